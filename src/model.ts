@@ -1,0 +1,107 @@
+/** Bytes, and where they came from. */
+export interface Resource {
+  readonly bytes: Uint8Array;
+  /** The final URL after redirects; for a saved file, its source URL when that is known. */
+  readonly url?: string;
+  /** The file's name, for input from disk. */
+  readonly name?: string;
+  /** The Content-Type header, charset included. */
+  readonly contentType?: string;
+}
+
+/** The user's overrides of extraction, already narrowed to one page. */
+export interface ContentRules {
+  readonly selector?: string;
+  readonly remove?: readonly string[];
+  readonly wholePage?: boolean;
+}
+
+/** What a page states about itself. Unknown fields are left out. */
+export interface Metadata {
+  readonly title?: string;
+  readonly description?: string;
+  readonly language?: string;
+  readonly author?: string;
+  readonly publishedAt?: string;
+  readonly canonicalUrl?: string;
+  readonly noindex?: true;
+}
+
+/** What the raw HTML tells the crawl, apart from its content. */
+export interface PageSignals {
+  /** Names of the scripts that would run, sorted. Pages of one template share them. */
+  readonly scripts: readonly string[];
+  /** Why the page looks like an empty shell that scripts fill. */
+  readonly shell?: string;
+  /** Set when the page stands in place of the content that was asked for. */
+  readonly wall?: 'login-wall' | 'bot-challenge' | 'not-found-view';
+  /** Where a page that holds only a `<meta http-equiv="refresh">` sends its reader. */
+  readonly refreshTo?: string;
+  /** Absolute URLs of the frames whose documents are not in the page. */
+  readonly frames: readonly string[];
+}
+
+export type Grade = 'A' | 'B' | 'C';
+
+export interface Structure {
+  readonly headings: number;
+  readonly tables: number;
+  readonly rows: number;
+  readonly codeBlocks: number;
+  readonly listItems: number;
+  readonly links: number;
+  readonly images: number;
+}
+
+/** The account of one page's losses. */
+export interface Quality {
+  readonly grade: Grade;
+  /** Why the grade is not A. */
+  readonly reasons: readonly string[];
+  readonly recall: number | null;
+  readonly kept: number | null;
+  readonly noise: number | null;
+  readonly partial: boolean;
+  readonly warnings: readonly string[];
+  /** Short samples of text that was lost, or dropped in doubt. */
+  readonly missing: readonly string[];
+  readonly structure: { readonly before: Structure; readonly after: Structure };
+  readonly tokens?: { readonly html: number; readonly markdown: number };
+}
+
+/** Something the user should know about a page. A partial one names content that is known to be missing. */
+export interface Warning {
+  readonly message: string;
+  readonly partial: boolean;
+}
+
+export interface Source {
+  /** The media type that the content proved to be. */
+  readonly type: string;
+  readonly size: number;
+  readonly encoding?: string;
+}
+
+export interface Attempt {
+  readonly step: 'main-content' | 'whole-page' | 'plain-text';
+  /** Why the step gave way to the next; absent on the one that succeeded. */
+  readonly error?: string;
+}
+
+/** An image that came inside a document, named by its content hash. */
+export interface Asset {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface Conversion {
+  readonly markdown: string;
+  readonly metadata: Metadata;
+  /** Absolute URLs that the whole page links to, menus included, in order and without repeats. */
+  readonly links: readonly string[];
+  readonly signals: PageSignals;
+  readonly quality: Quality;
+  readonly source: Source;
+  readonly attempts: readonly Attempt[];
+  readonly assets: readonly Asset[];
+}
