@@ -1,0 +1,56 @@
+type Item = Readonly<Record<string, unknown>>;
+
+/** What a page's JSON-LD says of the page itself. */
+export interface LinkedData {
+  readonly headline?: string;
+  readonly description?: string;
+  readonly language?: string;
+  readonly author?: string;
+  readonly published?: string;
+}
+
+const WORK_TYPE = /Article|Posting|Report|Recipe|HowTo|Question|Book|Course|CreativeWork/;
+const PAGE_TYPE = /Page$/;
+
+const isItem = (value: unknown): value is Item => typeof value === 'object' && value !== null;
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+const hasType = (item: Item, type: RegExp): boolean =>
+  listOf(item['@type']).some((name) => type.test(stringOf(name) ?? ''));
+
+function itemsIn(source: string): Item[] {
+  let parsed: unknown;
+  try {
+    // Templates often leave raw line breaks inside strings.
+    parsed = JSON.parse(source.replace(/[\n\r\t]/g, ' '));
+  } catch {
+    return [];
+  }
+  return listOf(parsed)
+    .filter(isItem)
+    .flatMap((item) => [item, ...listOf(item['@graph']), item.mainEntity])
+    .filter(isItem);
+}
+
+function namesOf(people: unknown, items: readonly Item[]): string | undefined {
+  const names = listOf(people).map((person) => {
+    if (!isItem(person)) return stringOf(person);
+    const id = person['@id'];
+    return stringOf(person.name ?? (id && items.find((item) => item['@id'] === id && item.name)?.name));
+  });
+  return [...new Set(names.filter(Boolean))].join(', ') || undefined;
+}
+
+/** Reads the work that the page holds, then the page, and ignores the site, its owner and broken JSON. */
+export function readLinkedData(sources: readonly string[]): LinkedData {
+  const items = sources.flatMap(itemsIn);
+  const subjects = [WORK_TYPE, PAGE_TYPE].flatMap((type) => items.find((item) => hasType(item, type)) ?? []);
+  const first = (read: (item: Item) => string | undefined): string | undefined => subjects.map(read).find(Boolean);
+  return {
+    headline: first((item) => stringOf(item.headline)),
+    description: first((item) => stringOf(item.description)),
+    language: first((item) => stringOf(item.inLanguage)),
+    author: first((item) => namesOf(item.author, items)),
+    published: first((item) => stringOf(item.datePublished)),
+  };
+}
