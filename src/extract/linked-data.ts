@@ -44,7 +44,7 @@ function namesOf(people: unknown, items: readonly Item[]): string | undefined {
 /** Reads the work that the page holds, then the page, and ignores the site, its owner and broken JSON. */
 export function readLinkedData(sources: readonly string[]): LinkedData {
   const items = sources.flatMap(itemsIn);
-  const subjects = [WORK_TYPE, PAGE_TYPE].flatMap((type) => items.find((item) => hasType(item, type)) ?? []);
+  const subjects = [WORK_TYPE, PAGE_TYPE].map((type) => items.find((item) => hasType(item, type))).filter(isItem);
   const first = (read: (item: Item) => string | undefined): string | undefined => subjects.map(read).find(Boolean);
   return {
     headline: first((item) => stringOf(item.headline)),
