@@ -1,0 +1,55 @@
+import type { PageSignals } from '../model.js';
+import { looksLikeSignIn } from '../page-url.js';
+import { isInChrome, type Outline } from './outline.js';
+
+// An article about errors, sign-in or captchas uses the same words as a wall, but it is longer.
+const MAX_WALL_WORDS = 120;
+const MAX_NOTICE_WORDS = 40;
+
+const CHALLENGE_HEADLINE =
+  /^(just a moment|attention required|checking your browser|one more step|pardon our interruption|are you a (human|robot)|(please )?verify(ing)? (that )?you('re| are) (a )?human|making sure you.re not a bot|ddos-guard)/i;
+const CHALLENGE_TEXT =
+  /\b(verify(ing)? (that )?you('re| are) (a )?human|checking (your browser|if the site connection is secure)|enable javascript and cookies to continue|unusual traffic from your)/i;
+const CHALLENGE_SOURCE = /captcha-delivery\.com|_Incapsula_Resource|px-captcha|challenge-platform\/.*orchestrate/;
+const SIGN_IN = /\b(log|sign)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン|로그인|войти/i;
+const SIGN_IN_DEMAND =
+  /\b((log|sign) ?in (to (continue|view|read|see|access)|required)|must (be )?(log|sign)(ged|ed)? ?in|session (has )?expired)/i;
+const NOT_FOUND =
+  /^\W*((oops|sorry|error)\W+)?(404\W*$|(404\W+)?(error\W+)?(the |this |that )?(page )?(not found|could ?n[o']t be found|does ?n[o']t exist)\W*(404\W*)?$)/i;
+
+/** Recognises a page that stands in place of the content that was asked for. */
+export function wallOf(outline: Outline, url: string | undefined): PageSignals['wall'] {
+  if (outline.words > MAX_WALL_WORDS || outline.all('pre').length > 0) return undefined;
+  if (isChallenge(outline)) return 'bot-challenge';
+  if (isLoginWall(outline, url)) return 'login-wall';
+  if (isNotFoundView(outline)) return 'not-found-view';
+  return undefined;
+}
+
+function isChallenge(outline: Outline): boolean {
+  return (
+    outline.headlines.some((headline) => CHALLENGE_HEADLINE.test(headline)) ||
+    (outline.words <= MAX_NOTICE_WORDS && CHALLENGE_TEXT.test(outline.opening)) ||
+    (outline.words <= MAX_NOTICE_WORDS &&
+      outline.all('script', 'iframe').some(({ attribs }) => CHALLENGE_SOURCE.test(attribs.src ?? '')))
+  );
+}
+
+function isLoginWall(outline: Outline, url: string | undefined): boolean {
+  const headedSignIn = outline.headlines.some((headline) => SIGN_IN.test(headline));
+  const atSignIn = url !== undefined && URL.canParse(url) && looksLikeSignIn(url);
+  const isNotice = outline.words <= MAX_NOTICE_WORDS;
+  const asksPassword = outline
+    .all('input')
+    .some((input) => input.attribs.type?.toLowerCase() === 'password' && !isInChrome(input));
+  if (asksPassword) return headedSignIn || atSignIn || isNotice;
+  if (!isNotice) return false;
+  if (headedSignIn && atSignIn && outline.all('form', 'button').length > 0) return true;
+  return outline.opening.split('\n', 2).some((line) => SIGN_IN_DEMAND.test(line));
+}
+
+function isNotFoundView(outline: Outline): boolean {
+  if (outline.words > MAX_NOTICE_WORDS) return false;
+  const titleParts = outline.headlines.flatMap((headline) => headline.split(/ [|·] /));
+  return [...titleParts, outline.opening.split('\n', 1)[0]!].some((line) => NOT_FOUND.test(line));
+}
