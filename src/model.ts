@@ -104,4 +104,6 @@ export interface Conversion {
   readonly source: Source;
   readonly attempts: readonly Attempt[];
   readonly assets: readonly Asset[];
+  /** The sources of the images that the Markdown shows, apart from `assets`. */
+  readonly images: readonly string[];
 }

@@ -1,7 +1,8 @@
-import { load } from 'cheerio';
 import type { Document } from 'domhandler';
+import { parse } from 'parse5';
+import { adapter } from 'parse5-htmlparser2-tree-adapter';
 
 /** Parses as a browser does, bad markup included. */
 export function parseHtml(html: string): Document {
-  return load(html).root()[0] as Document;
+  return parse(html, { treeAdapter: adapter });
 }

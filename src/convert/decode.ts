@@ -1,0 +1,32 @@
+import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+import type { Resource, Warning } from '../model.js';
+
+/** Pages put their `<meta charset>` after long comments and scripts. */
+const HTML_PRESCAN_BYTES = 64 * 1024;
+/** In other text a `<meta>` is only an example, so nothing past a byte order mark is read. */
+const TEXT_PRESCAN_BYTES = 3;
+const CHARSET = /;\s*charset\s*=\s*["']?([^\s"';]+)/i;
+const REPLACEMENT_CHARACTER = '\uFFFD';
+
+export interface Decoded {
+  readonly text: string;
+  readonly encoding: string;
+}
+
+export function decode({ bytes, contentType }: Resource, syntax: 'html' | 'text'): Decoded {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const encoding = getEncoding(buffer, {
+    transportLayerEncodingLabel: CHARSET.exec(contentType ?? '')?.[1],
+    defaultEncoding: 'utf-8',
+    maxBytes: syntax === 'html' ? HTML_PRESCAN_BYTES : TEXT_PRESCAN_BYTES,
+  });
+  return { text: decodeBuffer(buffer, { userEncoding: encoding, maxBytes: 0 }), encoding };
+}
+
+/** Names the characters that the wrong encoding cost, unless the source itself was written with that loss. */
+export function encodingWarnings(markdown: string, { bytes }: Resource, encoding: string | undefined): Warning[] {
+  if (!encoding || !markdown.includes(REPLACEMENT_CHARACTER)) return [];
+  if (Buffer.from(bytes).includes(REPLACEMENT_CHARACTER)) return [];
+  const message = `Some characters are not valid ${encoding} and show as ${REPLACEMENT_CHARACTER}; convert it with --encoding, such as windows-1252`;
+  return [{ message, partial: true }];
+}

@@ -1,0 +1,64 @@
+import type { Element } from 'domhandler';
+import type { Extraction } from '../extract/index.js';
+import { findElements, textOf } from '../html/walk.js';
+import type { Inspection } from '../inspect/index.js';
+import { toMarkdown } from '../markdown/index.js';
+import type { Asset, Attempt, Conversion, Metadata, Source } from '../model.js';
+import { assessQuality, surveyContent } from '../quality/index.js';
+import { wordsOf } from '../text/words.js';
+import { encodingWarnings } from './decode.js';
+import type { ConversionJob } from './job.js';
+
+/** Content that has been chosen, and is ready to be written. */
+export interface Draft {
+  readonly source: Source;
+  readonly extraction: Extraction;
+  readonly inspection: Inspection;
+  readonly metadata: Metadata;
+  readonly assets?: readonly Asset[];
+  /** Markdown that came as such, and stands in place of the writer's. */
+  readonly markdown?: string;
+}
+
+/** An extraction that leaves nothing out. */
+export function keepAll(content: Element): Extraction {
+  const words = wordsOf(textOf(content)).length;
+  return { content, visibleWords: words, keptWords: words, dropped: [], warnings: [] };
+}
+
+/** Writes the Markdown and its account. Gives undefined when it comes out empty. */
+export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly Attempt[]): Conversion | undefined {
+  const { source, inspection, assets = [] } = draft;
+  const { content, ...extraction } = draft.extraction;
+  const survey = surveyContent(content);
+  const written = toMarkdown(content, {
+    baseUrl: inspection.baseUrl,
+    pageUrl: job.resource.url,
+    imageTargets: job.imageTargets,
+  });
+  const markdown = draft.markdown ?? written.markdown;
+  if (!/\S/.test(markdown)) return undefined;
+
+  const warnings = [
+    ...(job.warnings ?? []),
+    ...extraction.warnings,
+    ...encodingWarnings(markdown, job.resource, source.encoding),
+  ];
+  const title = draft.metadata.title ?? firstHeadingOf(content);
+  return {
+    markdown,
+    metadata: title ? { ...draft.metadata, title } : draft.metadata,
+    links: inspection.links,
+    signals: inspection.signals,
+    quality: assessQuality({ ...extraction, survey, markdown, warnings, attempts: [...attempts] }),
+    source,
+    attempts,
+    assets,
+    images: written.images,
+  };
+}
+
+function firstHeadingOf(content: Element): string | undefined {
+  const headings = findElements(content, ({ name }) => /^h[1-6]$/.test(name));
+  return headings.map((heading) => textOf(heading).replace(/\s+/g, ' ').trim()).find(Boolean);
+}

@@ -1,0 +1,24 @@
+import { messageOf } from '../errors.js';
+import { decode } from './decode.js';
+import type { ConversionJob, ConversionResult } from './job.js';
+import { detectType, HTML } from './media-type.js';
+import { convertPage } from './page.js';
+
+export type { ConversionJob, ConversionResult } from './job.js';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const SUPPORTED = 'HTML, PDF, DOCX, XLSX, PPTX, CSV, TSV, JSON, Markdown and plain text';
+
+/** Converts in this thread. It reads nothing but the job, and never rejects. */
+export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TIMEOUT_MS): Promise<ConversionResult> {
+  const deadline = performance.now() + timeoutMs;
+  const { resource } = job;
+  try {
+    const { supported, type, label = type } = await detectType(resource);
+    if (!supported || type !== HTML) return { kind: 'unsupported', detail: `${label} is not supported; sitemill converts ${SUPPORTED}` };
+    const { text, encoding } = decode(resource, 'html');
+    return convertPage(text, { type, size: resource.bytes.length, encoding }, job, deadline);
+  } catch (error) {
+    return { kind: 'failed', reason: 'conversion-failed', detail: messageOf(error) };
+  }
+}

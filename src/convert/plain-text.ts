@@ -1,0 +1,28 @@
+import { Element, isTag, isText, Text, type AnyNode, type ParentNode } from 'domhandler';
+import { appendChild } from 'domutils';
+import { walk } from '../html/walk.js';
+
+const UNSEEN = new Set(['title', 'script', 'style', 'template', 'noscript', 'noframes', 'iframe', 'svg', 'select']);
+const BLOCK = /^(p|div|h[1-6]|li|d[dt]|tr|br|hr|pre|table|section|article|main|aside|nav|header|footer|blockquote)$/;
+const CELL = /^t[dh]$/;
+
+const isBlock = (node: AnyNode | null): boolean => node !== null && isTag(node) && BLOCK.test(node.name);
+
+/** The text of `root` as bare paragraphs, which no depth or oddity of markup can make hard to write. */
+export function paragraphsOf(root: ParentNode): Element {
+  const lines = [''];
+  walk(root, (node) => {
+    if (isBlock(node) || isBlock(node.prev)) lines.push('');
+    if (isText(node)) lines[lines.length - 1] += node.data;
+    if (!isTag(node)) return true;
+    if (CELL.test(node.name)) lines[lines.length - 1] += ' ';
+    return !UNSEEN.has(node.name);
+  });
+  const body = new Element('body', {});
+  for (const line of lines.filter((text) => /\S/.test(text))) {
+    const paragraph = new Element('p', {});
+    appendChild(paragraph, new Text(`${line}\n`));
+    appendChild(body, paragraph);
+  }
+  return body;
+}
