@@ -1,4 +1,5 @@
 import { messageOf } from '../errors.js';
+import { loadTokenCounter } from '../text/tokens.js';
 import { decode } from './decode.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { detectType, HTML } from './media-type.js';
@@ -15,10 +16,20 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
   const { resource } = job;
   try {
     const { supported, type, label = type } = await detectType(resource);
-    if (!supported || type !== HTML) return { kind: 'unsupported', detail: `${label} is not supported; sitemill converts ${SUPPORTED}` };
+    if (!supported || type !== HTML)
+      return { kind: 'unsupported', detail: `${label} is not supported; sitemill converts ${SUPPORTED}` };
     const { text, encoding } = decode(resource, 'html');
-    return convertPage(text, { type, size: resource.bytes.length, encoding }, job, deadline);
+    const result = convertPage(text, { type, size: resource.bytes.length, encoding }, job, deadline);
+    return job.countTokens ? await withTokens(result, text) : result;
   } catch (error) {
     return { kind: 'failed', reason: 'conversion-failed', detail: messageOf(error) };
   }
+}
+
+async function withTokens(result: ConversionResult, html: string): Promise<ConversionResult> {
+  if (result.kind !== 'converted') return result;
+  const { conversion } = result;
+  const count = await loadTokenCounter();
+  const tokens = { html: count(html), markdown: count(conversion.markdown) };
+  return { kind: 'converted', conversion: { ...conversion, quality: { ...conversion.quality, tokens } } };
 }

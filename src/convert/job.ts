@@ -20,6 +20,15 @@ export interface ConversionJob {
 export type ConversionResult =
   | { readonly kind: 'converted'; readonly conversion: Conversion }
   /** No step found any text or image. */
-  | { readonly kind: 'empty'; readonly detail: string; readonly links: readonly string[]; readonly signals: PageSignals }
+  | {
+      readonly kind: 'empty';
+      readonly detail: string;
+      readonly links: readonly string[];
+      readonly signals: PageSignals;
+    }
   | { readonly kind: 'unsupported'; readonly detail: string }
-  | { readonly kind: 'failed'; readonly reason: 'conversion-failed' | 'timeout' | 'too-large'; readonly detail: string };
+  | {
+      readonly kind: 'failed';
+      readonly reason: 'conversion-failed' | 'timeout' | 'too-large';
+      readonly detail: string;
+    };

@@ -35,7 +35,8 @@ export function descend(steps: readonly Step[], deadline: number, inspection: ()
     }
     attempts.push({ step: step.name, error });
   }
-  if (reason) return { kind: 'failed', reason, detail: attempts.map(({ step, error }) => `${step}: ${error}`).join('; ') };
+  if (reason)
+    return { kind: 'failed', reason, detail: attempts.map(({ step, error }) => `${step}: ${error}`).join('; ') };
   const { links, signals } = inspection();
   return { kind: 'empty', detail: 'It holds no text or image', links, signals };
 }
