@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import type { Passage } from '../documents/index.js';
 import type { Extraction } from '../extract/index.js';
 import { findElements, textOf } from '../html/walk.js';
 import type { Inspection } from '../inspect/index.js';
@@ -8,6 +9,7 @@ import { assessQuality, surveyContent } from '../quality/index.js';
 import { wordsOf } from '../text/words.js';
 import { encodingWarnings } from './decode.js';
 import type { ConversionJob } from './job.js';
+import { passThrough } from './pass-through.js';
 
 /** Content that has been chosen, and is ready to be written. */
 export interface Draft {
@@ -15,9 +17,9 @@ export interface Draft {
   readonly extraction: Extraction;
   readonly inspection: Inspection;
   readonly metadata: Metadata;
-  readonly assets?: readonly Asset[];
-  /** Markdown that came as such, and stands in place of the writer's. */
-  readonly markdown?: string;
+  /** The images that came inside a document, by the source that stands for each in the content. */
+  readonly assets?: ReadonlyMap<string, Asset>;
+  readonly passages?: readonly Passage[];
 }
 
 /** An extraction that leaves nothing out. */
@@ -28,15 +30,14 @@ export function keepAll(content: Element): Extraction {
 
 /** Writes the Markdown and its account. Gives undefined when it comes out empty. */
 export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly Attempt[]): Conversion | undefined {
-  const { source, inspection, assets = [] } = draft;
+  const { source, inspection, assets = new Map<string, Asset>(), passages } = draft;
   const { content, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
-  const written = toMarkdown(content, {
-    baseUrl: inspection.baseUrl,
-    pageUrl: job.resource.url,
-    imageTargets: job.imageTargets,
-  });
-  const markdown = draft.markdown ?? written.markdown;
+  const imageTargets = new Map(job.imageTargets);
+  for (const [src, { name }] of assets) imageTargets.set(src, `${job.assetFolder}${name}`);
+  const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url, imageTargets };
+  const written = toMarkdown(content, options);
+  const markdown = passages ? passThrough(passages, options) : written.markdown;
   if (!/\S/.test(markdown)) return undefined;
 
   const warnings = [
@@ -53,8 +54,8 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
     quality: assessQuality({ ...extraction, survey, markdown, warnings, attempts: [...attempts] }),
     source,
     attempts,
-    assets,
-    images: written.images,
+    assets: written.images.flatMap((src) => assets.get(src) ?? []),
+    images: written.images.filter((src) => !assets.has(src)),
   };
 }
 

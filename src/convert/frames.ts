@@ -1,5 +1,5 @@
 import { isTag, type Document, type Element } from 'domhandler';
-import { parseHtml } from '../html/parse.js';
+import { bodyOf, parseHtml } from '../html/parse.js';
 import { findElements, walk } from '../html/walk.js';
 import { inspectPage } from '../inspect/index.js';
 import type { Resource } from '../model.js';
@@ -12,8 +12,6 @@ const SRCSET_URL = /((?:^|,)\s*)([^\s,]\S*[^\s,])(?=,?\s|,?$)/g;
 const KEPT_ATTRIBUTES = ['id', 'class', 'style', 'hidden', 'aria-hidden'];
 
 const isFrame = ({ name }: Element): boolean => name === 'iframe' || name === 'frame';
-const bodyOf = (document: Document): Element | undefined =>
-  findElements(document, ({ name }) => name === 'body' || name === 'frameset')[0];
 
 /** Puts the body of each fetched or `srcdoc` frame in the place of its element. */
 export function placeFrames(document: Document, url: string | undefined, fetched: readonly Resource[]): void {
@@ -40,10 +38,10 @@ export function placeFrames(document: Document, url: string | undefined, fetched
   fill(document, inspectPage(document, url).baseUrl, 1);
 }
 
-function becomeBlock(frame: Element, body: Element | undefined): void {
+function becomeBlock(frame: Element, body: Element): void {
   frame.name = 'div';
   frame.attribs = Object.fromEntries(Object.entries(frame.attribs).filter(([name]) => KEPT_ATTRIBUTES.includes(name)));
-  frame.children = body?.children ?? [];
+  frame.children = body.children;
   for (const child of frame.children) child.parent = frame;
 }
 

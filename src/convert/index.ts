@@ -1,8 +1,10 @@
+import { TooLargeError } from '../documents/index.js';
 import { messageOf } from '../errors.js';
 import { loadTokenCounter } from '../text/tokens.js';
 import { decode } from './decode.js';
+import { convertDocument } from './document.js';
 import type { ConversionJob, ConversionResult } from './job.js';
-import { detectType, HTML } from './media-type.js';
+import { detectFormat, MEDIA_TYPES } from './media-type.js';
 import { convertPage } from './page.js';
 
 export type { ConversionJob, ConversionResult } from './job.js';
@@ -15,14 +17,19 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
   const deadline = performance.now() + timeoutMs;
   const { resource } = job;
   try {
-    const { supported, type, label = type } = await detectType(resource);
-    if (!supported || type !== HTML)
-      return { kind: 'unsupported', detail: `${label} is not supported; sitemill converts ${SUPPORTED}` };
+    const format = await detectFormat(resource);
+    if (typeof format !== 'string')
+      return { kind: 'unsupported', detail: `${format.unsupported} is not supported; sitemill converts ${SUPPORTED}` };
+    if (format !== 'html') return await convertDocument(format, job, deadline);
     const { text, encoding } = decode(resource, 'html');
-    const result = convertPage(text, { type, size: resource.bytes.length, encoding }, job, deadline);
+    const result = convertPage(text, { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding }, job, deadline);
     return job.countTokens ? await withTokens(result, text) : result;
   } catch (error) {
-    return { kind: 'failed', reason: 'conversion-failed', detail: messageOf(error) };
+    return {
+      kind: 'failed',
+      reason: error instanceof TooLargeError ? 'too-large' : 'conversion-failed',
+      detail: messageOf(error),
+    };
   }
 }
 

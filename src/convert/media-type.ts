@@ -1,77 +1,90 @@
 import type { Resource } from '../model.js';
 import { decode } from './decode.js';
 
-export const HTML = 'text/html';
-export const MARKDOWN = 'text/markdown';
-export const PLAIN_TEXT = 'text/plain';
-export const CSV = 'text/csv';
-export const TSV = 'text/tab-separated-values';
-export const JSON_DATA = 'application/json';
-export const PDF = 'application/pdf';
-export const DOCX = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document';
-export const XLSX = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
-export const PPTX = 'application/vnd.openxmlformats-officedocument.presentationml.presentation';
-const UNKNOWN = 'application/octet-stream';
+const OFFICE = 'application/vnd.openxmlformats-officedocument';
 
-/** The extensions and other media types under which each supported type travels. */
-const NAMES: Record<string, readonly string[]> = {
-  [HTML]: ['html', 'htm', 'xhtml', 'shtml', 'application/xhtml+xml'],
-  [MARKDOWN]: ['md', 'markdown', 'mdx', 'text/x-markdown'],
-  [PLAIN_TEXT]: ['txt', 'text', 'rst', 'adoc'],
-  [CSV]: ['csv', 'application/csv'],
-  [TSV]: ['tsv'],
-  [JSON_DATA]: ['json'],
-  [PDF]: ['pdf'],
-  [DOCX]: ['docx', 'docm', 'dotx', 'dotm'],
-  [XLSX]: ['xlsx', 'xlsm', 'xltx', 'xltm'],
-  [PPTX]: ['pptx', 'pptm', 'potx', 'potm', 'ppsx', 'ppsm'],
+export const MEDIA_TYPES = {
+  html: 'text/html',
+  markdown: 'text/markdown',
+  text: 'text/plain',
+  csv: 'text/csv',
+  tsv: 'text/tab-separated-values',
+  json: 'application/json',
+  pdf: 'application/pdf',
+  docx: `${OFFICE}.wordprocessingml.document`,
+  xlsx: `${OFFICE}.spreadsheetml.sheet`,
+  pptx: `${OFFICE}.presentationml.presentation`,
+} as const;
+
+export type Format = keyof typeof MEDIA_TYPES;
+
+/** The other extensions and media types under which each format travels. */
+const ALIASES: Record<Format, readonly string[]> = {
+  html: ['htm', 'xhtml', 'shtml', 'application/xhtml+xml'],
+  markdown: ['md', 'mdx', 'text/x-markdown'],
+  text: ['txt', 'rst', 'adoc'],
+  csv: ['application/csv', 'text/x-csv'],
+  tsv: ['tab'],
+  json: [],
+  pdf: ['application/x-pdf'],
+  docx: ['docm', 'dotx', 'dotm'],
+  xlsx: ['xlsm', 'xltx', 'xltm'],
+  pptx: ['pptm', 'potx', 'potm', 'ppsx', 'ppsm'],
 };
-const TYPE_BY_NAME = new Map(Object.entries(NAMES).flatMap(([type, names]) => [type, ...names].map((n) => [n, type])));
-const BINARY_TYPES = new Set([PDF, DOCX, XLSX, PPTX]);
-/** Formats with a signature that are written in printable characters. Other signatures match text by accident. */
+const FORMAT_BY_NAME = new Map<string | undefined, Format>(
+  (Object.keys(ALIASES) as Format[]).flatMap((format) =>
+    [format, MEDIA_TYPES[format], ...ALIASES[format]].map((name) => [name, format]),
+  ),
+);
+const BINARY_FORMATS = new Set<Format | undefined>(['pdf', 'docx', 'xlsx', 'pptx']);
+/** Formats with a signature that are written in printable characters. Other signatures match text only by accident. */
 const PRINTABLE_FORMATS = new Set(['pdf', 'rtf', 'ps', 'eps']);
+/** Servers send these for whatever they do not know, and Windows calls every CSV file Excel's. */
+const VAGUE_TYPE = /^$|^text\/plain$|octet-stream|download|ms-excel/;
+/** Extensions under which saved pages, and parts of them, keep their server's name. */
+const SERVER_PAGE = /^(php\d?|aspx?|jsp|cfm|cgi|do|xls|doc)$/;
+/** An encrypted Office file is wrapped like an old binary one, around a stream of this name. */
+const ENCRYPTED_STREAM = Buffer.from('EncryptedPackage', 'utf16le');
 
 const OPENING_BYTES = 2048;
 const PAGE_OPENING = /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/is;
-const HTML_TAG = /^\s*<(?!\?xml|svg)[a-z!]|<\/(?:p|div|h[1-6]|li|td|a|span)>/i;
+const HTML_TAG = /^\s*<(?!svg)[a-z!]|<\/(?:p|div|h[1-6]|li|td|a|span)>/i;
 // eslint-disable-next-line no-control-regex
 const BINARY_DATA = /[\0-\x08\x0e-\x1a\x1c-\x1f]/;
 
-export type Detection = { readonly supported: boolean; readonly type: string; readonly label?: string };
-
 /** The content decides. Text has no signature, so there the header and the name tell its kinds apart. */
-export async function detectType(resource: Resource): Promise<Detection> {
+export async function detectFormat(resource: Resource): Promise<Format | { readonly unsupported: string }> {
   const opening = decode({ ...resource, bytes: resource.bytes.subarray(0, OPENING_BYTES) }, 'text').text;
   // Nearly every page ends here, and is spared loading the table of signatures.
-  if (PAGE_OPENING.test(opening)) return { supported: true, type: HTML };
+  if (PAGE_OPENING.test(opening)) return 'html';
 
   const { fileTypeFromBuffer } = await import('file-type');
-  // A cut archive makes the library throw; the reader of the stated type then names the cause.
+  // A cut archive makes the library throw; the reader of the stated format then names the cause.
   const found = await fileTypeFromBuffer(resource.bytes).catch(() => undefined);
-  const stated = statedType(resource);
+  const claim = claimOf(resource);
+  const stated = FORMAT_BY_NAME.get(claim);
   const isBinary = BINARY_DATA.test(opening);
-  if (found && (isBinary || PRINTABLE_FORMATS.has(found.ext))) {
-    const isBareContainer = found.ext === 'zip' || found.ext === 'cfb';
-    if (isBareContainer && stated && BINARY_TYPES.has(stated)) return { supported: true, type: stated };
-    const type = TYPE_BY_NAME.get(found.ext);
-    const label = found.ext === 'cfb' ? 'An old binary Office file' : found.ext.toUpperCase();
-    return type ? { supported: true, type } : { supported: false, type: found.mime, label };
+  if (found?.ext === 'cfb') {
+    if (Buffer.from(resource.bytes).includes(ENCRYPTED_STREAM))
+      throw new Error('It is encrypted; save a copy without the password');
+    return { unsupported: 'The old binary Office format' };
   }
-  if (isBinary && !(stated && BINARY_TYPES.has(stated)) && !(stated === HTML && HTML_TAG.test(opening)))
-    return { supported: false, type: UNKNOWN, label: 'Binary data' };
-  const type = stated ?? (HTML_TAG.test(opening) ? HTML : PLAIN_TEXT);
-  return { supported: TYPE_BY_NAME.has(type), type };
+  if (found && (isBinary || PRINTABLE_FORMATS.has(found.ext)) && !(found.ext === 'zip' && BINARY_FORMATS.has(stated)))
+    return FORMAT_BY_NAME.get(found.ext) ?? { unsupported: found.ext.toUpperCase() };
+
+  const hasTags = HTML_TAG.test(opening);
+  if (BINARY_FORMATS.has(stated)) return hasTags && !isBinary && !opening.includes('%PDF-') ? 'html' : stated!;
+  if (isBinary && !(stated === 'html' && hasTags)) return { unsupported: 'Binary data of an unknown kind' };
+  if (stated) return stated;
+  if (claim && !SERVER_PAGE.test(claim)) return { unsupported: claim.includes('/') ? claim : claim.toUpperCase() };
+  return hasTags ? 'html' : 'text';
 }
 
-function statedType({ contentType, name, url }: Resource): string | undefined {
-  const header = contentType?.split(';')[0]?.trim().toLowerCase();
+/** The media type or the extension that the resource came with. */
+function claimOf({ contentType, name, url }: Resource): string | undefined {
+  const header = contentType?.split(';')[0]!.trim().toLowerCase() ?? '';
+  if (!VAGUE_TYPE.test(header)) return header;
   const path = name ?? URL.parse(url ?? '')?.pathname ?? '';
   const extension = /[^./\\]\.([a-z][a-z\d]*)$/i.exec(path)?.[1]?.toLowerCase();
-  const byExtension = extension && TYPE_BY_NAME.get(extension);
-  // Servers send these for whatever they do not know, and Windows calls every CSV file Excel's.
-  const isVague = !header || header === PLAIN_TEXT || /octet-stream|download|ms-excel/.test(header);
-  if (!isVague) return TYPE_BY_NAME.get(header) ?? header;
-  if (byExtension) return byExtension;
-  if (header === PLAIN_TEXT) return header;
-  return extension && `.${extension}`;
+  return header === MEDIA_TYPES.text && !FORMAT_BY_NAME.has(extension) ? header : extension;
 }

@@ -1,0 +1,65 @@
+import { assetOf } from '../assets/asset.js';
+import { BINARY_READERS, TEXT_READERS, type DocumentContent, type SaveImage } from '../documents/index.js';
+import { bodyOf, parseHtml } from '../html/parse.js';
+import { inspectPage, type Inspection } from '../inspect/index.js';
+import type { Asset, Source } from '../model.js';
+import { decode } from './decode.js';
+import { finishDraft, keepAll } from './draft.js';
+import type { ConversionJob, ConversionResult } from './job.js';
+import { MEDIA_TYPES, type Format } from './media-type.js';
+import { paragraphsOf } from './plain-text.js';
+import { descend, type Step } from './way-down.js';
+
+/** Until the writer puts its file's path there, an image inside a document goes by a URL that nothing can serve. */
+const EMBEDDED = 'https://embedded.invalid/';
+
+type DocumentFormat = Exclude<Format, 'html'>;
+
+/** A document is all content, so nothing is extracted from it: it is written whole or, failing that, as plain text. */
+export async function convertDocument(
+  format: DocumentFormat,
+  job: ConversionJob,
+  deadline: number,
+): Promise<ConversionResult> {
+  const assets = new Map<string, Asset>();
+  const saveImage: SaveImage = (bytes, extension) => {
+    const asset = assetOf(bytes, extension);
+    assets.set(EMBEDDED + asset.name, asset);
+    return EMBEDDED + asset.name;
+  };
+  const { html, metadata, warnings, passages, encoding } = await read(
+    format,
+    job,
+    job.assetFolder === undefined ? undefined : saveImage,
+  );
+  const source: Source = { type: MEDIA_TYPES[format], size: job.resource.bytes.length, ...(encoding && { encoding }) };
+
+  let inspection: Inspection | undefined;
+  const step = (name: 'whole-page' | 'plain-text'): Step => ({
+    name,
+    run(attempts) {
+      const document = parseHtml(`<body>${html}`);
+      // A document that looks like a sign-in page or an empty shell is neither.
+      inspection ??= { ...inspectPage(document, job.resource.url), signals: { scripts: [], frames: [] } };
+      const isWhole = name === 'whole-page';
+      const extraction = { ...keepAll(isWhole ? bodyOf(document) : paragraphsOf(document)), warnings: [...warnings] };
+      const draft = { source, inspection, metadata, extraction, assets, passages: isWhole ? passages : undefined };
+      return finishDraft(draft, job, attempts);
+    },
+  });
+  return descend([step('whole-page'), step('plain-text')], deadline, () => inspection!);
+}
+
+async function read(
+  format: DocumentFormat,
+  { resource }: ConversionJob,
+  saveImage?: SaveImage,
+): Promise<DocumentContent & { encoding?: string }> {
+  if (isBinary(format)) return BINARY_READERS[format](resource.bytes, saveImage);
+  const { text, encoding } = decode(resource, 'text');
+  return { ...(await TEXT_READERS[format](text)), encoding };
+}
+
+function isBinary(format: DocumentFormat): format is keyof typeof BINARY_READERS {
+  return format in BINARY_READERS;
+}

@@ -1,0 +1,46 @@
+import type { Part } from './package.js';
+import { child, descendants, prefixed, type Xml } from './xml.js';
+
+const MAX_HEADING_LEVEL = 6;
+/** Word's outline level for ordinary text. */
+const BODY_LEVEL = 9;
+const MAX_LIST_LEVEL = 9;
+const MAX_INHERITANCE = 10;
+const CODE_BLOCK = /^(html preformatted|preformatted text|source ?code|code( ?block)?|macro( text)?)$/i;
+const CODE_SPAN = /^(html (code|typewriter)|verbatim char|source text|(inline )?code( char)?)$/i;
+const QUOTE = /^((intense )?quote|quotations|block (text|quotation))$/i;
+
+/** mammoth's rules for this document's styles. It knows headings only by their English names, and five list levels. */
+export function styleMapOf(styles: Part | undefined): string[] {
+  const byId = new Map(descendants(styles?.xml, 'style').map((style) => [prefixed(style, 'styleId'), style]));
+  const rules = [...byId.values()].flatMap((style) => {
+    const name = prefixed(child(style, 'name'), 'val') ?? '';
+    const matcher = `[style-name='${name.replace(/['\\]/g, '\\$&')}']`;
+    if (prefixed(style, 'type') === 'character') {
+      if (/^emphasis$/i.test(name)) return `r${matcher} => em`;
+      return CODE_SPAN.test(name) ? `r${matcher} => code` : [];
+    }
+    if (CODE_BLOCK.test(name)) return `p${matcher} => pre:separator('\\n')`;
+    if (QUOTE.test(name)) return `p${matcher} => blockquote > p:fresh`;
+    const level = /^title$/i.test(name) ? 0 : outlineLevelOf(style, byId);
+    return level < BODY_LEVEL ? `p${matcher} => h${Math.min(level + 1, MAX_HEADING_LEVEL)}:fresh` : [];
+  });
+  for (let level = 6; level <= MAX_LIST_LEVEL; level++) {
+    const outer = 'ul|ol > li > '.repeat(level - 1);
+    rules.push(
+      `p:unordered-list(${level}) => ${outer}ul > li:fresh`,
+      `p:ordered-list(${level}) => ${outer}ol > li:fresh`,
+    );
+  }
+  return rules;
+}
+
+function outlineLevelOf(style: Xml, byId: ReadonlyMap<string | undefined, Xml>): number {
+  let at: Xml | undefined = style;
+  for (let step = 0; at && step < MAX_INHERITANCE; step++) {
+    const level = prefixed(child(at, 'pPr', 'outlineLvl'), 'val');
+    if (level !== undefined) return Number(level);
+    at = byId.get(prefixed(child(at, 'basedOn'), 'val'));
+  }
+  return BODY_LEVEL;
+}

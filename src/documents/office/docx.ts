@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import mammoth from 'mammoth';
+import type { DocumentContent, SaveImage } from '../content.js';
+import { styleMapOf } from './docx-styles.js';
+import { graphicHtml } from './drawing.js';
+import { OfficePackage, targetsOf } from './package.js';
+import { descendants, runText } from './xml.js';
+
+const IGNORED_ELEMENT = /^An unrecognised element was ignored: (.*)/;
+const LOST_OBJECT: Record<string, string> = {
+  'w:altChunk': 'An imported part of the document is missing',
+  '{urn:schemas-microsoft-com:office:office}OLEObject': 'An embedded object is missing, apart from its picture',
+};
+/** Wrappers whose text mammoth would drop with them: fields such as a caption's number, direction marks and ruby. */
+const WRAPPER_TAG = /<\/?w:(fldSimple|dir|bdo|ruby|rubyBase)(\s[^>]*)?>/g;
+
+export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
+  const file = await OfficePackage.open(bytes, saveImage);
+  const mainName = await file.mainName('word/document.xml');
+  const main = { relations: await file.relations(mainName) };
+  const stories = [mainName, ...targetsOf(main, 'footnotes'), ...targetsOf(main, 'endnotes')];
+  const graphics = new Map<string, string>();
+
+  // mammoth reads through our archive, so that the size limits hold for it too.
+  const archive = {
+    exists: (name: string) => file.archive.has(name),
+    async read(name: string, encoding?: string): Promise<string | Buffer> {
+      if (!encoding) return file.archive.read(name);
+      return stories.includes(name) ? prepareStory(name, file, graphics) : file.text(name);
+    },
+  };
+  const { value, messages } = await mammoth.convertToHtml({ file: archive } as never, {
+    styleMap: styleMapOf(await file.related(main, 'styles')),
+    includeEmbeddedStyleMap: false,
+    convertImage: mammoth.images.imgElement(async (image) => ({
+      src: saveImage?.(await image.readAsBuffer(), image.contentType?.replace(/^image\/(x-)?|\+xml$/g, '')) ?? '',
+    })),
+  });
+
+  for (const { type, message } of messages) {
+    const lost =
+      type === 'error' ? `An image is missing: ${message}` : LOST_OBJECT[IGNORED_ELEMENT.exec(message)?.[1] ?? ''];
+    if (lost) file.warn(lost, true);
+  }
+  const comments = descendants((await file.related(main, 'comments'))?.xml, 'comment').filter(runText).length;
+  if (comments > 0) file.warn(`Reviewers' comments (${comments}) are left out`, false);
+
+  let html = annotate(value);
+  for (const [marker, graphic] of graphics) html = html.replace(marker, () => graphic);
+  return file.content(html);
+}
+
+/** Mends what mammoth would drop in silence. Charts and diagrams are read here, and leave a marker in the text. */
+async function prepareStory(name: string, file: OfficePackage, graphics: Map<string, string>): Promise<string> {
+  let source = await file.text(name);
+  if (/:(oMath|chart|relIds)\b/.test(source)) {
+    const part = await file.part(name);
+    file.missEquations(part.xml);
+    const drawings = descendants(part.xml, 'drawing').filter((drawing) => descendants(drawing, 'chart', 'relIds')[0]);
+    for (const drawing of drawings.reverse()) {
+      const marker = randomUUID();
+      graphics.set(marker, await graphicHtml(drawing, part, file));
+      source = `${source.slice(0, drawing.start)}<w:t>${marker}</w:t>${source.slice(drawing.end)}`;
+    }
+  }
+  return source.replace(WRAPPER_TAG, '');
+}
+
+/** Gives mammoth's markup the roles that the writer knows. Its text is escaped, so these match only its own tags. */
+function annotate(html: string): string {
+  return html
+    .replaceAll('<table>', '<table role="table">')
+    .replace(/<img(?: alt="([^"]*)")? src="" \/>/g, '$1')
+    .replace(/<a (href="#(?:foot|end)note-\d+") id="[^"]*">\[(\d+)\]/g, '<a role="doc-noteref" $1>$2')
+    .replace(/ <a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '')
+    .replace(/<ol><li id="(?:foot|end)note-\d+">.*/s, '<section role="doc-endnotes">$&</section>');
+}

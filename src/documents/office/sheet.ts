@@ -1,0 +1,96 @@
+import type { GridCell, GridRow } from '../grid.js';
+import { linesHtml, linkHtml } from '../markup.js';
+import { formatNumber } from './number-format.js';
+import type { OfficePackage, Part } from './package.js';
+import { child, children, descendants, isOn, prefixed, type Xml } from './xml.js';
+
+/** What the sheets of one file share. */
+export interface Workbook {
+  readonly strings: readonly string[];
+  readonly formats: readonly (string | undefined)[];
+  readonly countsFrom1904: boolean;
+}
+
+export interface Sheet {
+  readonly part: Part;
+  readonly rows: GridRow[];
+  /** How many formulas have no stored result, as when a library wrote the file. */
+  readonly uncalculated: number;
+}
+
+export async function readSheet(file: OfficePackage, name: string, workbook: Workbook): Promise<Sheet> {
+  const rows = new Map<number, GridCell[]>();
+  let index = 0;
+  let uncalculated = 0;
+  const part = await file.part(name, (row) => {
+    if (row.name !== 'row') return false;
+    index = Number(row.attributes.r ?? index + 1);
+    const cells: GridCell[] = [];
+    let column = 0;
+    for (const cell of children(row, 'c')) {
+      column = cell.attributes.r ? addressOf(cell.attributes.r).column : column + 1;
+      let text = valueOf(cell, workbook);
+      const formula = child(cell, 'f');
+      if (formula && !child(cell, 'v')?.text && cell.attributes.t !== 'str') {
+        text = `=${formula.text}`;
+        uncalculated++;
+      }
+      if (/\S/.test(text)) cells.push({ html: linesHtml(text), column });
+    }
+    if (cells.length > 0)
+      rows.set(
+        index,
+        cells.sort((a, b) => a.column - b.column),
+      );
+    return true;
+  });
+
+  const cellAt = (reference = ''): GridCell | undefined => {
+    const { row, column } = addressOf(reference);
+    return rows.get(row)?.find((cell) => cell.column === column);
+  };
+  for (const { attributes } of descendants(part.xml, 'mergeCell')) {
+    const [first, last = ''] = attributes.ref?.split(':') ?? [];
+    const { row: lastRow, column: lastColumn } = addressOf(last);
+    Object.assign(cellAt(first) ?? {}, { lastRow, lastColumn });
+  }
+  for (const link of descendants(part.xml, 'hyperlink')) {
+    const cell = cellAt(link.attributes.ref);
+    if (cell) cell.html = linkHtml(part.relations.get(prefixed(link, 'id'))?.target, cell.html);
+  }
+  const ordered = [...rows].map(([index, cells]) => ({ index, cells })).sort((a, b) => a.index - b.index);
+  return { part, rows: ordered, uncalculated };
+}
+
+function addressOf(reference: string): { row: number; column: number } {
+  const [, letters = '', digits] = /([A-Z]+)\$?(\d+)/.exec(reference) ?? [];
+  let column = 0;
+  for (const letter of letters) column = column * 26 + parseInt(letter, 36) - 9;
+  return { row: Number(digits), column };
+}
+
+function valueOf(cell: Xml, { strings, formats, countsFrom1904 }: Workbook): string {
+  const stored = child(cell, 'v')?.text ?? '';
+  switch (cell.attributes.t ?? 'n') {
+    case 'n':
+      return formatNumber(stored, formats[Number(cell.attributes.s ?? 0)], countsFrom1904);
+    case 's':
+      return strings[parseInt(stored)] ?? '';
+    case 'inlineStr':
+      return stringOf(child(cell, 'is'));
+    case 'b':
+      return stored && (isOn(stored) ? 'TRUE' : 'FALSE');
+    case 'd':
+      return stored.replace(/T00:00:00(\.0+)?Z?$/, '');
+    default:
+      return stored;
+  }
+}
+
+/** The text of a string item, without the reading aids that Japanese text carries in `rPh`. */
+export function stringOf(item: Xml | undefined): string {
+  return descendants(item, 't', 'rPh')
+    .map(({ name, text }) => (name === 't' ? text : ''))
+    .join('')
+    .replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}

@@ -1,0 +1,57 @@
+import type { DocumentContent, SaveImage } from '../content.js';
+import { gridHtml } from '../grid.js';
+import { escapeHtml, flowHtml, linesHtml } from '../markup.js';
+import { shapeHtml, shapesOf } from './drawing.js';
+import { builtInFormat } from './number-format.js';
+import { OfficePackage, type Part } from './package.js';
+import { readSheet, stringOf, type Workbook } from './sheet.js';
+import { child, descendants, isOn, prefixed } from './xml.js';
+
+/** Each sheet becomes a section: its cells, then its charts and pictures, then its comments. */
+export async function readXlsx(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
+  const file = await OfficePackage.open(bytes, saveImage);
+  const main = await file.part(await file.mainName('xl/workbook.xml'));
+  const workbook: Workbook = {
+    strings: descendants((await file.related(main, 'sharedStrings'))?.xml, 'si').map(stringOf),
+    formats: formatsOf(await file.related(main, 'styles')),
+    countsFrom1904: isOn(child(main.xml, 'workbook', 'workbookPr')?.attributes.date1904),
+  };
+
+  let html = '';
+  for (const entry of descendants(main.xml, 'sheet')) {
+    const { name = '', state = 'visible' } = entry.attributes;
+    const partName = main.relations.get(prefixed(entry, 'id'))?.target;
+    if (!partName) continue;
+    const { part, rows, uncalculated } = await readSheet(file, partName, workbook);
+    if (uncalculated > 0)
+      file.warn(`Sheet "${name}" was saved without the results of ${uncalculated} of its formulas`, true);
+    const body = gridHtml(rows) + (await drawingsHtml(part, file)) + commentsHtml(await file.related(part, 'comments'));
+    if (body) html += `<h2>${escapeHtml(name)}${state === 'visible' ? '' : ' (hidden)'}</h2>${body}`;
+  }
+  return file.content(html);
+}
+
+/** The number format of each cell style. */
+function formatsOf(styles: Part | undefined): (string | undefined)[] {
+  const sheet = child(styles?.xml, 'styleSheet');
+  const custom = new Map(child(sheet, 'numFmts')?.children.map(({ attributes: a }) => [a.numFmtId, a.formatCode]));
+  const ids = child(sheet, 'cellXfs')?.children.map(({ attributes }) => attributes.numFmtId ?? '0') ?? [];
+  return ids.map((id) => custom.get(id) ?? builtInFormat(Number(id)));
+}
+
+async function drawingsHtml(sheet: Part, file: OfficePackage): Promise<string> {
+  const drawing = await file.related(sheet, 'drawing');
+  if (!drawing) return '';
+  file.missEquations(drawing.xml);
+  let html = '';
+  for (const shape of shapesOf(drawing.xml)) html += await shapeHtml(shape, drawing, file);
+  return html;
+}
+
+function commentsHtml(comments: Part | undefined): string {
+  const items = descendants(comments?.xml, 'comment').map((comment) => ({
+    html: linesHtml(`${comment.attributes.ref}: ${stringOf(child(comment, 'text'))}`),
+    list: { ordered: false, depth: 0 },
+  }));
+  return items.length > 0 ? `<h3>Comments</h3>${flowHtml(items)}` : '';
+}

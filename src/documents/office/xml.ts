@@ -1,0 +1,77 @@
+import { Parser } from 'htmlparser2';
+
+/** An element. Its name has no namespace prefix, because each producer chooses its own. */
+export interface Xml {
+  readonly name: string;
+  readonly attributes: Readonly<Record<string, string>>;
+  readonly children: Xml[];
+  text: string;
+  /** Where the element stands in its source. */
+  readonly start: number;
+  end: number;
+}
+
+/**
+ * Gives a node that holds the root element.
+ * @param consume Sees each element as it closes. By returning true it keeps that element out of the tree, so that a
+ *   sheet's rows need not all be in memory at once.
+ */
+export function parseXml(source: string, consume?: (element: Xml) => boolean): Xml {
+  const top: Xml = { name: '', attributes: {}, children: [], text: '', start: 0, end: source.length };
+  const open = [top];
+  const parser: Parser = new Parser(
+    {
+      onopentag(name, attributes) {
+        const localName = name.slice(name.indexOf(':') + 1);
+        open.push({ name: localName, attributes, children: [], text: '', start: parser.startIndex, end: 0 });
+      },
+      ontext(text) {
+        open.at(-1)!.text += text;
+      },
+      onclosetag() {
+        const element = open.pop()!;
+        element.end = parser.endIndex + 1;
+        if (!consume?.(element)) open.at(-1)!.children.push(element);
+      },
+    },
+    { xmlMode: true },
+  );
+  parser.end(source);
+  return top;
+}
+
+/** The first element at the end of a path of children. */
+export function child(parent: Xml | undefined, ...path: string[]): Xml | undefined {
+  return path.reduce((at, name) => at?.children.find((element) => element.name === name), parent);
+}
+
+export function children(parent: Xml | undefined, name: string): Xml[] {
+  return parent?.children.filter((element) => element.name === name) ?? [];
+}
+
+/** The outermost descendants with one of these names, in order. */
+export function descendants(parent: Xml | undefined, ...names: string[]): Xml[] {
+  const found: Xml[] = [];
+  const pending = parent?.children.toReversed() ?? [];
+  for (let element = pending.pop(); element; element = pending.pop()) {
+    if (names.includes(element.name)) found.push(element);
+    else for (const inner of element.children.toReversed()) pending.push(inner);
+  }
+  return found;
+}
+
+/** An attribute that has a namespace prefix, such as `r:id` or `w:val`. */
+export function prefixed(element: Xml | undefined, name: string): string | undefined {
+  return Object.entries(element?.attributes ?? {}).find(([key]) => key.endsWith(`:${name}`))?.[1];
+}
+
+export function isOn(value: string | undefined): boolean {
+  return value === '1' || value === 'true';
+}
+
+/** The text of all the runs in an element. */
+export function runText(element: Xml | undefined): string {
+  return descendants(element, 't')
+    .map(({ text }) => text)
+    .join('');
+}
