@@ -107,3 +107,53 @@ export interface Conversion {
   /** The sources of the images that the Markdown shows, apart from `assets`. */
   readonly images: readonly string[];
 }
+
+/** Why a URL was left alone on purpose. */
+export type SkipReason =
+  | 'out-of-scope'
+  | 'excluded'
+  | 'robots'
+  | 'max-depth'
+  | 'max-pages'
+  | 'trap'
+  | 'unsafe-link'
+  | 'source-copy'
+  | 'data-file'
+  | 'unsupported-type'
+  | 'private-address'
+  | 'sign-in-page'
+  | 'empty';
+
+/** Why a page that was wanted did not arrive. */
+export type FailReason =
+  | 'network'
+  | 'tls'
+  | 'timeout'
+  | 'too-large'
+  | 'too-many-redirects'
+  | 'http-error'
+  | 'rate-limited'
+  | 'robots-unreachable'
+  | 'login-wall'
+  | 'bot-challenge'
+  | 'no-browser'
+  | 'render-failed'
+  | 'conversion-failed'
+  | 'empty'
+  | 'redirect-failed'
+  | 'not-found-view'
+  | 'removal-held';
+
+/** An expected ending without a page: a stable code, and the rule or error in words. */
+export type Setback = { readonly detail: string; readonly httpStatus?: number } & (
+  | { readonly kind: 'skipped'; readonly reason: SkipReason }
+  | { readonly kind: 'failed'; readonly reason: FailReason }
+  | { readonly kind: 'broken'; readonly reason: 'not-found' | 'gone' | 'not-found-view' }
+);
+
+/** What tells the next run that a page need not be converted again. */
+export interface Freshness {
+  readonly etag?: string;
+  readonly lastModified?: string;
+  readonly bytesDigest: string;
+}

@@ -1,0 +1,141 @@
+import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from '../discover/link-rules.js';
+import type { Scope } from '../discover/scope.js';
+import { continuesChain, trapRefusal } from '../discover/traps.js';
+import type { Entry, Place, Queue } from '../frontier/queue.js';
+import type { Setback } from '../model.js';
+import type { Store } from '../store/index.js';
+import type { PageRecord } from '../store/record.js';
+
+/** Menus repeat their links on every page. Remembering this many spares most trips to the database. */
+const RECENT_URLS = 10_000;
+
+export const START: Place = { depth: 0, foundOn: null, chain: 0, byScriptOf: null, lastmod: null };
+
+export interface AdmissionRules {
+  readonly scope: Scope;
+  readonly maxDepth: number | undefined;
+  readonly hasCredentials: boolean;
+}
+
+/** What a page's links mean for the chain and script marks of the URLs that they lead to. */
+export interface LinkContext {
+  /** The page says nothing that an earlier one did not. */
+  readonly isRepeat?: boolean;
+  readonly scripted?: { readonly links: ReadonlySet<string>; readonly template: string };
+}
+
+/** Decides which URLs enter the queue, and keeps for each the shortest way to it. */
+export class Admission {
+  private readonly recent = new Map<string, Place>();
+
+  constructor(
+    private readonly rules: AdmissionRules,
+    private readonly queue: Queue,
+    private readonly store: Store,
+  ) {}
+
+  /** The rule that keeps `url` out. robots.txt is asked later, just before the request. */
+  refusalOf(url: string, place: Pick<Place, 'depth' | 'foundOn' | 'chain'> = START): Setback | undefined {
+    const { scope, maxDepth, hasCredentials } = this.rules;
+    const parsed = new URL(url);
+    return (
+      scope.refusalOf(parsed) ??
+      (hasCredentials ? unsafeLinkRefusal(parsed) : undefined) ??
+      mediaRefusal(parsed) ??
+      (scope.isIncluded(parsed) ? undefined : companionRefusal(parsed, place.foundOn ?? undefined)) ??
+      (place.depth > 0 ? trapRefusal(parsed, place.chain) : undefined) ??
+      (maxDepth !== undefined && place.depth > maxDepth
+        ? {
+            kind: 'skipped',
+            reason: 'max-depth',
+            detail: `${place.depth} links from a start URL, past --max-depth ${maxDepth}`,
+          }
+        : undefined)
+    );
+  }
+
+  offer(url: string, place: Place): void {
+    this.offerAll([[url, place]]);
+  }
+
+  offerLinks(page: string, from: Place, links: readonly string[], context: LinkContext = {}): void {
+    this.offerAll(this.placesOf(page, from, links, context));
+  }
+
+  /** Records a refusal, but never over a page of the export: a narrower crawl takes nothing away. */
+  recordRefusal(url: string, place: Place, { reason, detail }: Setback): void {
+    const record = this.store.records.get(url);
+    if (record?.page || record?.status === 'removed') return;
+    this.store.records.put({ ...this.rowFor(url, place), status: 'skipped', reason, detail });
+  }
+
+  rowFor(url: string, { depth, foundOn, chain }: Place): Omit<PageRecord, 'status'> {
+    return { key: url, url, depth, foundOn: foundOn ?? undefined, chain: chain || undefined, run: this.store.run };
+  }
+
+  private placesOf(page: string, from: Place, links: readonly string[], context: LinkContext): [string, Place][] {
+    const onSite = links.filter((link) => link !== page && this.rules.scope.hasOrigin(link));
+    // A listing that leads to new pages of another kind is a catalogue, however dull its own text.
+    const isBarren =
+      context.isRepeat &&
+      onSite.every(
+        (link) => continuesChain(page, link) || this.recent.has(link) || this.queue.get(link) || this.refusalOf(link),
+      );
+    return onSite.map((link) => [
+      link,
+      {
+        depth: from.depth + 1,
+        foundOn: page,
+        chain: isBarren && continuesChain(page, link) ? from.chain + 1 : 0,
+        byScriptOf: context.scripted?.links.has(link) ? context.scripted.template : null,
+        lastmod: null,
+      },
+    ]);
+  }
+
+  // A finished page that turns out to be nearer brings its descendants nearer too, so the list grows as it is read.
+  private offerAll(offers: [string, Place][]): void {
+    for (const [url, offered] of offers) {
+      const recent = this.recent.get(url);
+      if (recent && bestOf(recent, offered) === recent) continue;
+      const entry = this.queue.get(url);
+      const place = entry ? bestOf(entry, offered) : offered;
+      if (this.recent.size >= RECENT_URLS) this.recent.clear();
+      this.recent.set(url, place);
+      if (place === entry) continue;
+      if (entry && entry.state !== 'refused') {
+        for (const onward of this.move(entry, place)) offers.push(onward);
+        continue;
+      }
+      const refusal = this.refusalOf(url, place);
+      this.queue.put(url, refusal ? 'refused' : 'waiting', place);
+      if (refusal) this.recordRefusal(url, place, refusal);
+    }
+  }
+
+  /** Returns the offers that follow from the better place. */
+  private move(entry: Entry, place: Place): [string, Place][] {
+    const { url, state } = entry;
+    this.queue.put(url, state, place);
+    const record =
+      state === 'done' && (place.depth < entry.depth || place.foundOn !== entry.foundOn) && this.store.records.get(url);
+    if (!record || record.run !== this.store.run) return [];
+    this.store.records.put({ ...record, ...this.rowFor(url, place) });
+    if (place.depth === entry.depth) return [];
+    const target = record.redirectTo ?? record.departure?.redirectTo;
+    if (target) return this.rules.scope.hasOrigin(target) ? [[target, { ...place, foundOn: url, lastmod: null }]] : [];
+    return this.placesOf(url, place, this.store.records.links(url), { isRepeat: place.chain > 0 });
+  }
+}
+
+/** The better of each part, or `known` itself when `offered` adds nothing. Ties go by URL, so timing never decides. */
+export function bestOf(known: Place, offered: Place): Place {
+  const isNearer =
+    offered.depth < known.depth || (offered.depth === known.depth && (offered.foundOn ?? '') < (known.foundOn ?? ''));
+  const chain = Math.min(known.chain, offered.chain);
+  const byScriptOf = offered.byScriptOf && known.byScriptOf;
+  const lastmod = known.lastmod ?? offered.lastmod;
+  if (!isNearer && chain === known.chain && byScriptOf === known.byScriptOf && lastmod === known.lastmod) return known;
+  const { depth, foundOn } = isNearer ? offered : known;
+  return { depth, foundOn, chain, byScriptOf, lastmod };
+}

@@ -1,0 +1,133 @@
+import { gistOf } from '../discover/traps.js';
+import type { Hop } from '../fetch/follow.js';
+import type { Place } from '../frontier/queue.js';
+import { looksLikeSignIn, pageUrl } from '../page-url.js';
+import { pageFileOf } from '../store/page-file.js';
+import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/record.js';
+import { isExported } from '../store/records.js';
+import type { Outcome } from '../visit/types.js';
+import { bestOf, START } from './admission.js';
+import type { CrawlState } from './state.js';
+import { isHollowOverGood, missVerdict, redirectVerdict, type Judgement } from './verdicts.js';
+
+/**
+ * Stores what a visit found and admits its links, all or nothing; doing it twice is harmless.
+ * Returns the page's record when this brought the run a page, or a better copy of one.
+ */
+export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefined {
+  const { task, url } = outcome;
+  return state.store.transaction(() => {
+    const place = state.queue.get(task.url) ?? START;
+    const hops = distinctHops(outcome);
+    hops.forEach((hop, index) => {
+      const hopPlace = index === 0 ? place : { ...place, foundOn: hops[index - 1]!.url, lastmod: null };
+      const judgement = redirectVerdict(hop, hops[index + 1]?.url ?? url, outcome, state.store.records.get(hop.url));
+      if (claim(hop.url, hopPlace, state)) putJudgement(hop.url, judgement, outcome, state);
+    });
+    const last = hops.at(-1);
+    if (last && outcome.kind !== 'converted' && outcome.kind !== 'unchanged') {
+      const isOffSite = !state.scope.hasOrigin(url);
+      if (isOffSite || (outcome.kind === 'failed' && outcome.reason === 'login-wall')) return undefined;
+    }
+    const landing = last ? { ...place, foundOn: last.url, lastmod: null } : place;
+    if (outcome.kind === 'skipped' && last && outcome.httpStatus === undefined) {
+      // The target was refused without a request, and a link to it will meet the same rule.
+      state.admission.offer(url, landing);
+      return undefined;
+    }
+    return claim(url, landing, state) ? putEnding(outcome, state) : undefined;
+  });
+}
+
+/** The hops under their page URLs, less those that only went round to the final page, as for a cookie. */
+function distinctHops({ hops, url }: Outcome): Hop[] {
+  const byUrl = new Map<string, Hop>();
+  for (const hop of hops) {
+    const page = pageUrl(hop.url)!;
+    if (page === url) break;
+    if (!byUrl.has(page)) byUrl.set(page, { ...hop, url: page });
+  }
+  return [...byUrl.values()];
+}
+
+/** Marks a URL done. False if another visit, by way of a redirect, came first. */
+function claim(url: string, place: Place, { queue, admission }: CrawlState): boolean {
+  const entry = queue.get(url);
+  if (entry?.state === 'done') admission.offer(url, place);
+  else queue.put(url, 'done', entry ? bestOf(entry, place) : place);
+  return entry?.state !== 'done';
+}
+
+function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined {
+  const { store, queue, admission, sampling } = state;
+  const { url } = outcome;
+  const previous = store.records.get(url);
+  const entry = queue.get(url)!;
+  const lastmod = entry.lastmod ?? undefined;
+  const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
+
+  if (outcome.kind === 'known') return undefined;
+  if (outcome.kind === 'unchanged') {
+    if (!isExported(previous)) throw new Error(`${url} came back unchanged, but has no stored copy`);
+    const page = { ...previous.page, origin: { ...previous.page.origin!, freshness: outcome.freshness, lastmod } };
+    const check = outcome.httpStatus === undefined ? previous : outcome;
+    const { httpStatus, checkedAt } = check;
+    store.records.put({ ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page });
+    const isRepeat = queue.countPage(url, isChained ? gistOf(store.records.body(url).slice(0, -1)) : undefined);
+    admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
+    return store.records.get(url);
+  }
+  if (outcome.kind !== 'converted' || isHollowOverGood(outcome, previous)) {
+    const isDirect = outcome.hops.length === 0 && looksLikeSignIn(url);
+    putJudgement(url, missVerdict(outcome, previous, isDirect), outcome, state);
+    return undefined;
+  }
+
+  const { conversion, rendering, freshness, isSelfContained, httpStatus, checkedAt } = outcome;
+  const origin: PageOrigin = { freshness, isSelfContained, lastmod, settings: state.settingsDigestOf(url) };
+  const copy = {
+    file: pageFileOf(url),
+    retrievedAt: checkedAt,
+    rendered: rendering.rendered,
+    renderReason: rendering.reason,
+    origin,
+  };
+  const row = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt } as const;
+  store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
+  store.records.setLinks(url, conversion.links);
+  sampling.note(url, rendering, store.run);
+  const isRepeat = queue.countPage(url, isChained ? gistOf(conversion.markdown) : undefined);
+  const scripted = rendering.scriptLinks && {
+    links: new Set(rendering.scriptLinks),
+    template: sampling.templateOf(url, rendering.scripts),
+  };
+  admission.offerLinks(url, entry, conversion.links, { isRepeat, scripted });
+  const stored = store.records.get(url)!;
+  return entry.counted && stored.page!.contentDigest === previous?.page?.contentDigest ? undefined : stored;
+}
+
+/** Records an ending without new content. The URL keeps its file, and its old links are still followed. */
+function putJudgement(url: string, judgement: Judgement, outcome: Outcome, state: CrawlState): void {
+  const { store, queue, admission } = state;
+  const previous = store.records.get(url);
+  const entry = queue.get(url)!;
+  const verdict: Verdict =
+    judgement.status === 'broken' && previous?.status === 'removed' ? { ...judgement, status: 'removed' } : judgement;
+  store.records.put({
+    ...admission.rowFor(url, entry),
+    ...verdict,
+    checkedAt: outcome.checkedAt,
+    page: previous?.page,
+  });
+  const ownLinks = url === outcome.url && 'links' in outcome ? outcome.links : undefined;
+  if (ownLinks && !previous?.page) store.records.setLinks(url, ownLinks);
+  const keptLinks = judgement.status === 'failed' && !judgement.departure ? store.records.links(url) : [];
+  admission.offerLinks(url, entry, [...(ownLinks ?? []), ...keptLinks], { isRepeat: true });
+}
+
+function causeOf(before: PageOrigin | undefined, now: PageOrigin): ChangeCause {
+  if (!before) return 'site';
+  const sameBytes = before.freshness.bytesDigest === now.freshness.bytesDigest && before.isSelfContained;
+  if (sameBytes) return 'settings';
+  return before.settings === now.settings ? 'site' : 'site-and-settings';
+}

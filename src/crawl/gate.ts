@@ -1,0 +1,39 @@
+import { pageUrl } from '../page-url.js';
+import type { PageOrigin } from '../store/record.js';
+import type { Courtesy } from '../visit/courtesy.js';
+import type { Gate } from '../visit/types.js';
+import type { Site } from './site.js';
+import type { CrawlState } from './state.js';
+
+/** Puts the crawl's rules, robots.txt and the pace before every request that a visit makes. */
+export function crawlGate(state: CrawlState, site: Site, courtesy: Courtesy): Gate {
+  const { admission, sampling, queue, store } = state;
+  return {
+    async enter(url, purpose, isRedirect) {
+      if (purpose === 'asset') return courtesy.enter(url);
+      const page = pageUrl(url);
+      if (!page) return { kind: 'skipped', reason: 'out-of-scope', detail: 'not an http or https URL' };
+      const isChecked = purpose === 'frame' || isRedirect;
+      const refusal = isChecked && (purpose === 'start' ? site.startHopRefusal(page) : admission.refusalOf(page));
+      if (refusal) return refusal;
+      if (purpose === 'frame') return courtesy.enter(url);
+      const entry = isRedirect && purpose === 'page' ? queue.get(page) : undefined;
+      if (entry?.state === 'done' && store.records.get(page)?.status === 'ok') return { kind: 'known' };
+      const turn = await courtesy.enter(url);
+      return turn.kind === 'pass' ? { kind: 'pass', freshness: reusableOrigin(page, state)?.freshness } : turn;
+    },
+    rest: (url, ms) => courtesy.rest(url, ms),
+    planLook: (url, scripts) =>
+      Promise.resolve(store.records.get(url)?.page?.rendered ? 'render' : sampling.plan(url, scripts)),
+  };
+}
+
+/** The stored copy's origin, if an unchanged response would prove that the copy still holds. */
+export function reusableOrigin(url: string, state: CrawlState): PageOrigin | undefined {
+  const page = state.store.records.get(url)?.page;
+  const origin = page?.origin;
+  // What a partial page lacks may arrive this time.
+  if (!origin?.isSelfContained || page!.quality.partial || origin.settings !== state.settingsDigestOf(url))
+    return undefined;
+  return state.options.render === 'auto' && state.sampling.needsBrowser(url) ? undefined : origin;
+}

@@ -1,0 +1,184 @@
+import { hash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { SitemillError } from '../errors.js';
+import { accessFor, hasCredentials, type Access } from '../fetch/access.js';
+import { HttpClient } from '../fetch/client.js';
+import type { CrawlOptions } from '../options/schema.js';
+import { pageUrl } from '../page-url.js';
+import { explainDiskError } from '../store/folder.js';
+import { ASSET_FOLDER, Store } from '../store/index.js';
+import type { PageRecord } from '../store/record.js';
+import { tallyOf } from '../store/tally.js';
+import { Courtesy } from '../visit/courtesy.js';
+import type { Outcome, Task, Visitor } from '../visit/types.js';
+import { LocalVisitor } from '../visit/visitor.js';
+import { commit } from './commit.js';
+import { Dispatch } from './dispatch.js';
+import { conclude, type Conclusion } from './finish.js';
+import { crawlGate } from './gate.js';
+import { seedFromSitemaps } from './seed.js';
+import { defaultFolderFor, Site } from './site.js';
+import { beginRun, checkStarts, widenScope } from './start.js';
+import { openState, type CrawlState } from './state.js';
+import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
+
+const MAX_WARNINGS = 50;
+
+/** Exports a site: a first crawl, the rest of an unfinished one, or a recrawl. */
+export async function runCrawl(
+  starts: readonly URL[],
+  options: CrawlOptions,
+  watcher: CrawlWatcher,
+): Promise<CrawlSummary> {
+  const urls = [...new Set(starts.map(({ href }) => pageUrl(href)!))];
+  const access = await accessFor(starts, options);
+  const store = Store.open(options.out ?? defaultFolderFor(urls[0]!));
+  try {
+    return await new Run(new Site(store, urls), store, options, access, watcher).complete();
+  } catch (error) {
+    throw explainDiskError(error, store.root);
+  } finally {
+    store.close();
+  }
+}
+
+class Run {
+  private readonly stop = new AbortController();
+  private readonly warnings: string[] = [];
+  private readonly state: CrawlState;
+  private readonly client: HttpClient;
+  private readonly courtesy: Courtesy;
+
+  constructor(
+    private readonly site: Site,
+    store: Store,
+    given: CrawlOptions,
+    private readonly access: Access,
+    private readonly watcher: CrawlWatcher,
+  ) {
+    if (given.retryFailed && store.run === 0) {
+      throw new SitemillError(
+        'usage',
+        `--retry-failed needs an export, and ${store.root} holds none. Crawl without it first.`,
+      );
+    }
+    setMaxListeners(0, this.stop.signal);
+    const options = site.withRules(given);
+    const warn = (message: string): void => {
+      if (this.warnings.length < MAX_WARNINGS && this.warnings.push(message)) watcher.onWarning?.(message);
+    };
+    this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(access), warn });
+    this.client = new HttpClient(access);
+    this.courtesy = new Courtesy(this.client, options, this.stop.signal);
+  }
+
+  async complete(): Promise<CrawlSummary> {
+    const { store, scope } = this.state;
+    const startedAt = performance.now();
+    this.watcher.onNotice?.(`Scope: ${scope.describe()}, into ${store.root}`);
+    const conclusion = await this.visitAll();
+    if (store.hasOpenRun) store.publish();
+    if (conclusion) await store.endRun();
+    return {
+      ...tallyOf(store),
+      scope: scope.describe(),
+      interrupted: !conclusion,
+      removalsHeld: 0,
+      ...conclusion,
+      warnings: this.warnings,
+      seconds: Math.round(performance.now() - startedAt) / 1000,
+    };
+  }
+
+  /** Undefined when the user interrupted it. */
+  private async visitAll(): Promise<Conclusion | undefined> {
+    const { state, stop, client, access } = this;
+    const { signal } = this.watcher;
+    const interrupt = (): void => stop.abort(signal?.reason);
+    signal?.addEventListener('abort', interrupt);
+    const visitor: Visitor = new LocalVisitor({ options: state.options, access, client, assetFolder: ASSET_FOLDER });
+    try {
+      signal?.throwIfAborted();
+      const gate = crawlGate(state, this.site, this.courtesy);
+      const visit = async (task: Task): Promise<Outcome> => {
+        const outcome = await visitor.visit(task, gate, stop.signal);
+        // A visit that ends during the shutdown may have failed because of it.
+        stop.signal.throwIfAborted();
+        return outcome;
+      };
+      const [{ runLoop }] = await Promise.all([import('../frontier/loop.js'), this.begin(visit)]);
+      const dispatch = new Dispatch(state, visit, (outcome) => this.announce(commit(outcome, state)));
+      await runLoop(dispatch, state.options.concurrency, stop);
+      stop.signal.throwIfAborted();
+      return conclude(state, dispatch.cap);
+    } catch (error) {
+      if (signal?.aborted) return undefined;
+      throw error;
+    } finally {
+      signal?.removeEventListener('abort', interrupt);
+      stop.abort();
+      await visitor.close();
+      await client.close();
+    }
+  }
+
+  /** Brings the queue to where the loop can take over. Nothing is written before a start URL has answered. */
+  private async begin(visit: (task: Task) => Promise<Outcome>): Promise<void> {
+    const { state, site, watcher } = this;
+    const { store, options, queue } = state;
+    const plan = this.planDigest();
+    const saved = store.hasOpenRun ? store.records.meta<{ plan: string; isSeeded: boolean }>('plan') : undefined;
+    if (saved?.plan === plan) {
+      watcher.onNotice?.(`Resuming run ${store.run}: ${queue.counts.done} URLs done, ${queue.counts.pending} to go`);
+      if (saved.isSeeded) return;
+    } else {
+      const outcomes: Outcome[] = [];
+      for (const url of options.retryFailed ? [] : site.starts) outcomes.push(await visit({ url, purpose: 'start' }));
+      if (!options.retryFailed) checkStarts(outcomes, site, state);
+      if (widenScope(outcomes, site, state))
+        watcher.onNotice?.(`The start URL redirects, so the scope is ${state.scope.describe()}`);
+      const pages = store.transaction(() => {
+        site.save(options);
+        store.records.setMeta('plan', { plan, isSeeded: false });
+        return beginRun(outcomes, state);
+      });
+      for (const page of pages) await this.announce(page);
+    }
+    await this.announceCrawlDelay();
+    await seedFromSitemaps(state, this.courtesy);
+    store.records.setMeta('plan', { plan, isSeeded: true });
+  }
+
+  /** An unfinished run is resumed only while everything that chose its URLs and shaped its pages is the same. */
+  private planDigest(): string {
+    const { options } = this.state;
+    const { maxDepth, include, exclude, sitemap, noSitemap, ignoreRobots, retryFailed, rules } = options;
+    const choices = [
+      this.site.starts,
+      maxDepth,
+      include,
+      exclude,
+      sitemap,
+      noSitemap,
+      ignoreRobots,
+      retryFailed,
+      rules,
+    ];
+    return hash('sha1', JSON.stringify([choices, this.state.settingsDigestOf(this.site.starts[0]!)]));
+  }
+
+  private async announceCrawlDelay(): Promise<void> {
+    const { ignoreRobots, rate } = this.state.options;
+    const rules = ignoreRobots ? undefined : await this.courtesy.robots.rulesFor(this.site.roots.at(-1)!);
+    const delayMs = rules && 'crawlDelayMs' in rules ? rules.crawlDelayMs : 0;
+    if (delayMs > (rate && 1000 / rate))
+      this.watcher.onNotice?.(`robots.txt asks for ${delayMs / 1000} s between requests`);
+  }
+
+  private async announce(record: PageRecord | undefined): Promise<void> {
+    const { store, queue } = this.state;
+    this.watcher.onProgress?.({ ...queue.counts });
+    if (!record || !this.watcher.onPage) return;
+    await this.watcher.onPage({ ...store.rowOf(record), markdown: store.records.body(record.key) } as CrawledPage);
+  }
+}

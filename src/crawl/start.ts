@@ -1,0 +1,59 @@
+import { SitemillError } from '../errors.js';
+import { pageUrl } from '../page-url.js';
+import type { Outcome } from '../visit/types.js';
+import { START } from './admission.js';
+import { commit } from './commit.js';
+import type { Site } from './site.js';
+import type { CrawlState } from './state.js';
+import { isHollowOverGood } from './verdicts.js';
+
+/** On a first crawl these are the start page's own troubles: they are recorded, and the rest of the site may be fine. */
+const PAGE_TROUBLES = new Set(['empty', 'no-browser', 'render-failed', 'conversion-failed', 'unsupported-type']);
+
+/** Throws when the visits to the start URLs show that the run should not begin. */
+export function checkStarts(outcomes: readonly Outcome[], site: Site, { store }: CrawlState): void {
+  const troubles = outcomes.flatMap((outcome) => {
+    const previous = store.records.get(outcome.url);
+    if (outcome.kind === 'converted' && isHollowOverGood(outcome, previous))
+      return `${outcome.url}: it came as an empty shell`;
+    if (!('detail' in outcome)) return [];
+    const answered = outcome.httpStatus !== undefined && outcome.httpStatus < 300;
+    if (answered && (site.isNew || (PAGE_TROUBLES.has(outcome.reason) && !previous?.page))) return [];
+    const via =
+      outcome.url === outcome.task.url || outcome.reason === 'login-wall' ? '' : ` (redirected to ${outcome.url})`;
+    const cure = outcome.reason === 'robots' ? '; for your own site, --ignore-robots overrides it' : '';
+    return `${outcome.task.url}${via}: ${outcome.detail}${cure}`;
+  });
+  if (troubles.length < outcomes.length) return;
+  const kept = site.isNew ? '' : `\nNothing in ${store.root} was changed.`;
+  throw new SitemillError('fatal', `Cannot crawl ${troubles.join('\nCannot crawl ')}${kept}`);
+}
+
+/** Takes the places where the start URLs landed into the scope. Returns true if that widened it. */
+export function widenScope(outcomes: readonly Outcome[], site: Site, { scope }: CrawlState): boolean {
+  const before = scope.roots.length;
+  for (const outcome of outcomes) {
+    const arrived = !('detail' in outcome) || PAGE_TROUBLES.has(outcome.reason);
+    site.noteJourney(
+      outcome.task.url,
+      arrived ? [...outcome.hops.map(({ url }) => pageUrl(url)!), outcome.url] : [outcome.task.url],
+    );
+  }
+  for (const root of site.roots) scope.add(root);
+  return scope.roots.length > before;
+}
+
+/** Begins a run, or starts an unfinished one over because its plan has changed. Call inside a transaction. */
+export function beginRun(outcomes: readonly Outcome[], state: CrawlState): ReturnType<typeof commit>[] {
+  const { store, queue, options } = state;
+  store.beginRun();
+  queue.clear();
+  if (options.retryFailed) {
+    for (const { key, status, depth = 0, foundOn = null, chain = 0 } of store.records.scan('all')) {
+      const isRetried = status === 'failed' && !state.scope.refusalOf(new URL(key));
+      queue.put(key, isRetried ? 'waiting' : 'done', { ...START, depth, foundOn, chain });
+    }
+  }
+  for (const { task } of outcomes) queue.put(task.url, 'waiting', START);
+  return outcomes.map((outcome) => commit(outcome, state));
+}

@@ -1,0 +1,43 @@
+import { Scope } from '../discover/scope.js';
+import { Queue } from '../frontier/queue.js';
+import type { CrawlOptions } from '../options/schema.js';
+import type { Store } from '../store/index.js';
+import { Admission } from './admission.js';
+import { Sampling } from './sampling.js';
+import { settingsDigestFor } from './settings-digest.js';
+
+/** What the coordinator knows during one run. */
+export interface CrawlState {
+  readonly options: CrawlOptions;
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly scope: Scope;
+  readonly admission: Admission;
+  readonly sampling: Sampling;
+  settingsDigestOf(url: string): string;
+  warn(message: string): void;
+}
+
+export function openState(
+  store: Store,
+  options: CrawlOptions,
+  setting: { roots: readonly string[]; hasCredentials: boolean; warn: (message: string) => void },
+): CrawlState {
+  const { roots, hasCredentials, warn } = setting;
+  const queue = new Queue(store.sql);
+  const scope = new Scope(roots, options);
+  const onNoBrowser = (): void =>
+    warn(
+      'No browser is installed, so pages were not checked for content that scripts add. `sitemill doctor` gives the install command.',
+    );
+  return {
+    options,
+    store,
+    queue,
+    scope,
+    warn,
+    admission: new Admission({ scope, maxDepth: options.maxDepth, hasCredentials }, queue, store),
+    sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
+    settingsDigestOf: settingsDigestFor(options),
+  };
+}

@@ -1,0 +1,36 @@
+import type { ManifestRow } from '../store/manifest.js';
+import type { Tally } from '../store/tally.js';
+
+/** A page of the export: its manifest row and its Markdown. */
+export interface CrawledPage extends ManifestRow {
+  readonly url: string;
+  readonly file: string;
+  readonly markdown: string;
+}
+
+export interface CrawlSummary extends Tally {
+  readonly scope: string;
+  /** The run was stopped before its end; the same call resumes it. */
+  readonly interrupted: boolean;
+  /** Which page cap, if any, left URLs unvisited. */
+  readonly cappedBy?: 'option' | 'default';
+  /** Pages that the site says are gone, but that were kept. */
+  readonly removalsHeld: number;
+  readonly warnings: readonly string[];
+  readonly seconds: number;
+}
+
+export interface Progress {
+  readonly pages: number;
+  readonly done: number;
+  readonly pending: number;
+}
+
+export interface CrawlWatcher {
+  readonly signal?: AbortSignal;
+  onNotice?(message: string): void;
+  onWarning?(message: string): void;
+  onProgress?(progress: Progress): void;
+  /** The crawl waits for it, so a slow reader slows the crawl instead of filling memory. */
+  onPage?(page: CrawledPage): void | Promise<void>;
+}

@@ -1,0 +1,61 @@
+import type { Hop } from '../fetch/follow.js';
+import type { PageRecord, Verdict } from '../store/record.js';
+import type { Miss, Outcome, Page } from '../visit/types.js';
+import { isPermanent } from '../visit/visit.js';
+
+/** What becomes of a URL that gave no new content. Only a `departure` can ever take its file away. */
+export type Judgement = Verdict & { readonly departure?: Verdict };
+
+export function isHollowOverGood({ isHollow }: Page, previous: PageRecord | undefined): boolean {
+  return isHollow && previous?.page?.quality.partial === false;
+}
+
+/** @param isSignInPage the URL was linked to as a sign-in page, so its form hides nothing. */
+export function missVerdict(
+  miss: Miss | (Page & { httpStatus: number }),
+  previous: PageRecord | undefined,
+  isSignInPage: boolean,
+): Judgement {
+  const { httpStatus } = miss;
+  if (miss.kind === 'converted') {
+    return { status: 'failed', reason: 'empty', detail: 'the page came as an empty shell this time', httpStatus };
+  }
+  const verdict = { status: miss.kind, reason: miss.reason, detail: miss.detail, httpStatus };
+  if (!previous?.page) {
+    const isLinkToSignIn = isSignInPage && miss.reason === 'login-wall';
+    return isLinkToSignIn
+      ? { status: 'skipped', reason: 'sign-in-page', detail: 'a sign-in form', httpStatus }
+      : verdict;
+  }
+  if (miss.reason === 'not-found' || miss.reason === 'gone') return departing({ ...verdict, status: 'removed' });
+  // The server answered, and what it sent cannot stand in for the page that we have.
+  return httpStatus === undefined ? verdict : { ...verdict, status: 'failed' };
+}
+
+export function redirectVerdict(hop: Hop, to: string, end: Outcome, previous: PageRecord | undefined): Judgement {
+  const httpStatus = hop.status;
+  if (end.kind === 'failed' && end.reason === 'login-wall') {
+    return { status: 'failed', reason: end.reason, detail: end.detail, httpStatus };
+  }
+  const way = hop.status === 200 ? 'the page sends its reader' : `HTTP ${hop.status}`;
+  const arrives = end.kind === 'converted' ? !end.isHollow : end.kind === 'unchanged' || end.kind === 'known';
+  const detail = `${way} to ${to}${'detail' in end ? `: ${end.detail}` : ''}`;
+  const reason = isPermanent(hop) ? 'moved' : 'temporary-redirect';
+  const verdict = { status: 'redirected', reason, detail, httpStatus, redirectTo: to } as const;
+  if (!previous?.page) return verdict;
+  // A move to a page that cannot be had just now would lose the content, so it waits for a later run.
+  const losesContent = end.kind === 'failed' || (end.kind === 'converted' && end.isHollow);
+  if (isPermanent(hop) && !losesContent) return departing(verdict);
+  return arrives ? verdict : { ...verdict, status: 'failed', reason: 'redirect-failed' };
+}
+
+function departing(departure: Verdict): Judgement {
+  const { detail, httpStatus } = departure;
+  return {
+    status: 'failed',
+    reason: 'removal-held',
+    detail: `${detail}; its removal waits for the end of the run`,
+    httpStatus,
+    departure,
+  };
+}

@@ -1,0 +1,85 @@
+import { BasicCrawler, Configuration, LocalEventManager, Log, LogLevel, Request } from '@crawlee/basic';
+import type { BasicCrawlerOptions, RequestProvider } from '@crawlee/basic';
+
+/** Crawlee's handler timeout cannot stop a handler, so it is set out of reach and each visit keeps its own deadline. */
+const UNREACHABLE_TIMEOUT_SECONDS = 1_000_000;
+
+/** The work as the loop sees it. */
+export interface Worklist {
+  hasReady(): boolean;
+  /** Takes the next URL, if one is ready. */
+  take(): string | undefined;
+  handle(url: string): Promise<void>;
+  /** Called when nothing is ready or running. Says whether it found more to do. */
+  refill(): boolean;
+}
+
+/** Runs the worklist to its end, or until `stop` aborts. The first error aborts `stop` and becomes its reason. */
+export async function runLoop(work: Worklist, concurrency: number, stop: AbortController): Promise<void> {
+  const guarded = <T>(step: () => T, whenStopped: T): Promise<T> => {
+    try {
+      return Promise.resolve(stop.signal.aborted ? whenStopped : step());
+    } catch (error) {
+      stop.abort(error);
+      return Promise.resolve(whenStopped);
+    }
+  };
+  const requestFor = (url: string | undefined): Request | null => (url ? new Request({ url, uniqueKey: url }) : null);
+  let running = 0;
+  // Only what BasicCrawler calls while it runs. A commit marks its own URL done, in the same transaction as its page.
+  const requestQueue = {
+    isEmpty: () => guarded(() => !work.hasReady(), true),
+    isFinished: async () => running === 0 && (await guarded(() => !work.hasReady() && !refilled(), true)),
+    fetchNextRequest: () => guarded(() => requestFor(work.take()), null),
+    markRequestHandled: () => Promise.resolve(),
+    addRequest: () => Promise.reject(new Error('URLs enter the queue through admission')),
+    getTotalCount: () => 0,
+    handledCount: () => Promise.resolve(0),
+  };
+  const refilled = (): boolean => {
+    const found = work.refill();
+    // An idle pool looks for work only twice a second.
+    if (found) void crawler.autoscaledPool?.notify();
+    return found;
+  };
+  const options: BasicCrawlerOptions = {
+    requestQueue: requestQueue as unknown as RequestProvider,
+    useSessionPool: false,
+    minConcurrency: concurrency,
+    maxConcurrency: concurrency,
+    requestHandlerTimeoutSecs: UNREACHABLE_TIMEOUT_SECONDS,
+    log: new Log({ level: LogLevel.OFF }),
+    async requestHandler({ request }) {
+      running++;
+      await work.handle(request.uniqueKey).catch((error: unknown) => stop.abort(error));
+      running--;
+    },
+  };
+  const crawler = new GuestCrawler(options, privateConfiguration());
+  await crawler.run();
+}
+
+/** A crawler that leaves the process's signals to its owner. */
+class GuestCrawler extends BasicCrawler {
+  protected override async _init(): Promise<void> {
+    await super._init();
+    const pool = this.autoscaledPool!;
+    const run = pool.run.bind(pool);
+    // BasicCrawler adds its SIGINT listener in the statement before this call.
+    pool.run = () => {
+      process.off('SIGINT', process.listeners('SIGINT').at(-1)!);
+      return run();
+    };
+  }
+}
+
+/** Storage in memory and no system monitor, whatever CRAWLEE_* variables or a crawlee.json say. */
+function privateConfiguration(): Configuration {
+  const configuration = new Configuration({ persistStorage: false });
+  const storage = configuration.createMemoryStorage({ persistStorage: false, writeMetadata: false });
+  // With a teardown, `run` leaves a timer that holds the process for a second.
+  configuration.useStorageClient(Object.assign(storage, { teardown: undefined, purge: undefined }));
+  // Concurrency is fixed, so the monitor, which starts `ps` every second, would measure for nobody.
+  configuration.useEventManager(Object.assign(new LocalEventManager(configuration), { isInitialized: () => true }));
+  return configuration;
+}

@@ -1,0 +1,92 @@
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { messageOf, SitemillError } from '../errors.js';
+
+const FORMAT_VERSION = 1;
+/** What a folder may hold and still count as empty. */
+const BYSTANDERS = /^(\.git|\.gitkeep|\.gitignore|\.gitattributes|\.DS_Store|Thumbs\.db|desktop\.ini|lost\+found)$/;
+const WRITE_ERROR =
+  /^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES|EPERM|EIO|EEXIST|ENOTDIR|EISDIR|SQLITE_(FULL|IOERR|READONLY|CANTOPEN))/;
+
+/** An export folder that this process alone may write to. */
+export interface LockedFolder {
+  readonly db: Database.Database;
+  /** @param keep false removes the state again, for a folder in which no run ever began. */
+  close(keep: boolean): void;
+}
+
+export function lockFolder(root: string): LockedFolder {
+  const state = join(root, '.state');
+  refuseStrangers(root);
+  const firstCreated = mkdirSync(state, { recursive: true });
+  const lock = takeLock(root);
+  try {
+    for (const name of readdirSync(state)) if (name.startsWith('draft-')) rmSync(join(state, name));
+    const db = openState(root);
+    return {
+      db,
+      close(keep) {
+        db.close();
+        lock.close();
+        if (!keep)
+          rmSync(firstCreated && readdirSync(root).length === 1 ? root : state, { recursive: true, force: true });
+      },
+    };
+  } catch (error) {
+    lock.close();
+    throw error;
+  }
+}
+
+/** Names the folder and the cure in an error from the disk, and leaves any other error as it is. */
+export function explainDiskError(error: unknown, root: string): unknown {
+  const code = String((error as NodeJS.ErrnoException | undefined)?.code);
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
+    const message = `The state in ${join(root, '.state')} is damaged. Restore it from a backup, or export to a new folder.`;
+    return new SitemillError('fatal', message, { cause: error });
+  }
+  if (!WRITE_ERROR.test(code)) return error;
+  const cure = /NOSPC|DQUOT|FBIG|FULL|IOERR/.test(code)
+    ? 'The disk may be full: free some space, and the same command resumes.'
+    : 'Choose a folder that you can write to with --out.';
+  return new SitemillError('fatal', `Cannot write to ${root}: ${messageOf(error)}. ${cure}`, { cause: error });
+}
+
+function refuseStrangers(root: string): void {
+  if (!existsSync(root) || ['lock', 'state.db'].some((name) => existsSync(join(root, '.state', name)))) return;
+  const isEmptyState = (name: string): boolean => name === '.state' && readdirSync(join(root, name)).length === 0;
+  const names = readdirSync(root).filter((name) => !BYSTANDERS.test(name) && !isEmptyState(name));
+  if (names.length === 0) return;
+  const cause = names.includes('manifest.jsonl')
+    ? 'is an export without its .state folder'
+    : 'is not empty and is not an export';
+  throw new SitemillError('usage', `${root} ${cause}. Give --out a new or empty folder.`);
+}
+
+// The operating system drops SQLite's file lock when its process dies, so no stale lock is ever left.
+function takeLock(root: string): Database.Database {
+  const lock = new Database(join(root, '.state', 'lock'), { timeout: 0 });
+  try {
+    lock.pragma('journal_mode = MEMORY');
+    return lock.exec('BEGIN EXCLUSIVE');
+  } catch (error) {
+    lock.close();
+    if ((error as NodeJS.ErrnoException).code !== 'SQLITE_BUSY') throw error;
+    throw new SitemillError('fatal', `${root} is locked: another sitemill is writing to it. Wait for it, or stop it.`);
+  }
+}
+
+function openState(root: string): Database.Database {
+  const db = new Database(join(root, '.state', 'state.db'));
+  const format = db.pragma('user_version', { simple: true }) as number;
+  if (format > FORMAT_VERSION) {
+    db.close();
+    const versions = `format ${format}, and this sitemill reads up to ${FORMAT_VERSION}`;
+    throw new SitemillError('fatal', `${root} was written by a newer sitemill (${versions}). Upgrade sitemill.`);
+  }
+  db.pragma('journal_mode = WAL');
+  db.pragma('synchronous = NORMAL');
+  if (format < FORMAT_VERSION) db.pragma(`user_version = ${FORMAT_VERSION}`);
+  return db;
+}

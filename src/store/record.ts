@@ -1,0 +1,58 @@
+import type { Attempt, Freshness, Metadata, Quality, Source } from '../model.js';
+
+export type Status = 'ok' | 'redirected' | 'skipped' | 'broken' | 'failed' | 'removed';
+
+/** Why a file changed: the site sent other bytes, our settings or converter changed, or both did at once. */
+export type ChangeCause = 'site' | 'settings' | 'site-and-settings';
+
+/** The exported copy of a page. */
+export interface StoredPage {
+  /** Relative to the export folder. */
+  readonly file: string;
+  readonly metadata: Metadata;
+  readonly contentDigest: string;
+  /** The original's file, relative to pages/. */
+  readonly duplicateOf?: string;
+  readonly retrievedAt?: string;
+  readonly rendered: boolean;
+  readonly renderReason?: string;
+  readonly quality: Quality;
+  readonly source: Source;
+  readonly attempts: readonly Attempt[];
+  readonly origin?: PageOrigin;
+}
+
+/** What a copy was made from, so that a recrawl can tell whether it still holds. */
+export interface PageOrigin {
+  readonly freshness: Freshness;
+  /** A digest of the converter and of the options that shape the Markdown. */
+  readonly settings: string;
+  readonly isSelfContained: boolean;
+  readonly lastmod?: number;
+}
+
+export interface Verdict {
+  readonly status: Status;
+  readonly reason?: string;
+  readonly detail?: string;
+  readonly httpStatus?: number;
+  readonly redirectTo?: string;
+}
+
+/** All that an export knows about one URL or input file. */
+export interface PageRecord extends Verdict {
+  /** The URL, or for a converted file its path. */
+  readonly key: string;
+  readonly url?: string;
+  readonly path?: string;
+  readonly depth?: number;
+  readonly foundOn?: string;
+  /** How far into a repetitive chain of links the URL lies. */
+  readonly chain?: number;
+  readonly checkedAt?: string;
+  /** The run that last met it. */
+  readonly run: number;
+  readonly page?: StoredPage;
+  /** The site says that the page is gone. This takes effect when the run ends safely. */
+  readonly departure?: Verdict;
+}

@@ -1,0 +1,12 @@
+import { readFile } from 'node:fs/promises';
+import { messageOf, SitemillError } from '../errors.js';
+
+/** Reads a file that a person saved. `role` names it in the error. */
+export async function readTextFile(path: string, role: string): Promise<string> {
+  const { decodeBuffer } = await import('encoding-sniffer');
+  try {
+    return decodeBuffer(await readFile(path), { defaultEncoding: 'utf-8' });
+  } catch (error) {
+    throw new SitemillError('usage', `Cannot read the ${role} ${path}: ${messageOf(error)}.`, { cause: error });
+  }
+}

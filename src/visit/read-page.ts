@@ -1,0 +1,167 @@
+import type { Conversion, Warning } from '../model.js';
+import { isRoute, pageUrl, withoutFragment } from '../page-url.js';
+import type { RenderResult } from '../render/index.js';
+import { wordsOf } from '../text/words.js';
+import { convert, convertSent, jobFor, wallSetback, withFrames, type Reading } from './reading.js';
+import { addedWords, isGain } from './render-gain.js';
+import type { Look, Miss, Page, Rendering } from './types.js';
+import type { Arrival, VisitContext } from './visit.js';
+
+/** A page that a script leaves is only a redirect if it says no more than this. */
+const MAX_STUB_WORDS = 40;
+const MAX_PLACEHOLDER_WORDS = 4;
+const UNFILLED: Warning = {
+  message: 'The page looks like an empty shell that its scripts did not fill',
+  partial: true,
+};
+
+/** The page sends its reader on, by a meta refresh or a script. */
+export interface Onward {
+  readonly kind: 'onward';
+  readonly to: string;
+}
+
+type Result = Page | Miss | Onward;
+type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
+
+/** Turns a successful response into a page, in the browser where that is asked for or needed. */
+export async function readPage(arrival: Arrival, look: Look | undefined, context: VisitContext): Promise<Result> {
+  const { url } = arrival;
+  const { render, waitFor } = context.options;
+  if (render === 'always' && isPlainlyHtml(arrival)) return renderWhole(arrival, '--render always', [], context);
+
+  const sent = await convertSent(arrival, context);
+  if (!sent.signals || !/html/.test(sent.conversion?.source.type ?? 'html'))
+    return settle(sent, { rendered: false, scripts: [] });
+  const { scripts, shell, refreshTo, wall } = sent.signals;
+  const asSent = async (): Promise<Result> => settle(await withFrames(sent, context), { rendered: false, scripts });
+  if (refreshTo && refreshTo !== url) return { kind: 'onward', to: refreshTo };
+  // An app's shell may hold a hidden sign-in form or error view, but a challenge is never run.
+  if (wall === 'bot-challenge') return wallSetback(wall);
+  if (render === 'always') return renderWhole(arrival, '--render always', scripts, context);
+  if (isRoute(url) && (scripts.length === 0 || render === 'never')) return { kind: 'onward', to: withoutFragment(url) };
+  if (scripts.length === 0 || render === 'never') return asSent();
+
+  if (isRoute(url)) return renderWhole(arrival, "the URL is an app's route", scripts, context);
+  if (waitFor) return renderWhole(arrival, '--wait-for', scripts, context);
+  if (shell || !sent.conversion)
+    return renderWhole(arrival, `an empty shell: ${shell ?? 'it has no text'}`, scripts, context);
+  if (wall) return wallSetback(wall);
+  const planned = look ?? (await context.gate.planLook(url, scripts));
+  return planned ? compare(arrival, await withFrames(sent, context), planned, context) : asSent();
+}
+
+function isPlainlyHtml({ response: { headers, bytes } }: Arrival): boolean {
+  return /html/i.test(headers['content-type'] ?? '') && /^\s*</.test(bytes.toString('utf8', 0, 256));
+}
+
+/** For a page that only the browser can give. */
+async function renderWhole(
+  arrival: Arrival,
+  reason: string,
+  scripts: readonly string[],
+  context: VisitContext,
+): Promise<Result> {
+  const result = await render(arrival, context);
+  if (result.kind === 'failed') return result;
+  if (result.kind === 'navigated') return leftBy(result.to, await convertSent(arrival, context), arrival.url);
+  const rendered = await convertRendered(arrival.url, result, context);
+  return settle(rendered, { rendered: true, reason, scripts, finding: 'shell' });
+}
+
+/** For a page that looks complete: keeps the server's HTML unless the browser adds to it. */
+async function compare(arrival: Arrival, sent: Reading, look: Look, context: VisitContext): Promise<Result> {
+  const scripts = sent.signals?.scripts ?? [];
+  const result = await render(arrival, context);
+  if (result.kind === 'navigated') return leftBy(result.to, sent, arrival.url);
+  if (result.kind === 'failed') {
+    if (look === 'render') return result;
+    if (result.reason === 'no-browser') return settle(sent, { rendered: false, scripts, finding: 'no-browser' });
+    const message = `The page could not be checked in the browser: ${result.detail}`;
+    return settle(sent, { rendered: false, scripts, finding: 'failed' }, { message, partial: false });
+  }
+  const rendered = await convertRendered(arrival.url, result, context);
+  const sentLinks = new Set(sent.links);
+  const scriptLinks = rendered.links.filter((link) => !sentLinks.has(link));
+  const links = [...withoutSameView(sent.links, result), ...scriptLinks];
+  const added = rendered.conversion && !rendered.signals?.wall ? await gainOver(sent, rendered.conversion, context) : 0;
+  if (added > 0) {
+    const reason = `its scripts add ${added} ${added === 1 ? 'word' : 'words'} to the content`;
+    return settle({ ...rendered, links }, { rendered: true, reason, scripts, finding: 'adds-content', scriptLinks });
+  }
+  return settle({ ...sent, links }, { rendered: false, scripts, finding: 'adds-nothing', scriptLinks });
+}
+
+async function gainOver(sent: Reading, rendered: Conversion, context: VisitContext): Promise<number> {
+  if (!isGain(addedWords(sent.conversion?.markdown ?? '', rendered.markdown))) return 0;
+  // Extraction may judge a doubtful block differently in the two copies; only text that the server never sent counts.
+  const whole = await convert({ ...sent.job, rules: { wholePage: true }, countTokens: false }, context);
+  const added = addedWords(whole.conversion?.markdown ?? '', rendered.markdown);
+  return isGain(added) ? added.length : 0;
+}
+
+function leftBy(target: string, sent: Reading, url: string): Result {
+  const to = pageUrl(target);
+  const isStub = wordsOf(sent.conversion?.markdown ?? '').length <= MAX_STUB_WORDS;
+  if (isStub && to && to !== url) return { kind: 'onward', to };
+  const rendering = { rendered: false, scripts: sent.signals?.scripts ?? [], finding: 'failed' } as const;
+  return settle({ ...sent, links: to ? [...sent.links, to] : sent.links }, rendering);
+}
+
+async function render({ url, response, remainingMs }: Arrival, context: VisitContext): Promise<RenderResult> {
+  const { client, gate, signal } = context;
+  return (await context.renderer()).render({
+    url,
+    bytes: response.bytes,
+    headers: response.headers,
+    cookies: client.cookies.forBrowser(),
+    timeoutMs: Math.max(1, Math.round(remainingMs)),
+    signal,
+    admitFrame: (frame) =>
+      gate.enter(frame, 'frame', false).then(
+        ({ kind }) => kind === 'pass',
+        () => false,
+      ),
+  });
+}
+
+async function convertRendered(url: string, result: Rendered, context: VisitContext): Promise<Reading> {
+  const job = jobFor({ url, bytes: Buffer.from(result.html), contentType: 'text/html; charset=utf-8' }, context);
+  const reading = await convert({ ...job, warnings: result.warnings }, context);
+  return { ...reading, links: withoutSameView(reading.links, result) };
+}
+
+function withoutSameView(links: readonly string[], { sameViewLinks }: Rendered): string[] {
+  const anchors = new Set(sameViewLinks.map((link) => pageUrl(link)).filter((link) => link && isRoute(link)));
+  return links.filter((link) => !anchors.has(link));
+}
+
+/** Decides whether a reading is a page, and says why not otherwise. */
+function settle({ job, result, signals, links }: Reading, rendering: Rendering, warning?: Warning): Page | Miss {
+  if (result.kind === 'failed') return result;
+  if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail };
+  if (signals?.wall) return wallSetback(signals.wall);
+  const isScripted = rendering.scripts.length > 0 || (signals?.scripts.length ?? 0) > 0;
+  const isHollow = isScripted && signals?.shell !== undefined;
+  if (result.kind === 'empty' || (isHollow && wordsOf(result.conversion.markdown).length <= MAX_PLACEHOLDER_WORDS)) {
+    if (!isScripted) return { kind: 'skipped', reason: 'empty', detail: 'the page has no text or image', links };
+    const detail = rendering.rendered
+      ? 'the page has no content even in the browser; `sitemill debug` shows why'
+      : 'the page has no content without its scripts; use --render auto';
+    return { kind: 'failed', reason: 'empty', detail, links };
+  }
+  const conversion = { ...warned(result.conversion, isHollow ? UNFILLED : warning), links };
+  const isSelfContained = !rendering.rendered && job.frames === undefined;
+  return { kind: 'converted', conversion, rendering, isHollow, isSelfContained };
+}
+
+function warned(conversion: Conversion, warning: Warning | undefined): Conversion {
+  if (!warning) return conversion;
+  const { quality } = conversion;
+  const loss = warning.partial && {
+    partial: true,
+    grade: 'C' as const,
+    reasons: [...quality.reasons, warning.message],
+  };
+  return { ...conversion, quality: { ...quality, ...loss, warnings: [...quality.warnings, warning.message] } };
+}

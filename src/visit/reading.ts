@@ -1,0 +1,83 @@
+import type { ConversionJob, ConversionResult } from '../convert/pool.js';
+import type { Conversion, PageSignals, Resource, Setback, Warning } from '../model.js';
+import { fetchThroughGate } from './fetch-through-gate.js';
+import type { Arrival, VisitContext } from './visit.js';
+
+const MAX_FRAMES = 20;
+
+/** One conversion of a page, as sent or as rendered, whatever came of it. */
+export interface Reading {
+  readonly job: ConversionJob;
+  readonly result: ConversionResult;
+  readonly conversion?: Conversion;
+  readonly signals?: PageSignals;
+  readonly links: readonly string[];
+}
+
+export async function convert(job: ConversionJob, { pool, options, signal }: VisitContext): Promise<Reading> {
+  const result = await pool.convert(job, { timeoutMs: options.timeout * 1000, signal });
+  const conversion = result.kind === 'converted' ? result.conversion : undefined;
+  const found = result.kind === 'empty' ? result : conversion;
+  return { job, result, conversion, signals: found?.signals, links: found?.links ?? [] };
+}
+
+export function jobFor(resource: Resource & { url: string }, context: VisitContext): ConversionJob {
+  const { options, assetFolder } = context;
+  return { resource, rules: context.rulesFor(resource.url), countTokens: options.countTokens, assetFolder };
+}
+
+export function convertSent({ url, response }: Arrival, context: VisitContext): Promise<Reading> {
+  return convert(
+    jobFor({ url, bytes: response.bytes, contentType: response.headers['content-type'] }, context),
+    context,
+  );
+}
+
+/** Converts the page again with the frames that the gate admits, and theirs, in place. */
+export async function withFrames(sent: Reading, context: VisitContext): Promise<Reading> {
+  const tried = new Set([sent.job.resource.url]);
+  const frames: Resource[] = [];
+  const warnings: Warning[] = [];
+  for (let reading = sent; ; reading = await convert({ ...sent.job, frames, warnings }, context)) {
+    const before = frames.length + warnings.length;
+    for (const source of reading.signals?.frames ?? []) {
+      if (tried.has(source)) continue;
+      tried.add(source);
+      const frame = frames.length < MAX_FRAMES ? await fetchFrame(source, context) : `only ${MAX_FRAMES} are read`;
+      if (typeof frame === 'string')
+        warnings.push({ message: `The frame ${source} is missing: ${frame}`, partial: true });
+      else if (frame) frames.push(frame);
+    }
+    if (frames.length + warnings.length === before) return reading;
+  }
+}
+
+/** The frame, or why it failed, or nothing when a rule or a dead link leaves it out. */
+async function fetchFrame(source: string, context: VisitContext): Promise<Resource | string | undefined> {
+  const { url, end } = await fetchThroughGate(
+    source,
+    (hop, hops) => context.gate.enter(hop, 'frame', hops.length > 0),
+    context,
+  );
+  if (end.kind !== 'response') return end.kind === 'failed' ? end.detail : undefined;
+  if (end.status === 404 || end.status === 410) return undefined;
+  if (end.status >= 300) return `HTTP ${end.status}`;
+  const contentType = end.headers['content-type'];
+  return /html/i.test(contentType ?? 'html') ? { name: source, url, bytes: end.bytes, contentType } : undefined;
+}
+
+export function wallSetback(wall: NonNullable<PageSignals['wall']>, evidence?: string): Setback {
+  const lead = evidence ? `${evidence}; ` : '';
+  switch (wall) {
+    case 'login-wall':
+      return {
+        kind: 'failed',
+        reason: wall,
+        detail: `${lead}the page needs a sign-in: run \`sitemill login\` and pass --cookies`,
+      };
+    case 'bot-challenge':
+      return { kind: 'failed', reason: wall, detail: `${lead}the site sent a bot challenge: ask its owner for access` };
+    case 'not-found-view':
+      return { kind: 'broken', reason: wall, detail: 'the page shows only a "not found" message' };
+  }
+}

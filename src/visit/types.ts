@@ -1,0 +1,72 @@
+import type { Hop, Pass } from '../fetch/follow.js';
+import type { Conversion, Freshness, Setback } from '../model.js';
+
+export type Purpose = 'start' | 'page' | 'frame' | 'asset';
+
+/** Whether a page that looks complete goes to the browser: because its kind needs it, or to find out. */
+export type Look = 'render' | 'sample';
+
+export interface Task {
+  readonly url: string;
+  readonly purpose: 'start' | 'page';
+  readonly look?: Look;
+}
+
+/** A redirect led to a page that this run already has. */
+export interface Known {
+  readonly kind: 'known';
+}
+
+/** All that a visit must ask of whoever coordinates it. Plain data goes in and out, so it can cross machines. */
+export interface Gate {
+  /** The one admission check, made before every request. It returns when the host's turn has come. */
+  enter(url: string, purpose: Purpose, isRedirect: boolean): Promise<Pass | Setback | Known>;
+  rest(url: string, ms: number): Promise<void>;
+  planLook(url: string, scripts: readonly string[]): Promise<Look | undefined>;
+}
+
+/** The browser's part in one page. */
+export interface Rendering {
+  /** Whether Chromium made the copy that was kept. */
+  readonly rendered: boolean;
+  readonly reason?: string;
+  /** The scripts that the page came with. */
+  readonly scripts: readonly string[];
+  /** What a look in the browser showed, if there was one. */
+  readonly finding?: 'shell' | 'adds-content' | 'adds-nothing' | 'failed' | 'no-browser';
+  /** Links that only scripts gave. */
+  readonly scriptLinks?: readonly string[];
+}
+
+export interface Page {
+  readonly kind: 'converted';
+  readonly conversion: Conversion;
+  readonly rendering: Rendering;
+  /** The page still looks like an unfilled shell, so it must not replace a good copy. */
+  readonly isHollow: boolean;
+  /** The same bytes will give the same page: no browser and no frame had a part in it. */
+  readonly isSelfContained: boolean;
+}
+
+/** A page without content may still have links worth following. */
+export type Miss = Setback & { readonly links?: readonly string[] };
+
+export type Ending =
+  | (Page & { readonly httpStatus: number; readonly freshness: Freshness })
+  | { readonly kind: 'unchanged'; readonly httpStatus?: number; readonly freshness: Freshness }
+  | Known
+  | Miss;
+
+export type Outcome = {
+  readonly task: Task;
+  /** The page URL at which the redirects ended. */
+  readonly url: string;
+  readonly hops: readonly Hop[];
+  readonly checkedAt: string;
+} & Ending;
+
+/** Fetches and converts, and writes nothing. Rejects only when `signal` aborts or an option is wrong. */
+export interface Visitor {
+  visit(task: Task, gate: Gate, signal: AbortSignal): Promise<Outcome>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,101 @@
+import { hash } from 'node:crypto';
+import { STATUS_CODES } from 'node:http';
+import type { ConversionPool } from '../convert/pool.js';
+import type { HttpClient } from '../fetch/client.js';
+import type { Fetched, Hop, Pass } from '../fetch/follow.js';
+import type { ContentRules, Setback } from '../model.js';
+import type { PageOptions } from '../options/schema.js';
+import { looksLikeSignIn, pageUrl } from '../page-url.js';
+import type { Renderer } from '../render/index.js';
+import { fetchThroughGate } from './fetch-through-gate.js';
+import { readPage, type Onward } from './read-page.js';
+import { convertSent, wallSetback } from './reading.js';
+import type { Ending, Gate, Known, Outcome, Task } from './types.js';
+
+export interface Tools {
+  readonly options: PageOptions;
+  readonly client: HttpClient;
+  readonly pool: ConversionPool;
+  readonly assetFolder?: string;
+  rulesFor(url: string): ContentRules;
+  renderer(): Promise<Renderer>;
+}
+
+export interface VisitContext extends Tools {
+  readonly gate: Gate;
+  readonly signal: AbortSignal;
+}
+
+/** A response that is waiting to be read. */
+export interface Arrival {
+  readonly url: string;
+  readonly response: Fetched;
+  readonly remainingMs: number;
+}
+
+export async function visit(task: Task, context: VisitContext): Promise<Outcome> {
+  let next = task.url;
+  let earlierHops: readonly Hop[] = [];
+  for (;;) {
+    const enter = (url: string, hops: readonly Hop[]): Promise<Pass | Setback | Known> =>
+      enterPage(task, url, hops, context.gate);
+    const { end, hops, remainingMs, ...landing } = await fetchThroughGate(next, enter, context, earlierHops);
+    const url = pageUrl(landing.url)!;
+    const checkedAt = new Date().toISOString();
+    const ending = end.kind === 'response' ? await read({ url, response: end, remainingMs }, task, context) : end;
+    if (ending.kind !== 'onward') return { task, url, hops, checkedAt, ...ending };
+    earlierHops = [...hops, { url, status: 200 }];
+    next = ending.to;
+  }
+}
+
+async function enterPage(task: Task, url: string, hops: readonly Hop[], gate: Gate): Promise<Pass | Setback | Known> {
+  if (leadsToSignIn(task, url, hops)) {
+    return wallSetback('login-wall', `it redirects to the sign-in page ${url.split('?')[0]}`);
+  }
+  const entry = await gate.enter(url, task.purpose, hops.length > 0 && pageUrl(url) !== task.url);
+  // The browser needs the bytes, so a page that is bound for it is asked for unconditionally.
+  return entry.kind === 'pass' && task.look ? { kind: 'pass' } : entry;
+}
+
+// A page about signing in can move for good like any other; there, the content decides.
+function leadsToSignIn(task: Task, url: string, hops: readonly Hop[]): boolean {
+  if (hops.length === 0 || !looksLikeSignIn(url) || looksLikeSignIn(task.url)) return false;
+  const { origin, search } = new URL(url);
+  const isMove = hops.every(isPermanent) && origin === new URL(task.url).origin && !search;
+  return !isMove || task.purpose === 'start';
+}
+
+export function isPermanent({ status }: Hop): boolean {
+  return status === 301 || status === 308;
+}
+
+async function read(arrival: Arrival, task: Task, context: VisitContext): Promise<Ending | Onward> {
+  const { status: httpStatus, headers, bytes, freshness: previous } = arrival.response;
+  if (httpStatus === 304 && previous) return { kind: 'unchanged', httpStatus, freshness: previous };
+  if (httpStatus >= 300) return { ...(await statusSetback(arrival, context)), httpStatus };
+  const bytesDigest = hash('sha1', bytes, 'base64') + (headers['content-type'] ?? '');
+  const freshness = { ...validatorsOf(headers), bytesDigest };
+  if (bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
+  const page = await readPage(arrival, task.look, context);
+  if (page.kind === 'onward') return page;
+  return page.kind === 'converted' ? { ...page, httpStatus, freshness } : { ...page, httpStatus };
+}
+
+function validatorsOf(headers: Fetched['headers']): { etag?: string; lastModified?: string } {
+  return { etag: headers.etag, lastModified: headers['last-modified'] };
+}
+
+async function statusSetback(arrival: Arrival, context: VisitContext): Promise<Setback> {
+  const { status, headers, bytes } = arrival.response;
+  const detail = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  if (status === 404 || status === 410)
+    return { kind: 'broken', reason: status === 404 ? 'not-found' : 'gone', detail };
+  if (status === 401) return wallSetback('login-wall', detail);
+  if (headers['cf-mitigated'] === 'challenge') return wallSetback('bot-challenge', detail);
+  if ([403, 429, 503].includes(status) && bytes.length > 0) {
+    const wall = (await convertSent(arrival, context)).signals?.wall;
+    if (wall && wall !== 'not-found-view') return wallSetback(wall, detail);
+  }
+  return { kind: 'failed', reason: status === 429 ? 'rate-limited' : 'http-error', detail };
+}

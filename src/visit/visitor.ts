@@ -1,0 +1,64 @@
+import { ConversionPool } from '../convert/pool.js';
+import type { Access } from '../fetch/access.js';
+import type { BrowserProxy } from '../fetch/browser-proxy.js';
+import type { HttpClient } from '../fetch/client.js';
+import { contentRulesFor } from '../options/content-rules.js';
+import type { PageOptions } from '../options/schema.js';
+import type { Renderer } from '../render/index.js';
+import type { Gate, Outcome, Task, Visitor } from './types.js';
+import { visit, type Tools } from './visit.js';
+
+export interface VisitorSettings {
+  readonly options: PageOptions;
+  readonly access: Access;
+  readonly client: HttpClient;
+  /** Where the Markdown finds the images that came inside documents; without it they are left out. */
+  readonly assetFolder?: string;
+}
+
+/** Visits pages on this machine. It owns its threads and its browser, which starts when first needed. */
+export class LocalVisitor implements Visitor {
+  private readonly tools: Tools;
+  private browser?: Promise<{ renderer: Renderer; proxy?: BrowserProxy }>;
+
+  constructor(
+    private readonly settings: VisitorSettings,
+    pool = new ConversionPool(),
+  ) {
+    this.tools = {
+      ...settings,
+      pool,
+      rulesFor: contentRulesFor(settings.options),
+      renderer: async () => (await (this.browser ??= this.prepareBrowser())).renderer,
+    };
+  }
+
+  visit(task: Task, gate: Gate, signal: AbortSignal): Promise<Outcome> {
+    return visit(task, { ...this.tools, gate, signal });
+  }
+
+  async close(): Promise<void> {
+    const browser = await this.browser;
+    await Promise.all([this.tools.pool.close(), browser?.renderer.close()]);
+    browser?.proxy?.close();
+  }
+
+  private async prepareBrowser(): Promise<{ renderer: Renderer; proxy?: BrowserProxy }> {
+    const { options, access, client } = this.settings;
+    const [{ Renderer }, { startBrowserProxy }] = await Promise.all([
+      import('../render/index.js'),
+      import('../fetch/browser-proxy.js'),
+    ]);
+    const proxy = client.routes.isOpen ? undefined : await startBrowserProxy(client.routes);
+    const renderer = new Renderer({
+      browser: options.browser,
+      userAgent: access.userAgent,
+      concurrency: options.concurrency,
+      waitFor: options.waitFor,
+      proxyServer: proxy?.url,
+      headersFor: (url) => client.headersFor(url),
+      storage: access.origins,
+    });
+    return { renderer, proxy };
+  }
+}
