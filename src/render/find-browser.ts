@@ -46,6 +46,12 @@ export function browserInstallCommand({ headed = false } = {}): string {
   return `npx playwright install${libraries} ${headed ? 'chromium' : 'chromium-headless-shell'}`;
 }
 
+/** What to tell the user when `findBrowser` finds none. */
+export function missingBrowser({ headed }: { readonly headed?: boolean }): string {
+  const need = headed ? 'This needs a browser that can open a window' : 'This page needs a browser';
+  return `${need}, and none is installed. Run: ${browserInstallCommand({ headed })}`;
+}
+
 async function firstProgram(paths: readonly string[]): Promise<string | undefined> {
   for (const path of paths) {
     try {

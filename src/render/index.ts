@@ -1,7 +1,9 @@
-import type { Browser } from 'playwright';
 import PQueue from 'p-queue';
-import { messageOf } from '../errors.js';
-import { browserInstallCommand, findBrowser } from './find-browser.js';
+import { until } from './deadline.js';
+import { findBrowser, missingBrowser } from './find-browser.js';
+import { TabPool } from './pool.js';
+import { renderFailure, renderPage } from './render-page.js';
+import type { Tab } from './tab.js';
 import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
 
 export type { BrowserCookie, RenderRequest, RenderResult, RenderSettings } from './types.js';
@@ -9,53 +11,62 @@ export type { BrowserCookie, RenderRequest, RenderResult, RenderSettings } from 
 /** Runs pages in Chromium, which starts with the first one. */
 export class Renderer {
   private readonly queue: PQueue;
-  private browser?: Promise<Browser>;
+  private pool?: Promise<TabPool | undefined>;
 
   constructor(private readonly settings: RenderSettings) {
     this.queue = new PQueue({ concurrency: settings.concurrency });
   }
 
+  /** Starts nothing. Rejects when the browser setting is wrong. */
   async isAvailable(): Promise<boolean> {
-    return (await findBrowser(this.settings.browser)) !== undefined;
+    return (await this.findPool()) !== undefined;
   }
 
   /** Rejects only on abort, and when the browser setting is wrong. */
   async render(request: RenderRequest): Promise<RenderResult> {
-    const executablePath = await findBrowser(this.settings.browser);
-    if (!executablePath) {
-      const detail = `This page needs a browser, and none is installed. Run: ${browserInstallCommand()}`;
-      return { kind: 'failed', reason: 'no-browser', detail };
-    }
-    return this.queue.add(() => this.capture(executablePath, request), { signal: request.signal });
+    const pool = await this.findPool();
+    if (!pool) return { kind: 'failed', reason: 'no-browser', detail: missingBrowser(this.settings) };
+    // The caller gets its result while the tab is still being cleared for the next page.
+    const rendering = new Promise<RenderResult>((resolve, reject) => {
+      this.queue.add(() => this.renderInTab(pool, request, resolve)).catch(reject);
+    });
+    return request.signal ? until(request.signal, rendering) : rendering;
   }
 
   async close(): Promise<void> {
-    await (await this.browser)?.close();
+    await (await this.pool?.catch(() => undefined))?.close();
   }
 
-  private async capture(executablePath: string, request: RenderRequest): Promise<RenderResult> {
-    const { proxyServer, userAgent } = this.settings;
-    const { chromium } = await import('playwright');
-    this.browser ??= chromium.launch({
-      executablePath,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      proxy: proxyServer ? { server: proxyServer, bypass: '<-loopback>' } : undefined,
-    });
-    const page = await (await this.browser).newPage({ userAgent });
+  private findPool(): Promise<TabPool | undefined> {
+    const { browser, headed } = this.settings;
+    this.pool ??= findBrowser(browser, { headed }).then((path) =>
+      path ? new TabPool(path, this.settings) : undefined,
+    );
+    return this.pool;
+  }
+
+  private async renderInTab(
+    pool: TabPool,
+    request: RenderRequest,
+    deliver: (result: RenderResult) => void,
+    isRetry = false,
+  ): Promise<void> {
+    request.signal?.throwIfAborted();
+    let tab: Tab;
     try {
-      await page.context().addCookies(request.cookies);
-      await page.route(
-        (url) => url.href === request.url.split('#')[0],
-        (route) => route.fulfill({ body: Buffer.from(request.bytes), contentType: request.headers['content-type'] }),
-      );
-      await page.goto(request.url, { waitUntil: 'networkidle', timeout: request.timeoutMs });
-      return { kind: 'rendered', html: await page.content(), warnings: [], sameViewLinks: [] };
+      tab = await pool.take();
     } catch (error) {
-      return { kind: 'failed', reason: 'render-failed', detail: messageOf(error) };
-    } finally {
-      await page.close();
+      return deliver(renderFailure(error));
     }
+    let isSound = false;
+    try {
+      const attempt = await renderPage(tab, request, { waitFor: this.settings.waitFor });
+      isSound = attempt.isSound;
+      // A crash is often the fault of another page, or of a lack of memory that has passed.
+      if (isSound || isRetry || !tab.isDead) return deliver(attempt.result);
+    } finally {
+      await pool.giveBack(tab, isSound);
+    }
+    return this.renderInTab(pool, request, deliver, true);
   }
 }

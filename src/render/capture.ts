@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame } from 'playwright';
+import type { Warning } from '../model.js';
+import { wordsOf } from '../text/words.js';
+import type { Task } from './page/agent.js';
+import { ask, embed } from './remote-agent.js';
+import { Settler } from './settle.js';
+import type { Visit } from './tab.js';
+import type { RenderResult } from './types.js';
+
+const MAX_FRAME_DEPTH = 3;
+/** A press that takes away more of the words than this has changed the view, not opened it. */
+const MAX_LOST_SHARE = 0.2;
+const LONGEST_LABEL_WORDS = 4;
+const SELECTOR_PAUSE_MS = 50;
+
+type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
+
+export interface CapturePlan {
+  readonly waitFor?: string;
+  /** When to stop waiting and exploring, by `performance.now()`, which leaves time to take the copy. */
+  readonly stopAt: number;
+  /** Given each copy that is worth keeping if the page then stops answering. */
+  readonly onDraft?: (draft: Rendered) => void;
+  /** Called while the page shows what was captured, before its links are tried. */
+  readonly onCaptured?: () => Promise<void>;
+}
+
+/** Takes a loaded frame through waiting, scrolling and pressing to a copy of its content. */
+export class Capture {
+  private readonly settler: Settler;
+  private readonly losses = new Set<string>();
+  /** Once we act on the page, an attempt to leave it is our doing and no redirect. */
+  private hasActed = false;
+
+  constructor(
+    private readonly visit: Visit,
+    private readonly frame: Frame,
+    private readonly plan: CapturePlan,
+    private readonly depth = 0,
+  ) {
+    this.settler = new Settler(frame, visit.traffic, () => this.isLate() || this.redirect() !== undefined);
+  }
+
+  async run(): Promise<RenderResult> {
+    if (this.plan.waitFor) await this.waitFor(this.plan.waitFor);
+    await this.settler.settle();
+    const to = this.redirect();
+    if (to) return { kind: 'navigated', to };
+    if (this.isLate()) this.losses.add('The page was still loading or changing when its time ran out');
+    this.hasActed = true;
+
+    const { scripted } = this.settler;
+    if (scripted) await this.perform('scroll');
+    const needs = scripted ? await ask(this.frame, 'needs') : undefined;
+    let copy = await this.copy();
+    if (needs?.expand) copy = await this.expand(copy);
+    await this.plan.onCaptured?.();
+    return needs?.routes && this.depth === 0 ? this.testRoutes(copy) : copy;
+  }
+
+  private isLate(): boolean {
+    return performance.now() >= this.plan.stopAt;
+  }
+
+  private redirect(): string | undefined {
+    return this.hasActed || this.depth > 0 ? undefined : this.visit.gate.navigatedTo;
+  }
+
+  private async waitFor(selector: string): Promise<void> {
+    while ((await this.frame.locator(`css=${selector}`).count()) === 0 && !this.redirect()) {
+      if (this.isLate()) return void this.losses.add(`Nothing matched --wait-for ${selector}`);
+      await sleep(SELECTOR_PAUSE_MS);
+    }
+  }
+
+  /** Returns what the task returned, or nothing when the time ran out. */
+  private async perform(task: Task): Promise<boolean | void> {
+    while (!this.isLate()) {
+      const step = await ask(this.frame, 'step', task);
+      if (step.done) return step.value;
+      await this.settler[step.value]();
+      if (this.isLate() && task !== 'routes') this.losses.add('The time ran out while more content was being loaded');
+    }
+  }
+
+  private async expand(before: Rendered): Promise<Rendered> {
+    const withLoss = (message: string): Rendered => ({ ...before, warnings: [...before.warnings, lossOf(message)] });
+    this.plan.onDraft?.(withLoss('The page stopped answering while its sections were being opened'));
+    if (this.isLate()) return withLoss('The time ran out before collapsed content was opened');
+    const { gate } = this.visit;
+    gate.blockWrites();
+    const hasIdlePress = await this.perform('expand');
+    if (hasIdlePress && gate.blockedWrite) {
+      this.losses.add(`More content needs a request that might change data, and was not sent: ${gate.blockedWrite}`);
+    }
+    const after = await this.copy();
+    if (lostShare(before.html, after.html) <= MAX_LOST_SHARE) return after;
+    return withLoss('A control replaced the content when pressed, so collapsed content was left as it was');
+  }
+
+  private async testRoutes(copy: Rendered): Promise<Rendered> {
+    this.plan.onDraft?.(copy);
+    this.visit.gate.blockWrites();
+    await this.perform('routes');
+    const { anchors, openers } = await ask(this.frame, 'routeFindings');
+    if (openers.length === 0) return { ...copy, sameViewLinks: anchors };
+    return { ...(await this.copy()), sameViewLinks: [...anchors, ...openers] };
+  }
+
+  private async copy(): Promise<Rendered> {
+    await this.embedFrames();
+    const { html, warnings } = await ask(this.frame, 'snapshot');
+    const [unanswered] = this.settler.unanswered;
+    warnings.push(...[...this.losses].map(lossOf));
+    // A long poll looks the same as a slow answer, so this is a doubt and no known loss.
+    if (unanswered) warnings.push({ message: `A request was still unanswered: ${unanswered}`, partial: false });
+    return { kind: 'rendered', html, warnings, sameViewLinks: [] };
+  }
+
+  private async embedFrames(): Promise<void> {
+    for (const child of this.frame.childFrames().filter((frame) => this.visit.takeFrame(frame))) {
+      if (this.depth === MAX_FRAME_DEPTH) {
+        this.losses.add(`Frames nested more than ${MAX_FRAME_DEPTH} deep were left out`);
+        return;
+      }
+      try {
+        const inner = await new Capture(this.visit, child, { stopAt: this.plan.stopAt }, this.depth + 1).run();
+        if (inner.kind !== 'rendered' || (!inner.html.includes('<img') && wordsIn(inner.html).length === 0)) continue;
+        await embed(child, inner.html);
+        for (const { message, partial } of inner.warnings) if (partial) this.losses.add(message);
+      } catch {
+        // Scripts add and remove helper frames at any moment.
+        if (!child.isDetached()) this.losses.add(`A frame could not be read: ${child.url()}`);
+      }
+    }
+  }
+}
+
+function lossOf(message: string): Warning {
+  return { message, partial: true };
+}
+
+/** For the agent's own HTML, in which every `<` opens a tag. */
+function wordsIn(html: string): string[] {
+  return wordsOf(html.replace(/<[^<>]*>/g, ' '));
+}
+
+function lostShare(before: string, after: string): number {
+  const remaining = new Set(wordsIn(after));
+  const words = wordsIn(before);
+  const lost = words.filter((word) => !remaining.has(word)).length;
+  // The label of the pressed button goes with it, which on a short page is a large share.
+  return lost <= LONGEST_LABEL_WORDS ? 0 : lost / words.length;
+}

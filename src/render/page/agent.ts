@@ -1,0 +1,106 @@
+import type { Warning } from '../../model.js';
+import type { PAGE_PARTS } from './script.js';
+import type { RouteFindings } from './routes.js';
+import type { Report, Steps } from './steps.js';
+
+export type Task = 'scroll' | 'expand' | 'routes';
+
+export interface Agent {
+  pulse(): Promise<Pulse>;
+  /** Takes a task to its next pause. */
+  step(task: Task): ReturnType<Steps<boolean | void>['next']>;
+  showsPlaceholder(): boolean;
+  dismissPlaceholders(): void;
+  needs(): { expand: boolean; routes: boolean };
+  routeFindings(): RouteFindings;
+  embed(frame: Element, html: string): void;
+  snapshot(): { html: string; warnings: Warning[] };
+}
+
+export interface Pulse {
+  readonly parsed: boolean;
+  readonly loaded: boolean;
+  /** Whether any script of the page can run at all. */
+  readonly scripted: boolean;
+  /** Grows whenever content arrives. */
+  readonly changes: number;
+  /** A timer may yet bring content, or a script is still at work. */
+  readonly working: boolean;
+  /** Some timer is set, if only a poll. */
+  readonly ticking: boolean;
+}
+
+/** Joins the parts that run in a page, before any of its own scripts. The driver calls what this returns. */
+export function createAgent(parts: typeof PAGE_PARTS): Agent {
+  const BUSY_AFTER_MS = 250;
+  const nextFrame = requestAnimationFrame.bind(window);
+  const later = setTimeout.bind(window);
+  const whenIdle = requestIdleCallback.bind(window);
+  const warnings = new Map<string, Warning>();
+  const report: Report = {
+    loss: (message) => warnings.set(message, { message, partial: true }),
+    doubt: (message) => warnings.set(message, { message, partial: false }),
+  };
+
+  const tree = parts.createTree();
+  const changes = parts.watchChanges(tree);
+  const timers = parts.watchTimers(changes);
+  const placeholders = parts.createPlaceholders(tree);
+  const markup = parts.createMarkup();
+  const serializer = parts.createSerializer(tree, markup, parts.createPanels(tree), parts.findFormulas);
+  const rows = parts.createRows(tree, serializer, placeholders, report);
+  const listeners = parts.watchListeners();
+  const scrolling = parts.createScrolling(tree, changes, listeners, rows, report);
+  const controls = parts.createControls(tree);
+  const tabs = parts.createTabs(tree, controls, serializer, markup, report);
+  const expansion = parts.createExpansion({ tree, changes, controls, serializer, scrolling, tabs, report });
+  const routeTest = parts.createRouteTest(tree, listeners);
+
+  const findings: RouteFindings = { anchors: [], openers: [] };
+  const tasks = { scroll: scrolling.scrollThrough(), expand: expansion.expand(), routes: routeTest.test(findings) };
+  let hasSeenScript = false;
+
+  function isScripted(): boolean {
+    const SCRIPT = 'script:not([type*=json], [type^="math/"]), [onload], [onclick], [onscroll], [ontoggle]';
+    hasSeenScript ||= timers.any() || changes.count() > 0 || document.querySelector(SCRIPT) !== null;
+    return hasSeenScript && !matchMedia('(scripting: none)').matches;
+  }
+
+  /** Lets one frame pass, for observers and scroll handlers. Resolves to whether scripts kept the page busy after it. */
+  function pause(): Promise<boolean> {
+    return new Promise((resolve) => {
+      const idle = (): number => whenIdle(({ didTimeout }) => resolve(didTimeout), { timeout: BUSY_AFTER_MS });
+      nextFrame(idle);
+      // No frames come while a style sheet is awaited, or to a frame out of sight.
+      later(idle, BUSY_AFTER_MS);
+    });
+  }
+
+  return {
+    async pulse() {
+      const isBusy = isScripted() && (await pause());
+      return {
+        parsed: document.readyState !== 'loading',
+        loaded: document.readyState === 'complete',
+        scripted: isScripted(),
+        changes: changes.count(),
+        working: isBusy || timers.awaited(),
+        ticking: timers.any(),
+      };
+    },
+    step(task) {
+      timers.noteAction();
+      return tasks[task].next();
+    },
+    showsPlaceholder: () => placeholders.areIn(),
+    dismissPlaceholders: () => placeholders.dismiss(),
+    needs: () => ({ expand: expansion.isNeeded(), routes: routeTest.isNeeded() }),
+    routeFindings: () => findings,
+    embed: (frame, html) => void serializer.replaced.set(frame, `<div>${html}</div>`),
+    snapshot() {
+      const notice = isScripted() ? placeholders.notice() : undefined;
+      const waiting = notice ? [{ message: `The page still says "${notice}"`, partial: true }] : [];
+      return { html: serializer.snapshot(), warnings: [...warnings.values(), ...waiting] };
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import type { Tree } from './tree.js';
+
+export interface Changes {
+  count(): number;
+  /** The elements that lost text since the last call. */
+  takeRewritten(): Element[];
+}
+
+/** Counts the changes that bring content. A clock or a ticker, which rewrites one place over and over, brings none. */
+export function watchChanges(tree: Tree): Changes {
+  const REWRITES_THAT_COUNT = 2;
+  const places = new WeakMap<Node, { rewrites: number; growth: number; peak: number }>();
+  const rewritten = new Set<Element>();
+  let count = 0;
+
+  function lengthOf(nodes: NodeList): number {
+    let length = 0;
+    for (const node of nodes) {
+      if (!/^(script|style|#comment)$/i.test(node.nodeName)) length += node.textContent?.trim().length ?? 0;
+    }
+    return length;
+  }
+
+  function note(record: MutationRecord): void {
+    const { target } = record;
+    const isEdit = record.type === 'characterData';
+    const added = isEdit ? (target.nodeValue?.length ?? 0) : lengthOf(record.addedNodes);
+    const removed = isEdit ? (record.oldValue?.length ?? 0) : lengthOf(record.removedNodes);
+    const element = target instanceof Element ? target : tree.parentOf(target);
+    const parent = target instanceof ShadowRoot ? target.host : element;
+    if (!parent || /^(title|style|script)$/.test(parent.localName)) return;
+    // A row that is a component keeps its text in its shadow root.
+    if (removed > 0 || (record.removedNodes[0] as Element | undefined)?.shadowRoot) rewritten.add(parent);
+    if (added + removed === 0) return;
+    const place = places.get(parent) ?? { rewrites: 0, growth: 0, peak: 0 };
+    places.set(parent, place);
+    place.growth += added - removed;
+    if (place.growth > place.peak || place.rewrites++ < REWRITES_THAT_COUNT) count++;
+    place.peak = Math.max(place.peak, place.growth);
+  }
+
+  const observer = new MutationObserver((records) => records.forEach(note));
+  const watch = (root: Node): void =>
+    observer.observe(root, { subtree: true, childList: true, characterData: true, characterDataOldValue: true });
+  tree.onShadowRoot(watch);
+  document.addEventListener('readystatechange', () => watch(document), { once: true });
+
+  return {
+    count: () => count,
+    takeRewritten(): Element[] {
+      const elements = [...rewritten];
+      rewritten.clear();
+      return elements;
+    },
+  };
+}

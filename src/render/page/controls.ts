@@ -1,0 +1,101 @@
+import type { Tree } from './tree.js';
+
+export interface Controls {
+  labelOf: (control: Element) => string;
+  /** The outermost element that holds nothing but the control, such as its heading. */
+  headOf: (control: Element) => Element;
+  /** Closed sections whose content is not in the page yet. */
+  closedSections: (root?: Element) => HTMLElement[];
+  /** Closed `<details>`, which a script may fill when they open. */
+  closedDetails: () => HTMLElement[];
+  moreButtons: () => HTMLElement[];
+  /** The tabs of each list whose panels are not all in the page. */
+  lazyTabLists: () => { list: HTMLElement; tabs: HTMLElement[] }[];
+  press: (control: HTMLElement) => void;
+}
+
+/** Finds the controls that show more content, and are safe to press. */
+export function createControls(tree: Tree): Controls {
+  const OUTSIDE_CONTENT =
+    'nav, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], [role=alertdialog], [role=menu], [role=menubar], [role=toolbar]';
+  const CONSENT_NAME = /consent|gdpr|onetrust|cookie[_-]?(banner|bar|notice|law|popup|modal|bot)/i;
+  const MENU_NAME = /(^|[\s_-])(sidebar|navbar|menu|dropdown|toc)($|[\s_-])/i;
+  const NO_DISCLOSURE =
+    ':disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], [aria-pressed], [popovertarget], [download], input, select, textarea, label';
+  const ACTION =
+    /^(accept|agree|i agree|allow|reject|delete|remove|discard|archive|reset|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|(un)?subscribe|(un)?follow|like|vote|reply|edit|(log|sign) ?(in|out|up|off))(\s+[\p{L}\d]+){0,3}[.!…]*$/iu;
+  const MORE =
+    /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)[^\p{L}]*$/iu;
+  const MORE_NAME = /(load|show)[_-]?more/i;
+  const LONGEST_MORE_LABEL = 50;
+
+  const namesOf = (element: Element): string => `${element.getAttribute('class') ?? ''} ${element.id}`;
+  const labelOf = (control: Element): string => tree.textOf(control) || (control.getAttribute('aria-label') ?? '');
+
+  function isInContent(control: Element): boolean {
+    let isFurniture = false;
+    for (let at: Element | null = control; at && at !== document.body; at = tree.parentOf(at)) {
+      if (at.matches(OUTSIDE_CONTENT) || CONSENT_NAME.test(namesOf(at))) return false;
+      // An article's own header is content, and a wrapper around it may be named after the sidebar beside it.
+      if (at.matches('main, article, [role=main]')) return !tree.closest(at, (above) => above.matches(OUTSIDE_CONTENT));
+      const isWrapper = at.clientWidth > innerWidth / 2 && at.clientHeight > innerHeight / 2;
+      isFurniture ||= at.matches('header, footer') || (MENU_NAME.test(namesOf(at)) && !isWrapper);
+    }
+    return !isFurniture;
+  }
+
+  function leavesOrSubmits(element: Element): boolean {
+    if (element instanceof HTMLButtonElement) return element.form !== null && element.type !== 'button';
+    return element.matches('a[href]') && !/^(#(?![/!].)|javascript:)/i.test(element.getAttribute('href') ?? '');
+  }
+
+  function isSafe(control: Element): boolean {
+    if (control.matches(NO_DISCLOSURE) || tree.closest(control, leavesOrSubmits)) return false;
+    // "Delete my account" is a topic when it heads a section or names a tab.
+    const isTopic = control.closest('h1, h2, h3, h4, h5, h6, dt, [role=tab]') !== null;
+    return (isTopic || !ACTION.test(labelOf(control))) && tree.isShown(control) && isInContent(control);
+  }
+
+  function headOf(control: Element): Element {
+    let head = control;
+    while (head.parentElement?.childElementCount === 1 && head.parentElement.matches('h1, h2, h3, h4, h5, h6, dt')) {
+      head = head.parentElement;
+    }
+    return head;
+  }
+
+  const hasContent = (panel: Element | undefined): boolean => panel !== undefined && tree.textOf(panel) !== '';
+
+  function press(control: HTMLElement): void {
+    // Some tabs answer to the button going down, not to the click.
+    const options = { bubbles: true, cancelable: true, composed: true };
+    if (control.matches('[role=tab]')) control.dispatchEvent(new MouseEvent('mousedown', options));
+    control.click();
+  }
+
+  return {
+    press,
+    labelOf,
+    headOf,
+    closedSections: (root) =>
+      tree
+        .findAll('[aria-expanded=false]:not([role=tab], summary)', root)
+        .filter((control) => !hasContent(tree.panelNamedBy(control)) && isSafe(control)),
+    closedDetails: () => tree.findAll('details:not([open])').filter(isInContent),
+    moreButtons: () =>
+      tree.findAll('button, a, [role=button], [onclick], [class*=more i]').filter((control) => {
+        if (control.childElementCount > 3 || control.matches('[aria-expanded], :has(button, a)')) return false;
+        const label = labelOf(control);
+        const saysMore = MORE.test(label) || (MORE_NAME.test(namesOf(control)) && !/less|fewer/i.test(label));
+        return saysMore && label.length <= LONGEST_MORE_LABEL && isSafe(control);
+      }),
+    lazyTabLists: () =>
+      tree
+        .findAll('[role=tablist]')
+        .map((list) => ({ list, tabs: tree.findAll('[role=tab]', list) }))
+        .filter(({ tabs }) => {
+          const panels = tabs.map(tree.panelNamedBy);
+          return tabs.length > 1 && new Set(panels.filter(hasContent)).size < tabs.length && tabs.every(isSafe);
+        }),
+  };
+}

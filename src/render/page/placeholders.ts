@@ -1,0 +1,62 @@
+import type { Tree } from './tree.js';
+
+export interface Placeholders {
+  areIn(root?: Node): boolean;
+  /** Stops waiting for the present ones. */
+  dismiss(): void;
+  /** The words of a notice that is still shown. A spinner may be an ornament, but a notice is plain. */
+  notice(): string | undefined;
+}
+
+/** Finds the signs that a page is still waiting for content: a notice, a spinner or an empty main area. */
+export function createPlaceholders(tree: Tree): Placeholders {
+  const LONGEST_NOTICE = 60;
+  const WAITING =
+    'loading|fetching|please wait|one moment|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|加载中|正在加载|載入中|読み込み中|로딩';
+  const NOTICE = new RegExp(`^(${WAITING}).*(…|\\.\\.\\.)$`, 'i');
+  const BARE_NOTICE = new RegExp(`^(${WAITING})\\W*$`, 'i');
+  const SPINNER_NAME = /(^|[\s_-])(spinner|skeleton|shimmer|loader|loading)($|\s|[_-](indicator|spinner|border|row))/i;
+  const QUOTING = 'pre, code, a, button, h1, h2, h3, h4, h5, h6, th, dt, nav, aside, footer';
+  const dismissed = new WeakSet<Node>();
+
+  function isNotice(node: Text): boolean {
+    if (node.length > LONGEST_NOTICE * 4) return false;
+    const text = node.data.trim();
+    if (text.length > LONGEST_NOTICE || !(NOTICE.test(text) || BARE_NOTICE.test(text))) return false;
+    const parent = tree.parentOf(node);
+    return parent !== null && !parent.closest(QUOTING) && tree.textOf(parent) === text;
+  }
+
+  function isSpinner(element: Element): boolean {
+    if (element.matches('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'))
+      return true;
+    return SPINNER_NAME.test(element.getAttribute('class') ?? '') && !element.matches('img') && !tree.textOf(element);
+  }
+
+  function isEmptyArea(element: Element): boolean {
+    if (!element.matches('body, main, [role=main]')) return false;
+    const hasText = tree.textNodesOf(element).some((node) => tree.isShown(node));
+    return !hasText && tree.findAll('img, iframe, frame, canvas, video', element).length === 0;
+  }
+
+  function find(root: Node = document): Node[] {
+    const found: Node[] = [];
+    tree.walk(root, (node) => {
+      const isSign =
+        node instanceof Text ? isNotice(node) : node instanceof Element && (isSpinner(node) || isEmptyArea(node));
+      if (isSign && !dismissed.has(node) && tree.isShown(node)) found.push(node);
+    });
+    return found;
+  }
+
+  return {
+    areIn: (root?: Node) => find(root).length > 0,
+    dismiss(): void {
+      for (const node of find()) dismissed.add(node);
+    },
+    notice(): string | undefined {
+      const shown = tree.textNodesOf(document).filter((node) => NOTICE.test(node.data.trim()) && isNotice(node));
+      return shown.find((node) => tree.isShown(node))?.data.trim();
+    },
+  };
+}

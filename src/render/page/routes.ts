@@ -1,0 +1,120 @@
+import type { Listeners } from './listeners.js';
+import type { Steps } from './steps.js';
+import type { Tree } from './tree.js';
+
+export interface RouteFindings {
+  /** Links that show nothing new. */
+  readonly anchors: string[];
+  /** Links that added to the view and took nothing away. The page now shows what they all added. */
+  readonly openers: string[];
+}
+
+export interface RouteTest {
+  isNeeded(): boolean;
+  /** Follows the links and watches the text. Adds to `findings` as it goes, since the time may run out. */
+  test(findings: RouteFindings): Steps;
+}
+
+interface RouteLink {
+  readonly url: string;
+  /** Links that one template made share it. */
+  readonly kind: string;
+  /** Whether an element of this view is named after the link. */
+  readonly hasTarget: boolean;
+}
+
+/** Tells the `#/path` links that lead to other views from those that only scroll to or open a part of this one. */
+export function createRouteTest(tree: Tree, listeners: Listeners): RouteTest {
+  const MAX_VIEW_CHANGES = 3;
+  const MAX_TRIALS = 60;
+  /** After this many links of a kind have stayed in the view, those of the rest that have a target are trusted. */
+  const TRIALS_OF_A_KIND = 3;
+  const KIND_DEPTH = 3;
+  const ENDS_SESSION = /\b(log|sign)[_-]?(out|off)\b|\b(delete|remove)\b/i;
+
+  const routeOf = (url: string): string => /#!?\/([^?#]*)/.exec(url)?.[1] ?? '';
+  const partsOf = (name: string): string[] =>
+    name
+      .replace(/%20/g, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}%]+/gu) ?? [];
+
+  /** Ids are often a route with a prefix: `operations-pets-list` for `#/pets/list`. */
+  function targetNames(): Set<string> {
+    const names = new Set<string>();
+    for (const element of tree.findAll('[id]:not(a[href], li)')) {
+      if (!tree.isShown(element) || element.closest('nav')) continue;
+      const parts = partsOf(encodeURI(element.id.replace(/\p{Cs}/gu, '')));
+      parts.forEach((_, start) => names.add(parts.slice(start).join('-')));
+    }
+    return names;
+  }
+
+  function kindOf(link: Element): string {
+    const path: string[] = [];
+    for (let at: Element | null = link; at && path.length < KIND_DEPTH; at = tree.parentOf(at)) path.push(at.localName);
+    return `${path.join(' ')} ${link.closest('nav, aside, header, footer, main')?.localName}`;
+  }
+
+  function routeLinks(): RouteLink[] {
+    const here = location.href.split('#')[0];
+    const links = new Map<string, RouteLink>();
+    let names: Set<string> | undefined;
+    for (const link of tree.findAll('a[href*="#/"], a[href*="#!/"]') as HTMLAnchorElement[]) {
+      const route = routeOf(link.href);
+      if (link.href.split('#')[0] !== here || route === '' || route === routeOf(location.href)) continue;
+      names ??= targetNames();
+      const hasTarget = names.has(partsOf(route).join('-')) || link.closest('[aria-expanded=true]') !== null;
+      if (!links.has(link.href)) links.set(link.href, { url: link.href, kind: kindOf(link), hasTarget });
+    }
+    return [...links.values()].sort((a, b) => Number(b.hasTarget) - Number(a.hasTarget));
+  }
+
+  function shownTexts(): Set<string> {
+    const shown = tree.textNodesOf(document).filter((node) => /[\p{L}\p{N}]/u.test(node.data) && tree.isShown(node));
+    return new Set(shown.map((node) => node.data.trim()));
+  }
+
+  function* follow(url: string): Steps<Set<string>> {
+    location.replace(url.includes('#') ? url : `${url}#`);
+    yield 'settle';
+    return shownTexts();
+  }
+
+  function* test(findings: RouteFindings): Steps {
+    const links = routeLinks();
+    if (!listeners.hasRouter()) {
+      // Following a link would change nothing here, though the page may read its address when it loads.
+      findings.anchors.push(...links.filter((link) => link.hasTarget).map((link) => link.url));
+      return;
+    }
+    const home = location.href;
+    const stays = new Map<string, number>();
+    const routeKinds = new Set<string>();
+    const captured = links.length > 0 ? shownTexts() : new Set<string>();
+    let shown = captured;
+    let trials = 0;
+    for (const { url, kind, hasTarget } of links) {
+      if (routeKinds.has(kind)) continue;
+      if (hasTarget && (stays.get(kind) ?? 0) >= TRIALS_OF_A_KIND) {
+        findings.anchors.push(url);
+        continue;
+      }
+      if (ENDS_SESSION.test(routeOf(url)) || trials++ >= MAX_TRIALS) continue;
+      const after = yield* follow(url);
+      if ([...shown].some((text) => !after.has(text))) {
+        findings.openers.length = 0;
+        if (routeKinds.add(kind).size === MAX_VIEW_CHANGES) return;
+        if (links.some((link) => !routeKinds.has(link.kind))) shown = yield* follow(home);
+        continue;
+      }
+      shown = after;
+      if ([...after].every((text) => captured.has(text))) {
+        findings.anchors.push(url);
+        stays.set(kind, (stays.get(kind) ?? 0) + 1);
+      } else if (routeKinds.size === 0) findings.openers.push(url);
+    }
+  }
+
+  return { isNeeded: () => routeLinks().length > 0, test };
+}

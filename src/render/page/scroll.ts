@@ -1,0 +1,101 @@
+import type { Changes } from './changes.js';
+import type { Listeners } from './listeners.js';
+import type { Rows } from './rows.js';
+import type { Report, Steps } from './steps.js';
+import type { Tree } from './tree.js';
+
+export interface Scrolling {
+  scrollThrough(): Steps;
+}
+
+/** Scrolls the page and its scrolling boxes, for content that loads as it comes into view. */
+export function createScrolling(
+  tree: Tree,
+  changes: Changes,
+  listeners: Listeners,
+  rows: Rows,
+  report: Report,
+): Scrolling {
+  const MAX_BATCHES = 50;
+  /** A page longer than this many screens is crossed in longer strides. */
+  const STRIDES = 20;
+  const LOWEST_BOX_PX = 100;
+  const NAVIGATION = 'nav, aside, [role=navigation], textarea, select';
+  const heightsDone = new WeakMap<Element, number>();
+  const collected = new WeakSet<Element>();
+
+  const isWatched = (element: HTMLElement): boolean =>
+    listeners.handlesScrollOf(element) || listeners.observesIntersections();
+
+  function scrollers(): HTMLElement[] {
+    const found: HTMLElement[] = [];
+    tree.walk(document, (node) => {
+      if (!(node instanceof HTMLElement) || !isWatched(node)) return;
+      if (node === document.scrollingElement) found.push(node);
+      else if (node.clientHeight >= LOWEST_BOX_PX && node.scrollHeight > node.clientHeight) {
+        if (/auto|scroll/.test(getComputedStyle(node).overflowY) && !node.closest(NAVIGATION)) found.push(node);
+      }
+    });
+    return found.filter((element) => !collected.has(element) && heightsDone.get(element) !== element.scrollHeight);
+  }
+
+  /** Returns true when it met a recycling list, and collected that to its end. */
+  function* crossOnce(scroller: HTMLElement, tried: Set<Element>): Steps<boolean> {
+    const end = scroller.scrollHeight - scroller.clientHeight;
+    // Where only observers watch, the elements that they wait for are visited afterwards.
+    const stride = listeners.handlesScrollOf(scroller) ? Math.max(scroller.clientHeight, end / STRIDES) : end;
+    for (let top = scroller.scrollTop, isLast = false; !isLast;) {
+      top += stride;
+      isLast = top >= end;
+      changes.takeRewritten();
+      const from = scroller.scrollTop;
+      scroller.scrollTo({ top, behavior: 'instant' });
+      // A first batch that fits the screen leaves nothing to scroll, and its page would never ask for the second.
+      if (scroller.scrollTop === from) {
+        (scroller === document.scrollingElement ? document : scroller).dispatchEvent(
+          new Event('scroll', { bubbles: true }),
+        );
+      }
+      yield isLast ? 'settle' : 'glance';
+      const list = scroller.scrollTop > from ? rows.listAmong(changes.takeRewritten(), scroller) : undefined;
+      if (!list || tried.has(list)) continue;
+      tried.add(list);
+      if (yield* rows.collect(list, scroller)) return true;
+    }
+    return false;
+  }
+
+  function* scrollToEnd(scroller: HTMLElement): Steps {
+    const tried = new Set<Element>();
+    for (let batch = 0; batch < MAX_BATCHES; batch++) {
+      const before = changes.count();
+      // An end marker that has stayed in view would not be noticed again.
+      listeners.observeMarkersAfresh();
+      if (yield* crossOnce(scroller, tried)) return void collected.add(scroller);
+      if (changes.count() === before) return void heightsDone.set(scroller, scroller.scrollHeight);
+    }
+    collected.add(scroller);
+    report.loss(`An endless list was cut after ${MAX_BATCHES} batches`);
+  }
+
+  /** Links are watched to be prefetched and headings to be tracked in a menu; neither brings content. */
+  function* visitUnseen(): Steps {
+    const waiting = [...listeners.unseen].filter((element) => !element.matches('a, h1, h2, h3, h4, h5, h6'));
+    let hasMoved = false;
+    for (const element of waiting) {
+      if (!listeners.unseen.delete(element) || !tree.isShown(element)) continue;
+      if (tree.closest(element, (at) => collected.has(at) || at.matches(NAVIGATION))) continue;
+      element.scrollIntoView({ behavior: 'instant' });
+      hasMoved = true;
+      yield 'glance';
+    }
+    if (hasMoved) yield 'settle';
+  }
+
+  function* scrollThrough(): Steps {
+    for (const scroller of scrollers()) yield* scrollToEnd(scroller);
+    yield* visitUnseen();
+  }
+
+  return { scrollThrough };
+}

@@ -1,0 +1,11 @@
+/**
+ * Work in the page is written as generators, which pause after each action and say what to wait for, because only the
+ * driver outside sees the network. `glance` waits for one frame and for requests; `settle` until content stops coming.
+ */
+export type Steps<Result = void> = Generator<'glance' | 'settle', Result, void>;
+
+export interface Report {
+  /** Content is known to be missing. */
+  loss(message: string): void;
+  doubt(message: string): void;
+}

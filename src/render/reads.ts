@@ -1,0 +1,37 @@
+const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const ACTION_URL =
+  /\/(log[_-]?out|sign[_-]?out|delete|remove|unsubscribe)(\.\w+)?($|[/?])|[?&]action=(delete|remove|logout)/i;
+const READ_PATH = /\/_?(m?search|quer(y|ies)|list|load[_-]?more)(\.\w+)?\/?$/i;
+const READ_ACTION = /(^|&)action=\w*(load_?more|more_?posts|get_posts|search)\w*(&|$)/i;
+const GRAPHQL_QUERY = /^\s*(query|fragment|\{)/;
+const GRAPHQL_MUTATION = /(^|\})\s*mutation\b/;
+
+/** Whether a request that follows a press plainly changes nothing on the server. */
+export function isPlainRead({
+  method,
+  url,
+  postData = '',
+}: {
+  method: string;
+  url: string;
+  postData?: string;
+}): boolean {
+  const { pathname, search } = new URL(url);
+  if (ACTION_URL.test(pathname + search)) return false;
+  if (SAFE_METHODS.has(method)) return true;
+  if (method !== 'POST') return false;
+  const documents = graphQlDocumentsIn(postData);
+  if (documents.some((document) => GRAPHQL_MUTATION.test(document))) return false;
+  const isQuery = documents.length > 0 && documents.every((document) => GRAPHQL_QUERY.test(document));
+  return isQuery || READ_PATH.test(pathname) || READ_ACTION.test(postData);
+}
+
+/** One for each operation of a batch; empty for an operation that has none. */
+function graphQlDocumentsIn(body: string): string[] {
+  try {
+    const operations = [JSON.parse(body) as unknown].flat() as { query?: unknown }[];
+    return operations.map(({ query }) => (typeof query === 'string' ? query.replace(/#.*/g, '') : ''));
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,47 @@
+import { messageOf } from '../errors.js';
+import { Capture, type CapturePlan } from './capture.js';
+import { until } from './deadline.js';
+import type { Tab } from './tab.js';
+import type { RenderRequest, RenderResult } from './types.js';
+
+/** The rest of a page's time is kept for taking the copy. */
+const EXPLORING_SHARE = 0.85;
+
+export interface Attempt {
+  readonly result: RenderResult;
+  /** False when the page may still be running or its process has died. */
+  readonly isSound: boolean;
+}
+
+/** Renders one page in `tab`, within its deadline whatever the page or the browser does. Rejects only on abort. */
+export async function renderPage(
+  tab: Tab,
+  request: RenderRequest,
+  plan: Pick<CapturePlan, 'waitFor' | 'onCaptured'>,
+): Promise<Attempt> {
+  const deadline = AbortSignal.timeout(request.timeoutMs);
+  const stopAt = performance.now() + request.timeoutMs * EXPLORING_SHARE;
+  let draft: RenderResult | undefined;
+  const capturing = tab
+    .load(request)
+    .then((visit) =>
+      new Capture(visit, tab.page.mainFrame(), { ...plan, stopAt, onDraft: (copy) => (draft = copy) }).run(),
+    );
+  try {
+    const result = await until(deadline, request.signal ? until(request.signal, capturing) : capturing);
+    return { result, isSound: true };
+  } catch (error) {
+    request.signal?.throwIfAborted();
+    if (deadline.aborted) {
+      const detail = `The page did not finish in the browser within ${request.timeoutMs / 1000} s; a script may be stuck`;
+      return { result: draft ?? { kind: 'failed', reason: 'timeout', detail }, isSound: false };
+    }
+    return { result: renderFailure(error), isSound: false };
+  }
+}
+
+export function renderFailure(error: unknown): RenderResult {
+  // Playwright puts the name of its call first and a log after.
+  const detail = messageOf(error).replace(/^\w+\.\w+: |\n.*/gs, '');
+  return { kind: 'failed', reason: 'render-failed', detail };
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame } from 'playwright';
+import type { Pulse } from './page/agent.js';
+import { ask } from './remote-agent.js';
+import type { Traffic } from './traffic.js';
+
+/** How long a page that shows content is given for its open requests and timers, after the last content came. */
+const PATIENCE_MS = 5000;
+/** The same for a page that says it is loading, when only polls and long timers are left. */
+const PLACEHOLDER_PATIENCE_MS = 10_000;
+/** For work that cannot be seen: a worker, a database, the first message of a socket. */
+const UNSEEN_WORK_MS = 1500;
+/** A poll may be what notices that a library or its data has arrived. */
+const POLL_GRACE_MS = 120;
+const SHORTEST_PAUSE_MS = 10;
+const LONGEST_PAUSE_MS = 100;
+
+/** Waits on one frame until its content has stopped coming. */
+export class Settler {
+  /** Requests that were given up on. */
+  readonly unanswered = new Set<string>();
+  scripted = false;
+  private changes = 0;
+  private hasLoaded = false;
+
+  /** @param isOver Whether to stop waiting: the time is up, or the page has left. */
+  constructor(
+    private readonly frame: Frame,
+    private readonly traffic: Traffic,
+    private readonly isOver: () => boolean,
+  ) {}
+
+  /** Lets one frame pass, and settles only if that started a request. */
+  async glance(): Promise<void> {
+    await ask(this.frame, 'pulse');
+    if (this.traffic.isBusy) await this.settle();
+  }
+
+  async settle(): Promise<void> {
+    const start = performance.now();
+    let lastContentAt = 0;
+    this.traffic.noteProgress();
+    while (!this.isOver()) {
+      const askedAt = performance.now();
+      const pulse = await ask(this.frame, 'pulse');
+      this.scripted = pulse.scripted;
+      this.hasLoaded ||= pulse.loaded;
+      const hasChanged = pulse.changes !== this.changes;
+      if (hasChanged) {
+        this.changes = pulse.changes;
+        lastContentAt = performance.now();
+        this.traffic.noteProgress();
+      }
+      const quietMs = performance.now() - Math.max(start, lastContentAt);
+      if (!hasChanged && !(await this.expectsMore(pulse, quietMs, lastContentAt))) {
+        if (quietMs >= PATIENCE_MS) return this.stopExpecting();
+        // An answer that came since the pulse may not have been acted on yet.
+        if (!this.traffic.isBusy && this.traffic.lastAnswerAt < askedAt) return;
+      }
+      await sleep(Math.min(Math.max(quietMs / 5, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+    }
+  }
+
+  private async expectsMore(pulse: Pulse, quietMs: number, lastContentAt: number): Promise<boolean> {
+    const { isBusy, lastAnswerAt, lastStreamAt } = this.traffic;
+    const now = performance.now();
+    // The parser waits for a slow script, and the rest of the document with it.
+    if (!pulse.parsed) return true;
+    const isWorking = isBusy || pulse.working || !this.hasLoaded;
+    if (isWorking && quietMs < PATIENCE_MS) return true;
+    if (!pulse.scripted) return false;
+    if (now - lastStreamAt < UNSEEN_WORK_MS && quietMs < PATIENCE_MS) return true;
+    if (pulse.ticking && !isWorking && now - Math.max(lastAnswerAt, lastContentAt) < POLL_GRACE_MS) return true;
+
+    if (!(await ask(this.frame, 'showsPlaceholder'))) return false;
+    const mayStillCome = pulse.ticking || Number.isFinite(lastStreamAt);
+    const waitedMs = Math.min(quietMs, now - lastAnswerAt);
+    if (this.traffic.isBusy || waitedMs < (mayStillCome ? PLACEHOLDER_PATIENCE_MS : UNSEEN_WORK_MS)) return true;
+    await ask(this.frame, 'dismissPlaceholders');
+    return false;
+  }
+
+  private stopExpecting(): void {
+    this.hasLoaded = true;
+    for (const url of this.traffic.abandon()) this.unanswered.add(url);
+  }
+}

@@ -1,0 +1,105 @@
+import type { BrowserContext, CDPSession, Frame, Page } from 'playwright';
+import { Gate } from './gate.js';
+import { AGENT_SCRIPT } from './page/script.js';
+import { Traffic } from './traffic.js';
+import type { RenderRequest, RenderSettings } from './types.js';
+
+const STORED_DATA = 'local_storage,indexeddb,cache_storage,file_systems';
+
+/** One page's stay in a tab. */
+export interface Visit {
+  readonly gate: Gate;
+  readonly traffic: Traffic;
+  /** True once for each frame that has a document worth reading. */
+  takeFrame(frame: Frame): boolean;
+}
+
+/** A browser page that is used again and again. It is alone in its context, so that no two pages share any state. */
+export class Tab {
+  uses = 0;
+  private hasCrashed = false;
+  private visit?: Visit;
+  private readonly spentFrames = new WeakSet<Frame>();
+  private readonly origins = new Set<string>();
+
+  private constructor(
+    readonly page: Page,
+    private readonly session: CDPSession,
+    private readonly mainFrameId: string,
+    private readonly settings: RenderSettings,
+  ) {
+    session.on('Fetch.requestPaused', (paused) => {
+      const { requestId } = paused;
+      const handling =
+        this.visit?.gate.handle(paused) ?? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+      // The page may have dropped the request, or be gone.
+      handling.catch(() => undefined);
+    });
+    page.on('request', (request) => this.visit?.traffic.started(request));
+    page.on('requestfinished', (request) => this.visit?.traffic.ended(request));
+    page.on('requestfailed', (request) => this.visit?.traffic.ended(request));
+    page.on('websocket', () => this.visit?.traffic.streamOpened());
+    page.on('response', (response) => {
+      if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
+    });
+    page.on('framenavigated', (frame) => {
+      if (frame.url().startsWith('http')) this.origins.add(new URL(frame.url()).origin);
+    });
+    page.on('crash', () => (this.hasCrashed = true));
+  }
+
+  static async open(context: BrowserContext, settings: RenderSettings): Promise<Tab> {
+    const page = await context.newPage();
+    await page.addInitScript(storageScript(settings) + AGENT_SCRIPT);
+    const session = await context.newCDPSession(page);
+    // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
+    await session.send('Fetch.enable');
+    const { frameTree } = await session.send('Page.getFrameTree');
+    return new Tab(page, session, frameTree.frame.id, settings);
+  }
+
+  get isDead(): boolean {
+    return this.hasCrashed || this.page.isClosed();
+  }
+
+  async load(request: RenderRequest): Promise<Visit> {
+    this.uses++;
+    const visit: Visit = {
+      gate: new Gate(this.session, this.mainFrameId, request, this.settings),
+      traffic: new Traffic(),
+      takeFrame: (frame) => {
+        const isWorthReading = /^(https?:|about:|blob:|data:)/.test(frame.url()) && !this.spentFrames.has(frame);
+        if (isWorthReading) this.spentFrames.add(frame);
+        return isWorthReading;
+      },
+    };
+    this.visit = visit;
+    if (request.cookies.length > 0) await this.page.context().addCookies(request.cookies);
+    await this.page.goto(request.url, { waitUntil: 'commit', timeout: 0 });
+    return visit;
+  }
+
+  /** Stops the page and forgets what it stored. The cache stays. */
+  async clear(): Promise<void> {
+    this.visit = undefined;
+    await this.page.goto('about:blank', { waitUntil: 'commit', timeout: 0 });
+    const clearing = [...this.origins].map((origin) =>
+      this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
+    );
+    this.origins.clear();
+    await Promise.all([...clearing, this.page.context().clearCookies()]);
+  }
+}
+
+/** Gives each new page the user's saved storage, and none of what belongs to the tab. */
+function storageScript({ storage = [] }: RenderSettings): string {
+  const prepare = (saved: typeof storage): void => {
+    if (window !== window.top || window.origin === 'null') return;
+    window.name = '';
+    sessionStorage.clear();
+    for (const { origin, localStorage: items } of saved) {
+      if (origin === window.origin) for (const { name, value } of items) localStorage.setItem(name, value);
+    }
+  };
+  return `(${prepare.toString()})(${JSON.stringify(storage)});`;
+}

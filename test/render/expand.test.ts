@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import { isPlainRead } from '../../src/render/reads.js';
+import { after, numbered, render, scripted } from './support.js';
+
+const loadMore = (request: string, batches = 3) =>
+  scripted(
+    '<main><ul></ul><button id="more">Load more</button></main>',
+    `let count = 0;
+    const batch = () => { for (let i = 0; i < 2; i++) add('<li>Item ' + ++count, main.firstChild); if (count >= ${batches} * 2) more.remove(); };
+    more.onclick = async () => { await ${request}; batch(); }; batch();`,
+  );
+const post = (path: string, body: unknown) =>
+  `fetch('${path}', { method: 'POST', body: ${JSON.stringify(JSON.stringify(body))} })`;
+
+test.each([
+  ['GET', `fetch('/api')`],
+  ['a GraphQL query', post('/api', { query: 'query { items }' })],
+])('presses "load more" to the end, by %s', async (_, request) => {
+  const page = await render({ '/': loadMore(request), '/api': after(200, 'ok') });
+  expect(page.texts('li')).toEqual(numbered('Item', 6));
+  expect(page.warnings).toEqual([]);
+});
+
+test('blocks a write that a press makes, and says what is missing', async () => {
+  const page = await render({ '/': loadMore(post('/api', { query: 'mutation { advance }' })), '/api': 'ok' });
+  expect(page.site.hits('/api')).toBe(0);
+  expect(page.losses).toEqual(['More content needs a request that might change data, and was not sent: POST /api']);
+});
+
+test('stops an endless "load more" at a cap, marked partial', async () => {
+  const page = await render(loadMore('0', Infinity));
+  expect(page.texts('li')).toEqual(numbered('Item', 102));
+  expect(page.losses).toEqual(['A list was cut after 50 presses of "load more"']);
+});
+
+test('presses nothing that submits, consents, navigates or acts', async () => {
+  const page = await render({
+    '/': scripted(
+      `<nav><button aria-expanded="false">Menu</button></nav>
+      <main><form action="/sent"><button>Show more</button></form><a href="/next">Load more</a>
+      <button aria-expanded="false">Delete account</button><button aria-expanded="false" aria-haspopup="menu">Options</button>
+      <button>Buy now</button><button aria-expanded="false">Details</button></main>
+      <div class="cookie-banner"><button>Accept all</button><button aria-expanded="false">Show more</button></div>`,
+      `addEventListener('click', (event) => fetch('/pressed/' + event.target.textContent))`,
+    ),
+  });
+  expect(page.site.requests.map(({ path }) => path).filter((path) => path !== '/favicon.ico')).toEqual([
+    '/',
+    '/pressed/Details',
+  ]);
+});
+
+const accordion = (onPress: string) =>
+  scripted(
+    `<main>${[1, 2, 3].map((n) => `<section><h3><button aria-expanded="false">Question ${n}</button></h3></section>`).join('')}</main>`,
+    `const set = (button, open) => { button.ariaExpanded = open; button.parentNode.nextSibling?.remove();
+      if (open) add('<div>' + button.textContent.replace('Question', 'Answer') + '</div>', button.closest('section')); };
+    const buttons = main.querySelectorAll('button'); set(buttons[0], true);
+    main.onclick = ({ target }) => { ${onPress} };`,
+  );
+
+test.each([
+  ['each for itself', `set(target, target.ariaExpanded === 'false')`],
+  ['one at a time', 'for (const button of buttons) set(button, button === target)'],
+])('opens sections that enter the page %s', async (_, onPress) => {
+  const page = await render(accordion(onPress));
+  expect(page.text).toBe('Question 1 Answer 1 Question 2 Answer 2 Question 3 Answer 3');
+});
+
+test('opens nested sections, and details that a script fills', async () => {
+  const page = await render(
+    scripted(
+      '<main><details><summary>Notes</summary></details><button aria-expanded="false">Level 1</button></main>',
+      `main.firstChild.ontoggle = async ({ target }) => { await wait(200); add('<p>Filled</p>', target); };
+      let level = 1; main.onclick = ({ target }) => { target.ariaExpanded = true;
+        add(++level < 4 ? '<button aria-expanded="false">Level ' + level + '</button>' : '<p>Core</p>'); };`,
+    ),
+  );
+  expect(page.text).toBe('Notes Filled Level 1 Level 2 Level 3 Core');
+});
+
+test('reads tabs whose panels are made on demand, each under its label', async () => {
+  const page = await render(
+    scripted(
+      `<main><div role="tablist"><button role="tab" aria-selected="true">npm</button><button role="tab" aria-selected="false">pnpm</button></div>
+      <div role="tabpanel"><pre>npm add</pre></div></main>`,
+      `main.onclick = ({ target }) => { for (const tab of target.parentNode.children) tab.ariaSelected = tab === target;
+        main.lastChild.outerHTML = '<div role="tabpanel"><pre>' + target.textContent + ' add</pre></div>'; }`,
+    ),
+  );
+  expect(page.texts('strong, pre')).toEqual(['npm', 'npm add', 'pnpm', 'pnpm add']);
+});
+
+test('keeps the page when a press tries to leave it', async () => {
+  const page = await render(
+    scripted('<main>Story <button>Read more</button></main>', `main.onclick = () => location.assign('/away')`),
+  );
+  expect(page.text).toBe('Story Read more');
+  expect(page.site.hits('/away')).toBe(0);
+});
+
+test('keeps the first view when a press replaces it', async () => {
+  const page = await render(
+    scripted(
+      '<main>The story that this page was made to tell. <button>View all</button></main>',
+      `main.onclick = () => (main.textContent = 'Archive')`,
+    ),
+  );
+  expect(page.text).toContain('The story');
+  expect(page.losses).toEqual([expect.stringContaining('A control replaced the content')]);
+});
+
+test.each([
+  ['GET', '/items?page=2', '', true],
+  ['GET', '/logout', '', false],
+  ['GET', '/item?action=delete', '', false],
+  ['POST', '/1/indexes/docs/query', '{}', true],
+  ['POST', '/admin-ajax.php', 'action=load_more_posts&page=2', true],
+  ['POST', '/graphql', '[{"query":"{ a }"},{"query":"query B { b }"}]', true],
+  ['POST', '/query', '{"query":"query A { a } mutation B { b }"}', false],
+  ['POST', '/cart', 'null', false],
+  ['DELETE', '/search', '', false],
+])('%s %s %s is a plain read: %s', (method, path, postData, expected) => {
+  expect(isPlainRead({ method, url: `https://example.com${path}`, postData })).toBe(expected);
+});
