@@ -1,81 +1,65 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { parseDocument } from 'htmlparser2';
-import MarkdownIt from 'markdown-it';
-import { walk } from '../html/walk.js';
-import type { Attempt, Quality, Structure, Warning } from '../model.js';
-import { wordsOf } from '../text/words.js';
+import type { Attempt, Quality, Warning } from '../model.js';
+import { compare } from './compare.js';
+import { doubtOf, type DroppedText } from './doubt.js';
+import { gradeOf } from './grade.js';
+import { readBack } from './read-back.js';
+import { surveyMarkdown, type Survey } from './survey.js';
 
-export interface Survey {
-  readonly text: string;
-  readonly structure: Structure;
-}
+export { plainTextOf } from './plain-text.js';
+export { surveyContent, type Survey } from './survey.js';
 
 export interface QualityInput {
+  /** Of the chosen content, before it was written. */
   readonly survey: Survey;
   readonly markdown: string;
   readonly visibleWords: number;
   readonly keptWords: number;
-  readonly dropped: readonly { text: string; words: number; reason: string; score?: number }[];
+  readonly dropped: readonly DroppedText[];
   readonly warnings: readonly Warning[];
   readonly attempts: readonly Attempt[];
 }
 
-const parser = new MarkdownIt({ html: true });
-const COUNTED: Record<string, keyof Structure> = {
-  table: 'tables',
-  tr: 'rows',
-  pre: 'codeBlocks',
-  li: 'listItems',
-  a: 'links',
-  img: 'images',
-};
+const MAX_SAMPLES = 5;
+const SAMPLE_LENGTH = 160;
 
-function survey(root: AnyNode): Survey {
-  const structure = { headings: 0, tables: 0, rows: 0, codeBlocks: 0, listItems: 0, links: 0, images: 0 };
-  let text = '';
-  walk(root, (node) => {
-    if (isText(node)) text += node.data;
-    if (!isTag(node)) return true;
-    const kind = /^h[1-6]$/.test(node.name) ? 'headings' : COUNTED[node.name];
-    if (kind) structure[kind]++;
-    return node.name !== 'script' && node.name !== 'style';
-  });
-  return { text, structure };
-}
+const rounded = (share: number | null): number | null => (share === null ? null : Math.round(share * 1e4) / 1e4);
 
-/** Notes what the chosen content shows. Call it before `toMarkdown`, which changes the tree. */
-export function surveyContent(content: Element): Survey {
-  return survey(content);
-}
-
-/** The text of the rendered Markdown: no link targets or image text. */
-export function plainTextOf(markdown: string): string {
-  return survey(parseDocument(parser.render(markdown))).text;
-}
-
-export function assessQuality(input: QualityInput): Quality {
-  const after = survey(parseDocument(parser.render(input.markdown)));
-  const share = (text: string, within: string): number | null => {
-    const words = wordsOf(text);
-    const known = new Set(wordsOf(within));
-    return words.length ? words.filter((word) => known.has(word)).length / words.length : null;
-  };
-  const recall = share(input.survey.text, after.text);
-  const precision = share(after.text, input.survey.text);
-  const partial = input.warnings.some((warning) => warning.partial);
-  const reasons = [
-    ...(partial ? ['part of the page is missing'] : []),
-    ...((recall ?? 1) < 0.9 ? ['words were lost'] : []),
+function sampleOf(text: string): string {
+  const characters = [
+    ...text
+      .trim()
+      .slice(0, SAMPLE_LENGTH * 10)
+      .replace(/\s+/g, ' '),
   ];
+  return characters.length > SAMPLE_LENGTH ? `${characters.slice(0, SAMPLE_LENGTH).join('')}…` : characters.join('');
+}
+
+/** What Markdown does not carry by design, said so that nobody has to find it out. */
+function* notCarried(before: Survey, after: Survey): Generator<string> {
+  if (before.drawings > 0) yield `Inline SVG drawings, whose text is not carried: ${before.drawings}`;
+  const images = before.structure.images - after.structure.images;
+  if (images > 0) yield `Images not carried, such as those embedded in the page as data: ${images}`;
+}
+
+/** Accounts for a page's losses. The Markdown is parsed again: nothing is taken on the converter's word. */
+export function assessQuality(input: QualityInput): Quality {
+  const { survey: before, visibleWords, keptWords, warnings, attempts } = input;
+  const after = surveyMarkdown(readBack(input.markdown));
+  const comparison = compare(before, after);
+  const structure = { before: before.structure, after: after.structure };
+  const doubt = doubtOf(input.dropped, keptWords);
+  const partial = warnings.some((warning) => warning.partial);
+  const { grade, reasons } = gradeOf({ comparison, structure, doubt, attempts, isPartial: partial });
+  const missing = [...comparison.lostPassages, ...comparison.shiftedCells, ...(grade === 'A' ? [] : doubt.passages)];
   return {
-    grade: reasons.length ? 'C' : 'A',
+    grade,
     reasons,
-    recall,
-    kept: input.visibleWords ? input.keptWords / input.visibleWords : null,
-    noise: precision === null ? null : 1 - precision,
+    recall: rounded(comparison.recall),
+    kept: rounded(visibleWords > 0 ? Math.min(keptWords / visibleWords, 1) : null),
+    noise: rounded(comparison.noise),
     partial,
-    warnings: input.warnings.map((warning) => warning.message),
-    missing: [],
-    structure: { before: input.survey.structure, after: after.structure },
+    warnings: [...new Set([...warnings.map(({ message }) => message), ...notCarried(before, after)])],
+    missing: missing.slice(0, MAX_SAMPLES).map(sampleOf),
+    structure,
   };
 }

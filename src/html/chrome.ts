@@ -1,0 +1,108 @@
+import type { Element } from 'domhandler';
+import { textOf } from './walk.js';
+import { elementAfter, findNear, HEADING_TAGS, labelOf, parentOf, withClass, withoutInvisibles } from './markup.js';
+
+const hasGutterClass = withClass(`
+  gutter gl ln lnt lnr lineno linenos linenodiv line-?numbers? line-numbers-(?:rows|wrapper) line-?num rouge-gutter
+  blob-num hljs-ln-numbers crayon-nums urvanov-syntax-highlighter-nums react-syntax-highlighter-line-number
+  cm-gutters CodeMirror-(?:linenumber|gutter-wrapper) src-line-numbers`);
+
+/** A highlighter's line numbers. The same classes also sit on whole listings, so it must hold nothing else. */
+export function isGutter(element: Element): boolean {
+  if (!hasGutterClass(element) && element.attribs['data-nosnippet'] === undefined) return false;
+  if (element.name === 'pre' || element.name === 'code') {
+    if (!/lineno|line-numbers$/.test(element.attribs.class ?? '') || !elementAfter(element)) return false;
+  }
+  const text = labelOf(element);
+  return text === undefined ? countsLines(element) : /^[\d\s]*$/.test(text);
+}
+
+function countsLines(element: Element): boolean {
+  const holdsWords = (child: Element): boolean => /[^\d\s]/.test(labelOf(child) ?? '');
+  return !findNear(element, 20, holdsWords) && /^[\d\s]*$/.test(textOf(element));
+}
+
+const hasCopyClass = withClass(String.raw`
+  copy copybtn copybutton copy-?(?:code-?)?(?:button|btn|icon)\S* copyButton\S* copy-to-clipboard\S* code-copy\S*
+  md-clipboard clipboard(?:-\S+)? btn-(?:copy|clipboard) clip-button docsify-copy-code-button`);
+const COPY_LABEL = /^(?:(?:copy|copied)(?: code| to clipboard)?!?\s*)+$|^(?:复制|複製|コピー|복사)(?:代码)?$/i;
+const BUTTON_MAX_LENGTH = 40;
+
+function isCopyButton(element: Element): boolean {
+  const isButton = element.name === 'button' || element.name === 'clipboard-copy';
+  if (!isButton && !hasCopyClass(element)) return false;
+  const label = labelOf(element);
+  if (label === undefined || label.length > BUTTON_MAX_LENGTH) return false;
+  // Outside a button, "copy" is also a class for ordinary text.
+  return COPY_LABEL.test(label) || (isButton && hasCopyClass(element) && /^$|cop/i.test(label));
+}
+
+const hasPermalinkClass = withClass('headerlink header-anchor hash-link anchorjs-link anchor-link sl-anchor-link');
+const PERMALINK_SIGN = /^(?:[¶§#🔗⚓◆\p{Co}]|\ufe0f)+$/u;
+const BACKLINK_SIGN = /^(?:↩[\ufe0e\ufe0f]?\d*|[↑^])$/;
+
+function isPermalink(element: Element): boolean {
+  if (element.name !== 'a' || !element.attribs.href?.includes('#')) return false;
+  const label = withoutInvisibles(labelOf(element) ?? 'long');
+  if (PERMALINK_SIGN.test(label) || BACKLINK_SIGN.test(label)) return true;
+  return hasPermalinkClass(element) && /^(?:|link|permalink.*|section titled.*|link to this.*)$/i.test(label);
+}
+
+const hasWidgetClass = withClass(String.raw`
+  mw-editsection mw-cite-backlink viewcode-link viewcode-back backrefs ttc hideme
+  material-icons(?:-\w+)? material-symbols-\w+`);
+const hasToolbarClass = withClass('lang toolbar language-label code-lang(?:uage)?');
+const hasListingClass = withClass(String.raw`language-\S+ code-toolbar highlight code-?block`);
+const hasSourceLinkClass = withClass('src srclink');
+
+/** The language's name or a row of buttons, set on the frame of a listing. */
+function isListingToolbar(element: Element): boolean {
+  const parent = hasToolbarClass(element) && parentOf(element);
+  return !!parent && parent.name === 'div' && hasListingClass(parent) && labelOf(element) !== undefined;
+}
+
+const hasTypesetClass = withClass(String.raw`MathJax(?:_\w+)? mjx-chtml katex(?:-display)?`);
+
+/** What a typesetter drew, when the TeX that it was drawn from follows it. */
+function isTypesetCopy(element: Element): boolean {
+  const isTypeset = (node: Element): boolean => node.name === 'mjx-container' || hasTypesetClass(node);
+  if (!isTypeset(element)) return false;
+  let next = elementAfter(element);
+  if (next && isTypeset(next) && element.attribs.class?.includes('Preview')) next = elementAfter(next);
+  return next?.name === 'script' && !!next.attribs.type?.startsWith('math/tex');
+}
+
+function isDecoration(image: Element): boolean {
+  const { width, height, alt } = image.attribs;
+  if (/^[01]$/.test(width ?? '') && /^[01]$/.test(height ?? '')) return true;
+  // DocBook sets an icon named "[Note]" beside the title "Note".
+  return /^\[.+\]$/.test(alt ?? '') && parentOf(image)?.attribs.rowspan !== undefined;
+}
+
+/** Word types out each list item's bullet or number. A heading's number is part of its text. */
+function isTypedBullet(element: Element): boolean {
+  if (!/mso-list:\s*ignore/i.test(element.attribs.style ?? '')) return false;
+  let block = parentOf(element);
+  for (let up = 0; up < 4 && block && block.name !== 'p' && !HEADING_TAGS.has(block.name); up++)
+    block = parentOf(block);
+  return block?.name === 'p';
+}
+
+/** Whether the element serves the page's controls and says nothing: it is dropped on purpose, and is no loss. */
+export function isChrome(element: Element): boolean {
+  const { name, attribs } = element;
+  if (name === 'img') return isDecoration(element);
+  if (
+    name === 'a' &&
+    (isPermalink(element) || (hasSourceLinkClass(element) && /^\[?(?:source|src)\]?$/i.test(labelOf(element) ?? '')))
+  )
+    return true;
+  if (attribs.style !== undefined && isTypedBullet(element)) return true;
+  return (
+    isCopyButton(element) ||
+    isGutter(element) ||
+    isTypesetCopy(element) ||
+    isListingToolbar(element) ||
+    (hasWidgetClass(element) && labelOf(element) !== undefined)
+  );
+}

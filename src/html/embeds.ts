@@ -1,0 +1,52 @@
+import { isTag, type Element } from 'domhandler';
+import { findNear, parentOf, withClass } from './markup.js';
+import { textOf } from './walk.js';
+
+const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'data-lazyload', 'data-actualsrc'];
+const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
+/** A URL may hold commas; only one after white space or a descriptor ends a candidate. */
+const CANDIDATE = /([^\s,]\S*?)(?:,+(?:\s|$)|\s+(?:([\d.]+)[wx])?[^,]*|$)/g;
+
+function largestOf({ attribs }: Element): string | undefined {
+  const set = SOURCE_SETS.map((name) => attribs[name]).find((value) => value && !value.startsWith('data:'));
+  let largest: { url?: string; size: number } = { size: 0 };
+  for (const [, url, size = '1'] of set?.matchAll(CANDIDATE) ?? [])
+    if (Number(size) > largest.size) largest = { url, size: Number(size) };
+  return largest.url;
+}
+
+/** The real picture behind an `<img>`, past any placeholder, as written in the page. */
+export function imageSourceOf(image: Element): string | undefined {
+  const isReal = (url: string | undefined): url is string => !!url?.trim() && !url.startsWith('data:');
+  const { attribs } = image;
+  const own = [...LAZY_SOURCES.map((name) => attribs[name]), largestOf(image), attribs.src].find(isReal);
+  if (own) return own;
+  const picture = parentOf(image);
+  const sources = picture?.name === 'picture' ? picture.children.filter(isTag).map(largestOf) : [];
+  return sources.find(isReal) ?? (attribs.src || undefined);
+}
+
+const hasEmojiClass = withClass('emoji wp-smiley twemoji emojione');
+
+/** The text that stands for a drawing or an emoji's picture; undefined for other elements. */
+export function standInOf(element: Element): string | undefined {
+  if (element.name === 'img') return hasEmojiClass(element) ? element.attribs.alt : undefined;
+  if (element.name !== 'svg') return undefined;
+  if (element.attribs['aria-hidden'] === 'true') return '';
+  const title = element.children.find((child) => isTag(child) && child.name === 'title');
+  return title ? ` ${textOf(title)} ` : '';
+}
+
+const PLAYER_LABELS: ReadonlyMap<string, string> = new Map([
+  ['video', 'Video'],
+  ['audio', 'Audio'],
+]);
+
+/** A player or a titled frame, as the link that Markdown can carry in its place. */
+export function embedOf(element: Element): { label: string; url: string } | undefined {
+  const { name, attribs } = element;
+  if (name !== 'iframe' && !PLAYER_LABELS.has(name)) return undefined;
+  const label = attribs.title?.trim() || PLAYER_LABELS.get(name);
+  const url = attribs['data-src'] ?? attribs.src ?? findNear(element, 6, (child) => child.name === 'source')?.attribs.src;
+  return label && url && !/^(?:about|blob|data|javascript):/i.test(url) ? { label, url } : undefined;
+}

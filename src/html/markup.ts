@@ -1,0 +1,86 @@
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { nextOutside } from './walk.js';
+
+export const tagSet = (names: string): ReadonlySet<string> => new Set(names.trim().split(/\s+/));
+
+/** Elements that a browser sets on lines of their own. */
+export const BLOCK_TAGS = tagSet(`
+  address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
+  footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li listing main menu nav ol p plaintext pre search section
+  summary table tbody td textarea tfoot th thead tr ul xmp`);
+
+export const HEADING_TAGS = tagSet('h1 h2 h3 h4 h5 h6');
+export const INLINE_CODE_TAGS = tagSet('code kbd samp tt');
+
+/** Elements whose children a browser does not show as text. */
+export const UNSEEN_TAGS = tagSet(
+  'audio canvas datalist head iframe noembed noframes noscript rp script style template title video xml',
+);
+
+/** Makes a test for any of the given class names. Each is a regular expression that must match a whole name. */
+export function withClass(names: string): (element: Element) => boolean {
+  const pattern = new RegExp(`(?:^|\\s)(?:${names.trim().split(/\s+/).join('|')})(?:\\s|$)`);
+  return ({ attribs }) => attribs.class !== undefined && pattern.test(attribs.class);
+}
+
+export function parentOf(node: AnyNode): Element | undefined {
+  return node.parent && isTag(node.parent) ? node.parent : undefined;
+}
+
+/** The next sibling that is an element, unless text comes first. */
+export function elementAfter(node: AnyNode): Element | undefined {
+  for (let at = node.next; at; at = at.next) {
+    if (isTag(at)) return at;
+    if (isText(at) && at.data.trim()) break;
+  }
+  return undefined;
+}
+
+/** The first match among the first `limit` descendants. The limit keeps a search from every element linear. */
+export function findNear(root: Element, limit: number, matches: (element: Element) => boolean): Element | undefined {
+  let node: AnyNode | null | undefined = root.children[0];
+  for (let left = limit; node && left > 0; left--) {
+    if (isTag(node) && matches(node)) return node;
+    node = (isTag(node) && node.children[0]) || nextOutside(node, root);
+  }
+  return undefined;
+}
+
+const LABEL_MAX_NODES = 40;
+
+/** The trimmed text of an element small enough to be a label; undefined for a larger one. */
+export function labelOf(element: Element): string | undefined {
+  let text = '';
+  let node: AnyNode | null | undefined = element.children[0];
+  for (let left = LABEL_MAX_NODES; node; left--) {
+    if (left === 0) return undefined;
+    if (isText(node)) text += node.data;
+    node = (isTag(node) && node.name !== 'svg' && node.children[0]) || nextOutside(node, element);
+  }
+  return text.trim();
+}
+
+/** Removes what takes no room on the page: soft hyphens, zero-width spaces and control characters. */
+export function withoutInvisibles(text: string): string {
+  // eslint-disable-next-line no-control-regex
+  return text.replace(/[\u0000-\u0008\u000e-\u001f\u007f-\u009f\u00ad\u200b\ufeff]/g, '');
+}
+
+const CONTROL_TAGS = tagSet('button label option optgroup select');
+const BOX_TAGS = tagSet('a b small span strong time');
+const NEW_PHRASE = /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Ll}[\d$€£])/u;
+
+/**
+ * Whether a style sheet probably parts this inline element from the one that it touches, as in
+ * `<span class="name">Tea</span><span class="price">4</span>`. A word split over two spans is left whole.
+ */
+export function standsApart(element: Element): boolean {
+  if (CONTROL_TAGS.has(element.name)) return true;
+  const before = element.prev;
+  if (!before || !isTag(before)) return false;
+  if (CONTROL_TAGS.has(before.name)) return true;
+  if (before.name === 'a' && element.name === 'a') return before.attribs.href !== element.attribs.href;
+  if (!BOX_TAGS.has(before.name) || !BOX_TAGS.has(element.name)) return false;
+  if (before.attribs.class === undefined && element.attribs.class === undefined) return false;
+  return NEW_PHRASE.test((labelOf(before)?.at(-1) ?? ' ') + (labelOf(element)?.[0] ?? ' '));
+}

@@ -1,0 +1,41 @@
+import { Element, Text, type ChildNode } from 'domhandler';
+
+// Repairs change an element where it stands and never take it from its parent, which would cost a pass over
+// its siblings. Names that start with "#" are ours: no page can spell them.
+
+type Content = readonly (ChildNode | string)[];
+
+export function setChildren(parent: Element, content: Content): void {
+  parent.children = content.map((child) => (typeof child === 'string' ? new Text(child) : child));
+  parent.children.forEach((child, index, children) => {
+    child.parent = parent;
+    child.prev = children[index - 1] ?? null;
+    child.next = children[index + 1] ?? null;
+  });
+}
+
+export function create(name: string, content: Content, attribs: Record<string, string> = {}): Element {
+  const element = new Element(name, attribs);
+  setChildren(element, content);
+  return element;
+}
+
+export function rewrite(element: Element, name: string, content: Content, attribs: Record<string, string> = {}): void {
+  element.name = name;
+  element.attribs = attribs;
+  setChildren(element, content);
+}
+
+export function erase(element: Element): void {
+  rewrite(element, '#erased', []);
+}
+
+/** Moves the element's name, attributes and children to a new one, so that it can become their wrapper. */
+export function moveOut(element: Element): Element {
+  return create(element.name, element.children, element.attribs);
+}
+
+/** A line in bold, as a title or a label is written. */
+export function labelLine(content: Content): Element {
+  return create('div', [create('b', content)]);
+}

@@ -1,0 +1,13 @@
+import { backticksAround } from './backticks.js';
+import type { Rule } from './rule.js';
+
+export const codeSpan: Rule = {
+  names: ['CODE'],
+  write(_, { text }) {
+    const ticks = text.includes('`') ? backticksAround(text, 1) : '`';
+    // A parser takes one space off each end when both have one.
+    const isSpaced = text.startsWith(' ') && text.endsWith(' ') && text.trim() !== '';
+    const padding = isSpaced || text.startsWith('`') || text.endsWith('`') ? ' ' : '';
+    return ticks + padding + text + padding + ticks;
+  },
+};

@@ -1,0 +1,41 @@
+/** Schemes that run code, hold their own payload, or mean something on one machine only. */
+const REFUSED_SCHEME = /^(?:javascript|vbscript|livescript|data|blob|about|file|view-source):/i;
+const INLINE_IMAGE = /^data:image\//i;
+
+/** Trims as a browser does, which also ignores tabs and line ends inside a URL. */
+function tidy(url: string): string {
+  // eslint-disable-next-line no-control-regex
+  return url.replace(/[\u0000-\u001f\u007f]/g, '').trim();
+}
+
+/** Resolves one page's links and images. */
+export class PageUrls {
+  readonly #base: string | undefined;
+  readonly #page: string | undefined;
+
+  constructor(baseUrl: string | undefined, pageUrl: string | undefined) {
+    const base = baseUrl ?? pageUrl;
+    this.#base = base && !REFUSED_SCHEME.test(base) ? base : undefined;
+    this.#page = pageUrl?.split('#')[0];
+  }
+
+  /** Where a link leads; undefined when it is unsafe or leads nowhere. */
+  link(href: string): string | undefined {
+    const written = tidy(href);
+    if (written === '#') return undefined;
+    // "#/guide" is another page of an app, not a place in this one.
+    if (/^#(?![/!])/.test(written)) return written;
+    const url = this.#absolute(written);
+    const anchor = this.#page && url?.startsWith(`${this.#page}#`) ? url.slice(this.#page.length) : '';
+    return /^#[^/!]/.test(anchor) ? anchor : url;
+  }
+
+  image(source: string): string | undefined {
+    return INLINE_IMAGE.test(source) ? source : this.#absolute(tidy(source));
+  }
+
+  #absolute(written: string): string | undefined {
+    const url = (this.#base && URL.parse(written, this.#base)?.href) || written;
+    return REFUSED_SCHEME.test(url) ? undefined : url;
+  }
+}

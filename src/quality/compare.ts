@@ -1,0 +1,81 @@
+import { wordsOf } from '../text/words.js';
+import { ALERT_NAMES, BLOCK_END, type Survey } from './survey.js';
+import { LOST_PASSAGE } from './thresholds.js';
+
+export interface Comparison {
+  readonly recall: number | null;
+  readonly noise: number | null;
+  readonly lostWords: number;
+  readonly addedWords: number;
+  /** Blocks of text that are gone, the longest first. */
+  readonly lostPassages: readonly string[];
+  /** Table cells that stand in another column than they did. */
+  readonly shiftedCells: readonly string[];
+}
+
+const lowerWordsOf = (text: string): string[] => wordsOf(text.toLowerCase());
+
+/** For each key, how many more times it stands in `before` than in `after`. */
+function balanceOf(before: readonly string[], after: readonly string[]): Map<string, number> {
+  const balance = new Map<string, number>();
+  // Most pages come through word for word, and what both start and end with need not be counted.
+  let [start, beforeEnd, afterEnd] = [0, before.length, after.length];
+  while (start < beforeEnd && before[start] === after[start]) start++;
+  while (beforeEnd > start && afterEnd > start && before[beforeEnd - 1] === after[afterEnd - 1]) {
+    beforeEnd--;
+    afterEnd--;
+  }
+  for (const key of before.slice(start, beforeEnd)) balance.set(key, (balance.get(key) ?? 0) + 1);
+  for (const key of after.slice(start, afterEnd)) balance.set(key, (balance.get(key) ?? 0) - 1);
+  return balance;
+}
+
+function findShiftedCells(before: Survey, after: Survey): string[] {
+  const keysOf = ({ cells }: Survey): string[] => cells.map(({ column, text }) => `${column} ${text}`);
+  const textOf = (key: string): string => key.slice(key.indexOf(' ') + 1);
+  const balance = [...balanceOf(keysOf(before), keysOf(after))];
+  const arrived = new Set(balance.filter(([, count]) => count < 0).map(([key]) => textOf(key)));
+  return balance.flatMap(([key, count]) =>
+    count > 0 && arrived.has(textOf(key)) ? Array<string>(count).fill(textOf(key)) : [],
+  );
+}
+
+function findLostPassages(text: string, balance: ReadonlyMap<string, number>): string[] {
+  const isLost = (block: string): boolean => {
+    const words = lowerWordsOf(block);
+    if (words.length < LOST_PASSAGE.minWords) return false;
+    const taken = new Map<string, number>();
+    for (const word of words)
+      if ((taken.get(word) ?? 0) < (balance.get(word) ?? 0)) taken.set(word, (taken.get(word) ?? 0) + 1);
+    return [...taken.values()].reduce((sum, count) => sum + count, 0) >= words.length * LOST_PASSAGE.minShare;
+  };
+  return text
+    .split(BLOCK_END)
+    .filter(isLost)
+    .sort((a, b) => b.length - a.length);
+}
+
+/** Compares two surveys as bags of words. A word in the wrong column has not arrived. */
+export function compare(before: Survey, after: Survey): Comparison {
+  const [wordsBefore, wordsAfter] = [lowerWordsOf(before.text), lowerWordsOf(after.text)];
+  const balance = balanceOf(wordsBefore, wordsAfter);
+  let optional: Set<string> | undefined;
+  let [lostWords, addedWords] = [0, 0];
+  for (const [word, count] of balance) {
+    if (count > 0) lostWords += count;
+    if (count >= 0) continue;
+    optional ??= new Set(lowerWordsOf(`${before.optional} ${ALERT_NAMES}`));
+    if (!optional.has(word)) addedWords -= count;
+  }
+  const shiftedCells = findShiftedCells(before, after);
+  const lostPassages = lostWords >= LOST_PASSAGE.minWords ? findLostPassages(before.text, balance) : [];
+  lostWords = Math.min(lostWords + wordsOf(shiftedCells.join(' ')).length, wordsBefore.length);
+  return {
+    recall: wordsBefore.length > 0 ? 1 - lostWords / wordsBefore.length : null,
+    noise: wordsAfter.length > 0 ? addedWords / wordsAfter.length : null,
+    lostWords,
+    addedWords,
+    lostPassages,
+    shiftedCells,
+  };
+}
