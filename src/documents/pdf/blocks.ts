@@ -1,6 +1,6 @@
 import type { JoinLines } from './join-lines.js';
 import { markerOf } from './lists.js';
-import { rightOf, type Line } from './span.js';
+import type { Line } from './span.js';
 import { tableAt } from './tables.js';
 
 /** Sizes that differ by less than this share are the same. */
@@ -13,6 +13,8 @@ const MAX_HEADING_PITCH = 1.6;
 const MAX_CODE_PITCH = 3;
 const INDENT = 0.7;
 const LETTER_WIDTH = 0.55;
+const MAX_OVERHANG = 5;
+const OVERHANGING_SHARE = 0.15;
 /** How many footnotes, captions and tables may stand between the halves of a paragraph. */
 const MAX_INTERRUPTIONS = 8;
 const SENTENCE_END = /[.!?:。！？：]["'”’)\]]*$/;
@@ -40,7 +42,7 @@ const isSameSize = (a: number, b: number): boolean => Math.abs(a - b) <= SIZE_TO
 export function blocksOf(regions: readonly (readonly Line[])[], style: Style): Block[] {
   const blocks: Block[] = [];
   for (const lines of regions) {
-    const margin = rightOf(lines);
+    const margin = marginOf(lines, style);
     // The paragraph that the line before went to, which need not be the last block.
     let open: Passage | undefined;
     for (let at = 0; at < lines.length; at++) {
@@ -65,6 +67,12 @@ export function blocksOf(regions: readonly (readonly Line[])[], style: Style): B
   return blocks;
 }
 
+/** Where lines wrap. The odd one that sticks out does not count. */
+function marginOf(lines: readonly Line[], { bodySize }: Style): number {
+  const edges = lines.map(({ right }) => right).sort((a, b) => b - a);
+  return Math.max(edges[Math.floor(edges.length * OVERHANGING_SHARE)]!, edges[0]! - MAX_OVERHANG * bodySize);
+}
+
 function continuesCode(before: Line, line: Line): boolean {
   return line.spans[0]!.monospace && line.baseline - before.baseline <= MAX_CODE_PITCH * line.size;
 }
@@ -80,7 +88,7 @@ function continues(paragraph: readonly Line[], line: Line, margin: number, style
   if (pitch > Math.max(MIN_PITCH, style.pitch) * PARAGRAPH_SPACING) return false;
 
   // A line was wrapped if the next word could not have fitted on it.
-  const nextWord = /^[!-ɏ]*/.exec(line.text)![0];
+  const nextWord = /^[^\s\u2e80-\uffff]*/.exec(line.text)![0];
   const isWrapped = margin - before.right < (nextWord.length + 3) * LETTER_WIDTH * size;
   const isMidSentence = !SENTENCE_END.test(before.text);
   if (marker && (marker.isBullet || !isWrapped || !isMidSentence || markerOf(paragraph[0]!.text))) return false;

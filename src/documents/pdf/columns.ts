@@ -35,11 +35,13 @@ export function regionsOf(spans: readonly Span[], depth = 0): Line[][] {
 function splitAt(sorted: readonly Span[], edge: number): { parts: Span[][]; score: number } {
   const isRight = ({ left, size }: Span): boolean => left >= edge - size / 2;
   const crosses = (span: Span): boolean => !isRight(span) && span.right > edge - span.size / 2;
+  const isOneRow = ([first, ...rest]: readonly Span[]): boolean =>
+    !!first!.tag && !isRight(first!) && rest.some((span) => isRight(span) && span.tag?.row === first!.tag?.row);
   const lines = linesOf(sorted).map(({ spans, baseline, size }) => ({
     spans,
     baseline,
     size,
-    wide: spans.some(crosses),
+    wide: spans.some(crosses) || isOneRow(spans),
   }));
   const bands = runsOf(
     lines,
@@ -82,13 +84,13 @@ function columnsOf(spans: readonly Span[], isRight: (span: Span) => boolean): Sp
   if (runs.length > 2)
     return hasProse(left) && hasProse(right) ? [...runs, spans.filter(({ isImage }) => isImage)] : undefined;
   // A lone date at the right margin belongs to the line beside it.
-  const isColumn = right.length >= MIN_PROSE_LINES || proseOf(right).length > 0;
+  const isColumn = linesOf(right).length >= MIN_PROSE_LINES || proseOf(right).length > 0;
   const isBeside = right[0]!.baseline <= left.at(-1)!.baseline && left[0]!.baseline <= right.at(-1)!.baseline;
   return (hasProse(left) || hasProse(right)) && isColumn && isBeside ? [left, right] : undefined;
 }
 
 function proseOf(spans: readonly Span[]): Span[] {
-  return spans.filter(({ left, right, size, isImage }) => !isImage && right - left >= PROSE_WIDTH * size);
+  return spans.filter(({ left, right, size, isImage, tag }) => !isImage && !tag && right - left >= PROSE_WIDTH * size);
 }
 
 /** Whether both sides are mostly full lines of about one width, in whatever order they were drawn. */

@@ -37,5 +37,6 @@ export function lineJoiner(texts: readonly string[]): JoinLines {
         /<a href="([^"]*)">((?:[^<]*<\/a> ?<a href="\1">)+)/g,
         (_, url: string, inner: string) => `<a href="${url}">${inner.replace(/<[^>]*>/g, '')}`,
       )
+      .replace(/<\/(su[bp])><\1>/g, '')
       .replace(/(?: ?\.){5,} ?/g, ' … ');
 }

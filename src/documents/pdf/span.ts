@@ -1,3 +1,5 @@
+import type { CellTag } from './tags.js';
+
 /** Text on one baseline with no wide gap in it. Points count from the top left of the page as it is read. */
 export interface Span {
   text: string;
@@ -9,8 +11,10 @@ export interface Span {
   /** Whether all of its words are so. */
   bold: boolean;
   monospace: boolean;
+  isFormula?: boolean;
   /** Its place in the order of drawing, which is often that of reading. */
   readonly order: number;
+  readonly tag?: CellTag;
   readonly isImage?: true;
 }
 

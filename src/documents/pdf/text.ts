@@ -3,10 +3,13 @@ import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { escapeHtml, linkHtml } from '../markup.js';
 import { learnFonts, type Font } from './fonts.js';
 import type { Span } from './span.js';
+import { cellTagsOf, type CellTag } from './tags.js';
 
 // Distances are in ems.
 const WORD_GAP = 0.12;
 const SPAN_GAP = 0.85;
+/** Cells may stand closer than the words of a justified line. */
+const CELL_GAP = 0.55;
 const MAX_BACKSTEP = 0.8;
 const MAX_SHIFT = 0.6;
 const SCRIPT_SHIFT = 0.12;
@@ -29,9 +32,7 @@ interface Link {
 
 /** A page's text, with one list for each direction of writing: a table may lie on its side, or a stamp in the margin. */
 export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Promise<Map<number, Span[]>> {
-  const items = (await page.getTextContent()).items.filter(
-    (item): item is TextItem => 'str' in item && /\S/.test(item.str),
-  );
+  const items = await itemsOf(page);
   await learnFonts(page, items, fonts);
   const links = ((await page.getAnnotations()) as Link[]).filter(({ url }) => url);
 
@@ -49,6 +50,7 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
       baseline: x * sin - y * cos,
       size: Math.round(Math.abs(d * cos - c * sin) * 10) / 10 || 1,
       order,
+      tag: item.tag,
       ...fonts.get(item.fontName)!,
     };
     const degrees = Math.round((angle * 180) / Math.PI / 5) * 5 || 0;
@@ -59,13 +61,26 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
   return byAngle;
 }
 
+async function itemsOf(page: PDFPageProxy): Promise<(TextItem & { tag?: CellTag })[]> {
+  const tags = await cellTagsOf(page);
+  const marks: (CellTag | undefined)[] = [];
+  const { items } = await page.getTextContent({ includeMarkedContent: tags.size > 0 });
+  return items.flatMap((item) => {
+    if ('str' in item) return /\S/.test(item.str) ? { ...item, tag: marks.at(-1) } : [];
+    if (item.type === 'endMarkedContent') marks.pop();
+    else marks.push(tags.get(item.id) ?? marks.at(-1));
+    return [];
+  });
+}
+
 /** Adds `piece` to the span if it goes on from there. */
 function extend(span: Span | undefined, piece: Span): boolean {
-  if (!span) return false;
+  if (!span || span.tag?.cell !== piece.tag?.cell) return false;
   const em = Math.max(span.size, piece.size);
   const gap = (piece.left - span.right) / em;
   const rise = (span.baseline - piece.baseline) / em;
-  if (gap > SPAN_GAP || gap < -MAX_BACKSTEP || Math.abs(rise) > MAX_SHIFT) return false;
+  const mayStartCell = /^[\p{Lu}\d]/u.test(piece.text) && /[\p{L}\d%)]/u.test(span.text.at(-1)!);
+  if (gap > (mayStartCell ? CELL_GAP : SPAN_GAP) || gap < -MAX_BACKSTEP || Math.abs(rise) > MAX_SHIFT) return false;
 
   const accent = gap < -WORD_GAP && /^\p{L}/u.test(piece.html) ? COMBINING[span.html.at(-1)!] : undefined;
   const accented = (before: string, after: string): string =>
@@ -80,6 +95,7 @@ function extend(span: Span | undefined, piece: Span): boolean {
   const space = gap > WORD_GAP ? ' ' : '';
   span.text = accent ? accented(span.text, piece.text) : span.text + space + piece.text;
   span.html = accent ? accented(span.html, html) : span.html + space + html;
+  span.isFormula ||= piece.isFormula;
   span.right = Math.max(span.right, piece.right);
   if (/[\p{L}\p{N}]/u.test(piece.text) && !isScript) {
     span.bold &&= piece.bold;
@@ -100,5 +116,10 @@ function linkedHtml({ str, width }: TextItem, x: number, y: number, links: reado
     if (last && last.url === url) last.text += ` ${word}`;
     else parts.push({ url, text: word });
   }
-  return parts.map(({ url, text }) => linkHtml(url, escapeHtml(text))).join(' ');
+  return parts
+    .map(({ url, text }) => {
+      const [, label = '', punctuation = ''] = /^(.*?)([.,;:]?)$/s.exec(text)!;
+      return linkHtml(url, escapeHtml(label)) + punctuation;
+    })
+    .join(' ');
 }

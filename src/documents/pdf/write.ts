@@ -16,16 +16,16 @@ const NOT_A_HEADING = /(\. ?){5}|[,;]$|^(fig(ure|\.)|table)\s*\d/i;
 /** Writes the blocks. `bookmarks` are the titles in the file's outline, which mark headings that no font sets off. */
 export function blocksHtml(blocks: readonly Block[], style: Style, bookmarks: readonly string[]): string {
   const titles = new Set(bookmarks.map(keyOf));
-  const ranks = blocks.map((block) => (block.kind === 'text' ? headingRank(block.lines, style, titles) : undefined));
-  const ladder = [...new Set(ranks.filter((rank) => rank !== undefined))].sort((a, b) => b - a);
+  const openRanks: number[] = [];
   const indents: number[] = [];
 
   return flowHtml(
-    blocks.map((block, at): FlowItem => {
+    blocks.map((block): FlowItem => {
       if (block.kind === 'markup') return block;
       if (block.kind === 'code') return { html: `<pre><code>${escapeHtml(codeOf(block.lines))}</code></pre>` };
       const html = style.join(block.lines);
-      const level = Math.min(ladder.indexOf(ranks[at]!) + 1, MAX_HEADING_LEVEL);
+      const rank = headingRank(block.lines, style, titles);
+      const level = rank === undefined ? 0 : levelOf(rank, openRanks);
       const marker = level > 0 ? undefined : markerOf(html);
       if (!marker || (!marker.isBullet && marker.number === undefined)) {
         indents.length = 0;
@@ -65,6 +65,12 @@ function headingRank(lines: readonly Line[], { bodySize }: Style, titles: Readon
   return isBold || isNumberedCapitals || isBookmarked
     ? Math.round(bodySize) - (number ? depth : MAX_HEADING_LEVEL) / 10
     : undefined;
+}
+
+/** One level below the last heading that outranks this one. `openRanks` holds the ranks of the open sections. */
+function levelOf(rank: number, openRanks: number[]): number {
+  while (openRanks.length > 0 && openRanks.at(-1)! <= rank) openRanks.pop();
+  return Math.min(openRanks.push(rank), MAX_HEADING_LEVEL);
 }
 
 /** How deep a list item nests. `indents` holds the left edges of the items that are open. */
