@@ -1,19 +1,18 @@
-import { Element, isTag, type AnyNode, type Document } from 'domhandler';
-import { findElements, textOf, walk } from '../html/walk.js';
+import type { AnyNode, Document, Element } from 'domhandler';
 import type { ContentRules, Warning } from '../model.js';
-import { wordsOf } from '../text/words.js';
-import { detach } from './prune.js';
-import { select } from './selectors.js';
+import { chooseContent, chooseVisible } from './choose.js';
+import { readHead } from './head.js';
+import { decodeModel, scoreBlocks, type Model } from './model.js';
+import storedModel from './model.json' with { type: 'json' };
+import { readBody } from './noscript.js';
+import { PageStatistics } from './page-statistics.js';
+import { cutsFor, detach, type Cuts } from './prune.js';
+import { Role } from './roles.js';
+import { applySelectors } from './selectors.js';
+import { traceChoice, traceNode, type DroppedBlock } from './trace.js';
 
 export { readMetadata } from './metadata.js';
-
-export interface DroppedBlock {
-  readonly text: string;
-  readonly words: number;
-  readonly reason: string;
-  /** The chance that it was content; absent when a rule, not the model, dropped it. */
-  readonly score?: number;
-}
+export type { DroppedBlock } from './trace.js';
 
 export interface Extraction {
   /** The root of what is kept. */
@@ -25,46 +24,44 @@ export interface Extraction {
 }
 
 export interface ExtractOptions {
-  /** Called for each node that is about to leave the tree. */
+  /** Called for each node that is about to leave the tree, but for scripts, styles and comments. */
   readonly onDrop?: (node: AnyNode, reason: string) => void;
+  /** Stands in for the shipped model, so that pages can be scored by one that was not trained on them. */
+  readonly model?: Model;
 }
 
-const isUnseen = ({ name, attribs }: Element): boolean =>
-  name === 'script' ? !attribs.type?.startsWith('math/') : ['style', 'template', 'noscript'].includes(name);
+const shippedModel = decodeModel(storedModel);
 
 /** Chooses the page's main content, and prunes the rest from the tree. */
 export function extractContent(document: Document, rules: ContentRules, options: ExtractOptions = {}): Extraction {
-  const body = findElements(document, ({ name }) => name === 'body')[0] ?? new Element('body', {});
-  const dropped: DroppedBlock[] = [];
-  const warnings: Warning[] = [];
-  const drop = (elements: Element[], reason: string): void => {
-    for (const element of elements) {
-      const text = textOf(element);
-      dropped.push({ text, words: wordsOf(text).length, reason });
-      options.onDrop?.(element, reason);
-    }
-    detach(elements);
+  const { body, ...head } = readHead(document);
+  const cut = (cuts: Cuts): void => {
+    if (options.onDrop) for (const [node, reason] of cuts) options.onDrop(node, reason);
+    detach(cuts.keys());
   };
-  detach(findElements(body, isUnseen));
-  const visibleWords = wordsOf(textOf(body)).length;
-  for (const selector of rules.remove ?? []) drop(select(document, selector), 'removed');
 
-  let chosen = rules.selector ? select(document, rules.selector) : [];
-  if (rules.selector && chosen.length === 0)
-    warnings.push({ message: `The selector "${rules.selector}" matched nothing`, partial: false });
-  if (chosen.length === 0 && !rules.wholePage) chosen = select(document, 'main, [role=main], article');
-  if (chosen.length > 0) {
-    const around = new Set<AnyNode>();
-    for (const element of chosen) for (let at = element.parent; at && !around.has(at); at = at.parent) around.add(at);
-    const inside = new Set(chosen);
-    const outside: Element[] = [];
-    if (around.has(body) && !inside.has(body))
-      walk(body, (node) => {
-        if (!isTag(node) || inside.has(node)) return false;
-        if (!around.has(node)) outside.push(node);
-        return around.has(node);
-      });
-    drop(outside, 'outside the content');
+  const { wanted, cuts } = applySelectors(document, body, rules);
+  const unwanted = Array.from(cuts, ([node, reason]) => traceNode(node, reason)).filter(({ words }) => words > 0);
+  cut(cuts);
+  const warnings: Warning[] = [];
+  if (rules.selector && wanted.size === 0) {
+    const instead = rules.wholePage ? 'the whole page was kept' : 'the content was chosen automatically';
+    warnings.push({ message: `The selector "${rules.selector}" matched nothing, so ${instead}`, partial: false });
   }
-  return { content: body, visibleWords, keptWords: wordsOf(textOf(body)).length, dropped, warnings };
+
+  const layout = readBody(body, wanted);
+  const model = rules.wholePage || wanted.size > 0 ? undefined : (options.model ?? shippedModel);
+  const page = model && new PageStatistics(layout, head, model.lexicon);
+  const choice = page ? chooseContent(page, scoreBlocks(page, model.forest)) : chooseVisible(layout);
+  cut(cutsFor(choice, layout));
+  detach(layout.unseen);
+
+  let keptWords = 0;
+  let visibleWords = unwanted.reduce((sum, { words }) => sum + words, 0);
+  layout.blocks.forEach(({ words }, at) => {
+    if (choice.keep[at]) keptWords += words;
+    if (choice.keep[at] || !(choice.contextOf(at) & Role.hidden)) visibleWords += words;
+  });
+  const dropped = unwanted.concat(traceChoice(choice, model !== undefined));
+  return { content: body, visibleWords, keptWords, dropped, warnings };
 }

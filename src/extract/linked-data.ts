@@ -1,3 +1,6 @@
+import { parseHtml } from '../html/parse.js';
+import { textOf } from '../html/walk.js';
+
 type Item = Readonly<Record<string, unknown>>;
 
 /** What a page's JSON-LD says of the page itself. */
@@ -14,7 +17,11 @@ const PAGE_TYPE = /Page$/;
 
 const isItem = (value: unknown): value is Item => typeof value === 'object' && value !== null;
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-const stringOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+// Templates escape these strings as if they were HTML.
+const unescaped = (text: string): string =>
+  /&#?\w+;/.test(text) ? textOf(parseHtml(text.replaceAll('<', '&lt;'))) : text;
+const stringOf = (value: unknown): string | undefined =>
+  typeof value === 'string' && value ? unescaped(value) : undefined;
 const hasType = (item: Item, type: RegExp): boolean =>
   listOf(item['@type']).some((name) => type.test(stringOf(name) ?? ''));
 

@@ -1,41 +1,70 @@
-import { isTag, type Document, type Element } from 'domhandler';
-import { textOf, walk } from '../html/walk.js';
+import type { Document } from 'domhandler';
 import type { Metadata } from '../model.js';
 import { readLinkedData } from './linked-data.js';
+import { readStatements, tidy } from './statements.js';
 
-const tidy = (text: string | undefined): string | undefined => text?.replace(/\s+/g, ' ').trim() || undefined;
+const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
+  parsely-pub-date pubdate publishdate publish-date <published> date dc.date dcterms.created <time>`.split(/\s+/);
+const AUTHOR_KEYS = 'author article:author citation_author dc.creator parsely-author <author> <byline>'.split(' ');
+const MAX_AUTHOR_LENGTH = 100;
+const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
+
+/** The `<title>`, without the site's name where another source shows which part that is. */
+function titleOf(full: string | undefined, others: readonly (string | undefined)[], site = ''): string | undefined {
+  const names = others.filter((name): name is string => Boolean(name));
+  if (!full) return names[0];
+  if (names.includes(full) && !(site && full.endsWith(site))) return full;
+  const own = names.find((name) => name !== site && full.startsWith(name) && SEPARATOR.test(full.slice(name.length)));
+  if (own || !site || !full.endsWith(site)) return own ?? full;
+  return /^(.+?)\s?(?:[|·•»—–｜]|::|\s-)\s?$/.exec(full.slice(0, -site.length))?.[1] ?? full;
+}
+
+/** ISO 8601 stays as written, a date in words becomes a day, and one such as 03/04/2025 is ambiguous and left out. */
+function dateOf(text: string | undefined): string | undefined {
+  const [, year, month, day, time = ''] =
+    /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[T ](\d\d:\d\d[\d:.+Z-]*))?/.exec(text ?? '') ?? [];
+  if (year && month && day) {
+    const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+    return Date.parse(date) > Date.UTC(1000) ? `${date}${time && 'T'}${time}` : undefined;
+  }
+  const words = /\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9},?) \d{4}/i.exec(
+    text?.replace(/(\d)(?:st|nd|rd|th)/, '$1') ?? '',
+  );
+  const isMonth = words && /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec/i.test(words[0]);
+  return isMonth ? (new Date(`${words[0]} UTC`).toJSON() as string | null)?.slice(0, 10) : undefined;
+}
+
+function authorOf(text: string | undefined): string | undefined {
+  const name = text?.replace(/^(?:(?:written|posted) by|by|author)\b:?\s*/i, '').replace(/\s[|·•].*/, '');
+  // Profile addresses and whole bylines with their dates stand in the same places as names.
+  return name && name.length <= MAX_AUTHOR_LENGTH && !/^https?:|\b\d{4}\b/.test(name) ? name : undefined;
+}
 
 /** What the page states about itself. Call it before extraction, which prunes the tree. */
 export function readMetadata(document: Document, url: string | undefined): Metadata {
-  const stated = new Map<string, string>();
-  const scripts: string[] = [];
-  const note = (key: string, value: string | undefined): void => {
-    const text = stated.has(key) ? undefined : tidy(value);
-    if (text) stated.set(key, text);
-  };
-  const read = (element: Element): void => {
-    const { name, attribs } = element;
-    if (name === 'meta') note((attribs.name ?? attribs.property ?? '').toLowerCase(), attribs.content);
-    else if (name === 'html') note('<html>', attribs.lang);
-    else if (name === 'title' || name === 'h1') note(`<${name}>`, textOf(element));
-    else if (name === 'link' && attribs.rel === 'canonical') note('<canonical>', attribs.href);
-    else if (name === 'script' && attribs.type === 'application/ld+json') scripts.push(textOf(element));
-  };
-  walk(document, (node) => {
-    if (!isTag(node) || node.name === 'svg') return false;
-    read(node);
-    return true;
-  });
-  const linked = readLinkedData(scripts);
-  const canonical = stated.get('<canonical>');
+  const { values, headings, linkedData, robots } = readStatements(document);
+  const linked = readLinkedData(linkedData);
+  const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
+  const otherTitles = [
+    ...stated('og:title'),
+    tidy(linked.headline),
+    headings.findLast(Boolean),
+    ...stated('twitter:title'),
+  ];
+  const canonical = values.get('<canonical>');
   const metadata: Metadata = {
-    title: stated.get('<title>') ?? stated.get('og:title') ?? linked.headline ?? stated.get('<h1>'),
-    description: stated.get('description') ?? stated.get('og:description') ?? linked.description,
-    language: stated.get('<html>') ?? linked.language,
-    author: linked.author ?? stated.get('author'),
-    publishedAt: linked.published ?? stated.get('article:published_time'),
-    canonicalUrl: canonical && URL.canParse(canonical, url) ? new URL(canonical, url).href : undefined,
-    noindex: /\b(noindex|none)\b/i.test(stated.get('robots') ?? '') || undefined,
+    title: titleOf(values.get('<title>'), otherTitles, values.get('og:site_name')),
+    description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
+      Boolean,
+    ),
+    language: [...stated('<html>', 'content-language', 'dc.language'), tidy(linked.language), ...stated('og:locale')]
+      .find(Boolean)
+      ?.replaceAll('_', '-'),
+    author: [tidy(linked.author), ...stated(...AUTHOR_KEYS)].map(authorOf).find(Boolean),
+    publishedAt: [tidy(linked.published), ...stated(...DATE_KEYS)].map(dateOf).find(Boolean),
+    // A file:// address is a path on the machine that built the site.
+    canonicalUrl: canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0],
+    noindex: robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
   };
   return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== undefined));
 }

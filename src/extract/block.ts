@@ -1,0 +1,101 @@
+import { wordsOf } from '../text/words.js';
+import { Role } from './roles.js';
+import { mix, Seed, slotOf } from './tokens.js';
+
+/** A run of inline content between two line-level boundaries, and its measurements. */
+export class Block {
+  text = '';
+  words = 0;
+  /** Length in English words or their equivalent in other scripts. */
+  size = 0;
+  linkSize = 0;
+  codeSize = 0;
+  emphasisSize = 0;
+  controlSize = 0;
+  letters = 0;
+  digits = 0;
+  capitals = 0;
+  stops = 0;
+  commas = 0;
+  endsSentence = false;
+  links = 0;
+  /** Links to a place in the same page. */
+  anchorLinks = 0;
+  absoluteLinks = 0;
+  media = 0;
+  controls = 0;
+  elements = 0;
+  /** Equal for blocks with the same words. */
+  hash = 0;
+  /** The opening words. */
+  readonly wordTokens: number[] = [];
+  /** Words from the class names and addresses of its inline elements. */
+  readonly markupTokens: number[] = [];
+
+  /** @param box Index of the box that holds it. */
+  constructor(readonly box: number) {}
+}
+
+const OPENING_WORDS = 24;
+/** English words that one character stands for: in Chinese and Japanese, and in Thai and its neighbours. */
+const IDEOGRAPH_SIZE = 0.55;
+const UNSPACED_LETTER_SIZE = 0.2;
+const FIRST_CJK_CODE = 0x2e80;
+
+const [UNKNOWN, LETTER, CAPITAL, DIGIT, UNSPACED, STOP, COMMA, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7];
+/** The kind of each UTF-16 unit, filled as they are met. */
+const kinds = new Uint8Array(0x10000);
+
+function learnKind(code: number): number {
+  const character = String.fromCharCode(code);
+  const words = wordsOf(character + character).length;
+  let kind = OTHER;
+  if (words === 2) kind = UNSPACED;
+  else if (/\p{N}/u.test(character)) kind = DIGIT;
+  else if (words === 1) kind = /\p{Lu}/u.test(character) ? CAPITAL : LETTER;
+  else if (/\p{Sentence_Terminal}/u.test(character)) kind = STOP;
+  else if (/[,;，、；،]/.test(character)) kind = COMMA;
+  return (kinds[code] = kind);
+}
+
+/** Adds a text node, whose ancestors have the given roles, to the block's measurements in one pass. */
+export function addText(block: Block, text: string, roles: number): void {
+  let size = 0;
+  let hash = 0;
+  let inWord = false;
+  for (let at = 0; at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : 32;
+    const kind = kinds[code] === UNKNOWN ? learnKind(code) : kinds[code]!;
+    if (kind <= DIGIT) {
+      if (!inWord) hash = Seed.text;
+      if (!inWord && kind === CAPITAL) block.capitals++;
+      if (kind === DIGIT) block.digits++;
+      hash = mix(hash, kind === DIGIT ? 48 : code | 32);
+      block.hash = mix(block.hash, code);
+      block.letters++;
+      inWord = true;
+      continue;
+    }
+    if (inWord) {
+      if (block.wordTokens.length < OPENING_WORDS) block.wordTokens.push(slotOf(hash));
+      block.words++;
+      block.endsSentence = inWord = false;
+      size++;
+    }
+    if (kind === UNSPACED) {
+      block.hash = mix(block.hash, code);
+      block.words++;
+      block.endsSentence = false;
+      size += code >= FIRST_CJK_CODE ? IDEOGRAPH_SIZE : UNSPACED_LETTER_SIZE;
+    } else if (kind === STOP) {
+      block.stops++;
+      block.endsSentence = true;
+    } else if (kind === COMMA) block.commas++;
+  }
+  block.text += text;
+  block.size += size;
+  if (roles & Role.link) block.linkSize += size;
+  if (roles & Role.code) block.codeSize += size;
+  if (roles & Role.emphasis) block.emphasisSize += size;
+  if (roles & Role.control) block.controlSize += size;
+}

@@ -1,0 +1,164 @@
+import { isTag, isText, type AnyNode, type ChildNode, type Element } from 'domhandler';
+import { nextOutside } from '../html/walk.js';
+import { addText, Block } from './block.js';
+import { boxOf, type Box } from './box.js';
+import { isUnseen, Role, rolesOf } from './roles.js';
+import { addTokens, Seed } from './tokens.js';
+
+/** A page as plain data: its text in blocks, and the boxes that group them. */
+export interface Layout {
+  readonly boxes: readonly Box[];
+  readonly blocks: readonly Block[];
+}
+
+/** A layout, and the nodes that it stands for. */
+export interface MappedLayout extends Layout {
+  /** The element of each box. */
+  readonly elements: readonly Element[];
+  /** The sibling nodes that make up each block. */
+  readonly runs: readonly (readonly ChildNode[])[];
+  /** Scripts, styles and comments. */
+  readonly unseen: readonly ChildNode[];
+  /** Hidden elements in the middle of a line. */
+  readonly hiddenInline: readonly Element[];
+}
+
+const MAX_MARKUP_TOKENS = 24;
+const NOT_BLANK = /\S/;
+const isOpaque = (element: Element, roles: number): boolean =>
+  (roles & Role.media) !== 0 || element.name === 'select' || element.name === 'textarea';
+
+class LayoutReader implements MappedLayout {
+  readonly boxes: Box[] = [];
+  readonly blocks: Block[] = [];
+  readonly elements: Element[] = [];
+  readonly runs: ChildNode[][] = [];
+  readonly unseen: ChildNode[] = [];
+  readonly hiddenInline: Element[] = [];
+  /** Inline elements that were found to hold blocks, as a link around a card does. */
+  private readonly wrappers = new Set<AnyNode>();
+  /** Ids that a button says it opens. */
+  private readonly controlled = new Set<string>();
+  private box = -1;
+  private block: Block | undefined;
+
+  constructor(private readonly shown: ReadonlySet<AnyNode>) {}
+
+  read(root: Element): this {
+    this.open(root, Role.block);
+    let node: ChildNode | null = root.firstChild;
+    while (this.box >= 0) {
+      if (!node) {
+        node = this.close().next;
+        continue;
+      }
+      if (isText(node)) {
+        if (this.block || NOT_BLANK.test(node.data)) this.addInline(node, 0);
+      } else if (!isTag(node) || isUnseen(node)) this.unseen.push(node);
+      else {
+        const roles = this.rolesOf(node);
+        if (this.isBox(node, roles)) {
+          this.open(node, roles);
+          node = node.firstChild;
+          continue;
+        }
+        this.addInline(node, roles);
+      }
+      node = node.next;
+    }
+    return this;
+  }
+
+  private rolesOf(element: Element): number {
+    const roles = rolesOf(element);
+    const { id = '', 'aria-controls': controls } = element.attribs;
+    if (controls) this.controlled.add(controls);
+    const opens = roles & Role.hidden && (this.controlled.has(id) || this.shown.has(element));
+    return opens ? (roles & ~Role.hidden) | Role.panel : roles;
+  }
+
+  private isBox(element: Element, roles: number): boolean {
+    // A code block is one block, whatever its lines are made of.
+    if (this.boxes[this.box]!.roles & Role.code) return false;
+    if (roles & Role.block || (roles & Role.hidden && !this.block) || this.wrappers.has(element)) return true;
+    if (isOpaque(element, roles)) return false;
+    let node: AnyNode | null = element.firstChild;
+    while (node && !(isTag(node) && rolesOf(node) & Role.block))
+      node = (isTag(node) && !isUnseen(node) && node.name !== 'svg' && node.firstChild) || nextOutside(node, element);
+    // Remembering the way down keeps deep nests linear.
+    for (let at = node?.parent; at && at !== element; at = at.parent) this.wrappers.add(at);
+    return node !== null;
+  }
+
+  private open(element: Element, roles: number): void {
+    this.block = undefined;
+    this.elements.push(element);
+    this.box = this.boxes.push(boxOf(element, roles, this.box, this.boxes[this.box], this.blocks.length)) - 1;
+  }
+
+  private close(): Element {
+    const box = this.boxes[this.box]!;
+    const element = this.elements[this.box]!;
+    // A rule has no content, yet it must leave with its section.
+    if (box.tag === 'hr') this.startBlock();
+    box.end = this.blocks.length;
+    this.block = undefined;
+    this.box = box.parent;
+    return element;
+  }
+
+  private startBlock(): Block {
+    this.block = new Block(this.box);
+    this.blocks.push(this.block);
+    this.runs.push([]);
+    return this.block;
+  }
+
+  private addInline(top: ChildNode, topRoles: number): void {
+    const block = this.block ?? this.startBlock();
+    this.runs[this.runs.length - 1]!.push(top);
+    const contexts = [this.boxes[this.box]!.context];
+    for (let node = top; ;) {
+      const context = contexts[contexts.length - 1]!;
+      if (isText(node)) addText(block, node.data, context);
+      else if (!isTag(node) || isUnseen(node)) this.unseen.push(node);
+      else {
+        const roles = node === top ? topRoles : this.rolesOf(node);
+        if (roles & Role.hidden) this.hiddenInline.push(node);
+        else addElement(block, node, roles);
+        if (node.firstChild && !(roles & Role.hidden) && !isOpaque(node, roles)) {
+          contexts.push(context | roles);
+          node = node.firstChild;
+          continue;
+        }
+      }
+      for (; node !== top && !node.next; contexts.pop()) node = node.parent as Element;
+      if (node === top) return;
+      node = node.next!;
+    }
+  }
+}
+
+function addElement(block: Block, { name, attribs }: Element, roles: number): void {
+  block.elements++;
+  if (name === 'br' || roles & Role.block) block.text += '\n';
+  if (roles & Role.media && name !== 'svg') block.media++;
+  if (roles & Role.control) block.controls++;
+  const href = roles & Role.link ? attribs.href : undefined;
+  if (href !== undefined) {
+    block.links++;
+    if (href.startsWith('#') && !href.startsWith('#/')) block.anchorLinks++;
+    else if (href.startsWith('http')) block.absoluteLinks++;
+  }
+  if (block.markupTokens.length >= MAX_MARKUP_TOKENS) return;
+  addTokens(block.markupTokens, attribs.class ?? name, Seed.name);
+  if (block.links === 1) addTokens(block.markupTokens, href, Seed.address);
+}
+
+/**
+ * Splits the tree under `root` into blocks, without changing it.
+ * @param shown Elements that count as visible even when they are marked hidden.
+ */
+export function readLayout(root: Element, shown: ReadonlySet<AnyNode> = new Set()): MappedLayout {
+  return new LayoutReader(shown).read(root);
+}

@@ -1,0 +1,57 @@
+import { FeatureReader } from './features.js';
+import type { Lexicon } from './lexicon.js';
+import type { PageStatistics } from './page-statistics.js';
+
+/** Boosted decision trees, all complete and of one depth, stored level by level. */
+export interface Forest {
+  readonly depth: number;
+  /** For each fork, the feature that it reads; a value above the threshold goes to the second child. */
+  readonly features: Uint8Array;
+  readonly thresholds: Float32Array;
+  /** Log-odds, which add up over the trees. */
+  readonly leaves: Float32Array;
+}
+
+export interface Model {
+  readonly lexicon: Lexicon;
+  readonly forest: Forest;
+}
+
+/** A model as JSON, its arrays in base64. */
+export interface StoredModel {
+  readonly credit: string;
+  readonly depth: number;
+  readonly arrays: Readonly<Record<keyof Lexicon | Exclude<keyof Forest, 'depth'>, string>>;
+}
+
+export function decodeModel({ depth, arrays }: StoredModel): Model {
+  const bytes = (name: keyof typeof arrays): ArrayBuffer => new Uint8Array(Buffer.from(arrays[name], 'base64')).buffer;
+  const weights = (name: keyof Lexicon): Int8Array => new Int8Array(bytes(name));
+  return {
+    lexicon: { names: weights('names'), paths: weights('paths'), words: weights('words'), markup: weights('markup') },
+    forest: {
+      depth,
+      features: new Uint8Array(bytes('features')),
+      thresholds: new Float32Array(bytes('thresholds')),
+      leaves: new Float32Array(bytes('leaves')),
+    },
+  };
+}
+
+function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Array): number {
+  const width = 1 << depth;
+  let sum = 0;
+  for (let tree = 0; tree < leaves.length; tree += width) {
+    let node = 1;
+    while (node < width) node = 2 * node + +(row[features[tree + node]!]! > thresholds[tree + node]!);
+    sum += leaves[tree + node - width]!;
+  }
+  return 1 / (1 + Math.exp(-sum));
+}
+
+/** For each block, the chance that it is content. Blocks without words get 0. */
+export function scoreBlocks(page: PageStatistics, forest: Forest): Float32Array {
+  const scores = new Float32Array(page.layout.blocks.length);
+  new FeatureReader(page).forEach((block, row) => (scores[block] = predict(forest, row)));
+  return scores;
+}

@@ -1,0 +1,25 @@
+/** Running sums of one measure over a page's blocks, so that any range of them adds up in one step. */
+export class Totals {
+  private readonly sums: Float64Array;
+
+  constructor(count: number, measure: (block: number) => number) {
+    this.sums = new Float64Array(count + 1);
+    for (let at = 0; at < count; at++) this.sums[at + 1] = this.sums[at]! + measure(at);
+  }
+
+  get all(): number {
+    return this.sums[this.sums.length - 1]!;
+  }
+
+  /** The sum from block `start` up to `end`, within the page. It is negative when `end` comes first. */
+  between(start: number, end: number): number {
+    const last = this.sums.length - 1;
+    return this.sums[end < 0 ? 0 : end > last ? last : end]! - this.sums[start < 0 ? 0 : start > last ? last : start]!;
+  }
+
+  within(range: { readonly start: number; readonly end: number }): number {
+    return this.sums[range.end]! - this.sums[range.start]!;
+  }
+}
+
+export const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
