@@ -1,5 +1,5 @@
-import { BasicCrawler, Configuration, LocalEventManager, Log, LogLevel, Request } from '@crawlee/basic';
-import type { BasicCrawlerOptions, RequestProvider } from '@crawlee/basic';
+import type { BasicCrawlerOptions, Request as CrawleeRequest, RequestProvider } from '@crawlee/basic';
+import { GuestCrawler, Request } from './crawlee.js';
 
 /** Crawlee's handler timeout cannot stop a handler, so it is set out of reach and each visit keeps its own deadline. */
 const UNREACHABLE_TIMEOUT_SECONDS = 1_000_000;
@@ -24,7 +24,8 @@ export async function runLoop(work: Worklist, concurrency: number, stop: AbortCo
       return Promise.resolve(whenStopped);
     }
   };
-  const requestFor = (url: string | undefined): Request | null => (url ? new Request({ url, uniqueKey: url }) : null);
+  const requestFor = (url: string | undefined): CrawleeRequest | null =>
+    url ? new Request({ url, uniqueKey: url }) : null;
   let running = 0;
   // Only what BasicCrawler calls while it runs. A commit marks its own URL done, in the same transaction as its page.
   const requestQueue = {
@@ -48,38 +49,12 @@ export async function runLoop(work: Worklist, concurrency: number, stop: AbortCo
     minConcurrency: concurrency,
     maxConcurrency: concurrency,
     requestHandlerTimeoutSecs: UNREACHABLE_TIMEOUT_SECONDS,
-    log: new Log({ level: LogLevel.OFF }),
     async requestHandler({ request }) {
       running++;
       await work.handle(request.uniqueKey).catch((error: unknown) => stop.abort(error));
       running--;
     },
   };
-  const crawler = new GuestCrawler(options, privateConfiguration());
+  const crawler = new GuestCrawler(options);
   await crawler.run();
-}
-
-/** A crawler that leaves the process's signals to its owner. */
-class GuestCrawler extends BasicCrawler {
-  protected override async _init(): Promise<void> {
-    await super._init();
-    const pool = this.autoscaledPool!;
-    const run = pool.run.bind(pool);
-    // BasicCrawler adds its SIGINT listener in the statement before this call.
-    pool.run = () => {
-      process.off('SIGINT', process.listeners('SIGINT').at(-1)!);
-      return run();
-    };
-  }
-}
-
-/** Storage in memory and no system monitor, whatever CRAWLEE_* variables or a crawlee.json say. */
-function privateConfiguration(): Configuration {
-  const configuration = new Configuration({ persistStorage: false });
-  const storage = configuration.createMemoryStorage({ persistStorage: false, writeMetadata: false });
-  // With a teardown, `run` leaves a timer that holds the process for a second.
-  configuration.useStorageClient(Object.assign(storage, { teardown: undefined, purge: undefined }));
-  // Concurrency is fixed, so the monitor, which starts `ps` every second, would measure for nobody.
-  configuration.useEventManager(Object.assign(new LocalEventManager(configuration), { isInitialized: () => true }));
-  return configuration;
 }

@@ -48,7 +48,9 @@ export async function withFrames(sent: Reading, context: VisitContext): Promise<
         warnings.push({ message: `The frame ${source} is missing: ${frame}`, partial: true });
       else if (frame) frames.push(frame);
     }
-    if (frames.length + warnings.length === before) return reading;
+    if (frames.length + warnings.length > before) continue;
+    // A frame is a page of the site too, though it is no link once it stands in place.
+    return frames.length === 0 ? reading : { ...reading, links: [...new Set([...sent.links, ...reading.links])] };
   }
 }
 

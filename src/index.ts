@@ -1,0 +1,5 @@
+export { crawl, type Crawl, type CrawlInput } from './crawl/library.js';
+export type { CrawledPage, CrawlSummary, Progress } from './crawl/types.js';
+export { SitemillError } from './errors.js';
+export type { Grade, Metadata, Quality } from './model.js';
+export type { ManifestRow } from './store/manifest.js';

@@ -1,0 +1,147 @@
+import { describe, expect, test } from 'vitest';
+import { sitemill } from '../support/cli.js';
+import { crawlSite, readExport } from '../support/exports.js';
+import { scratchFolder } from '../support/folders.js';
+import { article, serveSite } from '../support/site.js';
+
+const PROSE = `<p>${'The kettle holds two litres and boils them in four minutes. '.repeat(6)}</p>`;
+const SHELL = `<div id="root"></div><script>root.innerHTML = ${JSON.stringify(article('Filled'))}</script>`;
+const script = (body: string) => ({ headers: { 'content-type': 'text/javascript' }, body });
+const numbered = (folder: string, count: number) =>
+  Array.from({ length: count }, (_, index) => `/${folder}/${index + 1}`);
+const withApp = (title: string, extra = '') => `${article(title, [], PROSE + extra)}<script src="/app.js"></script>`;
+
+/** A site whose one script fills any #prices, and reports each page on which it runs. */
+async function serveShop(paths: string[], hasPrices: (path: string) => boolean) {
+  const site = await serveSite({
+    '/': article('Home', paths),
+    '/app.js': script(`fetch('/ran?' + location.pathname);
+      window.prices?.insertAdjacentHTML('beforeend', '<table><tr><th>Plan<th>Price<tr><td>Basic<td>19</table>')`),
+    '/ran': '',
+    '*': ({ url }) =>
+      paths.includes(url!) ? withApp(url!, hasPrices(url!) ? '<div id="prices"></div>' : '') : { status: 404 },
+  });
+  return {
+    ...site,
+    browsed: () => site.requests.filter(({ path }) => path.startsWith('/ran?')).map(({ path }) => path.slice(5)),
+  };
+}
+
+describe('--render auto', () => {
+  test('renders shells, and never a page without scripts', async () => {
+    const site = await serveSite({
+      '/': `<link rel="stylesheet" href="/s.css">${article('Home', ['/app'])}`,
+      '/app': SHELL,
+    });
+    const result = await crawlSite(site.url());
+    expect(result.text('/app')).toContain('all about Filled');
+    expect(result.row('/app')).toMatchObject({ rendered: true, render_reason: expect.stringContaining('empty shell') });
+    expect(result.row('/')?.rendered).toBe(false);
+    expect([site.hits('/s.css'), site.hits('/app')]).toEqual([0, 1]);
+  });
+
+  test('renders every page of a template that gains by it, samples the others, and remembers', async () => {
+    const [shop, blog] = [numbered('shop', 12), numbered('blog', 30)];
+    const site = await serveShop([...shop, ...blog], (path) => path.startsWith('/shop'));
+    const result = await crawlSite(site.url());
+    for (const path of shop) expect(result.text(path)).toMatch(/Basic +\| 19/);
+    expect(blog.filter((path) => result.row(path)!.rendered)).toEqual([]);
+    expect(site.browsed().filter((path) => path.startsWith('/blog'))).toHaveLength(3);
+    expect(result.changes.map(({ change }) => change)).toEqual(Array(43).fill('added'));
+
+    site.requests.length = 0;
+    expect((await crawlSite(site.url(), { out: result.out })).summary).toMatchObject({ unchanged: 43 });
+    expect(site.browsed().sort()).toEqual([...shop].sort());
+  });
+
+  test('redoes earlier pages when only a later sample gains', async () => {
+    const paths = numbered('shop', 14);
+    const site = await serveShop(paths, (path) => ['/shop/5', '/shop/14'].includes(path));
+    const result = await crawlSite(site.url(), { concurrency: 1 });
+    expect(paths.filter((path) => result.row(path)!.rendered)).toEqual(['/shop/5', '/shop/14']);
+  });
+
+  test('finds pages that only scripts link to', async () => {
+    const paths = numbered('list', 8);
+    const site = await serveSite({
+      '/': article('Home', paths),
+      '/app.js': script(
+        `document.body.insertAdjacentHTML('beforeend', '<nav><a href="/extra' + location.pathname + '">more</a></nav>')`,
+      ),
+      '*': ({ url }) =>
+        url!.startsWith('/list') ? withApp(url!) : url!.startsWith('/extra') ? article(url!) : { status: 404 },
+    });
+    expect((await crawlSite(site.url())).exported.filter((path) => path.startsWith('/extra'))).toHaveLength(8);
+  });
+
+  test("gives each route a file, records an app's not-found view, and follows a script's redirect", async () => {
+    const views = {
+      '': article('Start', ['#/one', '#/one?id=setup', '#/two', '#/lost', '#top', '/old']),
+      '/one': article('One'),
+      '/two': article('Two'),
+    };
+    const site = await serveSite({
+      '/': `<div id="app"></div><script>(onhashchange = () => {
+        app.innerHTML = ${JSON.stringify(views)}[location.hash.slice(1).split('?')[0]] ?? '<h1>404 - Not found</h1>' })()</script>`,
+      '/old': `<p>Redirecting…</p><script>location.replace('/new')</script>`,
+      '/new': article('New'),
+    });
+    const result = await crawlSite(site.url());
+    expect(result.exported).toEqual(['/', '/#/one', '/#/two', '/new']);
+    expect(result.text('/#/two')).toContain('all about Two');
+    expect(result.row('/#/lost')).toMatchObject({ status: 'broken', reason: 'not-found-view' });
+    expect(result.row('/old')).toMatchObject({ status: 'redirected', redirect_to: site.url('/new') });
+  });
+
+  test('puts in-scope frames in place without a browser, and names one that failed', async () => {
+    const other = await serveSite({ '*': article('Advert') });
+    const frames = ['/terms', '/down', other.url()].map((source) => `<iframe src="${source}"></iframe>`).join('');
+    const site = await serveSite({
+      '/': article('Home', [], PROSE + frames),
+      '/terms': PROSE.replaceAll('kettle', 'teapot'),
+      '/down': { status: 500 },
+    });
+    const result = await crawlSite(site.url());
+    expect(result.text('/')).toContain('teapot');
+    expect(result.row('/')).toMatchObject({
+      rendered: false,
+      quality: { partial: true, warnings: [expect.stringContaining('/down')] },
+    });
+    expect(other.requests).toEqual([]);
+  });
+});
+
+test('--render never fails a shell instead of writing an empty file; always renders everything', async () => {
+  const site = await serveSite({ '/': article('Home', ['/app']), '/app': SHELL });
+  const never = await crawlSite(site.url(), { render: 'never' });
+  expect(never.row('/app')).toMatchObject({
+    status: 'failed',
+    reason: 'empty',
+    detail: expect.stringContaining('--render auto'),
+  });
+  expect(never.files).toHaveLength(1);
+  expect((await crawlSite(site.url(), { render: 'always' })).summary).toMatchObject({ pages: 2, rendered: 2 });
+});
+
+test.skipIf(process.platform !== 'linux')(
+  'with no browser a shell fails with the install command, and sampling is left out with one warning',
+  async () => {
+    const site = await serveSite({
+      '/': article('Home', ['/app', '/a/1', '/b/1']),
+      '/app': SHELL,
+      '/a/1': withApp('A'),
+      '/b/1': withApp('B'),
+    });
+    const out = scratchFolder();
+    const env = { PATH: '', SITEMILL_BROWSER: '', PLAYWRIGHT_BROWSERS_PATH: scratchFolder() };
+    const { code, stderr } = await sitemill(['crawl', site.url(), '--rate', '0', '--out', out], { env });
+    const result = readExport(out, site.origin);
+    expect(code).toBe(3);
+    expect(result.exported).toEqual(['/', '/a/1', '/b/1']);
+    expect(result.row('/app')).toMatchObject({
+      reason: 'no-browser',
+      detail: expect.stringContaining('playwright install'),
+    });
+    expect(stderr.match(/warning: No browser/g)).toHaveLength(1);
+  },
+);

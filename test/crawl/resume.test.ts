@@ -1,0 +1,114 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { expect, test, vi } from 'vitest';
+import { MAIN, sitemill, start } from '../support/cli.js';
+import { crawlSite, readExport } from '../support/exports.js';
+import { scratchFolder } from '../support/folders.js';
+import { article, serveSite } from '../support/site.js';
+
+/** A tree of pages. `onPage` hears how many have been asked for. */
+async function serveTree(size: number, hooks: { onPage?: (count: number) => void } = {}) {
+  let count = 0;
+  return serveSite({
+    '*': ({ url }) => {
+      if (!/^\/\d*$/.test(url!)) return { status: 404 };
+      hooks.onPage?.(++count);
+      const number = Number(url!.slice(1));
+      const children = [1, 2, 3].map((step) => number * 3 + step).filter((child) => child < size);
+      return article(
+        `Page ${number % 40}`,
+        children.map((child) => `/${child}`),
+      );
+    },
+  });
+}
+
+const timeless = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, '');
+const contentOf = (out: string) =>
+  ['manifest.jsonl', 'changes.jsonl', ...readExport(out).files.map((name) => `pages/${name}`)].map((file) => [
+    file,
+    timeless(readFileSync(join(out, file), 'utf8')),
+  ]);
+
+test('killed five times, a crawl ends as an unbroken one does, and repeats only what was in flight', async () => {
+  const hooks: Parameters<typeof serveTree>[1] = {};
+  const site = await serveTree(120, hooks);
+  const out = scratchFolder();
+  const args = ['crawl', site.url(), '--rate', '0', '--concurrency', '4', '--out', out];
+  for (const killAt of [1, 20, 45, 70, 100]) {
+    const run = start(args);
+    hooks.onPage = (count) => count >= killAt && run.child.kill('SIGKILL');
+    expect((await run.done).code).toBeNull();
+    for (const name of readExport(out).files)
+      expect(readFileSync(join(out, 'pages', name), 'utf8')).toMatch(/about Page \d+\.\n$/);
+  }
+  hooks.onPage = undefined;
+  expect((await sitemill(args)).code).toBe(0);
+  expect(site.requests.filter(({ path }) => /^\/\d*$/.test(path)).length).toBeLessThanOrEqual(120 + 5 * 4);
+  expect(readExport(out).files).toHaveLength(120);
+  expect(contentOf(out)).toEqual(contentOf((await crawlSite(site.url())).out));
+});
+
+test.each([
+  ['SIGINT', 130],
+  ['SIGTERM', 143],
+] as const)('%s exits with %i, and the same command resumes', async (signal, code) => {
+  const hooks: Parameters<typeof serveTree>[1] = {};
+  const site = await serveTree(50, hooks);
+  const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder(), '--json'];
+  const run = start(args);
+  hooks.onPage = (count) => count === 20 && run.child.kill(signal);
+  expect(await run.done).toMatchObject({ code, stderr: expect.stringContaining('The same command resumes') });
+  const resumed = await sitemill(args);
+  expect(resumed.stderr).toContain('Resuming run 1');
+  expect(JSON.parse(resumed.stdout)).toMatchObject({ run: 1, pages: 50, added: 50 });
+  expect(site.hits('/')).toBe(1);
+});
+
+test('a second process on the same folder is refused', async () => {
+  const site = await serveSite({ '/': article('Home', ['/never']), '/never': () => {} });
+  const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder()];
+  start(args);
+  await vi.waitUntil(() => site.hits('/never') > 0, 60_000);
+  expect(await sitemill(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('is locked') });
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a disk that takes no more stops the run cleanly, and it resumes',
+  async () => {
+    const site = await serveTree(60);
+    const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder()];
+    const child = spawn('bash', ['-c', 'ulimit -f 600; exec "$@"', '-', process.execPath, MAIN, ...args]);
+    const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
+    expect(stderr.join('')).toMatch(/Cannot write to .*disk may be full/);
+    expect(code).toBe(1);
+    expect(JSON.parse((await sitemill([...args, '--json'])).stdout)).toMatchObject({ run: 1, pages: 60 });
+  },
+);
+
+test("a stranger's folder, another site's export and a newer format are refused untouched", async () => {
+  const [site, other] = [await serveTree(2), await serveTree(2)];
+  const notes = scratchFolder();
+  writeFileSync(join(notes, 'notes.txt'), 'mine');
+  await expect(crawlSite(site.url(), { out: notes })).rejects.toThrow('not empty and is not an export');
+  expect(existsSync(join(notes, '.state'))).toBe(false);
+
+  const { out } = await crawlSite(site.url());
+  const before = contentOf(out);
+  await expect(crawlSite(other.url(), { out })).rejects.toThrow(`another site, ${site.origin}`);
+  const db = new Database(join(out, '.state/state.db'));
+  db.pragma('user_version = 99');
+  db.close();
+  await expect(crawlSite(site.url(), { out })).rejects.toThrow('newer sitemill');
+  expect(contentOf(out)).toEqual(before);
+});
+
+test('a first crawl that cannot start leaves no folder behind', async () => {
+  const site = await serveSite({});
+  const out = join(scratchFolder(), 'export');
+  await expect(crawlSite(site.url(), { out })).rejects.toThrow('HTTP 404');
+  expect(existsSync(out)).toBe(false);
+});
