@@ -1,7 +1,10 @@
+import type { AnyNode, Document } from 'domhandler';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { select } from '../../src/extract/selectors.js';
+import { walk } from '../../src/html/walk.js';
 
 const SHARED = fileURLToPath(new URL('../../../shared', import.meta.url));
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
@@ -78,4 +81,15 @@ export const sitePages = (site: Site): Page[] =>
 export function sample<T>(items: readonly T[], count: number): T[] {
   if (items.length <= count) return [...items];
   return Array.from({ length: count }, (_, at) => items[Math.floor((at * items.length) / count)]!);
+}
+
+/** What the selectors match, with all descendants. */
+export function nodesUnder(document: Document, selectors: readonly string[]): Set<AnyNode> {
+  const nodes = new Set<AnyNode>();
+  for (const element of selectors.flatMap((selector) => select(document, selector))) {
+    if (nodes.has(element)) continue;
+    nodes.add(element);
+    walk(element, (node) => void nodes.add(node));
+  }
+  return nodes;
 }

@@ -1,9 +1,7 @@
 import type { AnyNode, Document } from 'domhandler';
 import type { MappedLayout } from '../../src/extract/layout.js';
-import { select } from '../../src/extract/selectors.js';
-import { walk } from '../../src/html/walk.js';
 import { wordsOf } from '../../src/text/words.js';
-import type { Container } from '../quality/corpus.js';
+import { nodesUnder, type Container } from '../quality/corpus.js';
 
 const SHINGLE = 4;
 const NEIGHBOURS = 4;
@@ -49,16 +47,6 @@ export function labelsFromText({ blocks }: MappedLayout, truth: string): Float32
     for (const at of places.sort((a, b) => support(b) - support(a)).slice(wanted)) labels[at] = 0;
   }
   return labels;
-}
-
-export function nodesUnder(document: Document, selectors: readonly string[]): Set<AnyNode> {
-  const nodes = new Set<AnyNode>();
-  for (const element of selectors.flatMap((selector) => select(document, selector))) {
-    if (nodes.has(element)) continue;
-    nodes.add(element);
-    walk(element, (node) => void nodes.add(node));
-  }
-  return nodes;
 }
 
 /** All of the container is content, but of its navigation only the lists that lead to other pages. */

@@ -1,0 +1,35 @@
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { BLOCK_TAGS, tagSet } from '../../src/html/markup.js';
+import { traverse } from '../../src/html/traverse.js';
+
+/** The text of a page or of an extractor's output, and its code blocks. */
+export interface Reading {
+  readonly text: string;
+  readonly codeBlocks: readonly string[];
+}
+
+const UNREAD_TAGS = tagSet('script style template noscript svg');
+const isHidden = ({ attribs }: Element): boolean => 'hidden' in attribs || /display:\s*none/.test(attribs.style ?? '');
+
+/** Space at line ends and blank lines around a block cannot be seen, so they do not count. */
+const trimCode = (code: string): string => code.replace(/[^\S\n]+$/gm, '').replace(/^\n+|\n+$/g, '');
+
+/** Reads HTML plainly, with none of the product's repairs. */
+export function readingOf(root: AnyNode, includes: (node: AnyNode) => boolean = () => true): Reading {
+  const parts: string[] = [];
+  const codeBlocks: string[] = [];
+  traverse(root, (node) => {
+    if (isText(node) && includes(node)) parts.push(node.data);
+    if (!isTag(node)) return undefined;
+    if (UNREAD_TAGS.has(node.name) || isHidden(node)) return false;
+    if (node.name === 'br') parts.push('\n');
+    if (!BLOCK_TAGS.has(node.name)) return undefined;
+    const start = parts.push('\n');
+    return () => {
+      const code = node.name === 'pre' ? trimCode(parts.slice(start).join('')) : '';
+      if (code) codeBlocks.push(code);
+      parts.push('\n');
+    };
+  });
+  return { text: parts.join(''), codeBlocks };
+}
