@@ -138,6 +138,7 @@ export type FailReason =
   | 'bot-challenge'
   | 'no-browser'
   | 'render-failed'
+  | 'unreadable'
   | 'conversion-failed'
   | 'empty'
   | 'redirect-failed'

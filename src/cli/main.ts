@@ -13,6 +13,7 @@ interface CommandModule {
 // Only the command that is asked for is loaded, which keeps the start quick.
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   crawl: ['Export a site; on an existing export, resume or recrawl', () => import('./commands/crawl.js')],
+  convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
   doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
 };
 

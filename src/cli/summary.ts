@@ -3,7 +3,7 @@ import type { Tally } from '../store/tally.js';
 import { counted } from './terminal.js';
 
 /** Where the files are, what changed and what needs a look. */
-export function describeTally(tally: Tally): string[] {
+export function describeTally(tally: Tally, others = 'Other URLs'): string[] {
   const { out, run, pages, grades, problems, failed, partial } = tally;
   const list = (counts: Record<string, number>): string =>
     Object.entries(counts)
@@ -13,7 +13,7 @@ export function describeTally(tally: Tally): string[] {
   const rows = {
     Changes: run > 1 ? list({ added, changed, removed, reconverted, unchanged }) : '',
     Pages: list({ 'graded A': grades.A, 'graded B': grades.B, 'graded C': grades.C, duplicate: duplicates, rendered }),
-    'Other URLs': list({ redirected, skipped, broken }),
+    [others]: list({ redirected, skipped, broken }),
     'Needs a look': list({ failed, partial }),
   };
   const unlisted = failed + partial - problems.length;

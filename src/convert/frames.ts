@@ -22,7 +22,7 @@ export function placeFrames(document: Document, url: string | undefined, fetched
     const frames = findElements(parent, isFrame);
     for (const frame of frames) {
       const { srcdoc, src = '' } = frame.attribs;
-      const name = URL.parse(src, baseUrl)?.href ?? src;
+      const name = URL.parse(src, baseUrl ?? 'file:///')?.href ?? src;
       const resource = srcdoc === undefined ? unplaced.get(name) : undefined;
       const html = resource ? decode(resource, 'html').text : srcdoc;
       if (html === undefined) continue;

@@ -35,5 +35,6 @@ export function reusableOrigin(url: string, state: CrawlState): PageOrigin | und
   // What a partial page lacks may arrive this time.
   if (!origin?.isSelfContained || page!.quality.partial || origin.settings !== state.settingsDigestOf(url))
     return undefined;
+  if (page!.assets?.some((name) => state.store.files.sizeOf(`assets/${name}`) === 0)) return undefined;
   return state.options.render === 'auto' && state.sampling.needsBrowser(url) ? undefined : origin;
 }

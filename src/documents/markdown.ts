@@ -7,6 +7,7 @@ import { statedMetadata, type DocumentContent, type Passage } from './content.js
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 const TAG_NAME = /<\/?([a-z][^\s/>]*)/gi;
 const SCRIPT_DEFINITION = /^ *\[.*\]:\s*<?(javascript|vbscript|data):.*$/gim;
+const CONTROL = /(?![\n\t])\p{Cc}/gu;
 const HTML_TAGS = new Set<string>([...htmlTags, 'center', 'font', 'tt']);
 
 const withHtml = parserOf({ html: true });
@@ -23,7 +24,7 @@ function parserOf(options: { html: boolean; breaks?: boolean }): InstanceType<ty
 
 /** Splits Markdown or plain text into passages, so that all but those with raw HTML or doubtful links stay as typed. */
 export function readMarkdown(text: string, syntax: 'markdown' | 'text'): DocumentContent {
-  const { metadata, body } = splitFrontMatter(text.replace(/\r\n?/g, '\n'));
+  const { metadata, body } = splitFrontMatter(text.replace(/\r\n?|\f/g, '\n').replace(CONTROL, ''));
   const lines = body.split('\n');
   const references = {};
   const passages: Passage[] = [];

@@ -82,7 +82,8 @@ export class Store {
   putPage(row: PageRecord, conversion: Conversion, copy: Copy, cause: ChangeCause = 'site'): void {
     const { metadata, quality, source, attempts } = conversion;
     const body = bodyOf(conversion.markdown);
-    const page = { ...copy, metadata, quality, source, attempts, contentDigest: digestOf(body) };
+    const assets = conversion.assets.length > 0 ? conversion.assets.map(({ name }) => name) : undefined;
+    const page = { ...copy, metadata, quality, source, attempts, assets, contentDigest: digestOf(body) };
     const previous = this.records.get(row.key);
     const before = isExported(previous) ? previous : undefined;
     this.putAssets(conversion.assets);

@@ -19,6 +19,8 @@ export interface StoredPage {
   readonly quality: Quality;
   readonly source: Source;
   readonly attempts: readonly Attempt[];
+  /** The files in assets/ that it shows. */
+  readonly assets?: readonly string[];
   readonly origin?: PageOrigin;
 }
 
@@ -45,6 +47,8 @@ export interface PageRecord extends Verdict {
   readonly key: string;
   readonly url?: string;
   readonly path?: string;
+  /** For a converted file: a digest of the input folder in which it was found. */
+  readonly folder?: string;
   readonly depth?: number;
   readonly foundOn?: string;
   /** How far into a repetitive chain of links the URL lies. */

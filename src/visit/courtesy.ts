@@ -38,7 +38,7 @@ export class Courtesy {
   }
 
   /** Fetches files that are not pages. */
-  downloader(policy: Pick<FollowRequest<Setback>, 'enter' | 'cutAtBytes' | 'maxRedirects'>): Download {
+  downloader(policy: Pick<FollowRequest<Setback>, 'enter' | 'headers' | 'cutAtBytes' | 'maxRedirects'>): Download {
     const { retries, timeout } = this.options;
     const request = { ...policy, retries, timeoutMs: timeout * 1000, rest: this.rest.bind(this), signal: this.signal };
     return async (url) => (await follow(this.client, url, request)).end;

@@ -1,3 +1,4 @@
+import type { ConversionJob } from '../convert/pool.js';
 import type { Conversion, Warning } from '../model.js';
 import { isRoute, pageUrl, withoutFragment } from '../page-url.js';
 import type { RenderResult } from '../render/index.js';
@@ -6,6 +7,7 @@ import { convert, convertSent, jobFor, wallSetback, withFrames, type Reading } f
 import { addedWords, isGain } from './render-gain.js';
 import type { Look, Miss, Page, Rendering } from './types.js';
 import type { Arrival, VisitContext } from './visit.js';
+import { pageWithAssets } from './with-assets.js';
 
 /** A page that a script leaves is only a redirect if it says no more than this. */
 const MAX_STUB_WORDS = 40;
@@ -21,11 +23,24 @@ export interface Onward {
   readonly to: string;
 }
 
-type Result = Page | Miss | Onward;
+/** A page, with the job that would convert it again. */
+type Settled = Page & { readonly job: ConversionJob };
+type Result = Settled | Miss | Onward;
 type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
 
 /** Turns a successful response into a page, in the browser where that is asked for or needed. */
-export async function readPage(arrival: Arrival, look: Look | undefined, context: VisitContext): Promise<Result> {
+export async function readPage(
+  arrival: Arrival,
+  look: Look | undefined,
+  context: VisitContext,
+): Promise<Page | Miss | Onward> {
+  const result = await chooseCopy(arrival, look, context);
+  if (result.kind !== 'converted') return result;
+  const { job, ...page } = result;
+  return context.options.assets ? pageWithAssets(page, job, context) : page;
+}
+
+async function chooseCopy(arrival: Arrival, look: Look | undefined, context: VisitContext): Promise<Result> {
   const { url } = arrival;
   const { render, waitFor } = context.options;
   if (render === 'always' && isPlainlyHtml(arrival)) return renderWhole(arrival, '--render always', [], context);
@@ -137,7 +152,7 @@ function withoutSameView(links: readonly string[], { sameViewLinks }: Rendered):
 }
 
 /** Decides whether a reading is a page, and says why not otherwise. */
-function settle({ job, result, signals, links }: Reading, rendering: Rendering, warning?: Warning): Page | Miss {
+function settle({ job, result, signals, links }: Reading, rendering: Rendering, warning?: Warning): Settled | Miss {
   if (result.kind === 'failed') return result;
   if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail };
   if (signals?.wall) return wallSetback(signals.wall);
@@ -150,9 +165,11 @@ function settle({ job, result, signals, links }: Reading, rendering: Rendering, 
       : 'the page has no content without its scripts; use --render auto';
     return { kind: 'failed', reason: 'empty', detail, links };
   }
-  const conversion = { ...warned(result.conversion, isHollow ? UNFILLED : warning), links };
+  const added = isHollow ? UNFILLED : warning;
+  const conversion = { ...warned(result.conversion, added), links };
+  const warnings = [...(job.warnings ?? []), ...(added ? [added] : [])];
   const isSelfContained = !rendering.rendered && job.frames === undefined;
-  return { kind: 'converted', conversion, rendering, isHollow, isSelfContained };
+  return { kind: 'converted', conversion, rendering, isHollow, isSelfContained, job: { ...job, warnings } };
 }
 
 function warned(conversion: Conversion, warning: Warning | undefined): Conversion {

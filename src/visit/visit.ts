@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
+import type { ImageDownloads } from '../assets/downloads.js';
 import type { ConversionPool } from '../convert/pool.js';
 import type { HttpClient } from '../fetch/client.js';
 import type { Fetched, Hop, Pass } from '../fetch/follow.js';
@@ -16,6 +17,7 @@ export interface Tools {
   readonly options: PageOptions;
   readonly client: HttpClient;
   readonly pool: ConversionPool;
+  readonly images: ImageDownloads;
   readonly assetFolder?: string;
   rulesFor(url: string): ContentRules;
   renderer(): Promise<Renderer>;

@@ -1,3 +1,4 @@
+import { ImageDownloads } from '../assets/downloads.js';
 import { ConversionPool } from '../convert/pool.js';
 import type { Access } from '../fetch/access.js';
 import type { BrowserProxy } from '../fetch/browser-proxy.js';
@@ -28,6 +29,7 @@ export class LocalVisitor implements Visitor {
     this.tools = {
       ...settings,
       pool,
+      images: new ImageDownloads(),
       rulesFor: contentRulesFor(settings.options),
       renderer: async () => (await (this.browser ??= this.prepareBrowser())).renderer,
     };

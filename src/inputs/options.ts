@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { option, webUrl } from '../options/fields.js';
+import { pageOptions } from '../options/schema.js';
+
+/** A time with an offset is written in UTC. One without cannot be, and stays as it was given. */
+export const isoTime = z
+  .string()
+  .transform((time) => time.trim().replace(' ', 'T'))
+  .pipe(
+    z.union(
+      [
+        z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString()),
+        z.iso.datetime({ local: true }),
+        z.iso.date(),
+      ],
+      'must be an ISO 8601 time, such as 2027-01-31T09:30:00Z',
+    ),
+  );
+
+function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+export const convertOptions = z.strictObject({
+  out: option(
+    z.string().min(1).optional(),
+    'DIR',
+    'Write an export folder (default for a folder or several inputs: storage/<name>)',
+  ),
+  format: option(
+    z.enum(['markdown', 'text', 'json', 'html']).default('markdown'),
+    'FORMAT',
+    'markdown, text, json or html',
+  ),
+  sourceUrl: option(
+    webUrl.optional(),
+    'URL',
+    'Where the file, or the folder, was saved from; links resolve against it',
+  ),
+  retrievedAt: option(isoTime.optional(), 'TIME', 'When it was saved, in ISO 8601'),
+  encoding: option(
+    z.string().trim().refine(isEncoding, 'must name an encoding, such as windows-1252 or shift_jis').optional(),
+    'NAME',
+    'Read text files in this encoding, whatever they declare',
+  ),
+  ...pageOptions.shape,
+});
+
+export type ConvertOptions = z.output<typeof convertOptions>;
+export type OutputFormat = ConvertOptions['format'];

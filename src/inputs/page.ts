@@ -1,0 +1,42 @@
+import type { Metadata } from '../model.js';
+import { manifestRowOf, type ManifestRow } from '../store/manifest.js';
+import { bodyOf, digestOf } from '../store/page-file.js';
+import type { PageRecord, Verdict } from '../store/record.js';
+import type { Input, Outcome } from './input.js';
+
+/** A converted input: its manifest row, what it states about itself, and its Markdown without front matter. */
+export interface ConvertedPage extends ManifestRow {
+  readonly status: 'ok';
+  readonly content_digest: string;
+  readonly quality: NonNullable<ManifestRow['quality']>;
+  readonly metadata: Metadata;
+  readonly markdown: string;
+}
+
+/** An input that gave no page, and why. */
+export interface Unconverted extends ManifestRow {
+  readonly status: 'skipped' | 'broken' | 'failed';
+  readonly reason: string;
+  readonly detail: string;
+}
+
+/** The record of an input, apart from its page. */
+export function recordOf(input: Input, outcome: Outcome, run: number): PageRecord {
+  const { url, httpStatus } = outcome;
+  const path = input.kind === 'url' ? undefined : input.path;
+  const verdict: Verdict =
+    outcome.kind === 'converted'
+      ? { status: 'ok' }
+      : { status: outcome.kind, reason: outcome.reason, detail: outcome.detail };
+  return { key: path ?? url!, url, path, httpStatus, run, ...verdict };
+}
+
+export function pageOf(input: Input, outcome: Outcome, file = ''): ConvertedPage | Unconverted {
+  const record = recordOf(input, outcome, 0);
+  if (outcome.kind !== 'converted') return manifestRowOf(record, undefined) as Unconverted;
+  const { assets, ...conversion } = outcome.conversion;
+  const markdown = bodyOf(conversion.markdown);
+  const page = { ...outcome, ...conversion, file, contentDigest: digestOf(markdown) };
+  const { change, ...row } = manifestRowOf({ ...record, page }, undefined);
+  return { ...row, file: file || undefined, metadata: page.metadata, markdown } as ConvertedPage;
+}
