@@ -5,6 +5,7 @@ import { accessFor, hasCredentials, type Access } from '../fetch/access.js';
 import { HttpClient } from '../fetch/client.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { pageUrl } from '../page-url.js';
+import { writeReports } from '../report/index.js';
 import { explainDiskError } from '../store/folder.js';
 import { ASSET_FOLDER, Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
@@ -78,6 +79,7 @@ class Run {
     this.watcher.onNotice?.(`Scope: ${scope.describe()}, into ${store.root}`);
     const conclusion = await this.visitAll();
     if (store.hasOpenRun) store.publish();
+    if (store.hasOpenRun) await writeReports(store, { warnings: this.warnings, interrupted: !conclusion });
     if (conclusion) await store.endRun();
     return {
       ...tallyOf(store),

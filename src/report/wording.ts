@@ -1,0 +1,44 @@
+import type { Figures } from './figures.js';
+
+export function number(count: number): string {
+  return count.toLocaleString('en');
+}
+
+/** Never rounds a loss up to 100%. */
+export function percent(share: number | null): string {
+  if (share === null) return 'no text';
+  return `${Math.min(Math.round(share * 1e4), share < 1 ? 9999 : Infinity) / 100}%`;
+}
+
+/** "3 added, 1 removed", without the counts that are zero. */
+export function countList(counts: Readonly<Record<string, number>>): string {
+  return Object.entries(counts)
+    .flatMap(([label, count]) => (count > 0 ? `${number(count)} ${label}` : []))
+    .join(', ');
+}
+
+/** The figures in words, as every form of the report shows them. */
+export function describeFigures(figures: Figures): [label: string, text: string][] {
+  const { pages, grades, partial, duplicates, rendered, recall, kept, noise, lossy, tokens } = figures;
+  const { redirected, skipped, broken, removed, failed } = figures.statuses;
+  const ofWhich = countList({ duplicate: duplicates, rendered });
+  const losses = lossy > 0 ? `${number(lossy)} of the pages lost any` : 'no page lost any';
+  const rows = {
+    Pages: `${number(pages)}${ofWhich && ` (${ofWhich})`}`,
+    Grades: `${number(grades.A)} A (trust it), ${number(grades.B)} B (look at it), ${number(grades.C)} C (content is probably missing)`,
+    Incomplete: countList({ failed, partial }),
+    Recall: recall !== null && `${percent(recall)} of the chosen words reached the Markdown; ${losses}`,
+    Kept: kept !== null && `${percent(kept)} of the visible words were chosen as content`,
+    Noise: noise !== null && `${percent(noise)} of the Markdown's words are not in the source`,
+    Tokens: describeTokens(tokens, pages),
+    'Not exported': countList({ redirected, skipped, broken, removed }),
+  };
+  return Object.entries(rows).filter((row): row is [string, string] => Boolean(row[1]));
+}
+
+function describeTokens(tokens: Figures['tokens'], pages: number): string {
+  if (!tokens) return 'not counted; --count-tokens counts them';
+  const saved = tokens.html > tokens.markdown ? `, ${percent(1 - tokens.markdown / tokens.html)} saved` : '';
+  const sample = tokens.pages < pages ? ` (counted on ${number(tokens.pages)} of the pages)` : '';
+  return `${number(tokens.html)} of HTML became ${number(tokens.markdown)} of Markdown${saved}${sample}`;
+}
