@@ -14,6 +14,7 @@ interface CommandModule {
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   crawl: ['Export a site; on an existing export, resume or recrawl', () => import('./commands/crawl.js')],
   convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
+  report: ['Summarise an export, or say what became of one URL', () => import('./commands/report.js')],
   doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
 };
 

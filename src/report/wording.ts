@@ -1,5 +1,7 @@
 import type { Figures } from './figures.js';
 
+export const GRADE_MEANINGS = { A: 'trust it', B: 'look at it', C: 'content is probably missing' };
+
 export function number(count: number): string {
   return count.toLocaleString('en');
 }
@@ -25,7 +27,9 @@ export function describeFigures(figures: Figures): [label: string, text: string]
   const losses = lossy > 0 ? `${number(lossy)} of the pages lost any` : 'no page lost any';
   const rows = {
     Pages: `${number(pages)}${ofWhich && ` (${ofWhich})`}`,
-    Grades: `${number(grades.A)} A (trust it), ${number(grades.B)} B (look at it), ${number(grades.C)} C (content is probably missing)`,
+    Grades: (['A', 'B', 'C'] as const)
+      .map((grade) => `${number(grades[grade])} ${grade} (${GRADE_MEANINGS[grade]})`)
+      .join(', '),
     Incomplete: countList({ failed, partial }),
     Recall: recall !== null && `${percent(recall)} of the chosen words reached the Markdown; ${losses}`,
     Kept: kept !== null && `${percent(kept)} of the visible words were chosen as content`,
@@ -41,4 +45,10 @@ function describeTokens(tokens: Figures['tokens'], pages: number): string {
   const saved = tokens.html > tokens.markdown ? `, ${percent(1 - tokens.markdown / tokens.html)} saved` : '';
   const sample = tokens.pages < pages ? ` (counted on ${number(tokens.pages)} of the pages)` : '';
   return `${number(tokens.html)} of HTML became ${number(tokens.markdown)} of Markdown${saved}${sample}`;
+}
+
+/** Labels and texts in two columns, for a terminal. */
+export function aligned(rows: readonly (readonly [label: string, text: string])[]): string {
+  const width = Math.max(...rows.map(([label]) => label.length)) + 2;
+  return rows.map(([label, text]) => `${label}:`.padEnd(width) + text).join('\n');
 }

@@ -1,0 +1,93 @@
+import { hash } from 'node:crypto';
+import { FrontPage } from '../../export/front-page.js';
+import { isPage } from '../../export/pages.js';
+import { readManifest } from '../../store/manifest.js';
+import { FigureCounter, type Figures } from '../figures.js';
+import { describeFigures, GRADE_MEANINGS, number, percent } from '../wording.js';
+import { STYLE } from './style.js';
+import { tableRowOf } from './table-row.js';
+import { runTable } from './table-script.js';
+
+const SCRIPT = `(${runTable.toString()})();`;
+const allowed = (source: string): string => `'sha256-${hash('sha256', source, 'base64')}'`;
+
+const HEAD = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${allowed(STYLE)}; script-src ${allowed(SCRIPT)}">
+<style>${STYLE}</style>
+`;
+
+/** The parts of report.html, which needs no other file. The rows come first, as the figures are known only after them. */
+export async function* reportHtml(root: string): AsyncGenerator<string> {
+  const counter = new FigureCounter();
+  const front = new FrontPage();
+  let checkedAt = '';
+  let separator = '';
+  yield `${HEAD}<script type="application/json" id="data">[`;
+  for await (const row of readManifest(root)) {
+    counter.add(row);
+    if (isPage(row)) front.consider(row);
+    if (row.checked_at && row.checked_at > checkedAt) checkedAt = row.checked_at;
+    yield separator + JSON.stringify(tableRowOf(row)).replaceAll('<', '\\u003c');
+    separator = ',\n';
+  }
+  yield `]</script>\n${body(escaped(front.title), checkedAt, counter.figures)}`;
+}
+
+function body(title: string, checkedAt: string, figures: Figures): string {
+  const facts = describeFigures(figures).filter(([label]) => label !== 'Grades');
+  const when = checkedAt && `, as last checked on ${escaped(checkedAt.slice(0, 16).replace('T', ' at '))} UTC`;
+  return `<title>Export report: ${title}</title>
+<header><h1>${title}</h1><p>Export report${when}</p></header>
+<main>
+<div class="overview">
+<section class="chart"><h2>Grades</h2>${chart(figures)}</section>
+<section><h2>Figures</h2><dl>${facts.map(([label, text]) => `<dt>${label}<dd>${escaped(text)}`).join('')}</dl></section>
+</div>
+<section>
+<h2>Pages and other URLs</h2>
+<div class="controls">
+<input id="search" type="search" aria-label="Filter" placeholder="Filter by title, URL or note">
+${choice('grade', figures.grades)}
+${choice('status', figures.statuses)}
+<output id="range"></output><button id="previous">Previous</button><button id="next">Next</button>
+</div>
+<noscript>The table needs JavaScript. report.md and manifest.jsonl hold the same findings.</noscript>
+<div class="sheet"><table>
+<thead><tr>
+<th data-key="grade"><button>Grade</button><th data-key="name"><button>Page</button>
+<th data-key="status"><button>Status</button><th data-key="recall" class="share"><button>Recall</button>
+<th data-key="kept" class="share"><button>Kept</button><th>Notes
+<tbody id="rows">
+</table></div>
+</section>
+</main>
+<script>${SCRIPT}</script>
+`;
+}
+
+function chart({ grades, pages }: Figures): string {
+  const bars = (['A', 'B', 'C'] as const).map((grade) => {
+    const share = grades[grade] / (pages || 1);
+    // One page in thousands must still show.
+    const width = share > 0 ? Math.max(share * 100, 0.5) : 0;
+    return `<button class="${grade}" value="${grade}"><span class="badge">${grade}</span> <span>${GRADE_MEANINGS[grade]}</span>
+<span><b>${number(grades[grade])}</b> (${percent(share)})</span>
+<svg aria-hidden="true"><rect width="${width.toFixed(2)}%" height="100%"/></svg></button>`;
+  });
+  return bars.join('\n');
+}
+
+function choice(name: string, counts: Readonly<Record<string, number>>): string {
+  const options = Object.entries(counts).map(
+    ([value, count]) => `<option value="${escaped(value)}">${escaped(value)} (${number(count)})`,
+  );
+  return `<select id="${name}" aria-label="${name}"><option value="">Any ${name}${options.join('')}</select>`;
+}
+
+function escaped(text: string): string {
+  return text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
