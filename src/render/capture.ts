@@ -51,12 +51,12 @@ export class Capture {
     this.hasActed = true;
 
     const { scripted } = this.settler;
-    if (scripted) await this.perform('scroll');
+    if (scripted && !this.isLate()) await this.perform('scroll');
     const needs = scripted ? await ask(this.frame, 'needs') : undefined;
     let copy = await this.copy();
     if (needs?.expand) copy = await this.expand(copy);
     await this.plan.onCaptured?.();
-    return needs?.routes && this.depth === 0 ? this.testRoutes(copy) : copy;
+    return (needs?.routes || needs?.expand) && this.depth === 0 ? this.testRoutes(copy) : copy;
   }
 
   private isLate(): boolean {
@@ -76,12 +76,12 @@ export class Capture {
 
   /** Returns what the task returned, or nothing when the time ran out. */
   private async perform(task: Task): Promise<boolean | void> {
-    while (!this.isLate()) {
+    do {
       const step = await ask(this.frame, 'step', task);
       if (step.done) return step.value;
       await this.settler[step.value]();
-      if (this.isLate() && task !== 'routes') this.losses.add('The time ran out while more content was being loaded');
-    }
+    } while (!this.isLate());
+    if (task !== 'routes') this.losses.add('The time ran out while more content was being loaded');
   }
 
   private async expand(before: Rendered): Promise<Rendered> {

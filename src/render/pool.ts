@@ -57,7 +57,7 @@ export class TabPool {
       await tab.page.close();
       return Tab.open(context, this.settings);
     };
-    const reusing = isSound ? reuse() : undefined;
+    const reusing = isSound && !this.settings.isolated ? reuse() : undefined;
     if (reusing && (await succeedsWithin(CHORE_LIMIT_MS, reusing))) this.idle.push(await reusing);
     else if (!(await succeedsWithin(CHORE_LIMIT_MS, context.close()))) await this.stop(context.browser());
   }

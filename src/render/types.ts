@@ -11,6 +11,8 @@ export interface RenderSettings {
   /** A CSS selector that must match before the page is captured. */
   readonly waitFor?: string;
   readonly headed?: boolean;
+  /** Shares not even the cache between pages, for pages that belong to different users. */
+  readonly isolated?: boolean;
   /** When set, all of the browser's traffic goes through it, to loopback too. */
   readonly proxyServer?: string;
   /** The user's headers for a request to `url`; empty for other origins. */

@@ -123,3 +123,16 @@ test.each([
 ])('%s %s %s is a plain read: %s', (method, path, postData, expected) => {
   expect(isPlainRead({ method, url: `https://example.com${path}`, postData })).toBe(expected);
 });
+
+test.each([
+  ['a class', '<div id="control" class="collapsed" style="cursor:pointer">Responses</div>'],
+  [
+    'an arrow',
+    '<button id="control"><svg style="transform:rotate(-90deg);transition:transform .2s"></svg>Responses</button>',
+  ],
+])('opens a section that only %s marks as closed', async (_, control) => {
+  const page = await render(
+    scripted(`<main>${control}</main>`, `control.onclick = () => { control.className = ''; add('<p>200 OK</p>'); }`),
+  );
+  expect(page.text).toBe('Responses 200 OK');
+});

@@ -59,6 +59,16 @@ test('skips images, fonts, media and prefetches, and caches scripts', async () =
   expect(page.$('img').attr('src')).toBe('/a.png');
 });
 
+test('shares no cache between isolated pages', async () => {
+  const site = await serveSite({
+    '/': scripted('<main></main>', `main.append(await (await fetch('/me')).text())`),
+    '/me': () => ({ headers: { 'cache-control': 'private, max-age=600' }, body: `User ${site.hits('/me')}` }),
+  });
+  const renderer = startRenderer({ concurrency: 1, isolated: true });
+  for (const user of ['User 1', 'User 2'])
+    expect(pageOf(await renderer.render(await requestFor(site.url()))).text).toBe(user);
+});
+
 test.each([
   ['while it is parsed', `<script>location.replace('/next#/a')</script><p>Text`],
   ['after a moment', scripted('<main>Moving</main>', `await wait(500); location.href = '/next#/a'`)],

@@ -64,3 +64,14 @@ test('starts each route afresh in a reused tab', async () => {
     expect(pageOf(await renderer.render(await requestFor(site.url(`/${route}`)))).text).toBe(`${route}||||||0`);
   }
 });
+
+test('takes the deep links of opened sections for anchors, the one now in the address too', async () => {
+  const page = await render(
+    scripted(
+      `<main>${['a', 'b'].map((name) => `<div><button aria-expanded="false"><a href="#/pets/${name}">Pet ${name}</a></button></div>`).join('')}</main>`,
+      `onpopstate = () => {};
+      main.onclick = ({ target }) => { target.ariaExpanded = true; target.after('Open'); history.pushState(0, '', target.firstChild.href); }`,
+    ),
+  );
+  expect(hashes(page.sameViewLinks)).toEqual(['#/pets/a', '#/pets/b']);
+});

@@ -95,3 +95,8 @@ test('keeps recycled rows that read alike', async () => {
   const page = await render(recycling(REDRAWN, { label: `index % 2 ? 'No' : 'Yes'` }));
   expect(page.texts('.row').join(' ')).toBe('Yes No '.repeat(60).trim());
 });
+
+test('marks partial a list that recycles in a way it cannot follow', async () => {
+  const page = await render(recycling(`list.innerHTML = rows.map((index) => label(index)).join('<br>')`));
+  expect(page.losses).toEqual(['Text left the page as it was scrolled']);
+});

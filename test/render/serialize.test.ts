@@ -115,3 +115,10 @@ test('reads a frameset', async () => {
   });
   expect(page.text).toBe('Left Right');
 });
+
+test('keeps the source of a diagram that a script draws over', async () => {
+  const page = await render(
+    scripted('<pre class="mermaid">A --&gt; B</pre>', `document.querySelector('pre').innerHTML = '<svg></svg>'`),
+  );
+  expect(page.texts('pre > .language-mermaid')).toEqual(['A --> B']);
+});

@@ -48,6 +48,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const placeholders = parts.createPlaceholders(tree);
   const markup = parts.createMarkup();
   const serializer = parts.createSerializer(tree, markup, parts.createPanels(tree), parts.findFormulas);
+  parts.keepDiagramSources(serializer, markup);
   const rows = parts.createRows(tree, serializer, placeholders, report);
   const listeners = parts.watchListeners();
   const scrolling = parts.createScrolling(tree, changes, listeners, rows, report);

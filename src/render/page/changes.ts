@@ -2,7 +2,7 @@ import type { Tree } from './tree.js';
 
 export interface Changes {
   count(): number;
-  /** The elements that lost text since the last call. */
+  /** The elements that lost text or children since the last call. */
   takeRewritten(): Element[];
 }
 
@@ -29,8 +29,8 @@ export function watchChanges(tree: Tree): Changes {
     const element = target instanceof Element ? target : tree.parentOf(target);
     const parent = target instanceof ShadowRoot ? target.host : element;
     if (!parent || /^(title|style|script)$/.test(parent.localName)) return;
-    // A row that is a component keeps its text in its shadow root.
-    if (removed > 0 || (record.removedNodes[0] as Element | undefined)?.shadowRoot) rewritten.add(parent);
+    // A row may have been emptied first, or keep its text in a shadow root.
+    if (removed > 0 || record.removedNodes[0] instanceof Element) rewritten.add(parent);
     if (added + removed === 0) return;
     const place = places.get(parent) ?? { rewrites: 0, growth: 0, peak: 0 };
     places.set(parent, place);

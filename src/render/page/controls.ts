@@ -11,6 +11,7 @@ export interface Controls {
   moreButtons: () => HTMLElement[];
   /** The tabs of each list whose panels are not all in the page. */
   lazyTabLists: () => { list: HTMLElement; tabs: HTMLElement[] }[];
+  isClosed: (control: Element) => boolean;
   press: (control: HTMLElement) => void;
 }
 
@@ -22,8 +23,10 @@ export function createControls(tree: Tree): Controls {
   const MENU_NAME = /(^|[\s_-])(sidebar|navbar|menu|dropdown|toc)($|[\s_-])/i;
   const NO_DISCLOSURE =
     ':disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], [aria-pressed], [popovertarget], [download], input, select, textarea, label';
+  const CLOSED = '[aria-expanded=false], .collapsed:not([aria-expanded])';
+  const WITH_ARROW = 'button:not([aria-expanded]):has(> svg)';
   const ACTION =
-    /^(accept|agree|i agree|allow|reject|delete|remove|discard|archive|reset|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|(un)?subscribe|(un)?follow|like|vote|reply|edit|(log|sign) ?(in|out|up|off))(\s+[\p{L}\d]+){0,3}[.!…]*$/iu;
+    /^(accept|agree|i agree|allow|reject|delete|remove|discard|archive|reset|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))(\s+[\p{L}\d]+){0,3}[.!…]*$/iu;
   const MORE =
     /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)[^\p{L}]*$/iu;
   const MORE_NAME = /(load|show)[_-]?more/i;
@@ -66,6 +69,27 @@ export function createControls(tree: Tree): Controls {
 
   const hasContent = (panel: Element | undefined): boolean => panel !== undefined && tree.textOf(panel) !== '';
 
+  /** A disclosure's arrow stands turned to the right, and is animated to turn down. */
+  function hasTurnedArrow(button: Element): boolean {
+    const { transform, transitionProperty } = getComputedStyle(button.querySelector(':scope > svg') ?? button);
+    return transitionProperty.includes('transform') && Math.abs(new DOMMatrix(transform).b) === 1;
+  }
+
+  function isDisclosure(control: Element): boolean {
+    if (control.matches('[role=tab], details > summary')) return false;
+    if (control.hasAttribute('aria-expanded')) return true;
+    if (!control.matches(CLOSED)) return hasContent(control) && hasTurnedArrow(control);
+    // Known by its class alone, it must be a whole clickable heading, not an arrow in one or a section around one.
+    const isClickable = (element: Element | null): boolean =>
+      element !== null && getComputedStyle(element).cursor === 'pointer';
+    return (
+      isClickable(control) &&
+      !isClickable(tree.parentOf(control)) &&
+      hasContent(control) &&
+      !control.querySelector(CLOSED)
+    );
+  }
+
   function press(control: HTMLElement): void {
     // Some tabs answer to the button going down, not to the click.
     const options = { bubbles: true, cancelable: true, composed: true };
@@ -79,8 +103,9 @@ export function createControls(tree: Tree): Controls {
     headOf,
     closedSections: (root) =>
       tree
-        .findAll('[aria-expanded=false]:not([role=tab], summary)', root)
-        .filter((control) => !hasContent(tree.panelNamedBy(control)) && isSafe(control)),
+        .findAll(`${CLOSED}, ${WITH_ARROW}`, root)
+        .filter((control) => isDisclosure(control) && !hasContent(tree.panelNamedBy(control)) && isSafe(control)),
+    isClosed: (control) => control.matches(CLOSED),
     closedDetails: () => tree.findAll('details:not([open])').filter(isInContent),
     moreButtons: () =>
       tree.findAll('button, a, [role=button], [onclick], [class*=more i]').filter((control) => {

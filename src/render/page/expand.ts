@@ -29,7 +29,7 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
   const MAX_SECTIONS = 5000;
   const pressed = new WeakSet<Element>();
   const isNew = (control: Element): boolean => !pressed.has(control);
-  const isClosed = (control: Element): boolean => control.getAttribute('aria-expanded') === 'false';
+  const { isClosed } = controls;
   const textLength = (): number => tree.textNodesOf(document).reduce((sum, node) => sum + node.length, 0);
   let hasIdlePress = false;
   let sectionsOpened = 0;

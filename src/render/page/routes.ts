@@ -4,14 +4,14 @@ import type { Tree } from './tree.js';
 
 export interface RouteFindings {
   /** Links that show nothing new. */
-  readonly anchors: string[];
+  anchors: string[];
   /** Links that added to the view and took nothing away. The page now shows what they all added. */
-  readonly openers: string[];
+  openers: string[];
 }
 
 export interface RouteTest {
   isNeeded(): boolean;
-  /** Follows the links and watches the text. Adds to `findings` as it goes, since the time may run out. */
+  /** Follows the links and watches the text. Its first step leaves a guess in `findings`, in case the time runs out. */
   test(findings: RouteFindings): Steps;
 }
 
@@ -56,13 +56,16 @@ export function createRouteTest(tree: Tree, listeners: Listeners): RouteTest {
     return `${path.join(' ')} ${link.closest('nav, aside, header, footer, main')?.localName}`;
   }
 
+  let ownRoute: string | undefined;
   function routeLinks(): RouteLink[] {
+    // Noted before any press, which may write its own deep link into the address.
+    ownRoute ??= routeOf(location.href);
     const here = location.href.split('#')[0];
     const links = new Map<string, RouteLink>();
     let names: Set<string> | undefined;
     for (const link of tree.findAll('a[href*="#/"], a[href*="#!/"]') as HTMLAnchorElement[]) {
       const route = routeOf(link.href);
-      if (link.href.split('#')[0] !== here || route === '' || route === routeOf(location.href)) continue;
+      if (link.href.split('#')[0] !== here || route === '' || route === ownRoute) continue;
       names ??= targetNames();
       const hasTarget = names.has(partsOf(route).join('-')) || link.closest('[aria-expanded=true]') !== null;
       if (!links.has(link.href)) links.set(link.href, { url: link.href, kind: kindOf(link), hasTarget });
@@ -83,37 +86,38 @@ export function createRouteTest(tree: Tree, listeners: Listeners): RouteTest {
 
   function* test(findings: RouteFindings): Steps {
     const links = routeLinks();
-    if (!listeners.hasRouter()) {
-      // Following a link would change nothing here, though the page may read its address when it loads.
-      findings.anchors.push(...links.filter((link) => link.hasTarget).map((link) => link.url));
-      return;
-    }
+    // Without a router, following a link changes nothing, though the page may read its address when it loads.
+    findings.anchors = links.filter((link) => link.hasTarget).map((link) => link.url);
+    if (links.length === 0 || !listeners.hasRouter()) return;
+    yield 'glance';
+
     const home = location.href;
     const stays = new Map<string, number>();
     const routeKinds = new Set<string>();
-    const captured = links.length > 0 ? shownTexts() : new Set<string>();
+    const captured = shownTexts();
+    const anchors = new Set(findings.anchors);
     let shown = captured;
     let trials = 0;
     for (const { url, kind, hasTarget } of links) {
-      if (routeKinds.has(kind)) continue;
-      if (hasTarget && (stays.get(kind) ?? 0) >= TRIALS_OF_A_KIND) {
-        findings.anchors.push(url);
-        continue;
-      }
+      if (hasTarget && !routeKinds.has(kind) && (stays.get(kind) ?? 0) >= TRIALS_OF_A_KIND) continue;
+      anchors.delete(url);
+      if (routeKinds.has(kind) || routeKinds.size === MAX_VIEW_CHANGES) continue;
       if (ENDS_SESSION.test(routeOf(url)) || trials++ >= MAX_TRIALS) continue;
       const after = yield* follow(url);
       if ([...shown].some((text) => !after.has(text))) {
-        findings.openers.length = 0;
-        if (routeKinds.add(kind).size === MAX_VIEW_CHANGES) return;
-        if (links.some((link) => !routeKinds.has(link.kind))) shown = yield* follow(home);
+        findings.openers = [];
+        routeKinds.add(kind);
+        const hasMoreToTry = routeKinds.size < MAX_VIEW_CHANGES && links.some((link) => !routeKinds.has(link.kind));
+        if (hasMoreToTry) shown = yield* follow(home);
         continue;
       }
       shown = after;
       if ([...after].every((text) => captured.has(text))) {
-        findings.anchors.push(url);
+        anchors.add(url);
         stays.set(kind, (stays.get(kind) ?? 0) + 1);
       } else if (routeKinds.size === 0) findings.openers.push(url);
     }
+    findings.anchors = [...anchors];
   }
 
   return { isNeeded: () => routeLinks().length > 0, test };

@@ -63,11 +63,15 @@ export function createRows(tree: Tree, serializer: Serializer, placeholders: Pla
       const holder = tree.closest(element, isTall);
       if (holder && tree.closest(holder, (at) => at === scroller || isPinned(at)) === scroller) holders.add(holder);
     }
-    const [first, second] = holders;
-    const parent = first && tree.parentOf(first);
-    // Tall rows that are rewritten in place are siblings.
-    const list = parent && second && tree.parentOf(second) === parent ? parent : first;
-    return list && rowsOf(list, scroller).length >= FEWEST_ROWS ? list : undefined;
+    // Tall rows that are rewritten in place are siblings, and the list is their parent.
+    const parents = [...holders].map(tree.parentOf);
+    const shared = parents.filter(
+      (parent, index) => parent && parent === parents[index + 1] && parent !== document.body,
+    );
+    const candidates = new Set([...holders, ...shared.filter((parent) => parent !== null)]);
+    const isRowOfAnother = (list: Element): boolean =>
+      shared.includes(tree.parentOf(list)) && list.scrollHeight < scroller.clientHeight;
+    return [...candidates].find((list) => !isRowOfAnother(list) && rowsOf(list, scroller).length >= FEWEST_ROWS);
   }
 
   /** The rows after `last`, which is found again by its text because rows of unknown height move as they are measured. */

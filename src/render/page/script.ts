@@ -1,6 +1,7 @@
 import { createAgent } from './agent.js';
 import { watchChanges } from './changes.js';
 import { createControls } from './controls.js';
+import { keepDiagramSources } from './diagrams.js';
 import { createExpansion } from './expand.js';
 import { watchListeners } from './listeners.js';
 import { createMarkup } from './markup.js';
@@ -29,6 +30,7 @@ export const PAGE_PARTS = {
   createPanels,
   findFormulas,
   createSerializer,
+  keepDiagramSources,
   createRows,
   createScrolling,
   createControls,

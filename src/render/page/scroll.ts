@@ -20,6 +20,8 @@ export function createScrolling(
   /** A page longer than this many screens is crossed in longer strides. */
   const STRIDES = 20;
   const LOWEST_BOX_PX = 100;
+  const FEWEST_LOST_TEXTS = 5;
+  const LOST_SHARE = 0.2;
   const NAVIGATION = 'nav, aside, [role=navigation], textarea, select';
   const heightsDone = new WeakMap<Element, number>();
   const collected = new WeakSet<Element>();
@@ -47,7 +49,6 @@ export function createScrolling(
     for (let top = scroller.scrollTop, isLast = false; !isLast;) {
       top += stride;
       isLast = top >= end;
-      changes.takeRewritten();
       const from = scroller.scrollTop;
       scroller.scrollTo({ top, behavior: 'instant' });
       // A first batch that fits the screen leaves nothing to scroll, and its page would never ask for the second.
@@ -65,14 +66,30 @@ export function createScrolling(
     return false;
   }
 
+  const textsIn = (scroller: Element): Set<string> => new Set(tree.textNodesOf(scroller).map((node) => node.data));
+
+  /** For a list that recycles its rows in a way that was not recognised. */
+  function hasLostText(scroller: Element, first: Set<string>): boolean {
+    const now = textsIn(scroller);
+    const lost = [...first].filter((text) => !now.has(text)).length;
+    return lost >= Math.max(FEWEST_LOST_TEXTS, first.size * LOST_SHARE);
+  }
+
   function* scrollToEnd(scroller: HTMLElement): Steps {
+    const atStart = changes.count();
     const tried = new Set<Element>();
+    const first = textsIn(scroller);
+    changes.takeRewritten();
     for (let batch = 0; batch < MAX_BATCHES; batch++) {
       const before = changes.count();
       // An end marker that has stayed in view would not be noticed again.
       listeners.observeMarkersAfresh();
       if (yield* crossOnce(scroller, tried)) return void collected.add(scroller);
-      if (changes.count() === before) return void heightsDone.set(scroller, scroller.scrollHeight);
+      if (changes.count() > before) continue;
+      heightsDone.set(scroller, scroller.scrollHeight);
+      if (changes.count() > atStart && hasLostText(scroller, first))
+        report.loss('Text left the page as it was scrolled');
+      return;
     }
     collected.add(scroller);
     report.loss(`An endless list was cut after ${MAX_BATCHES} batches`);
