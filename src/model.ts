@@ -94,8 +94,16 @@ export interface Asset {
   readonly bytes: Uint8Array;
 }
 
+/** A heading of the content, and the fragment that leads to it on the real page. */
+export interface Heading {
+  readonly text: string;
+  readonly anchor?: string;
+}
+
 export interface Conversion {
   readonly markdown: string;
+  /** Absent when no heading has an anchor. */
+  readonly headings?: readonly Heading[];
   readonly metadata: Metadata;
   /** Absolute URLs that the whole page links to, menus included, in order and without repeats. */
   readonly links: readonly string[];

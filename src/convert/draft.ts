@@ -8,6 +8,7 @@ import type { Asset, Attempt, Conversion, Metadata, Source } from '../model.js';
 import { assessQuality, surveyContent } from '../quality/index.js';
 import { wordsOf } from '../text/words.js';
 import { encodingWarnings } from './decode.js';
+import { anchorsOf, headingsOf } from './headings.js';
 import type { ConversionJob } from './job.js';
 import { passThrough } from './pass-through.js';
 
@@ -33,6 +34,7 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
   const { source, inspection, assets = new Map<string, Asset>(), passages } = draft;
   const { content, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
+  const anchors = anchorsOf(content);
   const imageTargets = new Map(job.imageTargets);
   for (const [src, { name }] of assets) imageTargets.set(src, `${job.assetFolder}${name}`);
   const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url, imageTargets };
@@ -48,6 +50,7 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
   const title = draft.metadata.title ?? firstHeadingOf(content);
   return {
     markdown,
+    headings: headingsOf(anchors),
     metadata: title ? { ...draft.metadata, title } : draft.metadata,
     links: inspection.links,
     signals: inspection.signals,

@@ -1,3 +1,4 @@
+import type { Change } from '../store/changes.js';
 import type { Store } from '../store/index.js';
 import { LISTED, type Sample } from './findings.js';
 
@@ -15,15 +16,11 @@ export interface RunChanges {
   readonly reconverted: number;
 }
 
-export function changesOfRun({ changes, sql }: Store): RunChanges {
+export function changesOfRun({ changes }: Store): RunChanges {
   const reconverted = changes.count('changed', 'settings');
-  const sampleOf = (change: 'added' | 'changed' | 'removed'): Sample<ChangedPage> => ({
+  const sampleOf = (change: Change): Sample<ChangedPage> => ({
     count: changes.count(change) - (change === 'changed' ? reconverted : 0),
-    rows: sql.rows(
-      `SELECT key, file FROM changes WHERE change = ? AND (change != 'changed' OR cause IS NOT 'settings')
-       ORDER BY key LIMIT ?`,
-      ...[change, LISTED],
-    ),
+    rows: changes.sample(change, LISTED),
   });
   return { added: sampleOf('added'), changed: sampleOf('changed'), removed: sampleOf('removed'), reconverted };
 }

@@ -85,6 +85,12 @@ export class Changes {
     return this.sql.value<number>(source, change, cause, cause)!;
   }
 
+  /** The first pages with this change, without those that only our own settings changed. */
+  sample(change: Change, limit: number): { key: string; file: string }[] {
+    const source = `SELECT key, file FROM changes WHERE change = ? AND (change != 'changed' OR cause IS NOT 'settings')`;
+    return this.sql.rows(`${source} ORDER BY key LIMIT ?`, change, limit);
+  }
+
   /** Appends this run's changes to the log, in place of whatever a killed attempt at that left. */
   async append(run: number, files: ExportFiles): Promise<void> {
     const diff = this.count('changed') > 0 ? await differ() : undefined;

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SitemillError } from '../errors.js';
-import type { Attempt, Grade, Quality, Source, Structure } from '../model.js';
+import type { Attempt, Grade, Heading, Quality, Source, Structure } from '../model.js';
 import type { Change } from './changes.js';
 import type { PageRecord, Status } from './record.js';
 
@@ -35,6 +35,7 @@ export interface ManifestRow {
   readonly change?: 'added' | 'changed' | 'unchanged';
   readonly source?: Source;
   readonly attempts?: readonly Attempt[];
+  readonly headings?: readonly Heading[];
   readonly quality?: Omit<Quality, 'structure'> & {
     readonly grade: Grade;
     readonly structure: { readonly before: Counts; readonly after: Counts };
@@ -70,6 +71,7 @@ export function manifestRowOf(record: PageRecord, change: Change | undefined): M
     change: change === 'removed' ? undefined : (change ?? (record.status === 'ok' ? 'unchanged' : undefined)),
     source: page?.source,
     attempts: page?.attempts,
+    headings: page?.headings,
     quality: page && {
       ...page.quality,
       structure: { before: counts(page.quality.structure.before), after: counts(page.quality.structure.after) },

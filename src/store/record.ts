@@ -1,4 +1,4 @@
-import type { Attempt, Freshness, Metadata, Quality, Source } from '../model.js';
+import type { Attempt, Freshness, Heading, Metadata, Quality, Source } from '../model.js';
 
 export type Status = 'ok' | 'redirected' | 'skipped' | 'broken' | 'failed' | 'removed';
 
@@ -10,6 +10,7 @@ export interface StoredPage {
   /** Relative to the export folder. */
   readonly file: string;
   readonly metadata: Metadata;
+  readonly headings?: readonly Heading[];
   readonly contentDigest: string;
   /** The original's file, relative to pages/. */
   readonly duplicateOf?: string;
