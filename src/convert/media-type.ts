@@ -50,7 +50,9 @@ const OPENING_BYTES = 2048;
 const PAGE_OPENING = /^\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body)[\s>]/is;
 const HTML_TAG = /^\s*<(?!svg)[a-z!]|<\/(?:p|div|h[1-6]|li|td|a|span)>/i;
 // eslint-disable-next-line no-control-regex
-const BINARY_DATA = /[\0-\x08\x0e-\x1a\x1c-\x1f]/;
+const BINARY_DATA = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
+/** Text picks up the odd control character; a tenth of binary data is such bytes. */
+const MAX_CONTROL_SHARE = 0.03;
 
 /** The content decides. Text has no signature, so there the header and the name tell its kinds apart. */
 export async function detectFormat(resource: Resource): Promise<Format | { readonly unsupported: string }> {
@@ -63,7 +65,8 @@ export async function detectFormat(resource: Resource): Promise<Format | { reado
   const found = await fileTypeFromBuffer(resource.bytes).catch(() => undefined);
   const claim = claimOf(resource);
   const stated = FORMAT_BY_NAME.get(claim);
-  const isBinary = BINARY_DATA.test(opening);
+  const controls = opening.match(BINARY_DATA)?.length ?? 0;
+  const isBinary = controls > 0;
   if (found?.ext === 'cfb') {
     if (Buffer.from(resource.bytes).includes(ENCRYPTED_STREAM))
       throw new Error('It is encrypted; save a copy without the password');
@@ -74,7 +77,8 @@ export async function detectFormat(resource: Resource): Promise<Format | { reado
 
   const hasTags = HTML_TAG.test(opening);
   if (BINARY_FORMATS.has(stated)) return hasTags && !isBinary && !opening.includes('%PDF-') ? 'html' : stated!;
-  if (isBinary && !(stated === 'html' && hasTags)) return { unsupported: 'Binary data of an unknown kind' };
+  if (controls > (stated ? MAX_CONTROL_SHARE * opening.length : 0))
+    return { unsupported: 'Binary data of an unknown kind' };
   if (stated) return stated;
   if (claim && !SERVER_PAGE.test(claim)) return { unsupported: claim.includes('/') ? claim : claim.toUpperCase() };
   return hasTags ? 'html' : 'text';

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { basename, join } from 'node:path';
 import { SitemillError } from '../errors.js';
+import { writeReports } from '../report/index.js';
 import { explainDiskError } from '../store/folder.js';
 import { Store } from '../store/index.js';
 import { tallyOf, type Tally } from '../store/tally.js';
@@ -47,6 +48,7 @@ export async function convertToExport(
     const interrupted = !(await convertAll(inputs, target, options, watcher));
     if (!interrupted) target.removeDeparted(folders);
     store.publish();
+    await writeReports(store, { warnings: [] });
     if (!interrupted) await store.endRun();
     return { ...tallyOf(store), interrupted, seconds: Math.round(performance.now() - startedAt) / 1000 };
   } catch (error) {

@@ -13,6 +13,8 @@ const LOST_OBJECT: Record<string, string> = {
 };
 /** Wrappers whose text mammoth would drop with them: fields such as a caption's number, direction marks and ruby. */
 const WRAPPER_TAG = /<\/?w:(fldSimple|dir|bdo|ruby|rubyBase)(\s[^>]*)?>/g;
+/** Few authors mark a table's header, and Markdown needs one. */
+const FIRST_ROW = /<table><tr>(?:(?!<table>|<\/tr>).)*<\/tr>(?=<tr>)/gs;
 
 export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
   const file = await OfficePackage.open(bytes, saveImage);
@@ -69,6 +71,7 @@ async function prepareStory(name: string, file: OfficePackage, graphics: Map<str
 /** Gives mammoth's markup the roles that the writer knows. Its text is escaped, so these match only its own tags. */
 function annotate(html: string): string {
   return html
+    .replace(FIRST_ROW, (row) => row.replace(/<(\/?)td\b/g, '<$1th'))
     .replaceAll('<table>', '<table role="table">')
     .replace(/<img(?: alt="([^"]*)")? src="" \/>/g, '$1')
     .replace(/<a (href="#(?:foot|end)note-\d+") id="[^"]*">\[(\d+)\]/g, '<a role="doc-noteref" $1>$2')
