@@ -15,6 +15,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   crawl: ['Export a site; on an existing export, resume or recrawl', () => import('./commands/crawl.js')],
   convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
   report: ['Summarise an export, or say what became of one URL', () => import('./commands/report.js')],
+  export: ['Repackage an export as chunks, one file or a readable tree', () => import('./commands/export.js')],
   doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
 };
 

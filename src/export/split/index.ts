@@ -1,0 +1,74 @@
+import { blocksOf, type Block } from './blocks.js';
+import { framed, pack, type Fits, type Split } from './pack.js';
+import { splitHtmlTable, splitPipeTable } from './tables.js';
+import { splitLiteral, splitProse } from './text.js';
+
+const ITEM_MARKER = /^ {0,3}(?:[-+*]|\d{1,9}[.)]) {0,4}/;
+
+/** Splits blocks into pieces that fit and that are each sound Markdown. Headings stay with what follows them. */
+export function splitBlocks(blocks: readonly Block[], fits: Fits): string[] {
+  const whole = textOf(blocks);
+  if (fits(whole)) return [whole];
+  const firstBody = Math.max(
+    0,
+    blocks.findIndex(({ label }) => label === undefined),
+  );
+  const headings = textOf(blocks.slice(0, firstBody));
+  // Headings that take over half of the room stand alone instead.
+  const opening = headings && fits(headings + headings) ? splitUnder(headings, blocks[firstBody]!, fits) : [];
+  const rest = blocks.slice(opening.length > 0 ? firstBody + 1 : 0).flatMap((block) => splitBlock(block, fits));
+  return pack(
+    [...opening, ...rest].filter((piece) => piece.trim()),
+    '\n\n',
+    fits,
+    splitProse,
+  );
+}
+
+function textOf(blocks: readonly Block[]): string {
+  return blocks.map(({ text }) => text).join('\n\n');
+}
+
+function splitUnder(headings: string, block: Block, fits: Fits): string[] {
+  const under = (piece: string): string => `${headings}\n\n${piece}`;
+  const pieces = splitBlock(block, (piece) => fits(under(piece)));
+  return pieces.map((piece, index) => (index === 0 ? under(piece) : piece));
+}
+
+function splitBlock(block: Block, fits: Fits): string[] {
+  return fits(block.text) ? [block.text] : (splitByKind(block, fits) ?? splitProse(block.text, fits));
+}
+
+const splitMarkdown: Split = (markdown, fits) => splitBlocks(blocksOf(markdown), fits);
+
+function splitByKind({ token, text, items }: Block, fits: Fits): string[] | undefined {
+  switch (token.type) {
+    case 'fence': {
+      const fenced = (code: string): string => `${token.markup}${token.info}\n${code}\n${token.markup}`;
+      return framed(token.content.replace(/\n$/, ''), fenced, fits, splitLiteral);
+    }
+    case 'table_open':
+      return splitPipeTable(text, fits);
+    case 'html_block':
+      return splitHtmlTable(text, fits) ?? splitLiteral(text, fits);
+    case 'blockquote_open':
+      return framed(text.replace(/^ {0,3}> ?/gm, ''), (quote) => quote.replace(/^/gm, '> '), fits, splitMarkdown);
+    case 'bullet_list_open':
+    case 'ordered_list_open':
+      return pack(items, '\n', fits, splitItem);
+    default:
+      return undefined;
+  }
+}
+
+/** The item's first piece keeps its marker. The others lose their indent, which alone would make them code. */
+function splitItem(item: string, fits: Fits): string[] {
+  const [marker] = ITEM_MARKER.exec(item) ?? [];
+  if (!marker) return splitProse(item, fits);
+  const indent = ' '.repeat(marker.length);
+  const indented = new RegExp(`\\n {1,${marker.length}}`, 'g');
+  const unmarked = (piece: string): string => piece.slice(marker.length).replace(indented, '\n');
+  const marked = (piece: string): string => marker + piece.replace(/\n(?=.)/g, `\n${indent}`);
+  const pieces = framed(unmarked(item), marked, fits, splitMarkdown);
+  return pieces?.map((piece, index) => (index === 0 ? piece : unmarked(piece))) ?? splitProse(item, fits);
+}
