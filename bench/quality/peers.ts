@@ -1,31 +1,29 @@
 import { Readability } from '@mozilla/readability';
-import { DefuddleClass } from 'defuddle/node';
-import { JSDOM, VirtualConsole } from 'jsdom';
+import { Defuddle } from 'defuddle/node';
+import { parseHTML } from 'linkedom';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { parse, serialize } from 'parse5';
 import { parseHtml } from '../../src/html/parse.js';
 import { CACHE, type Page } from './corpus.js';
 import { readingOf, type Reading } from './reading.js';
 
-/** Each gives the HTML of the content. Defuddle's `parse`, unlike its `parseAsync`, makes no request. */
+/** Each gives the HTML of the content. Without `useAsync`, Defuddle makes no request. */
 const PEERS = {
-  Readability: (document: Document) => new Readability(document).parse()?.content ?? '',
-  Defuddle: (document: Document) => new DefuddleClass(document, { url: document.URL }).parse().content,
+  Readability: (html: string) => new Readability(parseHTML(html).document).parse()?.content ?? '',
+  Defuddle: async (html: string, url: string) => (await Defuddle(html, url, { useAsync: false })).content,
 };
 export type Peer = keyof typeof PEERS;
 export const PEER_NAMES = Object.keys(PEERS) as Peer[];
 
-function run(peer: Peer, html: string, url: string): string {
-  const { window } = new JSDOM(html, { url: URL.parse(url)?.href, virtualConsole: new VirtualConsole() });
+async function run(peer: Peer, html: string, url: string): Promise<string> {
   try {
-    return PEERS[peer](window.document);
+    // linkedom does not repair markup, so the peers get it as a browser would have built it.
+    return await PEERS[peer](serialize(parse(html)), url);
   } catch {
     // A peer that throws has found nothing.
     return '';
-  } finally {
-    window.close();
   }
 }
 
@@ -36,9 +34,7 @@ export async function readWithPeer(peer: Peer, page: Page): Promise<Reading> {
   const path = join(folder, `${createHash('sha256').update(html).digest('hex')}.html`);
   if (!existsSync(path)) {
     mkdirSync(folder, { recursive: true });
-    writeFileSync(path, run(peer, html, page.url));
-    // jsdom frees a closed window on the next turn.
-    await setImmediate();
+    writeFileSync(path, await run(peer, html, page.url));
   }
   return readingOf(parseHtml(readFileSync(path, 'utf8')));
 }
