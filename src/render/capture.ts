@@ -51,10 +51,12 @@ export class Capture {
     this.hasActed = true;
 
     const { scripted } = this.settler;
+    if (this.depth === 0) this.visit.isInert = !scripted && this.frame.childFrames().length === 0;
     if (scripted && !this.isLate()) await this.perform('scroll');
     const needs = scripted ? await ask(this.frame, 'needs') : undefined;
     let copy = await this.copy();
     if (needs?.expand) copy = await this.expand(copy);
+    this.plan.onDraft?.(copy);
     await this.plan.onCaptured?.();
     return (needs?.routes || needs?.expand) && this.depth === 0 ? this.testRoutes(copy) : copy;
   }
@@ -100,7 +102,6 @@ export class Capture {
   }
 
   private async testRoutes(copy: Rendered): Promise<Rendered> {
-    this.plan.onDraft?.(copy);
     this.visit.gate.blockWrites();
     await this.perform('routes');
     const { anchors, openers } = await ask(this.frame, 'routeFindings');

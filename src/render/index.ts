@@ -6,7 +6,7 @@ import { renderFailure, renderPage } from './render-page.js';
 import type { Tab } from './tab.js';
 import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
 
-export type { BrowserCookie, RenderRequest, RenderResult, RenderSettings } from './types.js';
+export type { BrowserCookie, Recorder, RenderRequest, RenderResult, RenderSettings } from './types.js';
 
 /** Runs pages in Chromium, which starts with the first one. */
 export class Renderer {
@@ -34,6 +34,8 @@ export class Renderer {
   }
 
   async close(): Promise<void> {
+    // A recording is written as its context closes.
+    if (this.settings.recorder) await this.queue.onIdle();
     await (await this.pool?.catch(() => undefined))?.close();
   }
 
@@ -60,8 +62,9 @@ export class Renderer {
     }
     let isSound = false;
     try {
-      const attempt = await renderPage(tab, request, { waitFor: this.settings.waitFor });
+      const attempt = await renderPage(tab, request, this.settings);
       isSound = attempt.isSound;
+      await this.settings.recorder?.finish(tab.page, attempt.result);
       // A crash is often the fault of another page, or of a lack of memory that has passed.
       if (isSound || isRetry || !tab.isDead) return deliver(attempt.result);
     } finally {

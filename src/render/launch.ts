@@ -3,6 +3,12 @@ import { messageOf } from '../errors.js';
 import { succeedsWithin } from './deadline.js';
 
 const CLOSE_LIMIT_MS = 3000;
+const LEAN_FEATURES = [
+  // Keeping a tab's frame from one page to the next saves a fifth of the CPU.
+  'RenderDocument:level/crashed-frame',
+  // This list replaces Playwright's, in which this stops a call to Google at start.
+  'SkipListAccountsWithoutGaiaCookies',
+];
 
 export interface LaunchSettings {
   readonly executablePath: string;
@@ -57,7 +63,7 @@ function flagsFor({ proxyServer, complete }: LaunchSettings): string[] {
     `--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false,imagesEnabled=${complete === true}`,
     // A page served from our bytes counts as public, and would be cut off from its own private API. Our proxy is the guard.
     '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public',
-    ...(complete ? [] : ['--disable-remote-fonts']),
+    ...(complete ? [] : ['--disable-remote-fonts', `--enable-features=${LEAN_FEATURES.join(',')}`]),
   ];
   if (!proxyServer) return flags;
   return [

@@ -1,4 +1,4 @@
-import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
+import type { Browser, BrowserContext } from 'playwright';
 import { succeedsWithin } from './deadline.js';
 import { launchBrowser, type RunningBrowser } from './launch.js';
 import { Tab } from './tab.js';
@@ -9,11 +9,7 @@ const USES_OF_A_TAB = 50;
 /** A browser that needs longer than this to clear or close a tab is stuck. */
 const CHORE_LIMIT_MS = 10_000;
 
-export function newContext(
-  browser: Browser,
-  userAgent: string,
-  extra?: BrowserContextOptions,
-): Promise<BrowserContext> {
+function newContext(browser: Browser, { userAgent, recorder }: RenderSettings): Promise<BrowserContext> {
   const viewport = { width: 1280, height: 1000 };
   return browser.newContext({
     userAgent,
@@ -21,7 +17,7 @@ export function newContext(
     serviceWorkers: 'block',
     acceptDownloads: false,
     reducedMotion: 'reduce',
-    ...extra,
+    ...recorder?.contextOptions,
   });
 }
 
@@ -42,7 +38,7 @@ export class TabPool {
     this.idle = this.idle.filter((tab) => tab.page.context().browser() === browser);
     const tab = this.idle.pop();
     if (tab) return tab;
-    const opening = newContext(browser, this.settings.userAgent).then((context) => Tab.open(context, this.settings));
+    const opening = newContext(browser, this.settings).then((context) => Tab.open(context, this.settings));
     if (!(await succeedsWithin(CHORE_LIMIT_MS * 3, opening))) await this.stop(browser);
     return opening;
   }
@@ -57,7 +53,7 @@ export class TabPool {
       await tab.page.close();
       return Tab.open(context, this.settings);
     };
-    const reusing = isSound && !this.settings.isolated ? reuse() : undefined;
+    const reusing = isSound && !this.settings.isolated && !this.settings.recorder ? reuse() : undefined;
     if (reusing && (await succeedsWithin(CHORE_LIMIT_MS, reusing))) this.idle.push(await reusing);
     else if (!(await succeedsWithin(CHORE_LIMIT_MS, context.close()))) await this.stop(context.browser());
   }
@@ -72,8 +68,13 @@ export class TabPool {
   private start(): Promise<RunningBrowser> {
     if (this.isClosed) throw new Error('The browser was closed');
     if (this.running) return this.running;
-    const { headed, proxyServer } = this.settings;
-    const running = launchBrowser({ executablePath: this.executablePath, headed, proxyServer });
+    const { headed, proxyServer, recorder } = this.settings;
+    const running = launchBrowser({
+      executablePath: this.executablePath,
+      headed,
+      proxyServer,
+      complete: recorder !== undefined,
+    });
     const forget = (): void => {
       if (this.running === running) this.running = undefined;
     };

@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 import { Capture, type CapturePlan } from './capture.js';
 import { until } from './deadline.js';
 import type { Tab } from './tab.js';
-import type { RenderRequest, RenderResult } from './types.js';
+import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
 
 /** The rest of a page's time is kept for taking the copy. */
 const EXPLORING_SHARE = 0.85;
@@ -17,16 +17,22 @@ export interface Attempt {
 export async function renderPage(
   tab: Tab,
   request: RenderRequest,
-  plan: Pick<CapturePlan, 'waitFor' | 'onCaptured'>,
+  { waitFor, recorder }: RenderSettings,
 ): Promise<Attempt> {
   const deadline = AbortSignal.timeout(request.timeoutMs);
   const stopAt = performance.now() + request.timeoutMs * EXPLORING_SHARE;
   let draft: RenderResult | undefined;
-  const capturing = tab
-    .load(request)
-    .then((visit) =>
-      new Capture(visit, tab.page.mainFrame(), { ...plan, stopAt, onDraft: (copy) => (draft = copy) }).run(),
-    );
+  const plan: CapturePlan = {
+    waitFor,
+    stopAt,
+    onDraft: (copy) => (draft = copy),
+    onCaptured: async () => recorder?.captured(tab.page),
+  };
+  const capture = async (): Promise<RenderResult> => {
+    await recorder?.start(tab.page);
+    return new Capture(await tab.load(request), tab.page.mainFrame(), plan).run();
+  };
+  const capturing = capture();
   try {
     const result = await until(deadline, request.signal ? until(request.signal, capturing) : capturing);
     return { result, isSound: true };

@@ -1,4 +1,5 @@
 import type { BrowserContext, CDPSession, Frame, Page } from 'playwright';
+import { withoutFragment } from '../page-url.js';
 import { Gate } from './gate.js';
 import { AGENT_SCRIPT } from './page/script.js';
 import { Traffic } from './traffic.js';
@@ -12,6 +13,8 @@ export interface Visit {
   readonly traffic: Traffic;
   /** True once for each frame that has a document worth reading. */
   takeFrame(frame: Frame): boolean;
+  /** Set when the page has proved to run nothing, so that it need not be stopped. */
+  isInert?: boolean;
 }
 
 /** A browser page that is used again and again. It is alone in its context, so that no two pages share any state. */
@@ -64,6 +67,8 @@ export class Tab {
 
   async load(request: RenderRequest): Promise<Visit> {
     this.uses++;
+    // Going to another fragment of the same address would load nothing.
+    if (withoutFragment(this.page.url()) === withoutFragment(request.url)) await this.leave();
     const visit: Visit = {
       gate: new Gate(this.session, this.mainFrameId, request, this.settings),
       traffic: new Traffic(),
@@ -81,13 +86,18 @@ export class Tab {
 
   /** Stops the page and forgets what it stored. The cache stays. */
   async clear(): Promise<void> {
+    const isInert = this.visit?.isInert;
     this.visit = undefined;
-    await this.page.goto('about:blank', { waitUntil: 'commit', timeout: 0 });
+    if (!isInert) await this.leave();
     const clearing = [...this.origins].map((origin) =>
       this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
     );
     this.origins.clear();
     await Promise.all([...clearing, this.page.context().clearCookies()]);
+  }
+
+  private async leave(): Promise<void> {
+    await this.page.goto('about:blank', { waitUntil: 'commit', timeout: 0 });
   }
 }
 

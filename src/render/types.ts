@@ -1,4 +1,4 @@
-import type { BrowserContext } from 'playwright';
+import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import type { Warning } from '../model.js';
 
 export type BrowserCookie = Parameters<BrowserContext['addCookies']>[0][number];
@@ -18,6 +18,17 @@ export interface RenderSettings {
   /** The user's headers for a request to `url`; empty for other origins. */
   headersFor(url: string): Record<string, string>;
   readonly storage?: readonly OriginStorage[];
+  readonly recorder?: Recorder;
+}
+
+/** Watches pages for a person to study. Images and fonts are then loaded, and each page has a context of its own. */
+export interface Recorder {
+  readonly contextOptions: BrowserContextOptions;
+  start(page: Page): Promise<void>;
+  /** Called while the page shows what was captured. */
+  captured(page: Page): Promise<void>;
+  /** Called before the context closes. The page may have stopped answering. */
+  finish(page: Page, result: RenderResult): Promise<void>;
 }
 
 export interface OriginStorage {

@@ -123,7 +123,7 @@ function leftBy(target: string, sent: Reading, url: string): Result {
   return settle({ ...sent, links: to ? [...sent.links, to] : sent.links }, rendering);
 }
 
-async function render({ url, response, remainingMs }: Arrival, context: VisitContext): Promise<RenderResult> {
+export async function render({ url, response, remainingMs }: Arrival, context: VisitContext): Promise<RenderResult> {
   const { client, gate, signal } = context;
   return (await context.renderer()).render({
     url,

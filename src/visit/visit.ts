@@ -16,7 +16,7 @@ import type { Ending, Gate, Known, Outcome, Task } from './types.js';
 export interface Tools {
   readonly options: PageOptions;
   readonly client: HttpClient;
-  readonly pool: ConversionPool;
+  readonly pool: Pick<ConversionPool, 'convert' | 'close'>;
   readonly images: ImageDownloads;
   readonly assetFolder?: string;
   rulesFor(url: string): ContentRules;
@@ -26,6 +26,8 @@ export interface Tools {
 export interface VisitContext extends Tools {
   readonly gate: Gate;
   readonly signal: AbortSignal;
+  /** Told of each response of the page itself, before it is read. */
+  readonly onArrival?: (arrival: Arrival) => void;
 }
 
 /** A response that is waiting to be read. */
@@ -73,6 +75,7 @@ export function isPermanent({ status }: Hop): boolean {
 }
 
 async function read(arrival: Arrival, task: Task, context: VisitContext): Promise<Ending | Onward> {
+  context.onArrival?.(arrival);
   const { status: httpStatus, headers, bytes, freshness: previous } = arrival.response;
   if (httpStatus === 304 && previous) return { kind: 'unchanged', httpStatus, freshness: previous };
   if (httpStatus >= 300) return { ...(await statusSetback(arrival, context)), httpStatus };

@@ -5,7 +5,7 @@ import type { BrowserProxy } from '../fetch/browser-proxy.js';
 import type { HttpClient } from '../fetch/client.js';
 import { contentRulesFor } from '../options/content-rules.js';
 import type { PageOptions } from '../options/schema.js';
-import type { Renderer } from '../render/index.js';
+import type { Renderer, RenderSettings } from '../render/index.js';
 import type { Gate, Outcome, Task, Visitor } from './types.js';
 import { visit, type Tools } from './visit.js';
 
@@ -15,11 +15,12 @@ export interface VisitorSettings {
   readonly client: HttpClient;
   /** Where the Markdown finds the images that came inside documents; without it they are left out. */
   readonly assetFolder?: string;
+  readonly watching?: Pick<RenderSettings, 'recorder' | 'headed'>;
 }
 
 /** Visits pages on this machine. It owns its threads and its browser, which starts when first needed. */
 export class LocalVisitor implements Visitor {
-  private readonly tools: Tools;
+  readonly tools: Tools;
   private browser?: Promise<{ renderer: Renderer; proxy?: BrowserProxy }>;
 
   constructor(
@@ -60,6 +61,7 @@ export class LocalVisitor implements Visitor {
       proxyServer: proxy?.url,
       headersFor: (url) => client.headersFor(url),
       storage: access.origins,
+      ...this.settings.watching,
     });
     return { renderer, proxy };
   }

@@ -62,7 +62,8 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   let hasSeenScript = false;
 
   function isScripted(): boolean {
-    const SCRIPT = 'script:not([type*=json], [type^="math/"]), [onload], [onclick], [onscroll], [ontoggle]';
+    const SCRIPT =
+      'script:not([type*=json], [type^="math/"]), [onload], [onclick], [onscroll], [ontoggle], [http-equiv=refresh]';
     hasSeenScript ||= timers.any() || changes.count() > 0 || document.querySelector(SCRIPT) !== null;
     return hasSeenScript && !matchMedia('(scripting: none)').matches;
   }
