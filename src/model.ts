@@ -151,6 +151,7 @@ export type FailReason =
   | 'empty'
   | 'redirect-failed'
   | 'not-found-view'
+  | 'workers-lost'
   | 'removal-held';
 
 /** An expected ending without a page: a stable code, and the rule or error in words. */

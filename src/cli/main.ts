@@ -16,6 +16,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
   report: ['Summarise an export, or say what became of one URL', () => import('./commands/report.js')],
   export: ['Repackage an export as chunks, one file or a readable tree', () => import('./commands/export.js')],
+  worker: ['Fetch, render and convert for crawls started with --redis', () => import('./commands/worker.js')],
   doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
 };
 

@@ -12,7 +12,6 @@ import type { PageRecord } from '../store/record.js';
 import { tallyOf } from '../store/tally.js';
 import { Courtesy } from '../visit/courtesy.js';
 import type { Outcome, Task, Visitor } from '../visit/types.js';
-import { LocalVisitor } from '../visit/visitor.js';
 import { commit } from './commit.js';
 import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
@@ -94,16 +93,17 @@ class Run {
 
   /** Undefined when the user interrupted it. */
   private async visitAll(): Promise<Conclusion | undefined> {
-    const { state, stop, client, access } = this;
+    const { state, stop, client } = this;
     const { signal } = this.watcher;
     const interrupt = (): void => stop.abort(signal?.reason);
     signal?.addEventListener('abort', interrupt);
-    const visitor: Visitor = new LocalVisitor({ options: state.options, access, client, assetFolder: ASSET_FOLDER });
+    let visitor: Visitor | undefined;
     try {
       signal?.throwIfAborted();
+      visitor = await this.openVisitor();
       const gate = crawlGate(state, this.site, this.courtesy);
       const visit = async (task: Task): Promise<Outcome> => {
-        const outcome = await visitor.visit(task, gate, stop.signal);
+        const outcome = await visitor!.visit(task, gate, stop.signal);
         // A visit that ends during the shutdown may have failed because of it.
         stop.signal.throwIfAborted();
         return outcome;
@@ -119,9 +119,18 @@ class Run {
     } finally {
       signal?.removeEventListener('abort', interrupt);
       stop.abort();
-      await visitor.close();
+      await visitor?.close();
       await client.close();
     }
+  }
+
+  private async openVisitor(): Promise<Visitor> {
+    const { access, client, watcher } = this;
+    const { redis, ...options } = this.state.options;
+    const settings = { options, access, assetFolder: ASSET_FOLDER };
+    if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client });
+    const { Coordinator } = await import('../cluster/coordinator.js');
+    return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message));
   }
 
   /** Brings the queue to where the loop can take over. Nothing is written before a start URL has answered. */

@@ -5,9 +5,10 @@ import { isInChrome, type Outline } from './outline.js';
 // An article about errors, sign-in or captchas uses the same words as a wall, but it is longer.
 const MAX_WALL_WORDS = 120;
 const MAX_NOTICE_WORDS = 40;
+const MAX_ERROR_WORDS = 30;
 
 const CHALLENGE_HEADLINE =
-  /^(just a moment|attention required|checking your browser|one more step|pardon our interruption|are you a (human|robot)|(please )?verify(ing)? (that )?you('re| are) (a )?human|making sure you.re not a bot|ddos-guard)/i;
+  /^(just a moment|attention required|checking your browser.*|one more step|pardon our interruption|are you a (human|robot)|(please )?verify(ing)? (that )?you('re| are) (a )?human|making sure you.re not a bot|ddos-guard)\W*($|\|)/i;
 const CHALLENGE_TEXT =
   /\b(verify(ing)? (that )?you('re| are) (a )?human|checking (your browser|if the site connection is secure)|enable javascript and cookies to continue|unusual traffic from your)/i;
 const CHALLENGE_SOURCE = /captcha-delivery\.com|_Incapsula_Resource|px-captcha|challenge-platform\/.*orchestrate/;
@@ -15,7 +16,7 @@ const SIGN_IN = /\b(log|sign)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录
 const SIGN_IN_DEMAND =
   /\b((log|sign) ?in (to (continue|view|read|see|access)|required)|must (be )?(log|sign)(ged|ed)? ?in|session (has )?expired)/i;
 const NOT_FOUND =
-  /^\W*((oops|sorry|error)\W+)?(404\W*$|(404\W+)?(error\W+)?(the |this |that )?(page )?(not found|could ?n[o']t be found|does ?n[o']t exist)\W*(404\W*)?$)/i;
+  /^\W*((oops|sorry|error)\W+)?(404\W+)?(error\W+)?(the |this |that )?(page )?(not found|could ?n[o']t be found|does ?n[o']t exist)\W*(404\W*)?$/i;
 
 /** Recognises a page that stands in place of the content that was asked for. */
 export function wallOf(outline: Outline, url: string | undefined): PageSignals['wall'] {
@@ -49,7 +50,8 @@ function isLoginWall(outline: Outline, url: string | undefined): boolean {
 }
 
 function isNotFoundView(outline: Outline): boolean {
-  if (outline.words > MAX_NOTICE_WORDS) return false;
+  if (outline.words > MAX_ERROR_WORDS) return false;
+  if (outline.opening === '404') return true;
   const titleParts = outline.headlines.flatMap((headline) => headline.split(/ [|·] /));
-  return [...titleParts, outline.opening.split('\n', 1)[0]!].some((line) => NOT_FOUND.test(line));
+  return [...titleParts, ...outline.opening.replace(/^404\n/, '').split('\n', 1)].some((line) => NOT_FOUND.test(line));
 }

@@ -36,6 +36,8 @@ export function oneOrMany(item: z.ZodType<string, string>): z.ZodType<string[], 
 
 export const webUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
+export const redisUrl = z.url({ protocol: /^rediss?$/, error: 'must be a URL such as redis://127.0.0.1:6379' });
+
 export const proxyUrl = z
   .string()
   .transform((proxy) => (proxy.includes('://') ? proxy : `http://${proxy}`))

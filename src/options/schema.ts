@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { version } from '../version.js';
-import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, webUrl } from './fields.js';
+import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, redisUrl, webUrl } from './fields.js';
 
 export const DEFAULT_MAX_PAGES = 10_000;
 const DAY_SECONDS = 86_400;
@@ -86,9 +86,17 @@ export const crawlOptions = z.strictObject({
   confirmRemovals: flag("Remove pages even when more than half of the export's would go"),
   schedule: option(z.string().min(1).optional(), 'CRON', 'Stay running: crawl now, and again on this schedule'),
   timezone: option(z.string().min(1).optional(), 'ZONE', "The schedule's IANA time zone (default: the system's)"),
+  redis: option(redisUrl.optional(), 'URL', 'Hand the visits to `sitemill worker` processes through this Redis'),
+});
+
+export const workerOptions = z.strictObject({
+  redis: option(redisUrl, 'URL', 'The Redis that the crawls use'),
+  concurrency: fetchOptions.shape.concurrency,
+  browser: renderOptions.shape.browser,
 });
 
 export type FetchOptions = z.output<typeof fetchOptions>;
 export type ContentOptions = z.output<typeof contentOptions>;
 export type PageOptions = z.output<typeof pageOptions>;
 export type CrawlOptions = z.output<typeof crawlOptions>;
+export type WorkerOptions = z.output<typeof workerOptions>;

@@ -1,0 +1,179 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { deserialize, serialize } from 'node:v8';
+import { Queue } from 'bullmq';
+import type { Redis } from 'ioredis';
+import { SitemillError } from '../errors.js';
+import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
+import { connectRedis, redisName, sibling } from './connection.js';
+import { HEARTBEAT_MS, namesIn, QUEUE, type CrawlSettings, type Desk, type Report, type Ticket } from './protocol.js';
+import { Staffing } from './staffing.js';
+
+/** A ticket that nobody has spoken of for this long is given out again. */
+const SILENCE_MS = 10_000;
+/** A page on which this many workers fall silent is probably what kills them. */
+const MAX_LOSSES = 4;
+const CLEAN_UP_MS = 2000;
+const INBOX_BATCH = 100;
+
+interface Visit {
+  readonly task: Task;
+  readonly gate: Gate;
+  readonly resolve: (outcome: Outcome) => void;
+  readonly reject: (error: unknown) => void;
+  worker?: string;
+  heardAt: number;
+  losses: number;
+}
+
+/**
+ * Hands visits to workers as BullMQ jobs, and answers their questions with the crawl's own gate. Redis holds nothing
+ * that cannot be made again: whatever is lost on the way is given out under a new ticket, and the old one is void.
+ */
+export class Coordinator implements Visitor {
+  private readonly crawl = randomUUID();
+  private readonly visits = new Map<string, Visit>();
+  private readonly names: ReturnType<typeof namesIn>;
+  private readonly jobs: Queue<Ticket>;
+  private readonly inbox: Redis;
+  private readonly presence: Redis;
+  private readonly staffing: Staffing;
+  private readonly watch = setInterval(() => this.watchOver(), HEARTBEAT_MS);
+  private lastTicket = 0;
+
+  static async connect(url: string, settings: CrawlSettings, notify: (message: string) => void): Promise<Coordinator> {
+    const coordinator = new Coordinator(await connectRedis(url), redisName(url), settings, notify);
+    // Workers tell a live crawl from a dead one by this subscription.
+    await coordinator.presence.subscribe(coordinator.names.crawlChannel(coordinator.crawl));
+    return coordinator;
+  }
+
+  private constructor(
+    private readonly redis: Redis,
+    name: string,
+    private readonly settings: CrawlSettings,
+    notify: (message: string) => void,
+  ) {
+    this.names = namesIn(redis.options.db ?? 0);
+    this.staffing = new Staffing(redis, name, notify);
+    this.jobs = new Queue(QUEUE.name, { connection: redis, prefix: QUEUE.prefix, streams: { events: { maxLen: 0 } } });
+    this.jobs.on('error', () => {});
+    this.presence = sibling(redis);
+    this.inbox = sibling(redis);
+    for (const connection of [redis, this.inbox]) {
+      let wasLost = false;
+      connection.on('close', () => (wasLost = true)).on('ready', () => wasLost && this.reissueAll());
+    }
+    this.readInbox().catch((error: unknown) => this.failAll(error));
+  }
+
+  visit(task: Task, gate: Gate, signal: AbortSignal): Promise<Outcome> {
+    signal.throwIfAborted();
+    let abort = (): void => {};
+    return new Promise<Outcome>((resolve, reject) => {
+      signal.addEventListener('abort', (abort = () => reject(signal.reason as Error)));
+      this.issue({ task, gate, resolve, reject, heardAt: 0, losses: 0 });
+    }).finally(() => signal.removeEventListener('abort', abort));
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.watch);
+    const removals = [...this.visits.keys()].map((ticket) => this.jobs.remove(ticket));
+    this.visits.clear();
+    this.presence.disconnect();
+    this.inbox.disconnect();
+    const cleanUp = Promise.allSettled([...removals, this.redis.del(this.names.inbox(this.crawl))]);
+    await Promise.race([cleanUp, sleep(CLEAN_UP_MS, undefined, { ref: false })]);
+    this.redis.disconnect();
+  }
+
+  private issue(visit: Visit): void {
+    const id = `${this.crawl}-${++this.lastTicket}`;
+    this.visits.set(id, Object.assign(visit, { worker: undefined, heardAt: Date.now() }));
+    const ticket = { crawl: this.crawl, id, task: visit.task };
+    this.jobs
+      .add('visit', ticket, { jobId: id, removeOnComplete: true, removeOnFail: true })
+      .catch((error: unknown) => this.failAll(error));
+  }
+
+  private reissue(ticket: string): void {
+    const visit = this.visits.get(ticket);
+    if (!visit) return;
+    this.visits.delete(ticket);
+    this.jobs.remove(ticket).catch(() => {});
+    if (visit.losses < MAX_LOSSES) return this.issue(visit);
+    const { task } = visit;
+    const detail = `${MAX_LOSSES} workers in turn stopped answering while they had this page`;
+    visit.resolve({
+      kind: 'failed',
+      reason: 'workers-lost',
+      detail,
+      task,
+      url: task.url,
+      hops: [],
+      checkedAt: new Date().toISOString(),
+    });
+  }
+
+  private reissueAll(): void {
+    for (const ticket of [...this.visits.keys()]) this.reissue(ticket);
+  }
+
+  private failAll(error: unknown): void {
+    const cause =
+      error instanceof SitemillError ? error : new SitemillError('fatal', `Redis refused a command: ${String(error)}`);
+    for (const { reject } of this.visits.values()) reject(cause);
+  }
+
+  private watchOver(): void {
+    this.staffing.check().catch((error: unknown) => this.failAll(error));
+    if (this.redis.status !== 'ready') return;
+    for (const [ticket, visit] of [...this.visits]) {
+      if (Date.now() - visit.heardAt < SILENCE_MS) continue;
+      visit.heardAt = Date.now();
+      if (visit.worker) visit.losses++;
+      const isQueued = visit.worker
+        ? Promise.resolve(false)
+        : this.jobs.getJobState(ticket).then((state) => state === 'waiting');
+      const { worker } = visit;
+      isQueued.then((queued) => queued || visit.worker !== worker || this.reissue(ticket)).catch(() => {});
+    }
+  }
+
+  private async readInbox(): Promise<void> {
+    const key = this.names.inbox(this.crawl);
+    for (;;) {
+      const [, first] = (await this.inbox.blpopBuffer(key, 0))!;
+      this.receive(deserialize(first) as Report);
+      for (const next of (await this.inbox.lpopBuffer(key, INBOX_BATCH)) ?? [])
+        this.receive(deserialize(next) as Report);
+    }
+  }
+
+  private receive(report: Report): void {
+    if (report.kind === 'call') return void this.answer(report);
+    if (report.kind === 'alive') {
+      for (const visit of report.tickets.flatMap((ticket) => this.visits.get(ticket) ?? [])) visit.heardAt = Date.now();
+      return;
+    }
+    const visit = this.visits.get(report.ticket);
+    this.visits.delete(report.ticket);
+    if (report.kind === 'outcome') visit?.resolve(report.outcome);
+    else visit?.reject(new SitemillError('fatal', `A worker could not visit ${visit.task.url}: ${report.message}`));
+  }
+
+  private async answer({ worker, ticket, call, method, args }: Extract<Report, { kind: 'call' }>): Promise<void> {
+    const visit = this.visits.get(ticket);
+    const isVoid = !visit || (visit.worker ??= worker) !== worker;
+    try {
+      const desk: Desk | undefined = isVoid
+        ? undefined
+        : { ...visit.gate, claim: () => Promise.resolve(this.settings) };
+      if (!isVoid) visit.heardAt = Date.now();
+      const value: unknown = desk && (await Reflect.apply(desk[method], desk, args));
+      await this.redis.publish(worker, serialize({ call, isVoid, value }));
+    } catch (error) {
+      visit?.reject(error);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Redis } from 'ioredis';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { namesIn } from '../../src/cluster/protocol.js';
+import { sitemill, start } from '../support/cli.js';
+import { crawlSite, readExport } from '../support/exports.js';
+import { scratchFolder } from '../support/folders.js';
+import { freePort, lacksRedis, startRedis } from '../support/redis.js';
+import { article, redirect, serveSite } from '../support/site.js';
+
+const WAIT = { timeout: 60_000, interval: 100 };
+const paths = Array.from({ length: 60 }, (_, index) => `/p${index}`);
+
+async function serve(hooks: { onPage?: (count: number) => void } = {}) {
+  let count = 0;
+  return serveSite({
+    '/robots.txt': 'User-agent: *\nDisallow: /private',
+    '/': article('Home', [...paths, '/moved', '/private', '/missing']),
+    '/moved': redirect('/p1', 301),
+    '*': ({ url }) =>
+      paths.includes(url!) ? (hooks.onPage?.(++count), article(`Page ${url!.slice(-1)}`)) : { status: 404 },
+  });
+}
+
+async function startWorker(url: string) {
+  const worker = start(['worker', '--redis', url, '--concurrency', '4']);
+  await vi.waitUntil(() => worker.output.stderr.includes('is ready'), WAIT);
+  return worker;
+}
+
+function connect(url: string) {
+  const client = new Redis(url);
+  onTestFinished(() => client.disconnect());
+  return client;
+}
+
+const contentOf = (out: string) =>
+  ['manifest.jsonl', ...readExport(out).files.map((name) => `pages/${name}`)].map((file) =>
+    readFileSync(join(out, file), 'utf8').replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, ''),
+  );
+
+describe.skipIf(lacksRedis)('--redis', () => {
+  test('a killed worker, a restarted Redis and a killed coordinator lose nothing', { timeout: 180_000 }, async () => {
+    const redis = await startRedis();
+    const hooks: Parameters<typeof serve>[0] = {};
+    const site = await serve(hooks);
+    const [doomed, survivor] = await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
+    const out = scratchFolder();
+    const args = ['crawl', site.url(), '--redis', redis.url, '--rate', '20', '--out', out];
+    const first = start(args);
+    hooks.onPage = (count) => {
+      if (count === 10) doomed.child.kill('SIGKILL');
+      if (count === 25) void redis.restart();
+      if (count === 45) first.child.kill('SIGKILL');
+    };
+    expect((await first.done).code).toBeNull();
+    expect((await sitemill(args)).code).toBe(0);
+    expect(contentOf(out)).toEqual(contentOf((await crawlSite(site.url())).out));
+    survivor.child.kill('SIGTERM');
+    expect((await survivor.done).code).toBe(143);
+  });
+
+  test("a killed worker's pages go to another", async () => {
+    const redis = await startRedis();
+    const doomed = await startWorker(redis.url);
+    const site = await serve({ onPage: (count) => count === 10 && doomed.child.kill('SIGKILL') });
+    const crawling = crawlSite(site.url(), { redis: redis.url });
+    await doomed.done;
+    await startWorker(redis.url);
+    expect((await crawling).summary).toMatchObject({ pages: 61, failed: 0 });
+  });
+
+  test('the pace and Retry-After hold across workers', async () => {
+    const redis = await startRedis();
+    await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
+    let refusedAt = 0;
+    let requests = 0;
+    const site = await serveSite({
+      '/robots.txt': '',
+      '/': article('Home', paths.slice(0, 8)),
+      '*': ({ url }) => {
+        if (++requests !== 7) return article(url!);
+        refusedAt = performance.now();
+        return { status: 429, headers: { 'retry-after': '2' } };
+      },
+    });
+    expect(
+      (await crawlSite(site.url(), { redis: redis.url, rate: 2, retries: 1, noSitemap: true })).exported,
+    ).toHaveLength(9);
+    expect(refusedAt - site.requests.find(({ path }) => path.startsWith('/p'))!.at).toBeGreaterThan(4 * 500);
+    expect(site.requests.filter(({ at }) => at > refusedAt && at < refusedAt + 1990)).toEqual([]);
+  });
+
+  test('two crawls share a worker without sharing credentials, which Redis never stores, and leave no job behind', async () => {
+    const redis = await startRedis();
+    const client = connect(redis.url);
+    const writes: string[] = [];
+    const monitor = await client.monitor();
+    onTestFinished(() => monitor.disconnect());
+    monitor.on(
+      'monitor',
+      (_time, args: string[]) => args[0].toLowerCase() !== 'publish' && writes.push(args.join(' ')),
+    );
+    await startWorker(redis.url);
+    const [secret, open] = [await serve(), await serve()];
+    const results = await Promise.all([
+      crawlSite(secret.url(), { redis: redis.url, header: 'X-Token: hunter2' }),
+      crawlSite(open.url(), { redis: redis.url }),
+    ]);
+    expect(results.map(({ summary }) => summary.pages)).toEqual([61, 61]);
+    expect(secret.requests.every(({ headers }) => headers['x-token'] === 'hunter2')).toBe(true);
+    expect(open.requests.some(({ headers }) => headers['x-token'])).toBe(false);
+    expect(writes.join()).toContain(secret.url('/p1'));
+    expect(writes.join()).not.toContain('hunter2');
+    await vi.waitFor(
+      async () => expect((await client.keys('*')).filter((key) => /inbox|-\d+$/.test(key))).toEqual([]),
+      WAIT,
+    );
+  });
+
+  test('no Redis, no worker and a worker of another version each say so', async () => {
+    const site = await serve();
+    const crawl = (url: string) => start(['crawl', site.url(), '--redis', url, '--out', scratchFolder()]);
+    const unreachable = await crawl(`redis://:hunter2@127.0.0.1:${await freePort()}`).done;
+    expect(unreachable).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/Cannot reach Redis at 127.0.0.1:\d+: .*ECONNREFUSED/),
+    });
+    expect(unreachable.stderr).not.toContain('hunter2');
+
+    const redis = await startRedis();
+    const waiting = crawl(redis.url);
+    await vi.waitUntil(() => waiting.output.stderr.includes('No worker is connected'), WAIT);
+    await connect(redis.url).subscribe(namesIn(0).workerChannel('0.0.1+abc', 'old'));
+    await vi.waitUntil(() => waiting.output.stderr.includes('run version 0.0.1+abc'), WAIT);
+    waiting.child.kill('SIGINT');
+    expect((await waiting.done).code).toBe(130);
+  });
+});
