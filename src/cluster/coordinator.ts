@@ -6,7 +6,16 @@ import type { Redis } from 'ioredis';
 import { SitemillError } from '../errors.js';
 import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
 import { connectRedis, redisName, sibling } from './connection.js';
-import { HEARTBEAT_MS, namesIn, QUEUE, type CrawlSettings, type Desk, type Report, type Ticket } from './protocol.js';
+import {
+  HEARTBEAT_MS,
+  namesIn,
+  QUEUE,
+  type CrawlSettings,
+  type Desk,
+  type Reply,
+  type Report,
+  type Ticket,
+} from './protocol.js';
 import { Staffing } from './staffing.js';
 
 /** A ticket that nobody has spoken of for this long is given out again. */
@@ -164,14 +173,13 @@ export class Coordinator implements Visitor {
 
   private async answer({ worker, ticket, call, method, args }: Extract<Report, { kind: 'call' }>): Promise<void> {
     const visit = this.visits.get(ticket);
-    const isVoid = !visit || (visit.worker ??= worker) !== worker;
+    const reply = (answer: Omit<Reply, 'call'>): Promise<number> =>
+      this.redis.publish(worker, serialize({ call, ...answer }));
     try {
-      const desk: Desk | undefined = isVoid
-        ? undefined
-        : { ...visit.gate, claim: () => Promise.resolve(this.settings) };
-      if (!isVoid) visit.heardAt = Date.now();
-      const value: unknown = desk && (await Reflect.apply(desk[method], desk, args));
-      await this.redis.publish(worker, serialize({ call, isVoid, value }));
+      if (!visit || (visit.worker ??= worker) !== worker) return void (await reply({ isVoid: true }));
+      visit.heardAt = Date.now();
+      const desk: Desk = { ...visit.gate, claim: () => Promise.resolve(this.settings) };
+      await reply({ value: await (desk[method] as (...values: unknown[]) => Promise<unknown>)(...args) });
     } catch (error) {
       visit?.reject(error);
     }

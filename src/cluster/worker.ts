@@ -34,7 +34,10 @@ export async function runWorker(
   const name = redisName(options.redis);
   notify(`Worker ${BUILD} is ready, on ${name}`);
   let isConnected = true;
-  redis.on('ready', () => (isConnected = true) && notify(`${name} is back`));
+  redis.on('ready', () => {
+    isConnected = true;
+    notify(`${name} is back`);
+  });
   redis.on('close', () => {
     if (isConnected && !signal.aborted) notify(`The connection to ${name} is lost; trying again`);
     isConnected = false;

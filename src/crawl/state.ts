@@ -15,7 +15,7 @@ export interface CrawlState {
   readonly admission: Admission;
   readonly sampling: Sampling;
   settingsDigestOf(url: string): string;
-  warn(message: string): void;
+  readonly warn: (message: string) => void;
 }
 
 export function openState(
