@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { textOf } from './walk.js';
-import { elementAfter, findNear, HEADING_TAGS, labelOf, parentOf, withClass, withoutInvisibles } from './markup.js';
+import { elementAfter, findNear, labelOf, parentOf, tagSet, withClass, withoutInvisibles } from './markup.js';
 
 const hasGutterClass = withClass(`
   gutter gl ln lnt lnr lineno linenos linenodiv line-?numbers? line-numbers-(?:rows|wrapper) line-?num rouge-gutter
@@ -26,15 +26,19 @@ const hasCopyClass = withClass(String.raw`
   copy copybtn copybutton copy-?(?:code-?)?(?:button|btn|icon)\S* copyButton\S* copy-to-clipboard\S* code-copy\S*
   md-clipboard clipboard(?:-\S+)? btn-(?:copy|clipboard) clip-button docsify-copy-code-button`);
 const COPY_LABEL = /^(?:(?:copy|copied)(?: code| to clipboard)?!?\s*)+$|^(?:复制|複製|コピー|복사)(?:代码)?$/i;
+const TOGGLE_LABEL = /^(?:show|hide|toggle|expand|collapse|try it out)(?: all)?$/i;
 const BUTTON_MAX_LENGTH = 40;
 
-function isCopyButton(element: Element): boolean {
+function isControl(element: Element): boolean {
   const isButton = element.name === 'button' || element.name === 'clipboard-copy';
   if (!isButton && !hasCopyClass(element)) return false;
   const label = labelOf(element);
   if (label === undefined || label.length > BUTTON_MAX_LENGTH) return false;
   // Outside a button, "copy" is also a class for ordinary text.
-  return COPY_LABEL.test(label) || (isButton && hasCopyClass(element) && /^$|cop/i.test(label));
+  return (
+    COPY_LABEL.test(label) ||
+    (isButton && (TOGGLE_LABEL.test(label) || (hasCopyClass(element) && /^$|cop/i.test(label))))
+  );
 }
 
 const hasPermalinkClass = withClass('headerlink header-anchor hash-link anchorjs-link anchor-link sl-anchor-link');
@@ -49,8 +53,9 @@ function isPermalink(element: Element): boolean {
 }
 
 const hasWidgetClass = withClass(String.raw`
-  mw-editsection mw-cite-backlink viewcode-link viewcode-back backrefs ttc hideme
+  mw-editsection viewcode-link viewcode-back ttc hideme
   material-icons(?:-\w+)? material-symbols-\w+`);
+const hasBacklinksClass = withClass('mw-cite-backlink backrefs fn-backref');
 const hasToolbarClass = withClass('lang toolbar language-label code-lang(?:uage)?');
 const hasListingClass = withClass(String.raw`language-\S+ code-toolbar highlight code-?block`);
 const hasSourceLinkClass = withClass('src srclink');
@@ -79,30 +84,26 @@ function isDecoration(image: Element): boolean {
   return /^\[.+\]$/.test(alt ?? '') && parentOf(image)?.attribs.rowspan !== undefined;
 }
 
-/** Word types out each list item's bullet or number. A heading's number is part of its text. */
-function isTypedBullet(element: Element): boolean {
-  if (!/mso-list:\s*ignore/i.test(element.attribs.style ?? '')) return false;
-  let block = parentOf(element);
-  for (let up = 0; up < 4 && block && block.name !== 'p' && !HEADING_TAGS.has(block.name); up++)
-    block = parentOf(block);
-  return block?.name === 'p';
-}
+const UNCLASSED_CHROME = tagSet('a button clipboard-copy mjx-container');
 
 /** Whether the element serves the page's controls and says nothing: it is dropped on purpose, and is no loss. */
 export function isChrome(element: Element): boolean {
-  const { name, attribs } = element;
+  const { name } = element;
   if (name === 'img') return isDecoration(element);
   if (
     name === 'a' &&
     (isPermalink(element) || (hasSourceLinkClass(element) && /^\[?(?:source|src)\]?$/i.test(labelOf(element) ?? '')))
   )
     return true;
-  if (attribs.style !== undefined && isTypedBullet(element)) return true;
+
+  // Most elements end here.
+  if (element.attribs.class === undefined && !UNCLASSED_CHROME.has(name)) return false;
   return (
-    isCopyButton(element) ||
+    isControl(element) ||
     isGutter(element) ||
     isTypesetCopy(element) ||
     isListingToolbar(element) ||
+    (name === 'span' && hasBacklinksClass(element)) ||
     (hasWidgetClass(element) && labelOf(element) !== undefined)
   );
 }

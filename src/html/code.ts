@@ -1,13 +1,15 @@
 import { isTag, isText, type Element } from 'domhandler';
 import { isGutter } from './chrome.js';
-import { BLOCK_TAGS, elementAfter, findNear, parentOf, tagSet, withClass } from './markup.js';
+import { BLOCK_TAGS, elementAfter, findNear, HEADING_TAGS, parentOf, tagSet, withClass } from './markup.js';
 import { textOf } from './walk.js';
 
 const PREFORMATTED_TAGS = tagSet('pre xmp listing plaintext');
 const hasEditorClass = withClass('cm-content CodeMirror-code w3-code');
 const hasCodeCellClass = withClass(String.raw`\S*code\S* lntd`);
 const hasLineClass = withClass('line token-line code-line ec-line cm-line giallo-l');
-const hasSignatureClass = withClass('sig sig-object member-signature type-signature memproto');
+const hasSphinxClass = withClass('sig sig-object');
+const hasRustdocClass = withClass('code-header');
+const hasSignatureClass = withClass('member-signature type-signature memproto');
 const hasSignaturePartClass = withClass('descname sig-name');
 const hasDoxygenClass = withClass('fragment');
 
@@ -29,9 +31,10 @@ function isBareListing(code: Element): boolean {
   if (!parent || parent.children.length > 3 || !['p', 'div', 'blockquote', 'figure'].includes(parent.name)) return false;
   if (parent.children.some((child) => child !== code && (!isText(child) || child.data.trim()))) return false;
   const keepsLines = /white-space:\s*pre/.test(code.attribs.style ?? '');
-  return code.children.some((child) =>
-    isTag(child) ? child.name === 'br' || isCodeLine(child) : keepsLines && isText(child) && child.data.includes('\n'),
-  );
+  return code.children.some((child) => {
+    if (isText(child)) return keepsLines && child.data.includes('\n');
+    return isTag(child) && (child.name === 'br' ? !!child.prev && !!child.next : isCodeLine(child));
+  });
 }
 
 /** Whether the element is one whole listing, however its highlighter marks it up. */
@@ -54,8 +57,8 @@ export function isCodeLine(element: Element): boolean {
   return BLOCK_TAGS.has(element.name) && element.name !== 'td';
 }
 
-/** The declaration that heads an entry of an API reference, in Sphinx, Javadoc or Doxygen. */
+/** The declaration that heads an entry of an API reference, in Sphinx, Javadoc, Doxygen or rustdoc. */
 export function isSignature(element: Element): boolean {
-  if (element.name === 'dt') return hasSignatureClass(element) || !!findNear(element, 12, hasSignaturePartClass);
-  return element.name === 'div' && !/^sig$/.test(element.attribs.class ?? '') && hasSignatureClass(element);
+  if (element.name === 'dt') return hasSphinxClass(element) || !!findNear(element, 12, hasSignaturePartClass);
+  return element.name === 'div' ? hasSignatureClass(element) : HEADING_TAGS.has(element.name) && hasRustdocClass(element);
 }

@@ -4,6 +4,7 @@ import { textOf } from './walk.js';
 
 const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'data-lazyload', 'data-actualsrc'];
 const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
+const PICTURE_MAX_NODES = 20;
 /** A URL may hold commas; only one after white space or a descriptor ends a candidate. */
 const CANDIDATE = /([^\s,]\S*?)(?:,+(?:\s|$)|\s+(?:([\d.]+)[wx])?[^,]*|$)/g;
 
@@ -22,7 +23,7 @@ export function imageSourceOf(image: Element): string | undefined {
   const own = [...LAZY_SOURCES.map((name) => attribs[name]), largestOf(image), attribs.src].find(isReal);
   if (own) return own;
   const picture = parentOf(image);
-  const sources = picture?.name === 'picture' ? picture.children.filter(isTag).map(largestOf) : [];
+  const sources = picture?.name === 'picture' ? picture.children.slice(0, PICTURE_MAX_NODES).filter(isTag).map(largestOf) : [];
   return sources.find(isReal) ?? (attribs.src || undefined);
 }
 

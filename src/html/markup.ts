@@ -23,6 +23,11 @@ export function withClass(names: string): (element: Element) => boolean {
   return ({ attribs }) => attribs.class !== undefined && pattern.test(attribs.class);
 }
 
+const hasTabListClass = withClass('tabbed-labels nav-tabs nav-pills tabs tab-list ui-tabs-nav');
+
+export const isMarkedAsTabList = (element: Element): boolean =>
+  element.attribs.role === 'tablist' || hasTabListClass(element);
+
 export function parentOf(node: AnyNode): Element | undefined {
   return node.parent && isTag(node.parent) ? node.parent : undefined;
 }
@@ -67,6 +72,7 @@ export function withoutInvisibles(text: string): string {
 }
 
 const CONTROL_TAGS = tagSet('button label option optgroup select');
+const BOX_ROLES = tagSet('cell columnheader gridcell heading rowheader tab');
 const BOX_TAGS = tagSet('a b small span strong time');
 const NEW_PHRASE = /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Ll}[\d$€£])/u;
 
@@ -75,7 +81,7 @@ const NEW_PHRASE = /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Ll}[\d$€£])/u;
  * `<span class="name">Tea</span><span class="price">4</span>`. A word split over two spans is left whole.
  */
 export function standsApart(element: Element): boolean {
-  if (CONTROL_TAGS.has(element.name)) return true;
+  if (CONTROL_TAGS.has(element.name) || BOX_ROLES.has(element.attribs.role ?? '')) return true;
   const before = element.prev;
   if (!before || !isTag(before)) return false;
   if (CONTROL_TAGS.has(before.name)) return true;

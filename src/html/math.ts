@@ -68,7 +68,7 @@ export function formulaOf(element: Element): Formula | undefined {
 }
 
 const IN_PROSE =
-  /\\\(((?:(?!\\[()]).)+)\\\)|\\\[((?:(?!\\[[\]]).|(?<=\\)\\\[)+)\\\]|\$\$([^$]+)\$\$|(?<![\w$\\])\$(?!\s)([^$\n]+)(?<!\s)\$(?![\w$])/gs;
+  /\\\(((?:(?!\\[()]).)+)\\\)|\\\[((?:(?!\\[[\]]).|(?<=\\)\\\[)+)\\\]|\$\$([^$]+)\$\$|(?<![\w$\\])\$(?!\s)([^$]+)(?<!\s)\$(?![\w$])/gs;
 const TEX_COMMAND = /\\[a-zA-Z]{2}|[\w)}]\^[\w{\\]|_\{|\b[a-zA-Z]_[a-zA-Z\d]\b/;
 const PLAIN_ALGEBRA = /^(?!.*[a-zA-Z]{3})(?=.*[a-zA-Z\d])[\w\s=<>+\-/(),.|']+$/s;
 const PROSE_MAX_LENGTH = 100_000;
@@ -81,7 +81,8 @@ export function splitFormulas(text: string): (string | Formula)[] {
   for (const match of text.matchAll(IN_PROSE)) {
     const [whole, parens, brackets, dollars, dollar] = match;
     const tex = parens ?? brackets ?? dollars ?? dollar ?? '';
-    if (!TEX_COMMAND.test(tex) && (dollar !== undefined || !PLAIN_ALGEBRA.test(tex))) continue;
+    const mayBePrice = dollar !== undefined && !/^[a-zA-Z]/.test(tex);
+    if (!TEX_COMMAND.test(tex) && (mayBePrice || !PLAIN_ALGEBRA.test(tex))) continue;
     parts.push(text.slice(done, match.index), { tex, display: (brackets ?? dollars) !== undefined });
     done = match.index + whole.length;
   }

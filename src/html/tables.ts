@@ -14,6 +14,7 @@ export interface Placement<Cell> extends Span {
   readonly column: number;
 }
 
+/** HTML's own limit for one cell. Cells that span rows are followed this far too, which keeps placing linear. */
 const MAX_COLUMN_SPAN = 1000;
 
 export function spanOf({ attribs }: Element): Span {
@@ -36,7 +37,8 @@ export function placeCells<Cell>(groups: readonly (readonly (readonly Cell[])[])
         const { columns, rows: wanted } = span(cell);
         const rows = Math.min(wanted || Infinity, end - row);
         placements.push({ cell, row, column, columns, rows });
-        if (rows > 1) for (let at = column; at < column + columns; at++) takenUntil[at] = row + rows;
+        const reach = rows > 1 ? Math.min(column + columns, MAX_COLUMN_SPAN) : 0;
+for (let at = column; at < reach; at++) takenUntil[at] = row + rows;
         column += columns;
       }
       row++;
@@ -63,17 +65,18 @@ interface CellContent {
   length: number;
   isStructured: boolean;
   holdsPage: boolean;
+holdsTable: boolean;
 }
 
 function contentOf(cell: Element): CellContent {
-  const content = { length: 0, isStructured: false, holdsPage: false };
+  const content = { length: 0, isStructured: false, holdsPage: false, holdsTable: false };
   let paragraphs = 0;
   walk(cell, (node) => {
     if (isText(node)) content.length += node.data.trim().length;
     if (!isTag(node)) return false;
     if (STRUCTURE_TAGS.has(node.name) || (node.name === 'p' && ++paragraphs > 1)) content.isStructured = true;
     if (node.name === 'h1' || node.name === 'h2') content.holdsPage = true;
-    if (node.name === 'table') content.length++;
+    if (node.name === 'table') content.holdsTable = true;
     return node.name !== 'table';
   });
   return content;
@@ -91,7 +94,7 @@ export function isLayoutTable(table: Element): boolean {
   const isHeaded = rows.some((cells) => cells.some(({ name }) => name === 'th'));
   if (isHeaded || childrenNamed(table, 'thead', 'caption').length > 0) return rows.length === 1 && rows[0]?.length === 1;
 
-  const filled = rows.map((cells) => cells.map(contentOf).filter(({ length }) => length > 0)).filter((row) => row.length > 0);
+  const filled = rows.map((cells) => cells.map(contentOf).filter(({ length, holdsTable }) => length > 0 || holdsTable)).filter((row) => row.length > 0);
   const cells = filled.flat();
   const isGrid = rows.length > 1 && rows.every((row) => row.length > 1 && row.length === rows[0]?.length);
   if (cells.length <= 1 || (cells.length === filled.length && !isGrid)) return true;
@@ -99,5 +102,5 @@ export function isLayoutTable(table: Element): boolean {
   if (filled.length === 1 && cells.some(({ isStructured }) => isStructured)) return true;
   const total = cells.reduce((sum, { length }) => sum + length, 0);
   const isBody = ({ length }: CellContent): boolean => length >= Math.max(BODY_CELL.minLength, total * BODY_CELL.minShare);
-  return !isGrid && cells.some(isBody);
+  return !isGrid && cells.some((cell) => cell.holdsTable || isBody(cell));
 }

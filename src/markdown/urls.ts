@@ -35,7 +35,7 @@ export class PageUrls {
   }
 
   #absolute(written: string): string | undefined {
-    const url = (this.#base && URL.parse(written, this.#base)?.href) || written;
-    return REFUSED_SCHEME.test(url) ? undefined : url;
+    const url = this.#base ? URL.parse(written, this.#base)?.href : written;
+    return url === undefined || REFUSED_SCHEME.test(url) ? undefined : url;
   }
 }

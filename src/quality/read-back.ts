@@ -8,6 +8,8 @@ const FORMULA = /(\$\$?)(?! )((?:[^$`\\\n]|\\.){1,5000})(?<! )\1(?!\d)/y;
 const TEX_SIGN = /\\[a-zA-Z]|\^|_\{|\w\*\w/;
 const ALERT_MARKER = /(?<=<blockquote>\n<p>)\[!(N|T|I|W|C)(OTE|IP|MPORTANT|ARNING|AUTION)\]/g;
 
+const TASK_MARKER = /(?<=<li>(?:\n<p>)?)\[([ x])\] /g;
+
 function formula(state: StateInline, silent: boolean): boolean {
   if (state.src[state.pos] !== '$') return false;
   FORMULA.lastIndex = state.pos;
@@ -21,18 +23,20 @@ function formula(state: StateInline, silent: boolean): boolean {
 const noteLabel: RendererRule = (tokens, index) =>
   `<sup>${parser.utils.escapeHtml((tokens[index]?.meta as { label: string }).label)}</sup>`;
 
-const parser = new MarkdownIt({ html: true }).use(footnotes).disable('footnote_inline');
+const parser = new MarkdownIt({ html: true }).use(footnotes).disable(['footnote_inline', 'footnote_tail']);
 parser.inline.ruler.before('escape', 'formula', formula);
 // Targets are only counted here, and encoding them is the parser's dearest step.
 parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 parser.renderer.rules.footnote_ref = noteLabel;
-parser.renderer.rules.footnote_open = (...call) => `<li>${noteLabel(...call)}`;
-parser.renderer.rules.footnote_anchor = () => '';
+// Notes are rendered where they stand: the plugin's step that gathers them is quadratic.
+parser.renderer.rules.footnote_reference_open = (...call) => `<li>${noteLabel(...call)}`;
+parser.renderer.rules.footnote_reference_close = () => '</li>';
 
 /** What a reader of the Markdown gets: CommonMark with GFM's tables, footnotes, alerts and math, as a tree. */
 export function readBack(markdown: string): Document {
   const html = parser
     .render(markdown)
-    .replace(ALERT_MARKER, (_, initial: string, rest: string) => initial + rest.toLowerCase());
+    .replace(ALERT_MARKER, (_, initial: string, rest: string) => initial + rest.toLowerCase())
+    .replace(TASK_MARKER, (_, state) => (state === 'x' ? '☑ ' : '☐ '));
   return parseDocument(html);
 }

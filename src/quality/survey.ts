@@ -7,7 +7,9 @@ import {
   findNear,
   HEADING_TAGS,
   INLINE_CODE_TAGS,
+  isMarkedAsTabList,
   labelOf,
+  parentOf,
   standsApart,
   tagSet,
   UNSEEN_TAGS,
@@ -17,6 +19,7 @@ import { formulaOf } from '../html/math.js';
 import { cellsOf, isLayoutTable, placeCells, spanOf } from '../html/tables.js';
 import { traverse } from '../html/traverse.js';
 import { textOf } from '../html/walk.js';
+import { wordItemOf } from '../html/word-lists.js';
 import type { Structure } from '../model.js';
 
 /** What a tree shows its reader. */
@@ -55,6 +58,8 @@ class Surveyor {
   /** Rises with all that is shown, so that an element can tell whether it was empty. */
   #shown = 0;
   #tablesMet = 0;
+  /** How much is still to come of a bullet that Word typed out. */
+  #markerLeft = 0;
   #inListing = false;
   #inCell = 0;
   #inCode = 0;
@@ -76,7 +81,9 @@ class Surveyor {
     };
   }
 
-  #show(text: string): void {
+  #show(whole: string): void {
+    const text = whole.slice(this.#markerLeft);
+    this.#markerLeft -= whole.length - text.length;
     this.#parts.push(text);
     if (/\S/.test(text)) this.#shown++;
   }
@@ -118,7 +125,8 @@ class Surveyor {
       if (name === 'table') this.#gutters.add(gutterOf(element));
       return this.#openListing(this.#countIfShown('codeBlocks'));
     }
-    if (this.isPage && isSignature(element)) return this.#openListing();
+    if (this.isPage && isSignature(element))
+      return this.#openListing(HEADING_TAGS.has(name) ? this.#countIfShown('headings') : undefined);
     if (INLINE_CODE_TAGS.has(name)) {
       this.#inCode++;
       return () => this.#inCode--;
@@ -131,7 +139,10 @@ class Surveyor {
       case 'a':
         return attribs.href === undefined || attribs.href === '#' ? undefined : this.#countIfShown('links');
       case 'li':
-        return this.#countIfShown('listItems');
+        return isMarkedAsTabList(parentOf(element) ?? element) ? undefined : this.#countIfShown('listItems');
+      case 'p':
+        this.#markerLeft = wordItemOf(element)?.marker.length ?? 0;
+        return this.#markerLeft > 0 ? this.#countIfShown('listItems') : undefined;
       case 'img':
         this.#optional.push(attribs.alt ?? '');
         this.#shown++;

@@ -29,7 +29,7 @@ function kindOf(box: Element): string | undefined {
   if (!isBox && !hasKindClass(box)) return undefined;
   const names = `${box.attribs.class} ${box.attribs['data-callout'] ?? ''}`;
   const named = KINDS.find(([, words]) => words.test(names))?.[0];
-  // GitBook's "hint" is the box, and its kind stands beside it.
+
   return named ?? (isBox ? 'NOTE' : undefined);
 }
 

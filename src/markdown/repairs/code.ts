@@ -1,7 +1,7 @@
 import { isTag, isText, type Element } from 'domhandler';
 import { isChrome } from '../../html/chrome.js';
 import { gutterOf, isCodeBlock, isCodeLine, isSignature } from '../../html/code.js';
-import { findNear, UNSEEN_TAGS } from '../../html/markup.js';
+import { findNear, HEADING_TAGS, UNSEEN_TAGS } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
 import { create, erase, labelLine, rewrite } from './edit.js';
 import { languageOf } from './languages.js';
@@ -69,6 +69,8 @@ export function repairCodeBlock(element: Element): boolean {
 export function repairSignature(element: Element): boolean {
   if (!isSignature(element)) return false;
   const declaration = codeOf(element).replace(/\s+/g, ' ').trim();
-  rewrite(element, 'div', [labelLine([create('code', [declaration])])]);
+  const code = [create('code', [declaration])];
+  if (HEADING_TAGS.has(element.name)) rewrite(element, element.name, code);
+  else rewrite(element, 'div', [labelLine(code)]);
   return true;
 }

@@ -3,7 +3,7 @@ import { isCodeBlock, isSignature } from '../../html/code.js';
 import { elementAfter, findNear, labelOf, parentOf, withClass } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
 import { findElements } from '../../html/walk.js';
-import { erase, rewrite } from './edit.js';
+import { create, erase, rewrite, setChildren } from './edit.js';
 
 const hasReferenceClass = withClass('footnote-ref footnote-reference footnote noteref fnref');
 const NOTE_ID = /^(?:user-content-)?(?:_?(?:fn|ftn|edn)(?!ref)|(?:foot|end)note(?!-ref)|cite_note|sdfootnote)/i;
@@ -82,7 +82,8 @@ export function repairFootnotes(content: Element): void {
       new Set(links.flatMap((link) => [link.attribs.id, link.attribs.name, parentOf(link)?.attribs.id])),
     );
     if (target.name === 'dt') erase(target);
-    rewrite(note, '#note', note.children, { label });
+    // The emptied item still counts, so that notes left in the list keep their numbers.
+    setChildren(note, [create('#note', note.children, { label })]);
     for (const link of links) {
       const parent = parentOf(link);
       rewrite(parent?.name === 'sup' && markOf(parent) === markOf(link) ? parent : link, '#note-reference', [], {

@@ -7,11 +7,13 @@ import { repairCodeBlock, repairSignature } from './code.js';
 import { erase } from './edit.js';
 import { repairEmbed, repairImage } from './embeds.js';
 import { repairFootnotes } from './footnotes.js';
+import { repairGrid } from './grids.js';
 import { repairLabel } from './labels.js';
 import { repairLink } from './links.js';
 import { repairFormula } from './math.js';
 import type { Page } from './page.js';
 import { repairStyledText } from './styled-text.js';
+import { repairOperation } from './swagger.js';
 import { repairTable } from './tables.js';
 import { repairTabs } from './tabs.js';
 import { repairWordParagraph } from './word.js';
@@ -26,7 +28,9 @@ const REPAIRS: readonly ((element: Element, page: Page) => boolean | void)[] = [
   repairLink,
   repairTabs,
   repairAdmonition,
+  repairGrid,
   repairTable,
+  repairOperation,
   repairWordParagraph,
   repairLabel,
   repairStyledText,

@@ -1,9 +1,8 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
-import { findNear, labelOf, parentOf, withClass } from '../../html/markup.js';
+import { findNear, isMarkedAsTabList, labelOf, parentOf, withClass } from '../../html/markup.js';
 import { nextOutside, walk } from '../../html/walk.js';
 import { erase, labelLine, moveOut, rewrite } from './edit.js';
 
-const hasListClass = withClass('tabbed-labels nav-tabs nav-pills tabs tab-list ui-tabs-nav');
 const hasPanelClass = withClass('tabbed-block tab-pane tab-panel tabs-panel ui-tabs-panel');
 const hasPanelsClass = withClass('blocks tab-content tabbed-content');
 /** How far from a row of tabs its panels may stand. */
@@ -16,7 +15,7 @@ const isTab = ({ name, attribs }: Element): boolean =>
 const isMarkedPanel = (element: Element): boolean => element.attribs.role === 'tabpanel' || hasPanelClass(element);
 
 function isTabList(element: Element): boolean {
-  if (element.attribs.role !== 'tablist' && !hasListClass(element)) return false;
+  if (!isMarkedAsTabList(element)) return false;
   // The same class often sits on the box around both tabs and panels.
   return !findNear(
     element,
@@ -28,7 +27,7 @@ function isTabList(element: Element): boolean {
 function tabsOf(list: Element): Element[] {
   const tabs: Element[] = [];
   walk(list, (node) => {
-    if (!isTag(node) || !isTab(node)) return !(isTag(node) && hasListClass(node));
+    if (!isTag(node) || !isTab(node)) return !(isTag(node) && isMarkedAsTabList(node));
     tabs.push(node);
     return false;
   });

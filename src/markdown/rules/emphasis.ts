@@ -18,12 +18,14 @@ function outside(node: Node, neighbour: Node | undefined, edgeOf: (text: string)
 }
 
 const isEmphasis = (node: Node): boolean => node.is('EM', 'STRONG');
+const holdsEmphasis = (node: Node): boolean =>
+  node.childNodes.some((child) => isEmphasis(child) || holdsEmphasis(child));
 
 /** Nested emphasis alternates its sign, so that runs never merge. Bold keeps the asterisks where it can. */
 function signOf(node: Node): '*' | '_' {
   const outer = node.within('EM', 'STRONG');
   if (outer) return signOf(outer) === '*' ? '_' : '*';
-  return node.is('EM') && node.holds(isEmphasis) ? '_' : '*';
+  return node.is('EM') && holdsEmphasis(node) ? '_' : '*';
 }
 
 function canDelimit(sign: string, content: string, node: Node): boolean {

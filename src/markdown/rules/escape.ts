@@ -1,14 +1,17 @@
 /** An ampersand that a parser would read as the start of a character reference. */
 export const REFERENCE_START = String.raw`&(?=#?\w{1,32};)`;
 
-const IN_DESTINATION = new RegExp(String.raw`[\\()]|${REFERENCE_START}`, 'g');
+/** A plain pair of parentheses may stand; it is matched first so as to be passed over. */
+const IN_DESTINATION = new RegExp(String.raw`\([^\\()&]*\)|[\\()]|${REFERENCE_START}`, 'g');
 const IN_TITLE = new RegExp(String.raw`[\\"<]|${REFERENCE_START}`, 'g');
 const IN_ALT = new RegExp(String.raw`[\\*[\]<~\x60]|(?<![a-z\d])_|_(?![a-z\d])|${REFERENCE_START}`, 'gi');
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 
 /** The part of a link or an image in parentheses. */
 export function target(url = '', title = ''): string {
-  const destination = url.replace(/[\s<>`]/g, encodeURIComponent).replace(IN_DESTINATION, '\\$&');
+  const destination = url
+    .replace(/[\s<>`]/g, encodeURIComponent)
+    .replace(IN_DESTINATION, (found) => (found.length > 1 ? found : `\\${found}`));
   if (!title) return `(${destination})`;
   return `(${destination || '<>'} "${title.replace(IN_TITLE, '\\$&').replaceAll('`', '&#96;')}")`;
 }
@@ -18,5 +21,5 @@ export function escapeAlt(text: string): string {
 }
 
 export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (sign) => ENTITIES[sign] ?? sign);
+  return text.replace(/[&<>]/g, (sign) => ENTITIES[sign] ?? sign);
 }

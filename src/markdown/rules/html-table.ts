@@ -4,7 +4,7 @@ import { delimitedTex } from './math.js';
 import { asBlock, type Rule } from './rule.js';
 
 const attribute = (name: string, value: string | number | undefined | false): string =>
-  value === undefined || value === false ? '' : ` ${name}="${escapeHtml(String(value))}"`;
+  value === undefined || value === false ? '' : ` ${name}="${escapeHtml(String(value)).replaceAll('"', '&quot;')}"`;
 
 function attributesOf({ nodeName, details: { url, span }, childNodes }: Node): string {
   if (nodeName === 'A') return attribute('href', url);

@@ -1,6 +1,7 @@
-import TurndownService from 'turndown';
+// This build leaves out Turndown's own HTML parser, which is slow to load and is never needed here.
+import TurndownService from 'turndown/lib/turndown.browser.cjs.js';
 import { tables, taskListItems } from 'turndown-plugin-gfm';
-import type { Node } from '../tree/node.js';
+import { Node } from '../tree/node.js';
 import { blockquote } from './blockquote.js';
 import { codeBlock } from './code-block.js';
 import { codeSpan } from './code-span.js';
@@ -14,11 +15,22 @@ import { link } from './link.js';
 import { list, listItem } from './list.js';
 import { math } from './math.js';
 import { paragraph } from './paragraph.js';
+import type { Rule } from './rule.js';
 import { superscript } from './superscript.js';
 import { text } from './text.js';
 
+// Turndown trims its result with a pattern that is quadratic in each run of spaces, so the result is taken before that.
+const document: Rule = {
+  names: ['DIV'],
+  write(content, node) {
+    node.text = content.trim();
+    return '';
+  },
+};
+
 // Turndown tries the last rule first, so the commonest come last.
 const RULES = [
+  document,
   htmlTable,
   footnote,
   footnoteReference,
@@ -48,5 +60,8 @@ for (const { names, write } of RULES) {
 }
 
 export function writeMarkdown(tree: Node): string {
-  return turndown.turndown(tree as unknown as HTMLElement);
+  const root = new Node('DIV');
+  root.append(tree);
+  turndown.turndown(root as unknown as HTMLElement);
+  return tree.text;
 }

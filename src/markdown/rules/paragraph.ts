@@ -4,8 +4,8 @@ export const paragraph: Rule = {
   names: ['P'],
   write(content, node) {
     if (node.parentNode?.is('TD', 'TH')) return (node.previousSibling ? '<br>' : '') + content.replaceAll('|', '\\|');
-    // A code span can carry "]:" into a leading link, which would then read as a link's definition.
-    const looksLikeDefinition = content.startsWith('[') && /^\[(?:\\.|[^\\[\]])*\]:/s.test(content);
+    // Markup can carry "]:" into a paragraph that opens with "[", which would then read as a link's definition.
+    const looksLikeDefinition = /^\[[^\\[\]]*(?:\\.[^\\[\]]*)*\]:/s.test(content);
     return asBlock(looksLikeDefinition ? `&#32;${content}` : content, node);
   },
 };

@@ -1,11 +1,10 @@
 import type { Element } from 'domhandler';
-import { parentOf, withClass } from '../../html/markup.js';
+import { parentOf } from '../../html/markup.js';
 import type { Blocks } from './blocks.js';
 import { Node } from './node.js';
 
 /** CommonMark reads at most nine digits as an item's number. */
 const MAX_NUMBER = 999_999_999;
-const hasCompactClass = withClass('simple compact');
 
 function integer(text: string | undefined): number | undefined {
   const number = parseInt(text ?? '');
@@ -42,12 +41,13 @@ export class Lists {
     };
   }
 
-  /** A paragraph of an item's own asks for blank lines between the items, unless the page styles them away. */
+  /** A paragraph of an item's own asks for blank lines between the items. A styled list may have them for margins only. */
   noteParagraph(paragraph: Element): void {
+    const { container } = this.blocks;
     const item = parentOf(paragraph);
-    const source = item?.name === 'li' ? parentOf(item) : undefined;
-    const list = this.blocks.container.is('LI') ? this.blocks.container.parentNode : undefined;
-    if (list && source && !hasCompactClass(source)) list.isLoose = true;
+    if (item?.name !== 'li' || !container.is('LI') || !container.parentNode) return;
+    const isStyled = parentOf(item)?.attribs.class !== undefined;
+    if (!isStyled || container.childNodes.some((block) => block.is('P'))) container.parentNode.isLoose = true;
   }
 
   addCheckbox(checked: boolean): void {

@@ -97,9 +97,12 @@ export class Node {
     return ancestor;
   }
 
-  /** Whether a descendant passes the test. The tree's depth is bounded, so this may recurse. */
-  holds(test: (node: Node) => boolean): boolean {
-    return this.childNodes.some((child) => test(child) || child.holds(test));
+  /** In document order. The tree's depth is bounded, so this may recurse. */
+  *descendants(): Generator<Node> {
+    for (const child of this.childNodes) {
+      yield child;
+      if (child.childNodes.length > 0) yield* child.descendants();
+    }
   }
 
   /** Turndown reads this of every node to find blank ones and edge spaces. There are none, so spare it the subtree. */

@@ -41,13 +41,18 @@ const spansAll = (slots: readonly Slot[]): boolean => slots.length > 1 && slots.
 const isBold = (cell: Node): boolean =>
   cell.childNodes.every((line) => line.childNodes.every((node) => node.is('STRONG')));
 
+/** Editors that have no header cells set the first row in bold, or leave its corner empty above the rows' names. */
+function looksLikeHeader([first = [], second]: readonly Slot[][]): boolean {
+  if (!second) return false;
+  if (first.length > 2 && !isFilled(first[0]) && isFilled(second[0]) && first.slice(1).every(isFilled)) return true;
+  const standsOut = (slot: Slot): boolean => !slot || slot.cell.is('TH') || isBold(slot.cell);
+  return first.every(standsOut) && !second[0]?.cell.is('TH');
+}
+
 function countHeaderRows(grid: readonly Slot[][]): number {
   const isHeader = (slots: readonly Slot[]): boolean =>
     slots.filter(isFilled).every(({ cell }) => cell.is('TH') || cell.parentNode?.parentNode?.is('THEAD'));
-  const first = grid[0] ?? [];
-  // Editors that have no header cells set the first row in bold.
-  const looksLikeHeader = grid.length > 1 && first.every((slot) => !slot || slot.cell.is('TH') || isBold(slot.cell));
-  if (!isHeader(first)) return looksLikeHeader && !grid[1]?.some((slot, at) => at === 0 && slot?.cell.is('TH')) ? 1 : 0;
+  if (!isHeader(grid[0] ?? [])) return looksLikeHeader(grid) ? 1 : 0;
   let count = 1;
   while (
     count < Math.min(MAX_HEADER_ROWS, grid.length - 1) &&
@@ -109,7 +114,7 @@ function keepAsHtml(table: Node, parent: Node): void {
   parent.append(new Node('HTML-TABLE', '', { table }));
   // Markdown is not read inside HTML, and a footnote that nothing refers to is not shown.
   const labels = new Set<string | undefined>();
-  table.holds((node) => node.is('NOTE-REFERENCE') && !labels.add(node.details.label));
+  for (const node of table.descendants()) if (node.is('NOTE-REFERENCE')) labels.add(node.details.label);
   if (labels.size === 0) return;
   const line = parent.append(new Node('P'));
   for (const label of labels) line.append(new Node('NOTE-REFERENCE', '', { label }));

@@ -3,3 +3,7 @@ declare module 'turndown-plugin-gfm' {
   export const tables: Plugin;
   export const taskListItems: Plugin;
 }
+
+declare module 'turndown/lib/turndown.browser.cjs.js' {
+  export { default } from 'turndown';
+}

@@ -1,0 +1,107 @@
+import { describe, expect, it } from 'vitest';
+import { account } from '../markdown/write.js';
+
+const filler = Array.from(
+  { length: 200 },
+  (_, index) => `<p>Step ${index} of the guide explains one more thing.</p>`,
+).join('');
+const PAGE = `<h1>Tea</h1>${filler}<p>Never pour boiling water on green leaves.</p>
+  <table><tr><th>Zone<th>Item<tr><td>North<td>Sencha<tr><td>South<td>Assam</table>
+  <pre>brew --time 3</pre><ul><li><a href="/cups">Cups</a><li><img src="/pot.png" alt="A pot"></ul>`;
+const replacing = (from, to) => ({ damage: (markdown) => markdown.replace(from, to) });
+
+describe('conversion', () => {
+  it('gives a faithful page an A, with its structure counted on both sides', () => {
+    const structure = { headings: 1, tables: 1, rows: 3, codeBlocks: 1, listItems: 2, links: 1, images: 1 };
+    expect(account(PAGE, { keptWords: 80 })).toEqual({
+      grade: 'A',
+      reasons: [],
+      recall: 1,
+      kept: 0.8,
+      noise: 0,
+      partial: false,
+      warnings: [],
+      missing: [],
+      structure: { before: structure, after: structure },
+    });
+  });
+
+  it('sees one dropped paragraph in a long page, and quotes it', () => {
+    const quality = account(PAGE, replacing(/Never.*/, ''));
+    expect(quality).toMatchObject({ grade: 'B', missing: ['Never pour boiling water on green leaves.'] });
+    expect(quality.recall).toBeLessThan(1);
+  });
+
+  it('gives C when much of the text is gone', () => {
+    const quality = account(PAGE, replacing(/Step 1\d\d.*/g, ''));
+    expect(quality.grade).toBe('C');
+    expect(quality.recall).toBeCloseTo(0.5, 1);
+  });
+
+  it('sees a cell in the wrong column, though every word is there', () => {
+    const quality = account(PAGE, replacing('| South | Assam |', '| Assam | South |'));
+    expect(quality).toMatchObject({
+      grade: 'B',
+      reasons: ['2 table cells changed column'],
+      missing: ['South', 'Assam'],
+    });
+    expect(quality.recall).toBeLessThan(1);
+  });
+
+  it('sees a table or a listing that became prose', () => {
+    expect(account(PAGE, replacing('| --- | --- |\n', '')).reasons).toContain('tables fell from 1 to 0');
+    expect(account(PAGE, replacing(/```/g, '')).reasons).toEqual(['code blocks fell from 1 to 0']);
+  });
+
+  it('sees text that a parser hides', () => {
+    expect(account(PAGE, replacing(/Never.*/, '<!-- $& -->')).grade).toBe('B');
+  });
+
+  it('counts added and doubled words as noise', () => {
+    const quality = account('<p>Open daily from nine</p>', { damage: (markdown) => `${markdown} ${markdown}` });
+    expect(quality).toMatchObject({ grade: 'B', recall: 1, noise: 0.5 });
+  });
+
+  it('measures Chinese by its characters', () => {
+    const quality = account('<p>安装软件包。</p><p>然后重新启动系统再登录。</p>', replacing(/安装.*/, ''));
+    expect(quality).toMatchObject({ grade: 'C', recall: 0.6875, missing: ['安装软件包。'] });
+  });
+
+  it('has no figures where there is no text', () => {
+    const quality = account('<img src="/a.png" alt="Only a picture">', { visibleWords: 0, keptWords: 0 });
+    expect(quality).toMatchObject({ grade: 'B', recall: null, kept: null, noise: null });
+    expect(account('').grade).toBe('C');
+  });
+
+  it('names what Markdown does not carry', () => {
+    const html = '<p>See below.</p><svg><text>a</text><text>b</text></svg><img src="data:image/png;base64,AAAA">';
+    expect(account(html).warnings).toEqual([expect.stringMatching(/SVG.*1$/), expect.stringMatching(/^Images.*1$/)]);
+  });
+});
+
+describe('capture and extraction', () => {
+  const block = (words, score) => ({ text: 'A block\n in doubt', words, reason: 'unlikely', score });
+
+  it('marks a page partial on a partial warning only', () => {
+    const warned = (partial) => account(PAGE, { warnings: [{ message: 'Look', partial }] });
+    expect(warned(true)).toMatchObject({ grade: 'C', partial: true, warnings: ['Look'] });
+    expect(warned(false)).toMatchObject({ grade: 'A', partial: false, warnings: ['Look'] });
+  });
+
+  it('lowers the grade for blocks dropped in doubt, and quotes them', () => {
+    expect(account(PAGE, { dropped: [block(90, 0.3)] })).toMatchObject({ grade: 'B', missing: ['A block in doubt'] });
+    expect(account(PAGE, { dropped: [block(900, 0.3)] }).grade).toBe('C');
+  });
+
+  it('does not count what was dropped with confidence, or by rule', () => {
+    expect(account(PAGE, { dropped: [block(300, 0.001), block(900, undefined)] }).grade).toBe('A');
+  });
+
+  it.each(['whole-page', 'plain-text'])('never gives an A after stepping down to %s', (step) => {
+    expect(account(PAGE, { attempts: [{ step: 'main-content', error: 'empty' }, { step }] }).grade).toBe('B');
+  });
+
+  it('gives an A to a whole page that was asked for', () => {
+    expect(account(PAGE, { attempts: [{ step: 'whole-page' }] }).grade).toBe('A');
+  });
+});
