@@ -47,7 +47,12 @@ export async function convertDocument(
       return finishDraft(draft, job, attempts);
     },
   });
-  return descend([step('whole-page'), step('plain-text')], deadline, () => inspection!);
+  return descend({
+    steps: [step('whole-page'), step('plain-text')],
+    size: html.length,
+    deadline,
+    inspection: () => inspection!,
+  });
 }
 
 async function read(

@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import type { Passage } from '../documents/index.js';
 import type { Extraction } from '../extract/index.js';
+import { HEADING_TAGS } from '../html/markup.js';
 import { findElements, textOf } from '../html/walk.js';
 import type { Inspection } from '../inspect/index.js';
 import { toMarkdown } from '../markdown/index.js';
@@ -63,6 +64,6 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
 }
 
 function firstHeadingOf(content: Element): string | undefined {
-  const headings = findElements(content, ({ name }) => /^h[1-6]$/.test(name));
+  const headings = findElements(content, ({ name }) => HEADING_TAGS.has(name));
   return headings.map((heading) => textOf(heading).replace(/\s+/g, ' ').trim()).find(Boolean);
 }

@@ -43,5 +43,10 @@ export function convertPage(html: string, source: Source, job: ConversionJob, de
 
   const mainContent = rules.wholePage && !rules.selector ? [] : [extracting('main-content', rules)];
   const wholePage = extracting('whole-page', { remove: rules.remove, wholePage: true });
-  return descend([...mainContent, wholePage, plainText], deadline, () => known!.inspection);
+  return descend({
+    steps: [...mainContent, wholePage, plainText],
+    size: html.length,
+    deadline,
+    inspection: () => known!.inspection,
+  });
 }

@@ -1,12 +1,12 @@
 import { Element, isTag, isText, Text, type AnyNode, type ParentNode } from 'domhandler';
 import { appendChild } from 'domutils';
+import { BLOCK_TAGS, UNSEEN_TAGS } from '../html/markup.js';
 import { walk } from '../html/walk.js';
 
-const UNSEEN = new Set(['title', 'script', 'style', 'template', 'noscript', 'noframes', 'iframe', 'svg', 'select']);
-const BLOCK = /^(p|div|h[1-6]|li|d[dt]|tr|br|hr|pre|table|section|article|main|aside|nav|header|footer|blockquote)$/;
 const CELL = /^t[dh]$/;
 
-const isBlock = (node: AnyNode | null): boolean => node !== null && isTag(node) && BLOCK.test(node.name);
+const isBlock = (node: AnyNode | null): boolean =>
+  node !== null && isTag(node) && (BLOCK_TAGS.has(node.name) || node.name === 'br') && !CELL.test(node.name);
 
 /** The text of `root` as bare paragraphs, which no depth or oddity of markup can make hard to write. */
 export function paragraphsOf(root: ParentNode): Element {
@@ -16,7 +16,8 @@ export function paragraphsOf(root: ParentNode): Element {
     if (isText(node)) lines[lines.length - 1] += node.data;
     if (!isTag(node)) return true;
     if (CELL.test(node.name)) lines[lines.length - 1] += ' ';
-    return !UNSEEN.has(node.name);
+    // A lenient parser leaves the page inside a <head> that is never closed.
+    return node.name === 'head' || !UNSEEN_TAGS.has(node.name);
   });
   const body = new Element('body', {});
   for (const line of lines.filter((text) => /\S/.test(text))) {

@@ -7,6 +7,9 @@ import { statedMetadata, type DocumentContent, type Passage } from './content.js
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 const TAG_NAME = /<\/?([a-z][^\s/>]*)/gi;
 const SCRIPT_DEFINITION = /^ *\[.*\]:\s*<?(javascript|vbscript|data):.*$/gim;
+/** Readers that know footnotes see prose where CommonMark sees a link's definition or indented code. */
+const FOOTNOTE = /\[\^[^\]\s]{1,100}\]:/;
+const LIVE_MARKUP = /\\(?=[\\<(])|<(?!https?:)|(?<=\])\((?!https?:)/g;
 const CONTROL = /(?![\n\t])\p{Cc}/gu;
 const HTML_TAGS = new Set<string>([...htmlTags, 'center', 'font', 'tt']);
 
@@ -26,12 +29,14 @@ function parserOf(options: { html: boolean; breaks?: boolean }): InstanceType<ty
 export function readMarkdown(text: string, syntax: 'markdown' | 'text'): DocumentContent {
   const { metadata, body } = splitFrontMatter(text.replace(/\r\n?|\f/g, '\n').replace(CONTROL, ''));
   const lines = body.split('\n');
+  const hasFootnotes = FOOTNOTE.test(body);
   const references = {};
   const passages: Passage[] = [];
   let next = 0;
   // Between blocks stand only empty lines and the definitions of links.
   const passBetween = (end: number): void => {
-    const source = lines.slice(next, end).join('\n').replace(SCRIPT_DEFINITION, '');
+    const definitions = lines.slice(next, end).join('\n').replace(SCRIPT_DEFINITION, '');
+    const source = FOOTNOTE.test(definitions) ? definitions.replace(LIVE_MARKUP, '\\$&') : definitions;
     if (end > next) passages.push({ source, html: '', hasRawHtml: false, links: [] });
   };
 
@@ -45,6 +50,8 @@ export function readMarkdown(text: string, syntax: 'markdown' | 'text'): Documen
     const links = tokens.flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? []).map(String);
     // In `List<String>` or a component such as `<Tabs>`, the brackets are text.
     const isHtml = [...raw.join('').matchAll(TAG_NAME)].every(([, name]) => HTML_TAGS.has(name!.toLowerCase()));
+    const mayBeFootnoteHtml =
+      hasFootnotes && tokens.some(({ type, content }) => type === 'code_block' && content.search(LIVE_MARKUP) >= 0);
     let html: string;
     if (syntax === 'text') html = keepingLines.render(source, references);
     else
@@ -54,7 +61,7 @@ export function readMarkdown(text: string, syntax: 'markdown' | 'text'): Documen
     passages.push({
       source,
       html: html.replaceAll('<table>', '<table role="table">'),
-      hasRawHtml: raw.length > 0,
+      hasRawHtml: raw.length > 0 || mayBeFootnoteHtml,
       links,
     });
   }

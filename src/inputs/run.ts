@@ -48,7 +48,7 @@ export async function convertToExport(
     const interrupted = !(await convertAll(inputs, target, options, watcher));
     if (!interrupted) target.removeDeparted(folders);
     store.publish();
-    await writeReports(store, { warnings: [] });
+    await writeReports(store, { warnings: [], interrupted });
     if (!interrupted) await store.endRun();
     return { ...tallyOf(store), interrupted, seconds: Math.round(performance.now() - startedAt) / 1000 };
   } catch (error) {
