@@ -14,9 +14,11 @@ interface CommandModule {
 const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   crawl: ['Export a site; on an existing export, resume or recrawl', () => import('./commands/crawl.js')],
   convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
+  debug: ['Explain one page: what was sent, rendered and kept', () => import('./commands/debug.js')],
   report: ['Summarise an export, or say what became of one URL', () => import('./commands/report.js')],
   export: ['Repackage an export as chunks, one file or a readable tree', () => import('./commands/export.js')],
   worker: ['Fetch, render and convert for crawls started with --redis', () => import('./commands/worker.js')],
+  login: ['Sign in with a browser, and save the state for --cookies', () => import('./commands/login.js')],
   doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
 };
 

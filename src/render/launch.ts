@@ -55,6 +55,11 @@ export async function launchBrowser(settings: LaunchSettings): Promise<RunningBr
   return { browser, stop };
 }
 
+/** Playwright puts the name of its call before an error's message, and a log after it. */
+export function plainMessageOf(error: unknown): string {
+  return messageOf(error).replace(/^\w+\.\w+: |\n.*/gs, '');
+}
+
 function flagsFor({ proxyServer, complete }: LaunchSettings): string[] {
   const flags = [
     // Frames stay in their page's process, where its request gate sees them. Other sites' frames are never loaded.

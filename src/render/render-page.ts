@@ -1,6 +1,6 @@
-import { messageOf } from '../errors.js';
 import { Capture, type CapturePlan } from './capture.js';
 import { until } from './deadline.js';
+import { plainMessageOf } from './launch.js';
 import type { Tab } from './tab.js';
 import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
 
@@ -47,7 +47,5 @@ export async function renderPage(
 }
 
 export function renderFailure(error: unknown): RenderResult {
-  // Playwright puts the name of its call first and a log after.
-  const detail = messageOf(error).replace(/^\w+\.\w+: |\n.*/gs, '');
-  return { kind: 'failed', reason: 'render-failed', detail };
+  return { kind: 'failed', reason: 'render-failed', detail: plainMessageOf(error) };
 }

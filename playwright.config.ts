@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test';
+import { findBrowser } from './src/render/find-browser.js';
+
+// Playwright Test opens the HTML pages that sitemill writes. Everything else runs in Vitest.
+export default defineConfig({
+  testDir: 'test',
+  testMatch: '**/*.spec.ts',
+  timeout: 90_000,
+  workers: 1,
+  reporter: 'list',
+  use: { launchOptions: { executablePath: await findBrowser() } },
+});
