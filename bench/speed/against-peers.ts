@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { findBrowser } from '../../src/render/find-browser.js';
+import { printTable } from '../quality/table.js';
+import { siteUrl } from '../sites/catalogue.js';
+import { crawlArguments, inScratch, measure, median, pagesIn, type Measurement } from './measure.js';
+
+const PEER = join(import.meta.dirname, 'peer.js');
+const ROUNDS = 3;
+const RENDERED_PAGES = '200';
+
+type Contestant = [name: string, argumentsFor: (out: string) => string[]];
+
+export function staticSite(): Promise<void> {
+  const url = siteUrl('postgres');
+  return race([
+    ['sitemill', (out) => crawlArguments(url, out)],
+    ['CheerioCrawler', (out) => [PEER, 'cheerio', url, out, '10000']],
+  ]);
+}
+
+export async function renderedSite(): Promise<void> {
+  const url = siteUrl('postgres');
+  const browser = (await findBrowser())!;
+  return race([
+    [
+      'sitemill --render always',
+      (out) => crawlArguments(url, out, '--render', 'always', '--max-pages', RENDERED_PAGES),
+    ],
+    ['PlaywrightCrawler', (out) => [PEER, 'playwright', url, out, RENDERED_PAGES, browser]],
+  ]);
+}
+
+/** The contestants run in turn, so that a change in the machine's speed touches them alike. The last is the yardstick. */
+async function race(contestants: Contestant[]): Promise<void> {
+  const runs = contestants.map((): (Measurement & { pages: number })[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, [, argumentsFor]] of contestants.entries()) {
+      runs[index]!.push(
+        await inScratch(async (out) => ({ ...(await measure(argumentsFor(out))), pages: pagesIn(out) })),
+      );
+    }
+  }
+  const speeds = runs.map((own) => median(own.map(({ pages, seconds }) => pages / seconds)));
+  printTable(
+    ['Crawler', 'Pages', 'Pages a second', 'Ratio', 'CPU s', 'Peak MB'],
+    runs.map((own, index) => [
+      contestants[index]![0],
+      String(own[0]!.pages),
+      speeds[index]!.toFixed(1),
+      (speeds[index]! / speeds.at(-1)!).toFixed(2),
+      median(own.map(({ cpuSeconds }) => cpuSeconds)).toFixed(1),
+      median(own.map(({ peakMb }) => peakMb)).toFixed(0),
+    ]),
+  );
+}

@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+const WORDS =
+  'mill river stone wheel grain flour water sack loft gear shaft sluice weir barley oat rye sieve hopper'.split(' ');
+const FAN_OUT = 10;
+
+export function prose(seed: number, words: number): string {
+  let state = seed + 1;
+  return Array.from({ length: words }, () => WORDS[(state = (state * 48271) % 2147483647) % WORDS.length]).join(' ');
+}
+
+function pageOf(number: number, size: number): string {
+  const link = (to: number): string => `<li><a href="/item/${to}">Item ${to}</a>`;
+  const menu = Array.from({ length: 20 }, (_, index) => link(index + 1)).join('');
+  const children = Array.from({ length: FAN_OUT }, (_, step) => number * FAN_OUT + step + 1).filter(
+    (child) => child < size,
+  );
+  const sections = [1, 2, 3].map((part) => `<h2>Part ${part}</h2><p>${prose(number * 3 + part, 90)}.</p>`).join('');
+  return `<!doctype html><title>Item ${number}</title><nav><ul>${menu}</ul></nav>
+    <main><h1>Item ${number}</h1>${sections}<pre>grind --item ${number}</pre><ul>${children.map(link).join('')}</ul></main>`;
+}
+
+/** Serves a catalogue of `size` small pages on loopback while `work` runs. */
+export async function withGeneratedSite<T>(size: number, work: (url: string) => Promise<T>): Promise<T> {
+  const server = createServer(({ url = '' }, response) => {
+    const number = url === '/' ? 0 : Number(/^\/item\/(\d+)$/.exec(url)?.[1]);
+    if (number < size) response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(number, size));
+    else response.writeHead(404).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    return await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
