@@ -18,8 +18,6 @@ export function addFlags(command: Command, schema: z.ZodObject): Command {
     const help = notes.length > 0 ? `${description} (${notes.join(', ')})` : description;
     const flag = new Option(placeholder ? `${flagOf(key)} <${placeholder}>` : flagOf(key), help);
     if (repeatable) flag.argParser((value, earlier: string[] | false | undefined) => [...(earlier || []), value]);
-    else if (NUMERIC.has(placeholder ?? ''))
-      flag.argParser((value) => (value.trim() && !isNaN(+value) ? +value : value));
     command.addOption(flag);
   }
   return command.option('--config <FILE>', 'Read these options, in camelCase, from YAML or JSON; flags win');
@@ -31,7 +29,13 @@ export async function optionsOf<T extends z.ZodObject>(command: Command, schema:
   const flags = Object.fromEntries(Object.entries(given).filter(([key]) => key in schema.shape));
   const saved = config === undefined ? {} : await (await import('../options/config-file.js')).readConfigFile(config);
   const nameOf = (key: string): string => (key in saved && !(key in flags) ? `key "${key}" in ${config}` : flagOf(key));
-  return parseOptions(schema, { ...saved, ...flags }, nameOf);
+  const merged = { ...saved, ...flags };
+  for (const [key, field] of Object.entries(schema.shape as Record<string, z.ZodType>)) {
+    const value = merged[key];
+    const isNumeric = NUMERIC.has(optionNotes.get(field)?.placeholder ?? '');
+    if (isNumeric && typeof value === 'string' && /^\s*-?\d*\.?\d+\s*$/.test(value)) merged[key] = Number(value);
+  }
+  return parseOptions(schema, merged, nameOf);
 }
 
 export function addExamples(command: Command, ...examples: string[]): Command {

@@ -63,7 +63,9 @@ const session = z.object({
   origins: z.array(z.object({ origin: z.string(), localStorage: z.array(storedItem).default([]) })).default([]),
 });
 
-const NETSCAPE_LINE = /^(#HttpOnly_)?(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)\s+(?:(-?[\d.]+)\s+)?(\S+)\s*(.*)$/i;
+// A terminal or an editor may have turned the tabs into spaces, and trimmed the one before an empty value.
+const NETSCAPE_LINE =
+  /^(#HttpOnly_)?(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)(?:\t(?=\t)|\s+(-?\d+(?:\.\d+)?))\s+(\S+)\s*(.*)$/i;
 
 /** Reads Playwright's storage state, a browser extension's JSON or a cookies.txt. Errors never quote the file. */
 export async function readCookieFile(path: string): Promise<SavedSession> {
@@ -90,7 +92,7 @@ function parseJson(text: string): unknown {
 }
 
 function parseLines(text: string, refuse: (cause: string) => never): unknown[] {
-  return text.split(/\r\n?|\n/).flatMap((raw, index) => {
+  return text.split('\n').flatMap((raw, index) => {
     const line = raw.trim();
     if (/^($|#(?!HttpOnly_))/.test(line)) return [];
     const [, httpOnly, domain, subdomains, path, secure, expires, name, value] =

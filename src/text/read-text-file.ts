@@ -5,7 +5,7 @@ import { messageOf, SitemillError } from '../errors.js';
 export async function readTextFile(path: string, role: string): Promise<string> {
   const { decodeBuffer } = await import('encoding-sniffer');
   try {
-    return decodeBuffer(await readFile(path), { defaultEncoding: 'utf-8' });
+    return decodeBuffer(await readFile(path), { defaultEncoding: 'utf-8' }).replace(/\r\n?/g, '\n');
   } catch (error) {
     throw new SitemillError('usage', `Cannot read the ${role} ${path}: ${messageOf(error)}.`, { cause: error });
   }

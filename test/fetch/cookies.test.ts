@@ -52,6 +52,7 @@ test.each([
 
 test.each([
   ['sid=hunter2', 'line 1 does not have the seven fields'],
+  ['example.com\tTRUE\t/\tFALSE\t4.1E+09\tsid\thunter2', 'line 1 does not have the seven fields'],
   ['[{"name":"sid","value":"hunter2"}]', 'cookies[0].domain is missing'],
   ['[{"name":"sid","value":"hunter2"', 'JSON is malformed'],
   ['', 'no cookies'],
