@@ -46,7 +46,11 @@ export class ConversionPool {
     } catch (error) {
       signal?.throwIfAborted();
       if (ending.signal.aborted)
-        return { kind: 'failed', reason: 'timeout', detail: `Converting took more than ${timeoutMs / 1000} s` };
+        return {
+          kind: 'failed',
+          reason: 'timeout',
+          detail: `Converting took more than ${timeoutMs / 1000} s; raise --timeout`,
+        };
       if ((error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY')
         return { kind: 'failed', reason: 'too-large', detail: `Converting took more than ${THREAD_HEAP_MB} MB` };
       return { kind: 'failed', reason: 'conversion-failed', detail: messageOf(error) };

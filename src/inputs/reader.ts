@@ -5,7 +5,7 @@ import { imageOf, type Image } from '../assets/image.js';
 import { withAssets } from '../assets/index.js';
 import { ConversionPool, type ConversionJob, type ConversionResult } from '../convert/pool.js';
 import { messageOf } from '../errors.js';
-import type { ContentRules, Resource } from '../model.js';
+import type { ContentRules, PageSignals, Resource, Warning } from '../model.js';
 import { contentRulesFor } from '../options/content-rules.js';
 import type { FileInput, Input, Outcome } from './input.js';
 import type { Network } from './network.js';
@@ -16,6 +16,22 @@ import { savedFramesOf, savedImageOf } from './saved-parts.js';
 const MAX_FILE_MIB = 256;
 
 type Loaded = Provenance & { readonly bytes: Uint8Array; readonly frames?: Resource[] };
+
+/** A saved page may hold only what stood in for its content, and no browser or sign-in can mend that here. */
+function standInWarning({ shell, scripts, wall }: PageSignals): Warning | undefined {
+  if (shell && scripts.length > 0)
+    return {
+      message: `The page was saved before its scripts filled it (${shell}); convert its URL instead`,
+      partial: true,
+    };
+  if (wall === 'bot-challenge') return { message: 'A bot challenge was saved in place of the page', partial: true };
+  return (
+    wall && {
+      message: `What was saved looks like a ${wall === 'login-wall' ? 'sign-in' : '"not found"'} page`,
+      partial: false,
+    }
+  );
+}
 
 /** Converts inputs, and writes nothing. It starts its threads at once, and its network when first needed. */
 export class InputReader {
@@ -47,10 +63,18 @@ export class InputReader {
     const { bytes, url, retrievedAt, frames }: Loaded = loaded;
     const name = input.kind === 'file' ? basename(input.file) : undefined;
     const resource = { bytes, url, name, contentType: options.encoding && `;charset=${options.encoding}` };
-    const job = { resource, frames, rules: this.#rulesFor(url), countTokens: options.countTokens, assetFolder };
+    let job: ConversionJob = {
+      resource,
+      frames,
+      rules: this.#rulesFor(url),
+      countTokens: options.countTokens,
+      assetFolder,
+    };
     const convert = (work: ConversionJob): Promise<ConversionResult> =>
       this.#pool!.convert(work, { timeoutMs: options.timeout * 1000, signal });
     let result = await convert(job);
+    const warning = result.kind === 'converted' && standInWarning(result.conversion.signals);
+    if (warning) result = await convert((job = { ...job, warnings: [warning] }));
     if (options.assets && result.kind === 'converted')
       result = await withAssets(job, result.conversion, { convert, load: (source) => this.#image(source, input, url) });
 

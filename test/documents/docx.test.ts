@@ -63,6 +63,33 @@ test('an image is saved where there is a folder for it, and otherwise leaves its
   expect(await converted(file)).toMatchObject({ markdown: 'A map', assets: [] });
 });
 
+test('a list goes on counting after a paragraph, and headings keep their numbers', async () => {
+  const numbered = (text: string, list: number, level = 0, style = '') =>
+    paragraph(run(text), `${style}<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="${list}"/></w:numPr>`);
+  const level = (at: number, text: string) =>
+    `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="${text}"/></w:lvl>`;
+  const body = [
+    numbered('Steps', 3, 0, '<w:pStyle w:val="Heading1"/>'),
+    numbered('One', 1),
+    paragraph(run('Wait.')),
+    numbered('Two', 1),
+    numbered('Again', 3, 1, '<w:pStyle w:val="Heading2"/>'),
+    numbered('Seven', 2),
+    numbered('Eight', 2),
+  ];
+  const file = docx(body.join(''), {
+    [RELATIONS]: relations({ n: ['numbering', 'numbering.xml'] }),
+    'word/numbering.xml': xml(
+      'w:numbering',
+      `<w:abstractNum w:abstractNumId="0">${level(0, '%1.')}</w:abstractNum>
+       <w:abstractNum w:abstractNumId="1">${level(0, '%1')}${level(1, '%1.%2')}</w:abstractNum>
+       <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num><w:num w:numId="3"><w:abstractNumId w:val="1"/></w:num>
+       <w:num w:numId="2"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride></w:num>`,
+    ),
+  });
+  expect(await markdownOf(file)).toBe('# 1 Steps\n\n1. One\n\nWait.\n\n2. Two\n\n## 1.1 Again\n\n7. Seven\n8. Eight');
+});
+
 test('a chart gives its title and data', async () => {
   const parts = { [RELATIONS]: relations({ c: ['chart', 'charts/a.xml'] }), 'word/charts/a.xml': CHART };
   expect(await markdownOf(docx(drawing('<c:chart r:id="c"/>') + paragraph(run('After')), parts))).toBe(

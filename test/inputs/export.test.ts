@@ -114,6 +114,14 @@ test('a second run keeps good pages, follows the folder, and leaves other inputs
   expect(existsSync(join(out, 'pages/c.md'))).toBe(false);
 });
 
+test('a page that was saved as an empty shell is partial', async () => {
+  const page = await convert(Buffer.from('<main>Loading…</main><script src="app.js"></script>'));
+  expect(page.quality).toMatchObject({
+    partial: true,
+    warnings: [expect.stringContaining('before its scripts filled it')],
+  });
+});
+
 test("a crawl's export is refused", async () => {
   const { out } = await crawlSite((await serveSite({ '/': article('Home') })).url());
   await expect(convert(Buffer.from('<p>Text'), { out })).rejects.toThrow('export of a crawl');

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import mammoth from 'mammoth';
 import type { DocumentContent, SaveImage } from '../content.js';
+import { applyNumbers, Numbering } from './docx-numbering.js';
 import { styleMapOf } from './docx-styles.js';
 import { graphicHtml } from './drawing.js';
 import { OfficePackage, targetsOf } from './package.js';
-import { descendants, runText } from './xml.js';
+import { child, descendants, runText } from './xml.js';
 
 const IGNORED_ELEMENT = /^An unrecognised element was ignored: (.*)/;
 const LOST_OBJECT: Record<string, string> = {
@@ -21,6 +22,8 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
   const mainName = await file.mainName('word/document.xml');
   const main = { relations: await file.relations(mainName) };
   const stories = [mainName, ...targetsOf(main, 'footnotes'), ...targetsOf(main, 'endnotes')];
+  const styles = await file.related(main, 'styles');
+  const numbering = await file.related(main, 'numbering');
   const graphics = new Map<string, string>();
 
   // mammoth reads through our archive, so that the size limits hold for it too.
@@ -28,11 +31,13 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
     exists: (name: string) => file.archive.has(name),
     async read(name: string, encoding?: string): Promise<string | Buffer> {
       if (!encoding) return file.archive.read(name);
-      return stories.includes(name) ? prepareStory(name, file, graphics) : file.text(name);
+      return stories.includes(name)
+        ? prepareStory(name, file, new Numbering(numbering?.xml, styles?.xml), graphics)
+        : file.text(name);
     },
   };
   const { value, messages } = await mammoth.convertToHtml({ file: archive } as never, {
-    styleMap: styleMapOf(await file.related(main, 'styles')),
+    styleMap: styleMapOf(styles),
     includeEmbeddedStyleMap: false,
     convertImage: mammoth.images.imgElement(async (image) => ({
       src: saveImage?.(await image.readAsBuffer(), image.contentType?.replace(/^image\/(x-)?|\+xml$/g, '')) ?? '',
@@ -47,25 +52,35 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
   const comments = descendants((await file.related(main, 'comments'))?.xml, 'comment').filter(runText).length;
   if (comments > 0) file.warn(`Reviewers' comments (${comments}) are left out`, false);
 
-  let html = annotate(value);
+  let html = annotate(applyNumbers(value));
   for (const [marker, graphic] of graphics) html = html.replace(marker, () => graphic);
   return file.content(html);
 }
 
-/** Mends what mammoth would drop in silence. Charts and diagrams are read here, and leave a marker in the text. */
-async function prepareStory(name: string, file: OfficePackage, graphics: Map<string, string>): Promise<string> {
-  let source = await file.text(name);
-  if (/:(oMath|chart|relIds)\b/.test(source)) {
-    const part = await file.part(name);
-    file.missEquations(part.xml);
-    const drawings = descendants(part.xml, 'drawing').filter((drawing) => descendants(drawing, 'chart', 'relIds')[0]);
-    for (const drawing of drawings.reverse()) {
+/** Mends what mammoth would drop in silence. Numbers, charts and diagrams are read here, and leave markers in the text. */
+async function prepareStory(
+  name: string,
+  file: OfficePackage,
+  numbering: Numbering,
+  graphics: Map<string, string>,
+): Promise<string> {
+  const part = await file.part(name);
+  file.missEquations(part.xml);
+  const edits: { start: number; end: number; xml: string }[] = [];
+  for (const paragraph of descendants(part.xml, 'p')) {
+    const number = numbering.markerFor(paragraph);
+    const at = child(paragraph, 'pPr')?.end;
+    if (number && at && runText(paragraph)) edits.push({ start: at, end: at, xml: `<w:r><w:t>${number}</w:t></w:r>` });
+    for (const drawing of descendants(paragraph, 'drawing')) {
+      if (descendants(drawing, 'chart', 'relIds').length === 0) continue;
       const marker = randomUUID();
       graphics.set(marker, await graphicHtml(drawing, part, file));
-      source = `${source.slice(0, drawing.start)}<w:t>${marker}</w:t>${source.slice(drawing.end)}`;
+      edits.push({ ...drawing, xml: `<w:t>${marker}</w:t>` });
     }
   }
-  return source.replace(WRAPPER_TAG, '');
+  const source = await file.text(name);
+  const edited = edits.map(({ start, xml }, at) => source.slice(edits[at - 1]?.end, start) + xml).join('');
+  return (edited + source.slice(edits.at(-1)?.end)).replace(WRAPPER_TAG, '');
 }
 
 /** Gives mammoth's markup the roles that the writer knows. Its text is escaped, so these match only its own tags. */

@@ -27,7 +27,9 @@ async function pictureHtml(picture: Xml, part: Part, file: OfficePackage): Promi
 
 /** A table, a chart or a SmartArt diagram. */
 export async function graphicHtml(frame: Xml, part: Part, file: OfficePackage): Promise<string> {
-  const [graphic] = descendants(frame, 'tbl', 'chart', 'relIds');
+  const [graphic] = descendants(frame, 'tbl', 'chart', 'relIds', 'slicer', 'timeslicer');
+  // A filter's buttons are controls, not content.
+  if (graphic?.name.endsWith('slicer')) return '';
   if (graphic?.name === 'tbl') return drawnTableHtml(graphic, part);
   const relation = part.relations.get(prefixed(graphic, 'id') ?? prefixed(graphic, 'dm'));
   if (!relation || !file.archive.has(relation.target) || relation.kind === 'chartEx') {

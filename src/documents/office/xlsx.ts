@@ -7,6 +7,9 @@ import { OfficePackage, type Part } from './package.js';
 import { readSheet, stringOf, type Workbook } from './sheet.js';
 import { child, descendants, isOn, prefixed } from './xml.js';
 
+/** Excel's word to its older versions, before the text of a threaded comment. */
+const THREAD_NOTICE = /^\[Threaded comment\].*?\nComment:\s*/s;
+
 /** Each sheet becomes a section: its cells, then its charts and pictures, then its comments. */
 export async function readXlsx(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
   const file = await OfficePackage.open(bytes, saveImage);
@@ -50,7 +53,7 @@ async function drawingsHtml(sheet: Part, file: OfficePackage): Promise<string> {
 
 function commentsHtml(comments: Part | undefined): string {
   const items = descendants(comments?.xml, 'comment').map((comment) => ({
-    html: linesHtml(`${comment.attributes.ref}: ${stringOf(child(comment, 'text'))}`),
+    html: linesHtml(`${comment.attributes.ref}: ${stringOf(child(comment, 'text')).replace(THREAD_NOTICE, '')}`),
     list: { ordered: false, depth: 0 },
   }));
   return items.length > 0 ? `<h3>Comments</h3>${flowHtml(items)}` : '';
