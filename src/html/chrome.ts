@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler';
+import { isTag, type AnyNode, type Element } from 'domhandler';
 import { textOf } from './walk.js';
 import { elementAfter, findNear, labelOf, parentOf, tagSet, withClass, withoutInvisibles } from './markup.js';
 
@@ -7,14 +7,19 @@ const hasGutterClass = withClass(`
   blob-num hljs-ln-numbers crayon-nums urvanov-syntax-highlighter-nums react-syntax-highlighter-line-number
   cm-gutters CodeMirror-(?:linenumber|gutter-wrapper) src-line-numbers`);
 
-/** A highlighter's line numbers. The same classes also sit on whole listings, so it must hold nothing else. */
+/** In or beside a listing, whether this is its line numbers. The same classes sit on whole listings too. */
 export function isGutter(element: Element): boolean {
-  if (!hasGutterClass(element) && element.attribs['data-nosnippet'] === undefined) return false;
-  if (element.name === 'pre' || element.name === 'code') {
-    if (!/lineno|line-numbers$/.test(element.attribs.class ?? '') || !elementAfter(element)) return false;
-  }
+  const isRustdocNumber = element.name === 'a' && element.attribs['data-nosnippet'] !== undefined;
+  if (!hasGutterClass(element) && !isRustdocNumber) return false;
+  if ((element.name === 'pre' || element.name === 'code') && !elementAfter(element)) return false;
   const text = labelOf(element);
   return text === undefined ? countsLines(element) : /^[\d\s]*$/.test(text);
+}
+
+/** Anywhere else, "gutter" is as likely a column of the page's grid. */
+function isGutterBesideListing(element: Element): boolean {
+  const isListing = (node: AnyNode | null | undefined): boolean => !!node && isTag(node) && node.name === 'pre';
+  return (isListing(element.prev) || isListing(elementAfter(element))) && isGutter(element);
 }
 
 function countsLines(element: Element): boolean {
@@ -100,10 +105,15 @@ export function isChrome(element: Element): boolean {
   if (element.attribs.class === undefined && !UNCLASSED_CHROME.has(name)) return false;
   return (
     isControl(element) ||
-    isGutter(element) ||
+    isGutterBesideListing(element) ||
     isTypesetCopy(element) ||
     isListingToolbar(element) ||
     (name === 'span' && hasBacklinksClass(element)) ||
     (hasWidgetClass(element) && labelOf(element) !== undefined)
   );
+}
+
+/** Inside a listing, whether the element is no part of the code. */
+export function isListingChrome(element: Element): boolean {
+  return element.name === 'button' || isGutter(element) || isChrome(element);
 }

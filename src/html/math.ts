@@ -67,8 +67,16 @@ export function formulaOf(element: Element): Formula | undefined {
   return children.every(isText) ? undelimited(textOf(element)) : undefined;
 }
 
-const IN_PROSE =
-  /\\\(((?:(?!\\[()]).)+)\\\)|\\\[((?:(?!\\[[\]]).|(?<=\\)\\\[)+)\\\]|\$\$([^$]+)\$\$|(?<![\w$\\])\$(?!\s)([^$]+)(?<!\s)\$(?![\w$])/gs;
+const IN_PROSE = new RegExp(
+  [
+    String.raw`\\\(((?:(?!\\[()]).)+)\\\)`,
+    String.raw`\\\[((?:(?!\\[[\]]).|(?<=\\)\\\[){1,5000})\\\]`,
+    String.raw`\$\$([^$]+)\$\$`,
+    String.raw`(?<![\w$\\])\$(?!\s)([^$]+)(?<!\s)\$(?![\w$])`,
+    String.raw`\\begin\{((?:equation|align|gather|eqnarray|multline)\*?)\}.{1,5000}?\\end\{\5\}`,
+  ].join('|'),
+  'gs',
+);
 const TEX_COMMAND = /\\[a-zA-Z]{2}|[\w)}]\^[\w{\\]|_\{|\b[a-zA-Z]_[a-zA-Z\d]\b/;
 const PLAIN_ALGEBRA = /^(?!.*[a-zA-Z]{3})(?=.*[a-zA-Z\d])[\w\s=<>+\-/(),.|']+$/s;
 const PROSE_MAX_LENGTH = 100_000;
@@ -80,10 +88,10 @@ export function splitFormulas(text: string): (string | Formula)[] {
   if (text.length > PROSE_MAX_LENGTH) return [text];
   for (const match of text.matchAll(IN_PROSE)) {
     const [whole, parens, brackets, dollars, dollar] = match;
-    const tex = parens ?? brackets ?? dollars ?? dollar ?? '';
+    const tex = parens ?? brackets ?? dollars ?? dollar ?? whole;
     const mayBePrice = dollar !== undefined && !/^[a-zA-Z]/.test(tex);
     if (!TEX_COMMAND.test(tex) && (mayBePrice || !PLAIN_ALGEBRA.test(tex))) continue;
-    parts.push(text.slice(done, match.index), { tex, display: (brackets ?? dollars) !== undefined });
+    parts.push(text.slice(done, match.index), { tex, display: (parens ?? dollar) === undefined });
     done = match.index + whole.length;
   }
   return [...parts, text.slice(done)];

@@ -5,18 +5,20 @@ const INLINE_IMAGE = /^data:image\//i;
 /** Trims as a browser does, which also ignores tabs and line ends inside a URL. */
 function tidy(url: string): string {
   // eslint-disable-next-line no-control-regex
-  return url.replace(/[\u0000-\u001f\u007f]/g, '').trim();
+  return url.replace(/[\u0000-\u001f\u007f-\u009f]/g, '').trim();
 }
 
 /** Resolves one page's links and images. */
 export class PageUrls {
   readonly #base: string | undefined;
-  readonly #page: string | undefined;
+  readonly #anchorPrefixes: readonly string[];
 
   constructor(baseUrl: string | undefined, pageUrl: string | undefined) {
     const base = baseUrl ?? pageUrl;
     this.#base = base && !REFUSED_SCHEME.test(base) ? base : undefined;
-    this.#page = pageUrl?.split('#')[0];
+    const [page, route = '/'] = pageUrl?.split('#') ?? [];
+    // An app that routes by the hash names a place in its view with "?id=".
+    this.#anchorPrefixes = page ? [`${page}#${route}?id=`, `${page}#`] : [];
   }
 
   /** Where a link leads; undefined when it is unsafe or leads nowhere. */
@@ -26,8 +28,9 @@ export class PageUrls {
     // "#/guide" is another page of an app, not a place in this one.
     if (/^#(?![/!])/.test(written)) return written;
     const url = this.#absolute(written);
-    const anchor = this.#page && url?.startsWith(`${this.#page}#`) ? url.slice(this.#page.length) : '';
-    return /^#[^/!]/.test(anchor) ? anchor : url;
+    const prefix = this.#anchorPrefixes.find((start) => url?.startsWith(start));
+    const name = prefix ? (url?.slice(prefix.length) ?? '') : '';
+    return /^[^/!]/.test(name) ? `#${name}` : url;
   }
 
   image(source: string): string | undefined {

@@ -35,6 +35,7 @@ function findShiftedCells(before: Survey, after: Survey): string[] {
   const textOf = (key: string): string => key.slice(key.indexOf(' ') + 1);
   const balance = [...balanceOf(keysOf(before), keysOf(after))];
   const arrived = new Set(balance.filter(([, count]) => count < 0).map(([key]) => textOf(key)));
+  for (const text of before.spanningCells) arrived.delete(text);
   return balance.flatMap(([key, count]) =>
     count > 0 && arrived.has(textOf(key)) ? Array<string>(count).fill(textOf(key)) : [],
   );
@@ -64,7 +65,7 @@ export function compare(before: Survey, after: Survey): Comparison {
   for (const [word, count] of balance) {
     if (count > 0) lostWords += count;
     if (count >= 0) continue;
-    optional ??= new Set(lowerWordsOf(`${before.optional} ${ALERT_NAMES}`));
+    optional ??= new Set(lowerWordsOf(`${before.optional} ${before.spanningCells.join(' ')} ${ALERT_NAMES}`));
     if (!optional.has(word)) addedWords -= count;
   }
   const shiftedCells = findShiftedCells(before, after);

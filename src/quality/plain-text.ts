@@ -1,9 +1,11 @@
 import { isTag, isText } from 'domhandler';
-import { BLOCK_TAGS, tagSet, UNSEEN_TAGS } from '../html/markup.js';
+import { BLOCK_TAGS, labelOf, tagSet, UNSEEN_TAGS } from '../html/markup.js';
 import { traverse } from '../html/traverse.js';
 import { readBack } from './read-back.js';
 
 const LINE_TAGS = tagSet('br li tr thead tbody');
+/** Superscripts that mean the same on the line. Any other gets a caret, or 2⁷ would be 27. */
+const READS_FLAT = /^(?:st|nd|rd|th|[®™©*†]|\[.*\])$/;
 /** From the narrowest gap to the widest. */
 const GAPS = ['', ' ', '\n', '\n\n'];
 const [NONE, SPACE, LINE, PARAGRAPH] = [0, 1, 2, 3];
@@ -34,7 +36,7 @@ export function plainTextOf(markdown: string): string {
     if (!isTag(node)) return undefined;
     const { name } = node;
     if (UNSEEN_TAGS.has(name)) return false;
-    if (name === 'sup') write('^');
+    if (name === 'sup' && !READS_FLAT.test(labelOf(node) ?? '')) write('^');
     if (name === 'img') widen(SPACE);
     if (name === 'td' || name === 'th') {
       const wasInCell = inCell;

@@ -1,5 +1,5 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { isChrome } from '../html/chrome.js';
+import { isChrome, isListingChrome } from '../html/chrome.js';
 import { gutterOf, isCodeBlock, isCodeLine, isSignature } from '../html/code.js';
 import { embedOf, imageSourceOf, standInOf } from '../html/embeds.js';
 import {
@@ -26,9 +26,12 @@ import type { Structure } from '../model.js';
 export interface Survey {
   /** The text, with `BLOCK_END` between its blocks. */
   readonly text: string;
-  /** Text that the Markdown may hold any number of times, or not at all: controls, labels, cells that span. */
+  /** Text that the Markdown may hold any number of times, or not at all: controls, and the text of images. */
   readonly optional: string;
+  /** The table cells that belong in one column. */
   readonly cells: readonly { readonly text: string; readonly column: number }[];
+  /** The text of cells that span rows or columns, which Markdown spells out. */
+  readonly spanningCells: readonly string[];
   readonly structure: Structure;
   /** Inline drawings that hold text, of which Markdown carries only the title. */
   readonly drawings: number;
@@ -51,6 +54,7 @@ class Surveyor {
   readonly #parts: string[] = [];
   readonly #optional: string[] = [];
   readonly #cells: { text: string; column: number }[] = [];
+  readonly #spanningCells: string[] = [];
   readonly #structure = { headings: 0, tables: 0, rows: 0, codeBlocks: 0, listItems: 0, links: 0, images: 0 };
   readonly #columns = new Map<Element, number>();
   readonly #gutters = new Set<Element | undefined>();
@@ -76,6 +80,7 @@ class Surveyor {
       text: withoutInvisibles(this.#parts.join('')),
       optional: this.#optional.join(' '),
       cells: this.#cells,
+      spanningCells: this.#spanningCells,
       structure: this.#structure,
       drawings: this.#drawings,
     };
@@ -106,7 +111,7 @@ class Surveyor {
 
   /** Reads an element whose children are not what it shows, and says whether this was one. */
   #readWhole(element: Element): boolean {
-    if (isChrome(element) || this.#gutters.has(element) || (this.#inListing && element.name === 'button')) {
+    if (this.#inListing ? isListingChrome(element) || this.#gutters.has(element) : isChrome(element)) {
       this.#optional.push(textOf(element));
       return true;
     }
@@ -144,9 +149,7 @@ class Surveyor {
         this.#markerLeft = wordItemOf(element)?.marker.length ?? 0;
         return this.#markerLeft > 0 ? this.#countIfShown('listItems') : undefined;
       case 'img':
-        this.#optional.push(attribs.alt ?? '');
-        this.#shown++;
-        return void (imageSourceOf(element) && this.#structure.images++);
+        return void this.#countImage(element);
       case 'sup':
         // A footnote's mark is written again beside the note.
         return void this.#optional.push(labelOf(element) ?? '');
@@ -159,6 +162,14 @@ class Surveyor {
       default:
         return name === 'td' || name === 'th' ? this.#openCell(element) : undefined;
     }
+  }
+
+  #countImage(image: Element): void {
+    this.#optional.push(image.attribs.alt ?? '');
+    const source = imageSourceOf(image);
+    if (source) this.#structure.images++;
+    // An image held as data is accounted for by itself, not again as the item or link around it.
+    if (source && !source.startsWith('data:')) this.#shown++;
   }
 
   #countIfShown(kind: keyof Structure): () => void {
@@ -191,8 +202,9 @@ class Surveyor {
       // The cells of a table inside this one speak for it.
       if (this.#tablesMet > tablesMet) return;
       const text = this.#parts.slice(start).join('').replace(/\s+/g, ' ').trim();
-      if (text) this.#cells.push({ text, column });
-      if (cell.attribs.colspan ?? cell.attribs.rowspan) this.#optional.push(text);
+      const { columns, rows } = spanOf(cell);
+      if (columns !== 1 || rows !== 1) this.#spanningCells.push(text);
+      else if (text) this.#cells.push({ text, column });
     };
   }
 }

@@ -30,6 +30,14 @@ describe('links and images', () => {
     expect(write(`<a href="${href}">text</a><img src="${href}">`, {}).markdown).toBe('text');
   });
 
+  it('tells a place in an app’s view from another view', () => {
+    const pageUrl = 'https://example.com/#/api';
+    const links = '<a href="#/api?id=log">here</a> <a href="#/help?id=log">there</a>';
+    expect(write(links, { baseUrl: pageUrl, pageUrl }).markdown).toBe(
+      '[here](#log) [there](https://example.com/#/help?id=log)',
+    );
+  });
+
   it('does not let a parser decode a target into a script', () => {
     expect(write('<a href="javascript&amp;colon;f()">text</a>', {}).markdown).toBe('[text](javascript\\&colon;f())');
   });
@@ -56,6 +64,12 @@ describe('odd shapes', () => {
   it('keeps a table as HTML when spelling out its spans would multiply it', () => {
     const html = `<table><tr><th>a<th>b<tr><td rowspan=0>${'long '.repeat(500)}<td>x${'<tr><td>y'.repeat(100)}</table>`;
     expect(write(html).markdown.match(/long/g)).toHaveLength(500);
+  });
+
+  it('passes no control character on to a terminal', () => {
+    const html =
+      '<p>a\x1b[2J<img src="/i\x9b" alt="\x1b" title="\x07"><math alttext="x\x1b"></math></p><pre>b\x1b[2J</pre>';
+    expect(write(html, {}).markdown).toBe('a[2J![](/i)$x$\n\n```\nb[2J\n```');
   });
 
   it('writes content that is itself a listing, a cell or an item', () => {

@@ -1,7 +1,7 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { isChrome } from '../../html/chrome.js';
+import { isListingChrome } from '../../html/chrome.js';
 import { gutterOf, isCodeBlock, isCodeLine, isSignature } from '../../html/code.js';
-import { findNear, HEADING_TAGS, UNSEEN_TAGS } from '../../html/markup.js';
+import { findNear, HEADING_TAGS, UNSEEN_TAGS, withoutInvisibles } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
 import { create, erase, labelLine, rewrite } from './edit.js';
 import { languageOf } from './languages.js';
@@ -29,14 +29,7 @@ function codeOf(listing: Element): string {
     }
     if (!isTag(node)) return false;
     if (node === listing) return undefined;
-    if (
-      node === gutter ||
-      node.name === 'button' ||
-      node.name === 'svg' ||
-      UNSEEN_TAGS.has(node.name) ||
-      isChrome(node)
-    )
-      return false;
+    if (node === gutter || node.name === 'svg' || UNSEEN_TAGS.has(node.name) || isListingChrome(node)) return false;
     if (node.name === 'br') write('\n');
     if (node.name === 'sup') write('^');
     if (!isCodeLine(node)) return undefined;
@@ -49,8 +42,7 @@ function codeOf(listing: Element): string {
       owesLineEnd = !atLineStart || parts.length === start;
     };
   });
-  return parts
-    .join('')
+  return withoutInvisibles(parts.join(''))
     .replace(/\r\n?/g, '\n')
     .replace(/\n[ \t]*$/, '');
 }

@@ -1,14 +1,17 @@
-import { isTag, type Element } from 'domhandler';
+import { isTag, type AnyNode, type Element } from 'domhandler';
 import { isCodeBlock, isSignature } from '../../html/code.js';
 import { elementAfter, findNear, labelOf, parentOf, withClass } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
-import { findElements } from '../../html/walk.js';
+import { findElements, textOf } from '../../html/walk.js';
 import { create, erase, rewrite, setChildren } from './edit.js';
 
 const hasReferenceClass = withClass('footnote-ref footnote-reference footnote noteref fnref');
 const NOTE_ID = /^(?:user-content-)?(?:_?(?:fn|ftn|edn)(?!ref)|(?:foot|end)note(?!-ref)|cite_note|sdfootnote)/i;
+/** Without a class or a role to say so, only a link that looks like this is a reference: "Footnotes" is not. */
+const PLAIN_MARK = /^(?:\d+|[a-z]|[ivx]+|[*†‡]+)$/;
 const MARK = /^[[(]?\s*([\p{L}\p{N}][\p{L}\p{N} _-]{0,19}|[*†‡]+)\s*[\])]?\.?$/u;
 const MAX_WRAPPERS = 3;
+const NOTE_MAX_NODES = 200;
 
 const markOf = (element: Element): string | undefined => MARK.exec(labelOf(element) ?? '')?.[1]?.trim();
 
@@ -18,15 +21,19 @@ function isReference(link: Element): boolean {
   const parent = parentOf(link);
   const isMarked =
     role === 'doc-noteref' || hasReferenceClass(link) || (parent?.name === 'sup' && hasReferenceClass(parent));
-  return (isMarked || NOTE_ID.test(href.slice(1))) && markOf(link) !== undefined;
+  if (isMarked) return markOf(link) !== undefined;
+  return NOTE_ID.test(href.slice(1)) && PLAIN_MARK.test(markOf(link) ?? '');
 }
 
 /** The block that holds a note. Word names an anchor at its start, and older Sphinx the term before it. */
 function noteAt(target: Element): Element | undefined {
   if (target.name === 'dt') return elementAfter(target);
   let note: Element | undefined = target;
-  for (let up = 0; note && up <= MAX_WRAPPERS; up++, note = parentOf(note))
+  for (let up = 0; note && up <= MAX_WRAPPERS; up++, note = parentOf(note)) {
     if (['li', 'aside', 'div', 'p'].includes(note.name)) return note;
+    const before: AnyNode | null = note.prev;
+    if (before && (before.prev || !/^[\s[]*$/.test(textOf(before)))) break;
+  }
   return undefined;
 }
 
@@ -64,12 +71,16 @@ function findReferences(content: Element): { references: Map<string, Element[]>;
 /** Pairs references with their notes as GFM footnotes. Either one alone stays as the link or the text that it is. */
 export function repairFootnotes(content: Element): void {
   const { references, targets } = findReferences(content);
+  const allTargets = new Set(targets.values());
   const labels = new Set<string>();
   for (const [id, target] of targets) {
     const links = references.get(id)?.filter(({ name }) => name === 'a') ?? [];
     const note = noteAt(target);
     const mark = links[0] && markOf(links[0]);
-    if (!note || !mark || note === content || findNear(note, 200, (child) => links[0] === child)) continue;
+    if (!note || !mark || note === content) continue;
+    // A block that also holds the reference, or another note, is more than this note.
+    if (findNear(note, NOTE_MAX_NODES, (child) => child === links[0] || (child !== target && allTargets.has(child))))
+      continue;
     let label = mark
       .replace(/[^\p{L}\p{N}]+/gu, '-')
       .replace(/^-$/, 'note')

@@ -1,11 +1,14 @@
 import type { Element } from 'domhandler';
-import { HEADING_TAGS, labelOf, parentOf } from '../../html/markup.js';
+import { HEADING_TAGS, labelOf, parentOf, withClass } from '../../html/markup.js';
 import type { Page } from './page.js';
+
+/** Docsify's and Swagger UI's links to a heading are routes. */
+const hasRouteClass = withClass('anchor nostyle');
 
 /** Documentation wraps a heading, or its text, in a link to the heading itself. */
 function isOwnAnchor(link: Element, target: string): boolean {
   const parent = parentOf(link);
-  if (!parent || !target.startsWith('#')) return false;
+  if (!parent || !(target.startsWith('#') || (hasRouteClass(link) && link.attribs.href?.startsWith('#')))) return false;
   if (HEADING_TAGS.has(parent.name))
     return (
       parent.attribs.id === target.slice(1) || link.attribs.id === target.slice(1) || labelOf(parent) === labelOf(link)

@@ -19,5 +19,6 @@ export function repairTable(table: Element): void {
   const body = table.children.filter((child) => named('tbody')(child) || named('tr')(child));
   setChildren(table, [...table.children.filter(named('thead')), ...body, ...table.children.filter(named('tfoot'))]);
   table.name = '#table';
+  table.attribs = {};
   if (captions.length > 0) rewrite(table, 'div', [create('div', captions), moveOut(table)]);
 }

@@ -16,9 +16,13 @@ export function delimitedTex({ text, details }: Node): string {
 export const math: Rule = {
   names: ['MATH'],
   write(_, node) {
-    const tex = delimitedTex(node)
-      .replace(/<(?! )|\](?=\()|\[(?=\^)|&(?=#?\w+;)/g, '$& ')
-      .replaceAll('`', '‘');
+    // Two formulas that touch would open display math between them.
+    const gap = node.previousSibling?.is('MATH') ? ' ' : '';
+    const tex =
+      gap +
+      delimitedTex(node)
+        .replace(/<(?! )|\](?=\()|\[(?=\^)|&(?=#?\w+;)/g, '$& ')
+        .replaceAll('`', '‘');
     return node.within('A') ? tex.replaceAll('[', '\\lbrack ').replaceAll(']', '\\rbrack ') : tex;
   },
 };

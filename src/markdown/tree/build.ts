@@ -1,5 +1,5 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { BLOCK_TAGS, HEADING_TAGS, INLINE_CODE_TAGS, standsApart } from '../../html/markup.js';
+import { BLOCK_TAGS, HEADING_TAGS, INLINE_CODE_TAGS, standsApart, withoutInvisibles } from '../../html/markup.js';
 import { splitFormulas } from '../../html/math.js';
 import { spanOf } from '../../html/tables.js';
 import { traverse } from '../../html/traverse.js';
@@ -25,9 +25,9 @@ const MARKS: ReadonlyMap<string, NodeName> = new Map(
     sub: 'SUB',
   } as const),
 );
-const MAY_HOLD_TEX = /\$|\\[([]/;
+const MAY_HOLD_TEX = /\$|\\(?:[([]|begin)/;
 
-const oneLine = (text = ''): string => text.replace(/\s+/g, ' ').trim();
+const oneLine = (text = ''): string => withoutInvisibles(text).replace(/\s+/g, ' ').trim();
 
 function alignmentOf({ attribs }: Element): string | undefined {
   return attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? '')?.[1];
@@ -60,7 +60,7 @@ class TreeBuilder {
   #addFormula(tex: string | undefined, display: boolean): void {
     if (!tex?.trim()) return;
     if (display) this.#blocks.part();
-    this.#flow.addLeaf(new Node('MATH', tex, { display }));
+    this.#flow.addLeaf(new Node('MATH', withoutInvisibles(tex), { display }));
     if (display) this.#blocks.part();
   }
 
@@ -134,9 +134,7 @@ class TreeBuilder {
       case 'blockquote':
         return blocks.enter(blocks.add(new Node('BLOCKQUOTE')));
       case '#alert':
-        // A box within a box of the same kind is one box.
-        if (this.#tableDepth > 0 || blocks.container.details.label === element.attribs.kind) return undefined;
-        return blocks.enter(blocks.add(new Node('BLOCKQUOTE', '', { label: element.attribs.kind })));
+        return this.#openAlert(element.attribs.kind ?? '');
       case '#note': {
         const note = new Node('NOTE', '', { label: element.attribs.label });
         this.#notes.push(note);
@@ -147,6 +145,17 @@ class TreeBuilder {
       default:
         return undefined;
     }
+  }
+
+  #openAlert(kind: string): Close {
+    const blocks = this.#blocks;
+    // A box within a box of the same kind is one box.
+    if (blocks.container.details.label === kind) return undefined;
+    if (this.#tableDepth === 0) return blocks.enter(blocks.add(new Node('BLOCKQUOTE', '', { label: kind })));
+    // A cell cannot hold an alert, so it says the word.
+    blocks.part();
+    this.#flow.addText(`${kind.charAt(0)}${kind.slice(1).toLowerCase()}:`);
+    return undefined;
   }
 
   #openTable(): Close {
