@@ -19,6 +19,8 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModu
   export: ['Repackage an export as chunks, one file or a readable tree', () => import('./commands/export.js')],
   worker: ['Fetch, render and convert for crawls started with --redis', () => import('./commands/worker.js')],
   login: ['Sign in with a browser, and save the state for --cookies', () => import('./commands/login.js')],
+  serve: ['Answer GET /<url> with the page as Markdown', () => import('./commands/serve.js')],
+  mcp: ['Let agents read, crawl and search sites, over stdio', () => import('./commands/mcp.js')],
   doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
 };
 

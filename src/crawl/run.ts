@@ -24,14 +24,18 @@ import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
 
 const MAX_WARNINGS = 50;
 
-/** Exports a site: a first crawl, the rest of an unfinished one, or a recrawl. */
+/**
+ * Exports a site: a first crawl, the rest of an unfinished one, or a recrawl.
+ * @param granted for start URLs that the user did not choose. Without it, a private start URL is trusted.
+ */
 export async function runCrawl(
   starts: readonly URL[],
   options: CrawlOptions,
   watcher: CrawlWatcher,
+  granted?: Access,
 ): Promise<CrawlSummary> {
   const urls = [...new Set(starts.map(({ href }) => pageUrl(href)!))];
-  const access = await accessFor(starts, options);
+  const access = granted ?? (await accessFor(starts, options));
   const store = Store.open(options.out ?? defaultFolderFor(urls[0]!));
   try {
     return await new Run(new Site(store, urls), store, options, access, watcher).complete();

@@ -22,6 +22,8 @@ export async function* originalPages(root: string): AsyncGenerator<PageRow> {
 
 /** A page file's text, front matter included. Git and editors on Windows may have changed its line ends. */
 export function readPageFile(root: string, { file }: Pick<PageRow, 'file'>): string {
+  if (!file.endsWith('.md'))
+    throw new SitemillError('usage', `${file} of ${root} is not Markdown. Convert again with --format markdown.`);
   return new TextDecoder().decode(readInside(root, 'pages', file)).replace(/\r\n?/g, '\n');
 }
 

@@ -31,12 +31,22 @@ export async function* inSiteOrder(root: string, catalogue: Catalogue): AsyncGen
     while (read < placed) {
       const { key, file } = sql.row<{ key: string; file: string }>('SELECT * FROM ranks WHERE rowid = ?', ++read)!;
       if (key.length === MAX_LEVELS * RANK_WIDTH) continue;
-      for (const entry of entriesOf(catalogue.pageIn(file)!, root, catalogue)) place(entry, key);
+      let under = key;
+      for (const entry of entriesOf(catalogue.pageIn(file)!, root, catalogue)) {
+        const rank = sql.value<string>('SELECT key FROM ranks WHERE file = ?', entry);
+        if (rank === undefined) place(entry, under);
+        // A book lists its parts and chapters, and a part its chapters and their sections: these follow the chapter.
+        else if (rank > under && parentOf(rank) === parentOf(key)) under = rank;
+      }
       await breathe();
     }
   }
   for (const { file } of sql.scan<{ key: string; file: string }>('SELECT * FROM ranks WHERE key > ?'))
     yield catalogue.pageIn(file)!;
+}
+
+function parentOf(rank: string): string {
+  return rank.slice(0, -RANK_WIDTH);
 }
 
 /** The files of the pages that `page` lists, in its own folder or below. */

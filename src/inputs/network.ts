@@ -31,7 +31,7 @@ export class Network {
   }
 
   async page(url: URL, assetFolder: string | undefined): Promise<Outcome> {
-    this.#pages ??= new PageReader(this.options, this.access, assetFolder);
+    this.#pages ??= new PageReader(this.options, this.access, { assetFolder });
     const outcome = await this.#pages.read(url, this.signal);
     if (outcome.kind !== 'converted') return outcome;
     const { rendered, reason } = outcome.rendering;

@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import type { Access } from '../fetch/access.js';
 import { HttpClient } from '../fetch/client.js';
+import type { SavedCookie } from '../fetch/cookie-file.js';
 import type { PageOptions } from '../options/schema.js';
 import { pageUrl } from '../page-url.js';
 import { Courtesy } from './courtesy.js';
 import type { Outcome } from './types.js';
-import { LocalVisitor } from './visitor.js';
+import { LocalVisitor, type VisitorSettings } from './visitor.js';
 
 export type PageOutcome = Exclude<Outcome, { kind: 'unchanged' | 'known' }>;
 
@@ -16,17 +17,26 @@ export class PageReader {
   private readonly courtesy: Courtesy;
   private readonly visitor: LocalVisitor;
 
-  constructor(options: PageOptions, access: Access, assetFolder?: string) {
+  /** When `isolated`, each read has a cookie jar and a browser context of its own. */
+  constructor(
+    options: PageOptions,
+    private readonly access: Access,
+    private readonly settings: Pick<VisitorSettings, 'assetFolder' | 'isolated'> = {},
+  ) {
     setMaxListeners(0, this.closing.signal);
     this.client = new HttpClient(access);
     this.courtesy = new Courtesy(this.client, options, this.closing.signal);
-    this.visitor = new LocalVisitor({ options, access, client: this.client, assetFolder });
+    this.visitor = new LocalVisitor({ options, access, client: this.client, ...settings });
   }
 
-  async read(url: URL, signal = this.closing.signal): Promise<PageOutcome> {
+  /** @param cookies for this read alone, on top of the access's; only an isolated reader takes them. */
+  async read(url: URL, signal = this.closing.signal, cookies: readonly SavedCookie[] = []): Promise<PageOutcome> {
+    const client = this.settings.isolated
+      ? new HttpClient({ ...this.access, cookies: [...this.access.cookies, ...cookies] }, this.client.routes)
+      : this.client;
     const task = { url: pageUrl(url.href)!, purpose: 'start' } as const;
     // This gate remembers no earlier visit, so nothing comes back unchanged or known.
-    return (await this.visitor.visit(task, this.courtesy.gateForOnePage(signal), signal)) as PageOutcome;
+    return (await this.visitor.visit(task, this.courtesy.gateForOnePage(signal), signal, client)) as PageOutcome;
   }
 
   async close(): Promise<void> {

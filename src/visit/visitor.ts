@@ -16,6 +16,8 @@ export interface VisitorSettings {
   /** Where the Markdown finds the images that came inside documents; without it they are left out. */
   readonly assetFolder?: string;
   readonly watching?: Pick<RenderSettings, 'recorder' | 'headed'>;
+  /** The pages belong to different users, so the browser shares nothing between them. */
+  readonly isolated?: boolean;
 }
 
 /** Visits pages on this machine. It owns its threads and its browser, which starts when first needed. */
@@ -36,8 +38,9 @@ export class LocalVisitor implements Visitor {
     };
   }
 
-  visit(task: Task, gate: Gate, signal: AbortSignal): Promise<Outcome> {
-    return visit(task, { ...this.tools, gate, signal });
+  /** @param client another than the visitor's own, for a visit with its own cookies. */
+  visit(task: Task, gate: Gate, signal: AbortSignal, client = this.tools.client): Promise<Outcome> {
+    return visit(task, { ...this.tools, client, gate, signal });
   }
 
   async close(): Promise<void> {
@@ -47,7 +50,7 @@ export class LocalVisitor implements Visitor {
   }
 
   private async prepareBrowser(): Promise<{ renderer: Renderer; proxy?: BrowserProxy }> {
-    const { options, access, client } = this.settings;
+    const { options, access, client, isolated } = this.settings;
     const [{ Renderer }, { startBrowserProxy }] = await Promise.all([
       import('../render/index.js'),
       import('../fetch/browser-proxy.js'),
@@ -58,6 +61,7 @@ export class LocalVisitor implements Visitor {
       userAgent: access.userAgent,
       concurrency: options.concurrency,
       waitFor: options.waitFor,
+      isolated,
       proxyServer: proxy?.url,
       headersFor: (url) => client.headersFor(url),
       storage: access.origins,

@@ -3,6 +3,8 @@ import { framed, pack, type Fits, type Split } from './pack.js';
 import { splitHtmlTable, splitPipeTable } from './tables.js';
 import { splitLiteral, splitProse } from './text.js';
 
+/** "Example:", or a term or signature in bold, belongs with the block after it. */
+const LEAD_IN = /[:：]$|^\*\*.*\*\*$/;
 const ITEM_MARKER = /^ {0,3}(?:[-+*]|\d{1,9}[.)]) {0,4}/;
 
 /** Splits blocks into pieces that fit and that are each sound Markdown. Headings stay with what follows them. */
@@ -17,12 +19,17 @@ export function splitBlocks(blocks: readonly Block[], fits: Fits): string[] {
   // Headings that take over half of the room stand alone instead.
   const opening = headings && fits(headings + headings) ? splitUnder(headings, blocks[firstBody]!, fits) : [];
   const rest = blocks.slice(opening.length > 0 ? firstBody + 1 : 0).flatMap((block) => splitBlock(block, fits));
-  return pack(
-    [...opening, ...rest].filter((piece) => piece.trim()),
-    '\n\n',
-    fits,
-    splitProse,
-  );
+  return pack(withLeadInsJoined([...opening, ...rest], fits), '\n\n', fits, splitProse);
+}
+
+function withLeadInsJoined(pieces: readonly string[], fits: Fits): string[] {
+  const joined: string[] = [];
+  let leadsIn = false;
+  for (const piece of pieces.filter((text) => text.trim())) {
+    joined.push(leadsIn && fits(`${joined.at(-1)}\n\n${piece}`) ? `${joined.pop()}\n\n${piece}` : piece);
+    leadsIn = LEAD_IN.test(piece);
+  }
+  return joined;
 }
 
 function textOf(blocks: readonly Block[]): string {

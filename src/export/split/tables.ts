@@ -46,7 +46,12 @@ export function splitHtmlTable(html: string, fits: Fits): string[] | undefined {
     .join('');
   const rows = parts.slice(firstRow).map(sourceOf);
   const byRow: Split = (_, fitsBelowHeader) => pack(rows, '\n', fitsBelowHeader, splitLiteral);
-  return underHeader(rows.join('\n'), (piece) => `<table>\n${header}${piece}\n</table>`, fits, byRow);
+  return underHeader(
+    rows.join('\n'),
+    (piece) => `<table>\n${header}<tbody>\n${piece}\n</tbody>\n</table>`,
+    fits,
+    byRow,
+  );
 }
 
 function isHeaderRow(row: Element): boolean {
