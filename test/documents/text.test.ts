@@ -52,6 +52,15 @@ describe('Markdown and plain text', () => {
     expect(await markdownOf('A <b>bold</b> word', { name: 'a.txt' })).toBe('A \\<b>bold\\</b> word');
   });
 
+  test('a text with footnotes is rewritten as a whole, and keeps them', async () => {
+    const typed = 'See [b](b.md).[^n]\n\n[^n]: <b>more</b>';
+    expect(await converted(typed, { name: 'a.md' })).toMatchObject({
+      markdown: 'See [b](b.md).[^1]\n\n[^1]: **more**',
+      quality: { grade: 'A' },
+    });
+    expect(await markdownOf('A[^n]\n\n> [^n]: <script>f()</script>', { name: 'a.md' })).not.toContain('<script');
+  });
+
   test('no script, handler or javascript: link is ever live', async () => {
     const pieces = [
       ...[
