@@ -1,4 +1,4 @@
-import { isTag, type AnyNode, type Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import { textOf } from './walk.js';
 import { elementAfter, findNear, labelOf, parentOf, tagSet, withClass, withoutInvisibles } from './markup.js';
 
@@ -18,8 +18,8 @@ export function isGutter(element: Element): boolean {
 
 /** Anywhere else, "gutter" is as likely a column of the page's grid. */
 function isGutterBesideListing(element: Element): boolean {
-  const isListing = (node: AnyNode | null | undefined): boolean => !!node && isTag(node) && node.name === 'pre';
-  return (isListing(element.prev) || isListing(elementAfter(element))) && isGutter(element);
+  if (!hasGutterClass(element)) return false;
+  return (isOnListingFrame(element) || elementAfter(element)?.name === 'pre') && isGutter(element);
 }
 
 function countsLines(element: Element): boolean {
@@ -65,10 +65,14 @@ const hasToolbarClass = withClass('lang toolbar language-label code-lang(?:uage)
 const hasListingClass = withClass(String.raw`language-\S+ code-toolbar highlight code-?block`);
 const hasSourceLinkClass = withClass('src srclink');
 
-/** The language's name or a row of buttons, set on the frame of a listing. */
+function isOnListingFrame(element: Element): boolean {
+  const parent = parentOf(element);
+  return parent?.name === 'div' && hasListingClass(parent);
+}
+
+/** The language's name or a row of buttons. */
 function isListingToolbar(element: Element): boolean {
-  const parent = hasToolbarClass(element) && parentOf(element);
-  return !!parent && parent.name === 'div' && hasListingClass(parent) && labelOf(element) !== undefined;
+  return hasToolbarClass(element) && isOnListingFrame(element) && labelOf(element) !== undefined;
 }
 
 const hasTypesetClass = withClass(String.raw`MathJax(?:_\w+)? mjx-chtml katex(?:-display)?`);
