@@ -53,9 +53,9 @@ describe('Markdown and plain text', () => {
   });
 
   test('a text with footnotes is rewritten as a whole, and keeps them', async () => {
-    const typed = 'See [b](b.md).[^n]\n\n[^n]: <b>more</b>';
+    const typed = 'See [b](b.md).[^n]\n\n[^n]: <b>more</b> words';
     expect(await converted(typed, { name: 'a.md' })).toMatchObject({
-      markdown: 'See [b](b.md).[^1]\n\n[^1]: **more**',
+      markdown: 'See [b](b.md).[^1]\n\n[^1]: **more** words',
       quality: { grade: 'A' },
     });
     expect(await markdownOf('A[^n]\n\n> [^n]: <script>f()</script>', { name: 'a.md' })).not.toContain('<script');
