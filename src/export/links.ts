@@ -56,8 +56,8 @@ export function nameLinkedBy(target: string, page: Pick<PageRow, 'path'>): strin
   return posix.join('/', path.startsWith('/') ? '' : posix.dirname(page.path), path).slice(1);
 }
 
-/** The file in assets/ that a link on `page` leads to. */
+/** The saved image that a link on `page` leads to. A converted file may link to an assets/ folder of its own. */
 export function assetLinkedBy(target: string, page: Pick<PageRow, 'file'>): string | undefined {
   const file = target.startsWith('../') ? posix.join(posix.dirname(page.file), unescape(target)) : '';
-  return /^assets\/\w[\w-]*\.\w+$/.test(file) ? file : undefined;
+  return /^assets\/[\da-f]{64}\.\w+$/.test(file) ? file : undefined;
 }

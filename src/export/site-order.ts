@@ -8,7 +8,7 @@ import { placeOf } from './place.js';
 /** A link that opens a line, a list item, a heading or a table row is an entry; one in a sentence is a reference. */
 const ENTRY_START = /^(?:<tr><td><a href="|[\s>#|*_+\d.)\\-]*!?\[(?:\\.|[^\]\\])*)$/;
 const MAX_ENTRY_LENGTH = 400;
-const RANK_WIDTH = 4;
+const RANK_WIDTH = 5;
 /** Below this, a chain of "next" links goes on in the order of its names. */
 const MAX_LEVELS = 16;
 

@@ -23,7 +23,7 @@ export type Fate = (ManifestRow & { readonly redirects: readonly ManifestRow[] }
 export async function fateOf(root: string, typed: string): Promise<Fate> {
   const names = namesFor(typed);
   const row = await findRow(root, names);
-  if (!row) return explainAbsence(root, names[1] ?? typed);
+  if (!row) return explainAbsence(root, names[1] ?? typed, names.slice(1));
   const journey = [row];
   for (let to = row.redirect_to; to && journey.length < MAX_HOPS; to = journey.at(-1)!.redirect_to) {
     const next = journey.some(({ url }) => url === to) ? undefined : await findRow(root, [to]);
@@ -56,18 +56,18 @@ async function findRow(root: string, names: readonly string[]): Promise<Manifest
   return found.find(Boolean);
 }
 
-async function explainAbsence(root: string, url: string): Promise<Absence> {
-  const origin = URL.parse(url)?.origin;
+async function explainAbsence(root: string, url: string, meanings: readonly string[]): Promise<Absence> {
+  const origins = meanings.map((meaning) => new URL(meaning).origin);
   const wanted = roughly(url);
   const similar: string[] = [];
   const met = { origin: false, crawl: false, limit: false };
   for await (const row of readManifest(root)) {
     if (similar.length < MAX_SIMILAR && roughly(nameOf(row)) === wanted) similar.push(nameOf(row));
-    met.origin ||= row.url?.startsWith(`${origin}/`) ?? false;
+    met.origin ||= origins.some((origin) => row.url?.startsWith(`${origin}/`));
     met.crawl ||= row.depth !== undefined;
     met.limit ||= row.reason === 'max-pages' || row.reason === 'max-depth';
   }
-  return { url, status: 'absent', detail: causeOfAbsence(origin, met), similar };
+  return { url, status: 'absent', detail: causeOfAbsence(origins[0], met), similar };
 }
 
 function causeOfAbsence(origin: string | undefined, met: Record<'origin' | 'crawl' | 'limit', boolean>): string {

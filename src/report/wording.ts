@@ -24,7 +24,7 @@ export function describeFigures(figures: Figures): [label: string, text: string]
   const { pages, grades, partial, duplicates, rendered, recall, kept, noise, lossy, tokens } = figures;
   const { redirected, skipped, broken, removed, failed } = figures.statuses;
   const ofWhich = countList({ duplicate: duplicates, rendered });
-  const losses = lossy > 0 ? `${number(lossy)} of the pages lost any` : 'no page lost any';
+  const losses = lossy > 0 ? `${number(lossy)} ${lossy === 1 ? 'page' : 'pages'} lost some` : 'no page lost any';
   const rows = {
     Pages: `${number(pages)}${ofWhich && ` (${ofWhich})`}`,
     Grades: (['A', 'B', 'C'] as const)

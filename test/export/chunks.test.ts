@@ -97,6 +97,14 @@ describe('a long block', () => {
     expect(pieces.map(render).join('')).not.toMatch(/<script|<img/);
   });
 
+  test('inside thousands of quotes keeps its words', () => {
+    expect(
+      texts(`${'> '.repeat(3000)}${'word '.repeat(900)}`, 512)
+        .join(' ')
+        .match(/word/g),
+    ).toHaveLength(900);
+  });
+
   test('without any gap is cut between whole characters', () => {
     const run = '𝒳'.repeat(500);
     const pieces = texts(run, 16);

@@ -82,12 +82,13 @@ test('any URLs give names that are safe everywhere, and one file each', async ()
 });
 
 test('links lead to pages, headings and assets, and code is left alone', async () => {
+  const image = `assets/${'ab'.repeat(32)}.png`;
   const [to, local] = ['https://site.test/api/f\\(x\\)', '../api/f%28x%29.md'];
   const lines = [
     [`[a](${to}#S1 "Title") [b](${to}?utm_source=x#plain)`, `[a](${local}#first-part "Title") [b](${local}#plain)`],
     ['[moved](https://site.test/old) [self](#top)', `[moved](${local}) [self](#guide)`],
     ['<https://site.test/old>', `[https://site.test/old](${local})`],
-    ['[![logo](../assets/ab12.png)](https://site.test/old)', `[![logo](../assets/ab12.png)](${local})`],
+    [`[![logo](../${image})](https://site.test/old)`, `[![logo](../${image})](${local})`],
     ['<table>\n<tr><td><a href="https://site.test/old">x</a></td></tr>\n</table>', `<a href="${local}">`],
     ['[out](https://else.test/) [dead](https://site.test/dead) `[c](https://site.test/old)`'],
     ['- item\n\n  ```\n  [c](https://site.test/old)\n  ```'],
@@ -96,7 +97,7 @@ test('links lead to pages, headings and assets, and code is left alone', async (
   const root = exportOf([
     {
       url: '/api/f(x)',
-      body: '## First part\n\n![](../assets/ab12.png)',
+      body: `## First part\n\n![](../${image})`,
       headings: [{ text: 'First part', anchor: 'S1' }],
     },
     { url: '/dead', status: 'broken' },
@@ -104,18 +105,18 @@ test('links lead to pages, headings and assets, and code is left alone', async (
     { url: '/old', status: 'redirected', redirect_to: 'https://site.test/api/f(x)' },
   ]);
   mkdirSync(join(root, 'assets'));
-  writeFileSync(join(root, 'assets/ab12.png'), 'image');
+  writeFileSync(join(root, image), 'image');
   const { text, assets } = await treeOf(root);
   for (const [written, wanted = written] of lines) expect(text('docs/guide.md')).toContain(wanted);
-  expect([assets, text('assets/ab12.png')]).toEqual([1, 'image']);
+  expect([assets, text(image)]).toEqual([1, 'image']);
 });
 
 test('converted files keep their paths, and their relative links follow', async () => {
   const root = exportOf([
-    { path: 'a/one.html', body: '[two](../b/two%20x.html#end) [away](../nothing.html)' },
+    { path: 'a/one.html', body: '[two](../b/two%20x.html#end) ![own](../../assets/logo.png)' },
     { path: 'b/two x.html', body: 'Two' },
   ]);
-  expect((await treeOf(root)).text('a/one.md')).toContain('[two](../b/two-x.md#end) [away](../nothing.html)');
+  expect((await treeOf(root)).text('a/one.md')).toContain('[two](../b/two-x.md#end) ![own](../../assets/logo.png)');
 });
 
 test('a second run updates and removes only its own files', async () => {

@@ -49,7 +49,7 @@ test('--url explains a URL that has no row', async () => {
     status: 'absent',
     detail: expect.stringContaining('another origin'),
   });
-  expect(await fateOf(out, site.url('/New/'))).toMatchObject({
+  expect(await fateOf(out, site.url('/New/').replace('http://', ''))).toMatchObject({
     detail: expect.stringContaining('links to it'),
     similar: [site.url('/new')],
   });

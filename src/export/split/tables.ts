@@ -19,15 +19,15 @@ function splitRow(row: string, fits: Fits): string[] {
     .replace(/^\||(?<!\\)\|$/g, '')
     .split(CELL_EDGE);
   const rowOf = (from: number, text: string): string => `|${' |'.repeat(from)} ${text.trim()} |`;
-  const rows: string[] = [];
+  const rows: string[][] = [];
   for (let from = 0, to = 1; from < cells.length; from = to++) {
     const run = (end: number): string => rowOf(from, cells.slice(from, end).join('|'));
     while (to < cells.length && fits(run(to + 1))) to++;
     const cell = cells[from]!;
-    if (fits(run(to))) rows.push(run(to));
-    else rows.push(...(framed(cell, (piece) => rowOf(from, piece), fits, splitProse) ?? splitProse(cell, fits)));
+    if (fits(run(to))) rows.push([run(to)]);
+    else rows.push(framed(cell, (piece) => rowOf(from, piece), fits, splitProse) ?? splitProse(cell, fits));
   }
-  return rows;
+  return rows.flat();
 }
 
 /** The same for a table that only HTML can express. Undefined for any other HTML. */
