@@ -61,8 +61,8 @@ const hasWidgetClass = withClass(String.raw`
   mw-editsection viewcode-link viewcode-back ttc hideme
   material-icons(?:-\w+)? material-symbols-\w+`);
 const hasBacklinksClass = withClass('mw-cite-backlink backrefs fn-backref');
-const hasToolbarClass = withClass('lang toolbar language-label code-lang(?:uage)?');
-const hasListingClass = withClass(String.raw`language-\S+ code-toolbar highlight code-?block`);
+const hasToolbarClass = withClass('lang toolbar example-header language-label code-lang(?:uage)?');
+const hasListingClass = withClass(String.raw`language-\S+ code-toolbar code-example highlight code-?block`);
 const hasSourceLinkClass = withClass('src srclink');
 
 function isOnListingFrame(element: Element): boolean {

@@ -1,9 +1,10 @@
 import { isTag, isText, type Element } from 'domhandler';
 import { isGutter } from './chrome.js';
-import { BLOCK_TAGS, elementAfter, findNear, HEADING_TAGS, parentOf, tagSet, withClass } from './markup.js';
+import { BLOCK_TAGS, elementAfter, findNear, HEADING_TAGS, labelOf, parentOf, tagSet, withClass } from './markup.js';
 import { textOf } from './walk.js';
 
 const PREFORMATTED_TAGS = tagSet('pre xmp listing plaintext');
+const BADGE_MAX_WRAPPERS = 4;
 const hasEditorClass = withClass('cm-content CodeMirror-code w3-code');
 const hasCodeCellClass = withClass(String.raw`\S*code\S* lntd`);
 const hasLineClass = withClass('line token-line code-line ec-line cm-line giallo-l');
@@ -37,6 +38,13 @@ function isBareListing(code: Element): boolean {
   });
 }
 
+/** A one-line `<pre>` inside a heading, as Swagger UI sets a version number. */
+function isBadge(pre: Element): boolean {
+  let outer = parentOf(pre);
+  for (let up = 1; outer && up < BADGE_MAX_WRAPPERS && !BLOCK_TAGS.has(outer.name); up++) outer = parentOf(outer);
+  return !!outer && HEADING_TAGS.has(outer.name) && labelOf(pre)?.includes('\n') === false;
+}
+
 /** Whether the element is one whole listing, however its highlighter marks it up. */
 export function isCodeBlock(element: Element): boolean {
   switch (element.name) {
@@ -47,7 +55,7 @@ export function isCodeBlock(element: Element): boolean {
     case 'div':
       return hasEditorClass(element) || (hasDoxygenClass(element) && !!findNear(element, 2, hasLineClass));
     default:
-      return PREFORMATTED_TAGS.has(element.name);
+      return PREFORMATTED_TAGS.has(element.name) && !isBadge(element);
   }
 }
 

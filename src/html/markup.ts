@@ -88,5 +88,7 @@ export function standsApart(element: Element): boolean {
   if (before.name === 'a' && element.name === 'a') return before.attribs.href !== element.attribs.href;
   if (!BOX_TAGS.has(before.name) || !BOX_TAGS.has(element.name)) return false;
   if (before.attribs.class === undefined && element.attribs.class === undefined) return false;
-  return NEW_PHRASE.test((labelOf(before)?.at(-1) ?? ' ') + (labelOf(element)?.[0] ?? ' '));
+  const seam = (labelOf(before)?.at(-1) ?? ' ') + (labelOf(element)?.[0] ?? ' ');
+  // Digits in boxes of one class are a counter's; in boxes of two, they are two numbers.
+  return NEW_PHRASE.test(seam) || (/^\d\d$/.test(seam) && before.attribs.class !== element.attribs.class);
 }

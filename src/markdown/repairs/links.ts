@@ -20,7 +20,7 @@ function isOwnAnchor(link: Element, target: string): boolean {
 function isEcho(title: string, link: Element): boolean {
   const text = labelOf(link)?.replace(/\(\)$/, '').toLowerCase();
   const echo = title.trim().toLowerCase();
-  return !!text && (echo === text || echo.endsWith(`.${text}`));
+  return !!text && (echo === text || echo.endsWith(`.${text}`) || echo.endsWith(`::${text}`));
 }
 
 /** Makes a link absolute, or leaves only its text when it is unsafe or leads nowhere. */
