@@ -25,20 +25,45 @@ function run(command) {
 }
 
 /**
- * Runs a step unless its stamp shows that it was done for these very inputs.
- * @param {{ stamp: string, inputs: () => string, message: string, command: string }} step
+ * @param {string} message
+ * @param {string} command
  */
-function runIfStale({ stamp, inputs, message, command }) {
-  const path = join(root, stamp);
-  const digest = createHash('sha1').update(inputs()).digest('hex');
-  if (existsSync(path) && readFileSync(path, 'utf8') === digest) return;
+function runOrExit(message, command) {
   say(message);
+  if (run(command)) return;
+  say(`\`${command}\` failed; its messages above say why.`);
+  process.exit(1);
+}
+
+/**
+ * @param {string} command
+ * @returns {boolean}
+ */
+function succeeds(command) {
+  return spawnSync(command, { cwd: root, shell: true, stdio: 'ignore' }).status === 0;
+}
+
+/**
+ * Runs a step unless its stamp shows that it was done for these very inputs.
+ * @param {string} stamp
+ * @param {string} inputs
+ * @param {() => void} step
+ */
+function once(stamp, inputs, step) {
+  const path = join(root, stamp);
+  const digest = createHash('sha1').update(inputs).digest('hex');
+  if (existsSync(path) && readFileSync(path, 'utf8') === digest) return;
   rmSync(path, { force: true });
-  if (!run(command)) {
-    say(`\`${command}\` failed; its messages above say why.`);
-    process.exit(1);
-  }
+  step();
   writeFileSync(path, digest);
+}
+
+/** @returns {void} */
+function installDependencies() {
+  const isInstalled = existsSync(join(root, 'node_modules')) && succeeds('npm ls --include=dev');
+  if (!isInstalled) runOrExit('installing dependencies', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');
+  if (succeeds(`node -e "require('better-sqlite3')(':memory:')"`)) return;
+  runOrExit('getting SQLite (a few minutes where it has to be compiled)', 'npm rebuild better-sqlite3');
 }
 
 /** @returns {string} */
@@ -84,16 +109,11 @@ async function ensureBrowser() {
 
 /** @returns {void} */
 function ensureRedis() {
-  if (spawnSync('redis-server', ['--version']).status === 0 || installDebianPackage('redis-server')) return;
+  if (succeeds('redis-server --version') || installDebianPackage('redis-server')) return;
   say('no redis-server on PATH, so the tests of --redis cannot run. Install Redis to include them.');
 }
 
-runIfStale({
-  stamp: 'node_modules/.sitemill-installed',
-  inputs: lockedDependencies,
-  message: 'installing dependencies (a few minutes where SQLite has to be compiled)',
-  command: 'npm ci --include=dev --ignore-scripts --no-audit --no-fund && npm rebuild better-sqlite3',
-});
-runIfStale({ stamp: 'dist/.built', inputs: sourceTimes, message: 'building', command: 'npm run --silent build' });
+once('node_modules/.sitemill-installed', lockedDependencies(), installDependencies);
+once('dist/.built', sourceTimes(), () => runOrExit('building', 'npm run --silent build'));
 await ensureBrowser();
 if (forTests) ensureRedis();

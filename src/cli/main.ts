@@ -2,27 +2,9 @@
 import { Command, CommanderError } from 'commander';
 import { SitemillError } from '../errors.js';
 import { version } from '../version.js';
+import { COMMANDS } from './command-table.js';
 import { EXIT } from './exit-codes.js';
 import { printable, say } from './terminal.js';
-
-interface CommandModule {
-  /** Adds the arguments, flags, examples and action. The action sets `process.exitCode`. */
-  define(command: Command): void;
-}
-
-// Only the command that is asked for is loaded, which keeps the start quick.
-const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
-  crawl: ['Export a site; on an existing export, resume or recrawl', () => import('./commands/crawl.js')],
-  convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
-  debug: ['Explain one page: what was sent, rendered and kept', () => import('./commands/debug.js')],
-  report: ['Summarise an export, or say what became of one URL', () => import('./commands/report.js')],
-  export: ['Repackage an export as chunks, one file or a readable tree', () => import('./commands/export.js')],
-  worker: ['Fetch, render and convert for crawls started with --redis', () => import('./commands/worker.js')],
-  login: ['Sign in with a browser, and save the state for --cookies', () => import('./commands/login.js')],
-  serve: ['Answer GET /<url> with the page as Markdown', () => import('./commands/serve.js')],
-  mcp: ['Let agents read, crawl and search sites, over stdio', () => import('./commands/mcp.js')],
-  doctor: ['Say what is installed, and what mends the rest', () => import('./commands/doctor.js')],
-};
 
 const EXAMPLES = `
 Examples:
@@ -35,9 +17,8 @@ async function main(args: string[]): Promise<void> {
     .description('Turns a whole website into Markdown, and says what was lost.')
     .version(version)
     .exitOverride()
-    .configureOutput({
-      outputError: (message, write) => write(printable(message.replace(/(=|\/\/)\S*@|(--[\w-]+)=[^']*/g, '$1$2'))),
-    })
+    // The value of a mistyped flag may be a secret.
+    .configureOutput({ outputError: (message, write) => write(printable(message.replace(/(--[\w-]+)=[^']*/g, '$1'))) })
     .addHelpText('after', EXAMPLES);
   const asked = args[0] === 'help' ? args[1] : args[0];
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
