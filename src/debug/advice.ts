@@ -43,7 +43,7 @@ export function adviceFor(
   const isOverridden = options.selector !== undefined || options.wholePage;
   const isDoubtful =
     (quality?.kept ?? 1) < LOW_KEPT_SHARE ||
-    (quality?.grade !== 'A' && findings.dropped.length > 0 && quality?.missing.length);
+    (quality?.grade !== 'A' && !quality?.partial && findings.dropped.length > 0);
   if (isDoubtful && !isOverridden)
     return again('If your text is marked as dropped, keep it with --selector or with', '--whole-page');
   return {

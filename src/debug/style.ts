@@ -16,7 +16,7 @@ header a { margin-left: 12px; color: var(--soft); }
 .facts dd { margin: 0; overflow-wrap: anywhere; }
 main { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 12px; }
 section { display: flex; flex-direction: column; height: calc(100vh - 40px); overflow: hidden; }
-.bar { display: flex; gap: 12px; align-items: baseline; padding: 8px 14px; border-bottom: 1px solid var(--line); color: var(--soft); }
+.bar { display: flex; flex: 0 0 38px; gap: 12px; align-items: center; padding: 0 14px; border-bottom: 1px solid var(--line); color: var(--soft); }
 .bar h2 { flex: 1; margin: 0; color: var(--ink); font-size: 14px; }
 .pane { flex: 1; padding: 14px; overflow: auto; }
 .pane > img { display: block; width: 100%; }

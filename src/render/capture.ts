@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import type { Warning } from '../model.js';
 import { wordsOf } from '../text/words.js';
+import { plainMessageOf } from './launch.js';
 import type { Task } from './page/agent.js';
-import { ask, embed } from './remote-agent.js';
+import { ask, embed, type Realm } from './remote-agent.js';
 import { Settler } from './settle.js';
 import type { Visit } from './tab.js';
 import type { RenderResult } from './types.js';
@@ -28,6 +29,7 @@ export interface CapturePlan {
 
 /** Takes a loaded frame through waiting, scrolling and pressing to a copy of its content. */
 export class Capture {
+  private readonly realm: Realm;
   private readonly settler: Settler;
   private readonly losses = new Set<string>();
   /** Once we act on the page, an attempt to leave it is our doing and no redirect. */
@@ -39,7 +41,8 @@ export class Capture {
     private readonly plan: CapturePlan,
     private readonly depth = 0,
   ) {
-    this.settler = new Settler(frame, visit.traffic, () => this.isLate() || this.redirect() !== undefined);
+    this.realm = depth === 0 ? visit.main : frame;
+    this.settler = new Settler(this.realm, visit.traffic, () => this.isLate() || this.redirect() !== undefined);
   }
 
   async run(): Promise<RenderResult> {
@@ -53,7 +56,7 @@ export class Capture {
     const { scripted } = this.settler;
     if (this.depth === 0) this.visit.isInert = !scripted && this.frame.childFrames().length === 0;
     if (scripted && !this.isLate()) await this.perform('scroll');
-    const needs = scripted ? await ask(this.frame, 'needs') : undefined;
+    const needs = scripted ? await ask(this.realm, 'needs') : undefined;
     let copy = await this.copy();
     if (needs?.expand) copy = await this.expand(copy);
     this.plan.onDraft?.(copy);
@@ -79,7 +82,11 @@ export class Capture {
   /** Returns what the task returned, or nothing when the time ran out. */
   private async perform(task: Task): Promise<boolean | void> {
     do {
-      const step = await ask(this.frame, 'step', task);
+      const step = await ask(this.realm, 'step', task).catch((error: unknown) => {
+        // What is there can still be copied, unless the page has died, which the next call will show.
+        this.losses.add(`The page could not be fully explored: ${plainMessageOf(error)}`);
+        return { done: true, value: undefined } as const;
+      });
       if (step.done) return step.value;
       await this.settler[step.value]();
     } while (!this.isLate());
@@ -104,14 +111,14 @@ export class Capture {
   private async testRoutes(copy: Rendered): Promise<Rendered> {
     this.visit.gate.blockWrites();
     await this.perform('routes');
-    const { anchors, openers } = await ask(this.frame, 'routeFindings');
+    const { anchors, openers } = await ask(this.realm, 'routeFindings');
     if (openers.length === 0) return { ...copy, sameViewLinks: anchors };
     return { ...(await this.copy()), sameViewLinks: [...anchors, ...openers] };
   }
 
   private async copy(): Promise<Rendered> {
     await this.embedFrames();
-    const { html, warnings } = await ask(this.frame, 'snapshot');
+    const { html, warnings } = await ask(this.realm, 'snapshot');
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
     // A long poll looks the same as a slow answer, so this is a doubt and no known loss.

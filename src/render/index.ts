@@ -66,7 +66,7 @@ export class Renderer {
       isSound = attempt.isSound;
       await this.settings.recorder?.finish(tab.page, attempt.result);
       // A crash is often the fault of another page, or of a lack of memory that has passed.
-      if (isSound || isRetry || !tab.isDead) return deliver(attempt.result);
+      if (isSound || isRetry || !tab.death.aborted) return deliver(attempt.result);
     } finally {
       await pool.giveBack(tab, isSound);
     }

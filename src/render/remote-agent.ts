@@ -1,14 +1,34 @@
-import type { Frame } from 'playwright';
+import type { CDPSession, Frame } from 'playwright';
 import type { Agent } from './page/agent.js';
 import { AGENT_NAME } from './page/script.js';
 
-/** Calls a method of the agent that runs in `frame`. */
+/** A document in which expressions can be run. */
+export interface Realm {
+  evaluate<Result>(expression: string): Promise<Result>;
+}
+
+/** A tab's main frame, reached without Playwright's helper script, which costs time and trusts the page's globals. */
+export function mainRealmOf(session: CDPSession): Realm {
+  return {
+    async evaluate<Result>(expression: string): Promise<Result> {
+      const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+        expression,
+        awaitPromise: true,
+        returnByValue: true,
+      });
+      if (exceptionDetails) throw new Error(result.description ?? exceptionDetails.text);
+      return result.value as Result;
+    },
+  };
+}
+
+/** Calls a method of the agent that runs in `realm`. */
 export function ask<Method extends keyof Agent>(
-  frame: Frame,
+  realm: Realm,
   method: Method,
   ...values: Parameters<Agent[Method]>
 ): Promise<Awaited<ReturnType<Agent[Method]>>> {
-  return frame.evaluate(`${AGENT_NAME}.${method}(...${JSON.stringify(values)})`);
+  return realm.evaluate(`${AGENT_NAME}.${method}(...${JSON.stringify(values)})`);
 }
 
 /** Has the agent of a frame's parent write `html` in the frame's place. */

@@ -32,7 +32,7 @@ export async function renderPage(
     await recorder?.start(tab.page);
     return new Capture(await tab.load(request), tab.page.mainFrame(), plan).run();
   };
-  const capturing = capture();
+  const capturing = until(tab.death, capture());
   try {
     const result = await until(deadline, request.signal ? until(request.signal, capturing) : capturing);
     return { result, isSound: true };

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Frame } from 'playwright';
 import type { Pulse } from './page/agent.js';
-import { ask } from './remote-agent.js';
+import { ask, type Realm } from './remote-agent.js';
 import type { Traffic } from './traffic.js';
 
 /** How long a page that shows content is given for its open requests and timers, after the last content came. */
@@ -25,14 +24,14 @@ export class Settler {
 
   /** @param isOver Whether to stop waiting: the time is up, or the page has left. */
   constructor(
-    private readonly frame: Frame,
+    private readonly realm: Realm,
     private readonly traffic: Traffic,
     private readonly isOver: () => boolean,
   ) {}
 
   /** Lets one frame pass, and settles only if that started a request. */
   async glance(): Promise<void> {
-    await ask(this.frame, 'pulse');
+    await ask(this.realm, 'pulse');
     if (this.traffic.isBusy) await this.settle();
   }
 
@@ -42,7 +41,7 @@ export class Settler {
     this.traffic.noteProgress();
     while (!this.isOver()) {
       const askedAt = performance.now();
-      const pulse = await ask(this.frame, 'pulse');
+      const pulse = await ask(this.realm, 'pulse');
       this.scripted = pulse.scripted;
       this.hasLoaded ||= pulse.loaded;
       const hasChanged = pulse.changes !== this.changes;
@@ -64,19 +63,19 @@ export class Settler {
   private async expectsMore(pulse: Pulse, quietMs: number, lastContentAt: number): Promise<boolean> {
     const { isBusy, lastAnswerAt, lastStreamAt } = this.traffic;
     const now = performance.now();
-    // The parser waits for a slow script, and the rest of the document with it.
-    if (!pulse.parsed) return true;
+    // The parser may be waiting for a slow script, and a frame for its turn at the host.
+    if (!pulse.parsed || this.traffic.awaitsFrame) return true;
     const isWorking = isBusy || pulse.working || !this.hasLoaded;
     if (isWorking && quietMs < PATIENCE_MS) return true;
     if (!pulse.scripted) return false;
     if (now - lastStreamAt < UNSEEN_WORK_MS && quietMs < PATIENCE_MS) return true;
     if (pulse.ticking && !isWorking && now - Math.max(lastAnswerAt, lastContentAt) < POLL_GRACE_MS) return true;
 
-    if (!(await ask(this.frame, 'showsPlaceholder'))) return false;
+    if (!(await ask(this.realm, 'showsPlaceholder'))) return false;
     const mayStillCome = pulse.ticking || Number.isFinite(lastStreamAt);
     const waitedMs = Math.min(quietMs, now - lastAnswerAt);
     if (this.traffic.isBusy || waitedMs < (mayStillCome ? PLACEHOLDER_PATIENCE_MS : UNSEEN_WORK_MS)) return true;
-    await ask(this.frame, 'dismissPlaceholders');
+    await ask(this.realm, 'dismissPlaceholders');
     return false;
   }
 

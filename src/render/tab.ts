@@ -2,13 +2,15 @@ import type { BrowserContext, CDPSession, Frame, Page } from 'playwright';
 import { withoutFragment } from '../page-url.js';
 import { Gate } from './gate.js';
 import { AGENT_SCRIPT } from './page/script.js';
+import { mainRealmOf, type Realm } from './remote-agent.js';
 import { Traffic } from './traffic.js';
-import type { RenderRequest, RenderSettings } from './types.js';
+import type { BrowserCookie, RenderRequest, RenderSettings } from './types.js';
 
 const STORED_DATA = 'local_storage,indexeddb,cache_storage,file_systems';
 
 /** One page's stay in a tab. */
 export interface Visit {
+  readonly main: Realm;
   readonly gate: Gate;
   readonly traffic: Traffic;
   /** True once for each frame that has a document worth reading. */
@@ -20,7 +22,7 @@ export interface Visit {
 /** A browser page that is used again and again. It is alone in its context, so that no two pages share any state. */
 export class Tab {
   uses = 0;
-  private hasCrashed = false;
+  private readonly dying = new AbortController();
   private visit?: Visit;
   private readonly spentFrames = new WeakSet<Frame>();
   private readonly origins = new Set<string>();
@@ -48,7 +50,8 @@ export class Tab {
     page.on('framenavigated', (frame) => {
       if (frame.url().startsWith('http')) this.origins.add(new URL(frame.url()).origin);
     });
-    page.on('crash', () => (this.hasCrashed = true));
+    page.on('crash', () => this.dying.abort(new Error('The page crashed the browser')));
+    page.on('close', () => this.dying.abort(new Error('The browser closed')));
   }
 
   static async open(context: BrowserContext, settings: RenderSettings): Promise<Tab> {
@@ -61,8 +64,9 @@ export class Tab {
     return new Tab(page, session, frameTree.frame.id, settings);
   }
 
-  get isDead(): boolean {
-    return this.hasCrashed || this.page.isClosed();
+  /** Aborts when the tab's process or the browser dies. */
+  get death(): AbortSignal {
+    return this.dying.signal;
   }
 
   async load(request: RenderRequest): Promise<Visit> {
@@ -70,6 +74,7 @@ export class Tab {
     // Going to another fragment of the same address would load nothing.
     if (withoutFragment(this.page.url()) === withoutFragment(request.url)) await this.leave();
     const visit: Visit = {
+      main: mainRealmOf(this.session),
       gate: new Gate(this.session, this.mainFrameId, request, this.settings),
       traffic: new Traffic(),
       takeFrame: (frame) => {
@@ -79,7 +84,7 @@ export class Tab {
       },
     };
     this.visit = visit;
-    if (request.cookies.length > 0) await this.page.context().addCookies(request.cookies);
+    if (request.cookies.length > 0) await this.addCookies(request.cookies);
     await this.page.goto(request.url, { waitUntil: 'commit', timeout: 0 });
     return visit;
   }
@@ -94,6 +99,14 @@ export class Tab {
     );
     this.origins.clear();
     await Promise.all([...clearing, this.page.context().clearCookies()]);
+  }
+
+  private async addCookies(cookies: readonly BrowserCookie[]): Promise<void> {
+    const context = this.page.context();
+    // Chromium refuses the whole list for one cookie that it would never have stored.
+    await context
+      .addCookies(cookies)
+      .catch(() => Promise.allSettled(cookies.map((cookie) => context.addCookies([cookie]))));
   }
 
   private async leave(): Promise<void> {

@@ -44,6 +44,10 @@ export class Traffic {
     return this.pending.size > 0;
   }
 
+  get awaitsFrame(): boolean {
+    return [...this.pending].some((request) => request.isNavigationRequest());
+  }
+
   /** Stops waiting for the open requests, and returns their URLs without the query, which may hold a token. */
   abandon(): string[] {
     const requests = [...this.pending];

@@ -38,7 +38,10 @@ test('gives the page its cookies and saved storage', async () => {
     '/me': (request) => request.headers.cookie ?? 'nobody',
   });
   const renderer = startRenderer({ storage: [{ origin: site.origin, localStorage: [{ name: 'token', value: 't' }] }] });
-  const cookies = [{ name: 'sid', value: 'x', domain: '127.0.0.1', path: '/', sameSite: 'Lax' as const }];
+  const cookies = [
+    { name: 'sid', value: 'x', domain: '127.0.0.1', path: '/', sameSite: 'Lax' as const },
+    { name: '__Host-refused', value: 'x', domain: '.example.com', path: '/a' },
+  ];
   expect(pageOf(await renderer.render(await requestFor(site.url(), { cookies }))).text).toBe('t sid=x');
 });
 

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -71,14 +71,24 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     const living = (id = group()) =>
       execFileSync('ps', ['-eo', 'pgid=,stat='], { encoding: 'utf8' }).match(new RegExp(`^ *${id} +[^Z ]`, 'gm'))
         ?.length ?? 0;
-    return { path, group, living };
+    const pidsOf = (pattern: string) =>
+      [
+        ...execFileSync('ps', ['-ewwo', 'pgid=,pid=,args='], { encoding: 'utf8' }).matchAll(
+          new RegExp(`^ *${group()} +(\\d+) ${pattern}`, 'gm'),
+        ),
+      ].map(([, pid]) => Number(pid));
+    return { path, group, living, pidsOf };
   }
 
-  test('renders a page again when the browser dies under it', async () => {
+  test.each([
+    ['the browser', ''],
+    ['its own process', '.*--type=renderer'],
+  ])('renders a page again when %s dies under it', async (_, pattern) => {
     const browser = await watchedBrowser();
     const site = await serveSite({
       '/': scripted('<main></main>', `main.append(await (await fetch('/data')).text())`),
-      '/data': () => (site.hits('/data') > 1 ? 'Second try' : void process.kill(-browser.group(), 'SIGKILL')),
+      '/data': () =>
+        site.hits('/data') > 1 ? 'Second try' : void spawnSync('kill', ['-9', ...browser.pidsOf(pattern).map(String)]),
     });
     const result = await startRenderer({ browser: browser.path }).render(await requestFor(site.url()));
     expect(pageOf(result).text).toBe('Second try');
@@ -90,9 +100,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     const renderer = startRenderer({ browser: browser.path, concurrency: 1 });
     await renderer.render(await requestFor(site.url()));
     const stuck = browser.group();
-    const members = execFileSync('ps', ['-ewwo', 'pgid=,pid=,args='], { encoding: 'utf8' });
-    const [, main] = new RegExp(`^ *${stuck} +(\\d+) (?!/bin/|.*--type=)`, 'm').exec(members)!;
-    process.kill(Number(main), 'SIGSTOP');
+    process.kill(browser.pidsOf('(?!/bin/|.*--type=)')[0], 'SIGSTOP');
     await renderer.render(await requestFor(site.url(), { timeoutMs: 1000 }));
     expect((await renderer.render(await requestFor(site.url()))).kind).toBe('rendered');
     await expect.poll(() => browser.living(stuck), { timeout: 10_000 }).toBe(0);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { redirect } from '../support/site.js';
 import { render, scripted } from './support.js';
@@ -121,4 +122,19 @@ test('keeps the source of a diagram that a script draws over', async () => {
     scripted('<pre class="mermaid">A --&gt; B</pre>', `document.querySelector('pre').innerHTML = '<svg></svg>'`),
   );
   expect(page.texts('pre > .language-mermaid')).toEqual(['A --> B']);
+});
+
+test("is not misled by a page's own globals and field names", async () => {
+  const page = await render(
+    `<script>class Text {}; var Element = 1, Map = 2</script><form><input name="attributes">Words</form>`,
+  );
+  expect(page.text).toBe('Words');
+});
+
+test('waits for a frame whose turn at the host is slow to come', async () => {
+  const page = await render(
+    { '/': '<p>Outer</p><iframe src="/frame"></iframe>', '/frame': 'Inner' },
+    { admitFrame: () => sleep(6000, true) },
+  );
+  expect(page.text).toBe('Outer Inner');
 });

@@ -27,7 +27,7 @@ export function createMarkup(): Markup {
     return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
   }
 
-  function valueOf({ name, value }: Attr): string {
+  function resolved(name: string, value: string): string {
     if (/^(href|src|poster|data-src)$/.test(name)) return resolve(value);
     if (/^(data-)?srcset$/.test(name)) return value.replace(/(?<=^\s*|,\s+)[^\s,]\S*[^\s,]/g, resolve);
     return value;
@@ -35,10 +35,9 @@ export function createMarkup(): Markup {
 
   function startTag(element: Element, reveal = false): string {
     let tag = `<${nameOf(element)}`;
-    for (const attribute of element.attributes) {
-      if (!ATTRIBUTE_NAME.test(attribute.name) || (reveal && /^(hidden|aria-hidden|style)$/.test(attribute.name)))
-        continue;
-      tag += ` ${attribute.name}="${escapeValue(valueOf(attribute))}"`;
+    for (const name of element.getAttributeNames()) {
+      if (!ATTRIBUTE_NAME.test(name) || (reveal && /^(hidden|aria-hidden|style)$/.test(name))) continue;
+      tag += ` ${name}="${escapeValue(resolved(name, element.getAttribute(name) ?? ''))}"`;
     }
     return `${tag}>`;
   }

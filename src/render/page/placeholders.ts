@@ -1,7 +1,7 @@
 import type { Tree } from './tree.js';
 
 export interface Placeholders {
-  areIn(root?: Node): boolean;
+  areIn(root?: Element): boolean;
   /** Stops waiting for the present ones. */
   dismiss(): void;
   /** The words of a notice that is still shown. A spinner may be an ornament, but a notice is plain. */
@@ -16,6 +16,8 @@ export function createPlaceholders(tree: Tree): Placeholders {
   const NOTICE = new RegExp(`^(${WAITING}).*(…|\\.\\.\\.)$`, 'i');
   const BARE_NOTICE = new RegExp(`^(${WAITING})\\W*$`, 'i');
   const SPINNER_NAME = /(^|[\s_-])(spinner|skeleton|shimmer|loader|loading)($|\s|[_-](indicator|spinner|border|row))/i;
+  const MAYBE_SPINNER = '[class*=spinner i], [class*=skeleton i], [class*=shimmer i], [class*=load i]';
+  const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
   const QUOTING = 'pre, code, a, button, h1, h2, h3, h4, h5, h6, th, dt, nav, aside, footer';
   const dismissed = new WeakSet<Node>();
 
@@ -28,29 +30,27 @@ export function createPlaceholders(tree: Tree): Placeholders {
   }
 
   function isSpinner(element: Element): boolean {
-    if (element.matches('[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])'))
-      return true;
-    return SPINNER_NAME.test(element.getAttribute('class') ?? '') && !element.matches('img') && !tree.textOf(element);
+    return SPINNER_NAME.test(element.className) && !element.matches('img') && !tree.textOf(element);
   }
 
-  function isEmptyArea(element: Element): boolean {
-    if (!element.matches('body, main, [role=main]')) return false;
-    const hasText = tree.textNodesOf(element).some((node) => tree.isShown(node));
-    return !hasText && tree.findAll('img, iframe, frame, canvas, video', element).length === 0;
+  function isEmptyArea(area: Element, texts: readonly Text[]): boolean {
+    const hasText = texts.some((node) => tree.closest(tree.parentOf(node), (at) => at === area) && tree.isShown(node));
+    return !hasText && tree.findAll('img, iframe, frame, canvas, video', area).length === 0;
   }
 
-  function find(root: Node = document): Node[] {
-    const found: Node[] = [];
-    tree.walk(root, (node) => {
-      const isSign =
-        node instanceof Text ? isNotice(node) : node instanceof Element && (isSpinner(node) || isEmptyArea(node));
-      if (isSign && !dismissed.has(node) && tree.isShown(node)) found.push(node);
-    });
-    return found;
+  function find(root: Element | Document = document): Node[] {
+    const texts = tree.textNodesOf(root);
+    const signs = [
+      ...texts.filter(isNotice),
+      ...tree.findAll(BUSY, root),
+      ...tree.findAll(MAYBE_SPINNER, root).filter(isSpinner),
+      ...tree.findAll('body, main, [role=main]', root).filter((area) => isEmptyArea(area, texts)),
+    ];
+    return signs.filter((sign) => !dismissed.has(sign) && tree.isShown(sign));
   }
 
   return {
-    areIn: (root?: Node) => find(root).length > 0,
+    areIn: (root) => find(root).length > 0,
     dismiss(): void {
       for (const node of find()) dismissed.add(node);
     },

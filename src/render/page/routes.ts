@@ -44,7 +44,7 @@ export function createRouteTest(tree: Tree, listeners: Listeners): RouteTest {
     const names = new Set<string>();
     for (const element of tree.findAll('[id]:not(a[href], li)')) {
       if (!tree.isShown(element) || element.closest('nav')) continue;
-      const parts = partsOf(encodeURI(element.id.replace(/\p{Cs}/gu, '')));
+      const parts = partsOf(encodeURI((element.getAttribute('id') ?? '').replace(/\p{Cs}/gu, '')));
       parts.forEach((_, start) => names.add(parts.slice(start).join('-')));
     }
     return names;

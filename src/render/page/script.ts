@@ -43,8 +43,12 @@ export const AGENT_NAME = '__sitemill';
 
 const partsSource = Object.entries(PAGE_PARTS).map(([name, part]) => `${name}: ${part.toString()}`);
 
+/** Taken before the page can declare its own `Text` or `Map`. */
+const GLOBALS = 'Element, HTMLElement, Text, Map, Set, Promise, URL, NodeFilter, Event, getComputedStyle';
+
 /** `__name` is a helper that esbuild's output calls, when the sources are run without a build. */
 export const AGENT_SCRIPT = `{
   const __name = (named) => named;
+  const { ${GLOBALS} } = window;
   Object.defineProperty(window, '${AGENT_NAME}', { value: (${createAgent.toString()})({ ${partsSource.join(',\n')} }) });
 }`;

@@ -3,7 +3,7 @@ export interface Tree {
   parentOf: (node: Node) => Element | null;
   /** Visits `root` and its descendants in order; returning false skips a node's children. */
   walk: (root: Node, visit: (node: Node) => boolean | void) => void;
-  findAll: (selector: string, root?: Element) => HTMLElement[];
+  findAll: (selector: string, root?: Element | Document) => HTMLElement[];
   closest: (start: Element | null, matches: (element: Element) => boolean) => Element | undefined;
   textNodesOf: (root: Node) => Text[];
   textOf: (root: Node) => string;
@@ -15,6 +15,7 @@ export interface Tree {
 
 /** The page as it is displayed: shadow roots stand in place of their hosts' children, and slots hold what they are given. */
 export function createTree(): Tree {
+  const UNREAD = /^(title|script|style|noscript|template)$/i;
   const closedRoots = new WeakMap<Element, ShadowRoot>();
   const rootListeners: ((root: ShadowRoot) => void)[] = [];
   let hasAttachedRoots = false;
@@ -73,11 +74,21 @@ export function createTree(): Tree {
     return undefined;
   }
 
+  function plainTextNodesOf(root: Node): Text[] {
+    const found: Text[] = [];
+    const texts = document.createNodeIterator(root, NodeFilter.SHOW_TEXT);
+    for (let node = texts.nextNode() as Text | null; node; node = texts.nextNode() as Text | null) {
+      if (/\S/.test(node.data) && !UNREAD.test(node.parentNode?.nodeName ?? '')) found.push(node);
+    }
+    return found;
+  }
+
   function textNodesOf(root: Node): Text[] {
+    if (!hasShadowRoots()) return plainTextNodesOf(root);
     const found: Text[] = [];
     walk(root, (node) => {
       if (node instanceof Text && /\S/.test(node.data)) found.push(node);
-      return !/^(head|script|style|noscript|template)$/i.test(node.nodeName);
+      return !UNREAD.test(node.nodeName);
     });
     return found;
   }
