@@ -65,11 +65,15 @@ export function labelOf(element: Element): string | undefined {
   return text.trim();
 }
 
-/** Removes what takes no room on the page: soft hyphens, zero-width spaces and control characters. */
-export function withoutInvisibles(text: string): string {
-  // eslint-disable-next-line no-control-regex
-  return text.replace(/[\u0000-\u0008\u000e-\u001f\u007f-\u009f\u00ad\u200b\ufeff]/g, '');
-}
+const CONTROLS = String.raw`\u0000-\u0008\u000e-\u001f\u007f-\u009f`;
+const CONTROL = new RegExp(`[${CONTROLS}]`, 'g');
+const INVISIBLE = new RegExp(`[${CONTROLS}\\u00ad\\u200b\\ufeff]`, 'g');
+
+/** Control characters show nothing on a page, but a terminal obeys them. */
+export const withoutControls = (text: string): string => text.replace(CONTROL, '');
+
+/** Also removes soft hyphens and zero-width spaces, which would split words for a search. */
+export const withoutInvisibles = (text: string): string => text.replace(INVISIBLE, '');
 
 const CONTROL_TAGS = tagSet('button label option optgroup select');
 const BOX_ROLES = tagSet('cell columnheader gridcell heading rowheader tab');

@@ -1,7 +1,7 @@
 import { isTag, isText, type Element } from 'domhandler';
 import { isListingChrome } from '../../html/chrome.js';
 import { gutterOf, isCodeBlock, isCodeLine, isSignature } from '../../html/code.js';
-import { findNear, HEADING_TAGS, UNSEEN_TAGS, withoutInvisibles } from '../../html/markup.js';
+import { findNear, HEADING_TAGS, UNSEEN_TAGS, withoutControls } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
 import { create, erase, labelLine, rewrite } from './edit.js';
 import { languageOf } from './languages.js';
@@ -42,7 +42,7 @@ function codeOf(listing: Element): string {
       owesLineEnd = !atLineStart || parts.length === start;
     };
   });
-  return withoutInvisibles(parts.join(''))
+  return withoutControls(parts.join(''))
     .replace(/\r\n?/g, '\n')
     .replace(/\n[ \t]*$/, '');
 }
