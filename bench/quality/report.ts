@@ -8,7 +8,9 @@ import { PEER_NAMES, readWithPeer, type Peer } from './peers.js';
 import { measureProduct, type Result } from './product.js';
 import { percent, printTable } from './table.js';
 
-const PEER_PAGES_PER_SITE = 20;
+/** The peers are slow, and get a fixed sample of the larger sets. */
+const PEER_WCXB_PAGES = 300;
+const PEER_PAGES_PER_SITE = 10;
 const RESULTS = join(CACHE, 'quality');
 
 const summaryOf = (results: readonly Result[]): Summary => summarize(results.map(({ score }) => score));
@@ -40,11 +42,15 @@ export async function printReport(peers: readonly Peer[] = PEER_NAMES): Promise<
     const lines = results.map(({ page: { id, url, type }, ...rest }) => JSON.stringify({ id, url, type, ...rest }));
     writeFileSync(join(RESULTS, `${pages[0]!.set}.jsonl`), `${lines.join('\n')}\n`);
     const summaries: [string, Summary][] = [['sitemill', summaryOf(results)]];
-    for (const peer of peers) summaries.push([peer, await measurePeer(peer, peerPages)]);
+    const note = peerPages.length < pages.length ? `, ${peerPages.length} pages` : '';
+    if (note && peers.length > 0)
+      summaries.push([`sitemill${note}`, summaryOf(results.filter(({ page }) => peerPages.includes(page)))]);
+    for (const peer of peers) summaries.push([peer + note, await measurePeer(peer, peerPages)]);
     return [results, summaries];
   };
 
-  const [wcxb, wcxbSummaries] = await measure(labelledPages('wcxb'));
+  const wcxbPages = labelledPages('wcxb');
+  const [wcxb, wcxbSummaries] = await measure(wcxbPages, sample(wcxbPages, PEER_WCXB_PAGES));
   const wcxbRow = ([name, { meanF1, precision, recall, gutted }]: [string, Summary]): (string | number)[] => [
     name,
     meanF1,

@@ -49,7 +49,8 @@ export function exampleOf(page: Page): Example | undefined {
   if (contentSize < (typeof page.truth === 'string' ? page.truth.length / 20 : 1)) return undefined;
 
   // Scores are means over pages, so a word counts for more where the content is short.
-  const scale = (SET_WEIGHTS[page.set] ?? MANUAL_WEIGHT) / (contentSize + 100);
+  const pageSize = blocks.reduce((sum, { size }) => sum + size, 0);
+  const scale = (SET_WEIGHTS[page.set] ?? MANUAL_WEIGHT) / (0.7 * contentSize + 0.15 * pageSize + 80);
   const weights = Float32Array.from(blocks, ({ size }) => size && Math.min(size + BLOCK_BONUS, 150) * scale);
   // The text is a slice of the page's source, and would keep all of it in memory.
   for (const block of blocks) block.text = '';

@@ -11,7 +11,7 @@ import { readModel, writeModel } from './store.js';
 export const SHIPPED_MODEL = fileURLToPath(new URL('../../src/extract/model.json', import.meta.url));
 
 /** Folds are filed under the shipped model's hash, so that retraining it retires them. */
-export function foldPath(fold: number): string {
+function foldPath(fold: number): string {
   const version = createHash('sha256').update(readFileSync(SHIPPED_MODEL)).digest('hex').slice(0, 12);
   return join(CACHE, 'folds', version, `${fold}.json`);
 }

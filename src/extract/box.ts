@@ -24,13 +24,31 @@ export interface Box {
 const FRAME_NAMES = `nav navbar navigation navheader navfooter navpath subnav topnav sidenav topbar masthead menu menubar
   mainmenu submenu sidebar sphinxsidebar breadcrumb breadcrumbs footer pagination pager prev cookie cookies consent
   share sharing social related newsletter subscribe advert advertisement ad ads promo modal skip feedback
-  searchbox editsection noprint`;
-const COMMENT_NAMES = 'comment comments commentlist disqus respond';
+  searchbox editsection noprint navbox catlinks printfooter`;
+const NAMES: readonly (readonly [role: number, names: string])[] = [
+  [Role.namedFrame, FRAME_NAMES],
+  [Role.namedComments | Role.namedFrame, 'comments commentlist disqus respond'],
+  // One comment is no sign of a frame: API generators give that name to descriptions.
+  [Role.namedComments, 'comment'],
+  [Role.namedTitle, 'title headline'],
+  [Role.namedContents, 'toc'],
+  [Role.label, 'tabs'],
+];
 
-const namedRoles = new Int32Array(TOKEN_SLOTS);
-for (const name of FRAME_NAMES.split(/\s+/)) namedRoles[tokenOf(name, Seed.name)] = Role.namedFrame;
-for (const name of COMMENT_NAMES.split(' ')) namedRoles[tokenOf(name, Seed.name)] = Role.namedComments;
-for (const name of ['title', 'headline']) namedRoles[tokenOf(name, Seed.name)] = Role.namedTitle;
+const namesBySlot = new Array<{ name: string; role: number } | undefined>(TOKEN_SLOTS).fill(undefined);
+for (const [role, names] of NAMES)
+  for (const name of names.split(/\s+/)) namesBySlot[tokenOf(name, Seed.name)] = { name, role };
+
+function namedRoles({ attribs }: Element, roles: number, tokens: readonly number[]): number {
+  let named = 0;
+  for (const token of tokens) {
+    const known = namesBySlot[token];
+    // Other words share the slot.
+    if (known && `${attribs.class} ${attribs.id}`.toLowerCase().includes(known.name)) named |= known.role;
+  }
+  // Only the list in a set of tabs holds their labels.
+  return roles & Role.list ? named : named & ~Role.label;
+}
 
 export const holds = (box: Box, block: number): boolean => block >= box.start && block < box.end;
 
@@ -46,7 +64,7 @@ export function boxOf(element: Element, roles: number, parent: number, above: Bo
   addTokens(tokens, attribs.role, Seed.name);
   addTokens(tokens, attribs.itemprop, Seed.name);
   addTokens(tokens, attribs['data-testid'], Seed.name);
-  if (above) for (let at = 1; at < tokens.length; at++) roles |= namedRoles[tokens[at]!]!;
+  if (above) roles |= namedRoles(element, roles, tokens);
   const context = (above?.context ?? 0) | roles;
   return { tag: name, parent, depth: (above?.depth ?? 0) + 1, roles, context, tokens, path, start, end: start };
 }

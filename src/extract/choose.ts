@@ -1,13 +1,14 @@
 import { holds } from './box.js';
 import { Choice } from './choice.js';
 import type { Layout } from './layout.js';
-import { isManual, keepManualWhole } from './manual.js';
+import { keepManualWhole } from './manual.js';
+import { isManual } from './page-kind.js';
 import type { PageStatistics } from './page-statistics.js';
 import { FRAME, Role } from './roles.js';
 import { settleHeadings, settleStructures, settleWordless } from './structures.js';
 
-/** The score to pass on a page that the model is sure of. It is under a half, because noise is better than loss. */
-const KEEP_SCORE = 0.47;
+/** The score to pass, were the model sure of the whole page. Its doubt lowers the bar: noise is better than loss. */
+const KEEP_SCORE = 0.63;
 const SCORE_STEPS = 50;
 /** Hidden text stays when it is this long and outweighs the visible by this much: a script was going to show it. */
 const MIN_VEILED_SIZE = 50;
@@ -64,7 +65,7 @@ export function chooseContent(page: PageStatistics, scores: Float32Array): Choic
   const choice = new Choice(page.layout, scores);
   barHidden(choice);
   barDialogs(choice, page);
-  const threshold = KEEP_SCORE * expectedF1(choice);
+  const threshold = KEEP_SCORE * expectedF1(choice) ** 2;
   for (let at = 0; at < blocks.length; at++) choice.set(at, at + 1, scores[at]! > threshold);
   settleStructures(choice, page, threshold);
   if (isManual(choice, page)) keepManualWhole(choice, page);

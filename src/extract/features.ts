@@ -69,7 +69,11 @@ export class FeatureReader {
     this.add(ratio(prose.within(layout.boxes[densest]!), prose.all));
     this.add(this.page.shareUnder(Role.main));
     this.add(this.page.shareUnder(Role.article));
+    this.add(this.page.shareUnder(Role.namedComments));
+    // In a thread, little is left beside the comments.
+    this.add(this.page.uncommentedProse);
     this.add(head.type === 'article' ? 2 : head.socialTags > 0);
+    this.add(head.type.includes('product'));
   }
 
   private addText(block: Block, at: number): void {

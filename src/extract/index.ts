@@ -62,6 +62,6 @@ export function extractContent(document: Document, rules: ContentRules, options:
     if (choice.keep[at]) keptWords += words;
     if (choice.keep[at] || !(choice.contextOf(at) & Role.hidden)) visibleWords += words;
   });
-  const dropped = unwanted.concat(traceChoice(choice, model !== undefined));
+  const dropped = unwanted.concat(traceChoice(choice));
   return { content: body, visibleWords, keptWords, dropped, warnings };
 }

@@ -4,7 +4,9 @@ import { readLinkedData } from './linked-data.js';
 import { readStatements, tidy } from './statements.js';
 
 const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
-  parsely-pub-date pubdate publishdate publish-date <published> date dc.date dcterms.created <time>`.split(/\s+/);
+  parsely-pub-date pubdate publishdate publish-date <published> date dc.date dcterms.created <time> <date>`.split(
+  /\s+/,
+);
 const AUTHOR_KEYS = 'author article:author citation_author dc.creator parsely-author <author> <byline>'.split(' ');
 const MAX_AUTHOR_LENGTH = 100;
 const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
@@ -13,7 +15,6 @@ const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
 function titleOf(full: string | undefined, others: readonly (string | undefined)[], site = ''): string | undefined {
   const names = others.filter((name): name is string => Boolean(name));
   if (!full) return names[0];
-  if (names.includes(full) && !(site && full.endsWith(site))) return full;
   const own = names.find((name) => name !== site && full.startsWith(name) && SEPARATOR.test(full.slice(name.length)));
   if (own || !site || !full.endsWith(site)) return own ?? full;
   return /^(.+?)\s?(?:[|·•»—–｜]|::|\s-)\s?$/.exec(full.slice(0, -site.length))?.[1] ?? full;
@@ -37,7 +38,7 @@ function dateOf(text: string | undefined): string | undefined {
 function authorOf(text: string | undefined): string | undefined {
   const name = text?.replace(/^(?:(?:written|posted) by|by|author)\b:?\s*/i, '').replace(/\s[|·•].*/, '');
   // Profile addresses and whole bylines with their dates stand in the same places as names.
-  return name && name.length <= MAX_AUTHOR_LENGTH && !/^https?:|\b\d{4}\b/.test(name) ? name : undefined;
+  return name && name.length <= MAX_AUTHOR_LENGTH && !/^\P{L}|:|\s\d\d|\s\d,/u.test(name) ? name : undefined;
 }
 
 /** What the page states about itself. Call it before extraction, which prunes the tree. */

@@ -2,7 +2,7 @@ import { FeatureReader } from './features.js';
 import type { Lexicon } from './lexicon.js';
 import type { PageStatistics } from './page-statistics.js';
 
-/** Boosted decision trees, all complete and of one depth, stored level by level. */
+/** An even number of boosted decision trees, all complete and of one depth, stored level by level. */
 export interface Forest {
   readonly depth: number;
   /** For each fork, the feature that it reads; a value above the threshold goes to the second child. */
@@ -38,15 +38,26 @@ export function decodeModel({ depth, arrays }: StoredModel): Model {
   };
 }
 
+/** Log-odds past which the remaining trees cannot matter. Most blocks get there early. */
+const SURELY_CONTENT = 3;
+const SURELY_NOT = -4.5;
+
 function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Array): number {
   const width = 1 << depth;
   let sum = 0;
-  for (let tree = 0; tree < leaves.length; tree += width) {
-    let node = 1;
-    while (node < width) node = 2 * node + +(row[features[tree + node]!]! > thresholds[tree + node]!);
-    sum += leaves[tree + node - width]!;
+  // Two trees at a time: each step waits on memory, and the processor can overlap the waits.
+  for (let left = 0; left < leaves.length && sum < SURELY_CONTENT && sum > SURELY_NOT; left += 2 * width) {
+    const right = left + width;
+    let inLeft = 1;
+    let inRight = 1;
+    while (inLeft < width) {
+      inLeft = 2 * inLeft + +(row[features[left + inLeft]!]! > thresholds[left + inLeft]!);
+      inRight = 2 * inRight + +(row[features[right + inRight]!]! > thresholds[right + inRight]!);
+    }
+    sum += leaves[left + inLeft - width]! + leaves[right + inRight - width]!;
   }
-  return 1 / (1 + Math.exp(-sum));
+  // A thousand menu links at one per cent each would add up to a doubt that the model does not have.
+  return sum <= SURELY_NOT ? 0 : 1 / (1 + Math.exp(-sum));
 }
 
 /** For each block, the chance that it is content. Blocks without words get 0. */

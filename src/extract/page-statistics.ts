@@ -20,6 +20,7 @@ export class PageStatistics {
   readonly size: Totals;
   readonly linkSize: Totals;
   readonly prose: Totals;
+  readonly uncommentedProse: number;
   readonly codeSize: Totals;
   readonly texts: Totals;
   readonly media: Totals;
@@ -52,6 +53,9 @@ export class PageStatistics {
     this.size = total((at) => blocks[at]!.size);
     this.linkSize = total((at) => blocks[at]!.linkSize);
     this.prose = total((at) => proseOf(blocks[at]!, contextOf(at)));
+    this.uncommentedProse = total((at) =>
+      contextOf(at) & Role.namedComments ? 0 : this.prose.between(at, at + 1),
+    ).all;
     this.codeSize = total((at) => blocks[at]!.codeSize);
     this.texts = total((at) => Math.sign(blocks[at]!.words));
     this.media = total((at) => blocks[at]!.media);

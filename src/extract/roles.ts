@@ -32,23 +32,18 @@ export const Role = {
   /** Its class or id says that it is part of the site's frame. */
   namedFrame: 1 << 25,
   namedComments: 1 << 26,
-  namedTitle: 1 << 29,
+  namedTitle: 1 << 27,
+  /** Its class or id says that it is a table of contents. */
+  namedContents: 1 << 28,
   /** It starts a new line. */
-  block: 1 << 27,
+  block: 1 << 29,
   /** An image, a player or a formula: content that has no words of its own. */
-  media: 1 << 28,
+  media: 1 << 30,
 } as const;
 
 /** The roles of what a site puts around its content. */
 export const FRAME =
-  Role.navigation |
-  Role.header |
-  Role.footer |
-  Role.aside |
-  Role.dialog |
-  Role.form |
-  Role.namedFrame |
-  Role.namedComments;
+  Role.navigation | Role.header | Role.footer | Role.aside | Role.dialog | Role.form | Role.namedFrame;
 
 /** The roles with which a page marks its content. */
 export const LANDMARK = Role.main | Role.article;
@@ -126,7 +121,7 @@ export function rolesOf(element: Element): number {
   return roles;
 }
 
-const UNSEEN_TAGS = new Set('title meta link base style template noscript noembed noframes datalist'.split(' '));
+const UNSEEN_TAGS = new Set('title meta link base style template noscript noembed noframes datalist xml'.split(' '));
 
 /** True for what a browser never draws. A script that holds TeX stands for a formula. */
 export function isUnseen({ name, attribs }: Element): boolean {

@@ -1,4 +1,5 @@
 import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
+import { isChrome } from '../html/chrome.js';
 import { nextOutside, textOf, walk } from '../html/walk.js';
 import { isUnseen } from './roles.js';
 
@@ -12,31 +13,25 @@ export interface Statements {
 }
 
 const MAX_HEADINGS = 5;
+const HEADER_REACH = 5;
 /** A title or name has no more nodes than this; an element that does wraps other things. */
 const MAX_LABEL_NODES = 60;
 const AUTHOR_NAME =
   /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|author[-_]+name|p-author)(?:\s|$)/i;
+const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
 const ELSEWHERE_NAME = /^(?:comments?|comment-?list|comments-area|related\S*|sidebar)(?:\s|$)/;
 const HOME = /^(?:https?:\/\/[^/]+)?[./]*(?:index\.html?)?$/;
-const PERMALINK = /^[\s¶#§🔗\u200b]*$/u;
 
 export const tidy = (text: string | undefined): string | undefined =>
   text?.replace(/[\s\p{Cc}\u200b]+/gu, ' ').trim() || undefined;
 
-const isPermalink = ({ name, attribs, firstChild }: Element): boolean =>
-  name === 'a' &&
-  attribs.href !== undefined &&
-  firstChild !== null &&
-  isText(firstChild) &&
-  PERMALINK.test(firstChild.data) &&
-  !firstChild.next;
-
 const isLogo = (heading: Element): boolean =>
   [heading.parent, ...heading.children].some((node) => node && isTag(node) && HOME.test(node.attribs.href ?? '#'));
 
-function labelOf(element: Element): string | undefined {
+/** The text of a title or byline, without its permalink sign, icons and buttons. */
+function nameIn(element: Element): string | undefined {
   let text = '';
   let node: AnyNode | null = element.firstChild;
   for (let count = 0; node; count++) {
@@ -44,10 +39,18 @@ function labelOf(element: Element): string | undefined {
     if (isText(node)) text += node.data;
     else if (isTag(node) && node.name === 'br') text += ' ';
     const isShown: boolean =
-      isTag(node) && !isUnseen(node) && !isPermalink(node) && node.name !== 'svg' && node.name !== 'button';
+      isTag(node) && !isUnseen(node) && !isChrome(node) && node.name !== 'svg' && node.name !== 'button';
     node = (isShown && (node as Element).firstChild) || nextOutside(node, element);
   }
   return tidy(text);
+}
+
+/** A `<time>` dates the page only when it stands with the byline. Elsewhere it may be any event's. */
+function isInHeader(time: Element): boolean {
+  let at: AnyNode | null = time;
+  for (let level = 0; at && isTag(at) && level < HEADER_REACH; level++, at = at.parent)
+    if (at.name === 'header' || /byline|meta|post-?date|posted|entry-date/i.test(at.attribs.class ?? '')) return true;
+  return false;
 }
 
 export function readStatements(document: Document): Statements {
@@ -67,7 +70,7 @@ export function readStatements(document: Document): Statements {
       if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) statements.robots.push(attribs.content ?? '');
     } else if (name === 'html') note('<html>', () => attribs.lang ?? attribs['xml:lang']);
     else if (name === 'title') note('<title>', () => textOf(node));
-    else if (name === 'h1' && headings.length < MAX_HEADINGS) headings.push(isLogo(node) ? undefined : labelOf(node));
+    else if (name === 'h1' && headings.length < MAX_HEADINGS) headings.push(isLogo(node) ? undefined : nameIn(node));
     else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
     else if (name === 'script' && attribs.type?.includes('ld+json')) statements.linkedData.push(textOf(node));
 
@@ -76,23 +79,14 @@ export function readStatements(document: Document): Statements {
       itemprop === 'datePublished' ||
       (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish')))
     )
-      note('<published>', () => attribs.datetime ?? attribs.content ?? labelOf(node));
+      note('<published>', () => attribs.datetime ?? attribs.content ?? nameIn(node));
     else if (name === 'time' && headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
       note('<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
+    else if (names && DATE_NAME.test(names)) note('<date>', () => nameIn(node));
     if (itemprop === 'author' || (name === 'a' && rel === 'author'))
-      note('<author>', () => attribs.content ?? labelOf(node));
-    else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => labelOf(node));
+      note('<author>', () => attribs.content ?? nameIn(node));
+    else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => nameIn(node));
     return name === 'body' || name === 'html' || !ELSEWHERE_NAME.test(attribs.id ?? names ?? '');
   });
   return statements;
-}
-
-const HEADER_REACH = 5;
-
-/** A `<time>` dates the page only when it stands with the byline. Elsewhere it may be any event's. */
-function isInHeader(time: Element): boolean {
-  let at: AnyNode | null = time;
-  for (let level = 0; at && isTag(at) && level < HEADER_REACH; level++, at = at.parent)
-    if (at.name === 'header' || /byline|meta|post-?date|posted|entry-date/i.test(at.attribs.class ?? '')) return true;
-  return false;
 }

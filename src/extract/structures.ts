@@ -8,6 +8,8 @@ const STRUCTURES = Role.list | Role.definitions | Role.table | Role.figure | Rol
 /** With more blocks than this to an item or cell, a list or table lays out cards or a whole page. */
 const MAX_BLOCKS_PER_PART = 2.5;
 const MAX_UNPARTED_BLOCKS = 8;
+/** The training labels are text, and undervalue a caption that brings an image with it. */
+const FIGURE_SCORE = 0.1;
 /** The least score of a heading over kept text, and of one over none. */
 const LEADING_HEADING_SCORE = 0.05;
 const LONE_HEADING_SCORE = 0.6;
@@ -27,10 +29,13 @@ export function settleStructures(choice: Choice, page: PageStatistics, threshold
     if (holds(box, page.title)) return false;
     return page.texts.within(box) <= (parts[at] ? parts[at] * MAX_BLOCKS_PER_PART : MAX_UNPARTED_BLOCKS);
   };
-  for (const box of choice.outermost(isWhole)) choice.set(box.start, box.end, choice.scoreOf(box) > threshold);
+  const [first, last] = [choice.keep.indexOf(1), choice.keep.lastIndexOf(1)];
+  for (const box of choice.outermost(isWhole)) {
+    const isInset = box.roles & Role.figure && box.start > first && box.end <= last;
+    choice.set(box.start, box.end, choice.scoreOf(box) > (isInset ? Math.min(FIGURE_SCORE, threshold) : threshold));
+  }
 
   // Code between two kept blocks belongs to them, however little it looks like prose.
-  const [first, last] = [choice.keep.indexOf(1), choice.keep.lastIndexOf(1)];
   for (let at = first + 1; at < last; at++) if (boxes[blocks[at]!.box]!.roles & Role.code) choice.set(at, at + 1, true);
 }
 
@@ -74,8 +79,8 @@ export function settleWordless(choice: Choice, page: PageStatistics): void {
       const after = end < holder.end && choice.keep[end] === 1;
       const isAmongKept = at > first && at < last && keptTexts.within(holder) > 0;
       const isFrame = choice.contextOf(at) & ~holder.context & FRAME & ~(holder.context & LANDMARK ? Role.header : 0);
-      const isCaptioned = choice.contextOf(at) & Role.figure && at > first && at < last;
-      choice.set(at, at + 1, Boolean(isCaptioned) || (!isFrame && (before || after || isAmongKept)));
+      const isInset = choice.contextOf(at) & ~holder.context & Role.figure && isAmongKept;
+      choice.set(at, at + 1, Boolean(isInset) || (!isFrame && (before || after || isAmongKept)));
     }
   }
 }

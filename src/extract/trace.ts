@@ -8,7 +8,7 @@ export interface DroppedBlock {
   readonly text: string;
   readonly words: number;
   readonly reason: string;
-  /** The chance that it was content; absent when the user's selectors dropped it. */
+  /** The chance that it was content; absent when a selector or the page's own markup settled that. */
   readonly score?: number;
 }
 
@@ -23,6 +23,9 @@ const REASONS: readonly (readonly [roles: number, reason: string])[] = [
   [Role.form, 'form'],
 ];
 
+/** Markup can be wrong about a passage this long, so the model's opinion of it is reported all the same. */
+const PASSAGE_WORDS = 20;
+
 const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 /** Names the plainest sign that a block is not content. */
@@ -34,12 +37,14 @@ export function reasonFor(choice: Choice, at: number): string {
   return linkSize > size / 2 ? 'links' : 'unlike the content';
 }
 
-export function traceChoice(choice: Choice, isScored: boolean): DroppedBlock[] {
+export function traceChoice(choice: Choice): DroppedBlock[] {
   const dropped: DroppedBlock[] = [];
   choice.layout.blocks.forEach(({ text, words }, at) => {
     if (choice.keep[at] || words === 0) return;
     const block = { text: tidy(text), words, reason: reasonFor(choice, at) };
-    dropped.push(isScored ? { ...block, score: Math.round(choice.scores[at]! * 1000) / 1000 } : block);
+    const isSettled =
+      choice.barred[at] && (words < PASSAGE_WORDS || choice.contextOf(at) & (Role.hidden | Role.dialog));
+    dropped.push(isSettled ? block : { ...block, score: Math.round(choice.scores[at]! * 1000) / 1000 });
   });
   return dropped;
 }

@@ -1,0 +1,51 @@
+import { holds, type Box } from './box.js';
+import type { Choice } from './choice.js';
+import type { PageStatistics } from './page-statistics.js';
+import { FRAME, LANDMARK, Role } from './roles.js';
+import { Totals } from './totals.js';
+
+/** A part that is named as frame stays when it scores this much. */
+const FRAME_SCORE = 0.5;
+/** A `<nav>` in the content with this many entries, and no more than an introduction beside it, is an index. */
+const MIN_INDEX_ENTRIES = 5;
+const MAX_INTRODUCTION_SIZE = 40;
+/** Inside the content, notes, footnotes and the heads of sections use these tags too. */
+const SECTION_PARTS = Role.aside | Role.header | Role.footer;
+
+/** Drops what the page itself marks as standing around its content, unless most of the prose is there. */
+export function barMarkedFrame(choice: Choice, page: PageStatistics): void {
+  const { blocks } = choice.layout;
+  const inside = new Totals(blocks.length, (at) => (choice.contextOf(at) & LANDMARK ? blocks[at]!.size : 0));
+  const frames = choice.outermost(
+    (box) =>
+      (box.roles & (Role.navigation | SECTION_PARTS)) !== 0 && inside.within(box) === 0 && !holds(box, page.title),
+  );
+  const prose = frames.reduce((sum, box) => sum + page.prose.within(box), 0);
+  if (inside.all > 0 && prose <= inside.all) for (const box of frames) choice.bar(box.start, box.end);
+}
+
+/** The parts inside `core` that both markup and model call the site's frame. */
+export function findFrames(choice: Choice, page: PageStatistics, core: Box): Box[] {
+  const { blocks, boxes } = choice.layout;
+  const kept = choice.keptSize();
+  const code = new Totals(blocks.length, (at) => boxes[blocks[at]!.box]!.roles & Role.code);
+  const isIndex = (box: Box): boolean =>
+    (core.context & LANDMARK) !== 0 &&
+    box.start > page.title &&
+    page.texts.within(box) >= MIN_INDEX_ENTRIES &&
+    page.size.within(core) - page.size.within(box) < Math.min(page.size.within(box), MAX_INTRODUCTION_SIZE);
+  // A table of contents that leads to no other page only repeats the headings.
+  const outwardLinks = new Totals(blocks.length, (at) => blocks[at]!.links - blocks[at]!.anchorLinks);
+  const isOutline = (box: Box): boolean =>
+    (box.roles & Role.namedContents) !== 0 &&
+    outwardLinks.within(box) === 0 &&
+    page.prose.within(box) === 0 &&
+    !(box.roles & (Role.heading | Role.paragraph));
+
+  return choice.outermost((box) => {
+    const roles = box.context & LANDMARK ? box.roles & ~SECTION_PARTS : box.roles;
+    if (!(roles & FRAME || isOutline(box)) || box.depth <= core.depth || box.context & Role.label) return false;
+    if (code.within(box) > 0 || holds(box, page.title) || (roles & Role.navigation && isIndex(box))) return false;
+    return kept.within(box) <= kept.all / 2 && choice.scoreOf(box) < FRAME_SCORE;
+  });
+}
