@@ -36,7 +36,7 @@ async function openDebugPage(page: Page, path: string) {
 }
 
 test('shows the screenshot, the marked original and the Markdown side by side', async ({ page }) => {
-  await page.setViewportSize({ width: 1280, height: 860 });
+  await page.setViewportSize({ width: 1280, height: 770 });
   await openDebugPage(page, '/prices');
   await expect(page.locator('.facts')).toContainText(/needed: its scripts add \d+ words/);
   await expect(page.getByAltText('The page in the browser')).toHaveJSProperty('naturalWidth', 1280);
