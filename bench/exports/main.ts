@@ -11,9 +11,8 @@ import { loadTokenCounter } from '../../src/text/tokens.js';
 import { wordsOf } from '../../src/text/words.js';
 import { printTable } from '../quality/table.js';
 import { siteUrl } from '../sites/catalogue.js';
-import { crawlArguments, inScratch, measure } from '../speed/measure.js';
+import { crawlArguments, inScratch, measure, SITEMILL } from '../speed/measure.js';
 
-const MAIN = join(import.meta.dirname, '../../dist/cli/main.js');
 const count = await loadTokenCounter();
 
 async function check(name: string, folder: string): Promise<string[]> {
@@ -23,8 +22,8 @@ async function check(name: string, folder: string): Promise<string[]> {
     string,
   ];
   await measure([...crawlArguments(siteUrl(name), out), '--assets']);
-  await measure([MAIN, 'export', out, '--format', 'chunks', '--out', chunkFile]);
-  await measure([MAIN, 'export', out, '--format', 'tree', '--out', tree]);
+  await measure([SITEMILL, 'export', out, '--format', 'chunks', '--out', chunkFile]);
+  await measure([SITEMILL, 'export', out, '--format', 'tree', '--out', tree]);
   const bodies = new Map<string, string>();
   for await (const page of originalPages(out)) bodies.set(page.url!, bodyOfPageFile(readPageFile(out, page)));
   const lines = readFileSync(chunkFile, 'utf8').trimEnd().split('\n');

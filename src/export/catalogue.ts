@@ -1,7 +1,7 @@
 import type { Sql } from '../sql.js';
-import { readManifest } from '../store/manifest.js';
 import { isPage, nameOf, type PageRow } from './pages.js';
 import { placeOf, sortKeyOf } from './place.js';
+import { checkedRows } from './rows.js';
 import { openScratch } from './scratch.js';
 
 const MAX_REDIRECTS = 20;
@@ -17,7 +17,7 @@ export class Catalogue {
 
   static async of(root: string): Promise<Catalogue> {
     const sql = openScratch(SCHEMA);
-    for await (const row of readManifest(root)) {
+    for await (const row of checkedRows(root)) {
       const file = isPage(row) ? row.file : null;
       for (const name of [row.url, row.path])
         if (name && (file ?? row.redirect_to))

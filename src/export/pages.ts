@@ -1,7 +1,8 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { messageOf, SitemillError } from '../errors.js';
-import { readManifest, type ManifestRow } from '../store/manifest.js';
+import type { ManifestRow } from '../store/manifest.js';
+import { checkedRows } from './rows.js';
 
 /** A row with a file is a page of the export, whatever its status: a page that failed keeps its last good copy. */
 export type PageRow = ManifestRow & { readonly file: string };
@@ -17,7 +18,7 @@ export function nameOf(row: ManifestRow): string {
 
 /** The export's pages without its duplicates. */
 export async function* originalPages(root: string): AsyncGenerator<PageRow> {
-  for await (const row of readManifest(root)) if (isPage(row) && !row.duplicate_of) yield row;
+  for await (const row of checkedRows(root)) if (isPage(row) && !row.duplicate_of) yield row;
 }
 
 /** A page file's text, front matter included. Git and editors on Windows may have changed its line ends. */

@@ -1,8 +1,9 @@
 import { SitemillError } from '../errors.js';
 import { nameOf } from '../export/pages.js';
+import { checkedRows } from '../export/rows.js';
 import { parseTypedUrl } from '../options/parse.js';
 import { pageUrl } from '../page-url.js';
-import { readManifest, type ManifestRow } from '../store/manifest.js';
+import type { ManifestRow } from '../store/manifest.js';
 
 const MAX_SIMILAR = 5;
 const MAX_HOPS = 20;
@@ -48,7 +49,7 @@ function namesFor(typed: string): string[] {
 /** The row for the earliest of `names` that has one. */
 async function findRow(root: string, names: readonly string[]): Promise<ManifestRow | undefined> {
   const found: ManifestRow[] = [];
-  for await (const row of readManifest(root)) {
+  for await (const row of checkedRows(root)) {
     const index = names.findIndex((name) => name === row.url || name === row.path || name === row.file);
     if (index === 0) return row;
     if (index > 0) found[index] ??= row;
@@ -61,7 +62,7 @@ async function explainAbsence(root: string, url: string, meanings: readonly stri
   const wanted = roughly(url);
   const similar: string[] = [];
   const met = { origin: false, crawl: false, limit: false };
-  for await (const row of readManifest(root)) {
+  for await (const row of checkedRows(root)) {
     if (similar.length < MAX_SIMILAR && roughly(nameOf(row)) === wanted) similar.push(nameOf(row));
     met.origin ||= origins.some((origin) => row.url?.startsWith(`${origin}/`));
     met.crawl ||= row.depth !== undefined;

@@ -1,6 +1,6 @@
 import { oneLine } from '../export/markdown-text.js';
 import { nameOf } from '../export/pages.js';
-import { readManifest } from '../store/manifest.js';
+import { checkedRows } from '../export/rows.js';
 import type { Problem } from '../store/tally.js';
 import type { Figures } from './figures.js';
 import { Findings, type Sample } from './findings.js';
@@ -17,7 +17,7 @@ export interface ExportSummary extends Figures {
 
 export async function summarise(root: string): Promise<ExportSummary> {
   const findings = new Findings();
-  for await (const row of readManifest(root)) findings.add(row);
+  for await (const row of checkedRows(root)) findings.add(row);
   const { figures, failed, skipped, doubtful } = findings;
   const counts = (samples: Map<string, Sample>): Record<string, number> =>
     Object.fromEntries([...samples].map(([reason, { count }]) => [reason, count]));

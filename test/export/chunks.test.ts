@@ -97,6 +97,10 @@ describe('a long block', () => {
     expect(pieces.map(render).join('')).not.toMatch(/<script|<img/);
   });
 
+  test('of indented code stays code', () => {
+    for (const piece of texts(`    ${'<b>bold</b> '.repeat(40)}`, 32)) expect(render(piece)).toMatch(/^<pre>/);
+  });
+
   test('inside thousands of quotes keeps its words', () => {
     expect(
       texts(`${'> '.repeat(3000)}${'word '.repeat(900)}`, 512)

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fateOf } from '../../src/report/fate.js';
+import { quality, writeExport } from '../export/support.js';
 import { sitemill } from '../support/cli.js';
 import { crawlSite } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
@@ -70,4 +71,12 @@ test('a folder that is no export is refused, and left empty', async () => {
     stderr: expect.stringContaining('not an export'),
   });
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test.each([
+  [{ status: 'OK' }, 'status'],
+  [{ quality: quality({ recall: '1' }) }, 'quality.recall'],
+])('an edited manifest gives an error, not a wrong figure: %#', async (damage, field) => {
+  const root = writeExport(scratchFolder(), [{ url: '/a' }, { url: '/b', ...damage }]);
+  await expect(fateOf(root, 'other.test')).rejects.toThrow(new RegExp(`Row 2 of .* has a wrong ${field}`));
 });

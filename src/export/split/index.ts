@@ -56,6 +56,8 @@ function splitByKind({ token, text, items }: Block, fits: Fits, depth: number): 
       const fenced = (code: string): string => `${token.markup}${token.info}\n${code}\n${token.markup}`;
       return framed(token.content.replace(/\n$/, ''), fenced, fits, splitLiteral);
     }
+    case 'code_block':
+      return framed(token.content.trimEnd(), (code) => code.replace(/^/gm, '    '), fits, splitLiteral);
     case 'table_open':
       return splitPipeTable(text, fits);
     case 'html_block':

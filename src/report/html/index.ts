@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { FrontPage } from '../../export/front-page.js';
 import { isPage } from '../../export/pages.js';
-import { readManifest } from '../../store/manifest.js';
+import { checkedRows } from '../../export/rows.js';
 import { FigureCounter, type Figures } from '../figures.js';
 import { describeFigures, GRADE_MEANINGS, number, percent } from '../wording.js';
 import { STYLE } from './style.js';
@@ -27,7 +27,7 @@ export async function* reportHtml(root: string): AsyncGenerator<string> {
   let checkedAt = '';
   let separator = '';
   yield `${HEAD}<script type="application/json" id="data">[`;
-  for await (const row of readManifest(root)) {
+  for await (const row of checkedRows(root)) {
     counter.add(row);
     if (isPage(row)) front.consider(row);
     if (row.checked_at && row.checked_at > checkedAt) checkedAt = row.checked_at;
