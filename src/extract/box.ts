@@ -35,6 +35,9 @@ const NAMES: readonly (readonly [role: number, names: string])[] = [
   [Role.label, 'tabs'],
 ];
 
+/** `has-sidebar` is no sidebar, and `card-footer` is not the page's. */
+const MODIFIER = /\b(?:has|with|no|card)[-_]+(?:sidebar|footer|nav|menu|ad)\w*/g;
+
 const namesBySlot = new Array<{ name: string; role: number } | undefined>(TOKEN_SLOTS).fill(undefined);
 for (const [role, names] of NAMES)
   for (const name of names.split(/\s+/)) namesBySlot[tokenOf(name, Seed.name)] = { name, role };
@@ -44,7 +47,8 @@ function namedRoles({ attribs }: Element, roles: number, tokens: readonly number
   for (const token of tokens) {
     const known = namesBySlot[token];
     // Other words share the slot.
-    if (known && `${attribs.class} ${attribs.id}`.toLowerCase().includes(known.name)) named |= known.role;
+    if (known && `${attribs.class} ${attribs.id}`.toLowerCase().replace(MODIFIER, '').includes(known.name))
+      named |= known.role;
   }
   // Only the list in a set of tabs holds their labels.
   return roles & Role.list ? named : named & ~Role.label;

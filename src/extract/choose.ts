@@ -9,6 +9,7 @@ import { settleHeadings, settleStructures, settleWordless } from './structures.j
 
 /** The score to pass, were the model sure of the whole page. Its doubt lowers the bar: noise is better than loss. */
 const KEEP_SCORE = 0.63;
+const MAX_KEEP_SCORE = 0.5;
 const SCORE_STEPS = 50;
 /** Hidden text stays when it is this long and outweighs the visible by this much: a script was going to show it. */
 const MIN_VEILED_SIZE = 50;
@@ -65,7 +66,7 @@ export function chooseContent(page: PageStatistics, scores: Float32Array): Choic
   const choice = new Choice(page.layout, scores);
   barHidden(choice);
   barDialogs(choice, page);
-  const threshold = KEEP_SCORE * expectedF1(choice) ** 2;
+  const threshold = Math.min(KEEP_SCORE * expectedF1(choice) ** 2, MAX_KEEP_SCORE);
   for (let at = 0; at < blocks.length; at++) choice.set(at, at + 1, scores[at]! > threshold);
   settleStructures(choice, page, threshold);
   if (isManual(choice, page)) keepManualWhole(choice, page);

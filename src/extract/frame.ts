@@ -1,5 +1,6 @@
 import { holds, type Box } from './box.js';
 import type { Choice } from './choice.js';
+import type { Layout } from './layout.js';
 import type { PageStatistics } from './page-statistics.js';
 import { FRAME, LANDMARK, Role } from './roles.js';
 import { Totals } from './totals.js';
@@ -9,6 +10,8 @@ const FRAME_SCORE = 0.5;
 /** A `<nav>` in the content with this many entries, and no more than an introduction beside it, is an index. */
 const MIN_INDEX_ENTRIES = 5;
 const MAX_INTRODUCTION_SIZE = 40;
+/** "On this page" and the like. */
+const MAX_CAPTION_SIZE = 5;
 /** Inside the content, notes, footnotes and the heads of sections use these tags too. */
 const SECTION_PARTS = Role.aside | Role.header | Role.footer;
 
@@ -24,11 +27,19 @@ export function barMarkedFrame(choice: Choice, page: PageStatistics): void {
   if (inside.all > 0 && prose <= inside.all) for (const box of frames) choice.bar(box.start, box.end);
 }
 
+/** Code blocks and the labels of tabs are content, whatever is wrapped around them. */
+function isVital({ blocks, boxes }: Layout, at: number): boolean {
+  const { box, links, anchorLinks } = blocks[at]!;
+  const { roles, context } = boxes[box]!;
+  const isTab = context & Role.label && !(context & Role.panel) && links === anchorLinks;
+  return Boolean(roles & Role.code || isTab);
+}
+
 /** The parts inside `core` that both markup and model call the site's frame. */
 export function findFrames(choice: Choice, page: PageStatistics, core: Box): Box[] {
-  const { blocks, boxes } = choice.layout;
+  const { blocks } = choice.layout;
   const kept = choice.keptSize();
-  const code = new Totals(blocks.length, (at) => boxes[blocks[at]!.box]!.roles & Role.code);
+  const vital = new Totals(blocks.length, (at) => +isVital(choice.layout, at));
   const isIndex = (box: Box): boolean =>
     (core.context & LANDMARK) !== 0 &&
     box.start > page.title &&
@@ -39,13 +50,13 @@ export function findFrames(choice: Choice, page: PageStatistics, core: Box): Box
   const isOutline = (box: Box): boolean =>
     (box.roles & Role.namedContents) !== 0 &&
     outwardLinks.within(box) === 0 &&
-    page.prose.within(box) === 0 &&
+    page.size.within(box) - page.linkSize.within(box) <= MAX_CAPTION_SIZE &&
     !(box.roles & (Role.heading | Role.paragraph));
 
   return choice.outermost((box) => {
     const roles = box.context & LANDMARK ? box.roles & ~SECTION_PARTS : box.roles;
     if (!(roles & FRAME || isOutline(box)) || box.depth <= core.depth || box.context & Role.label) return false;
-    if (code.within(box) > 0 || holds(box, page.title) || (roles & Role.navigation && isIndex(box))) return false;
-    return kept.within(box) <= kept.all / 2 && choice.scoreOf(box) < FRAME_SCORE;
+    if (vital.within(box) > 0 || holds(box, page.title) || (roles & Role.navigation && isIndex(box))) return false;
+    return kept.within(box) <= kept.all / 2 && (isOutline(box) || choice.scoreOf(box) < FRAME_SCORE);
   });
 }

@@ -8,6 +8,9 @@ const STRUCTURES = Role.list | Role.definitions | Role.table | Role.figure | Rol
 /** With more blocks than this to an item or cell, a list or table lays out cards or a whole page. */
 const MAX_BLOCKS_PER_PART = 2.5;
 const MAX_UNPARTED_BLOCKS = 8;
+/** Between kept blocks, a structure with few links needs only this score. */
+const INSET_SCORE = 0.2;
+const INSET_LINK_SHARE = 0.5;
 /** The training labels are text, and undervalue a caption that brings an image with it. */
 const FIGURE_SCORE = 0.1;
 /** The least score of a heading over kept text, and of one over none. */
@@ -31,8 +34,16 @@ export function settleStructures(choice: Choice, page: PageStatistics, threshold
   };
   const [first, last] = [choice.keep.indexOf(1), choice.keep.lastIndexOf(1)];
   for (const box of choice.outermost(isWhole)) {
-    const isInset = box.roles & Role.figure && box.start > first && box.end <= last;
-    choice.set(box.start, box.end, choice.scoreOf(box) > (isInset ? Math.min(FIGURE_SCORE, threshold) : threshold));
+    const isInset =
+      box.start > first &&
+      box.end <= last &&
+      (box.roles & Role.figure || page.linkSize.within(box) < page.size.within(box) * INSET_LINK_SHARE);
+    choice.set(
+      box.start,
+      box.end,
+      choice.scoreOf(box) >
+        (isInset ? Math.min(box.roles & Role.figure ? FIGURE_SCORE : INSET_SCORE, threshold) : threshold),
+    );
   }
 
   // Code between two kept blocks belongs to them, however little it looks like prose.

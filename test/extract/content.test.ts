@@ -135,6 +135,19 @@ test('a manual keeps its short lines, notes and entries, and drops its own navig
   expect(extract(page).html).toBe(`<main><article>${content}</article></main>`);
 });
 
+test('components keep their parts, whatever those are called', () => {
+  const main = `<main><h1>Parts</h1><div class="card card--has-footer"><h2>Head</h2><div class="card-footer"><a href="/x">Go</a></div></div>
+    <div class="tab-group__nav"><div role="tablist"><div role="tab">A</div></div></div><div role="tabpanel">One</div>
+    <div class="tsd-comment"><p>The name.</p></div></main>`;
+  expect(extract(MENU + main).html).toBe(main);
+});
+
+test('a table of contents goes when it only repeats the headings', () => {
+  const contents = (href: string) => `<div class="toc"><ul><li><a href="${href}">Wheels</a></li></ul></div>`;
+  expect(extract(article(contents('#wheels'))).text).not.toContain('Wheels');
+  expect(extract(article(contents('wheels.html'))).text).toContain('Wheels');
+});
+
 test('an article behind a cookie dialog is kept, without the dialog', () => {
   const main = `<main aria-hidden="true"><h1>Mills</h1><p>${PROSE[2]}</p></main>`;
   const dialog = `<div role="dialog"><h1>Your privacy</h1><p>We use cookies. ${PROSE[0]} ${PROSE[1]}</p></div>`;
