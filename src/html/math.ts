@@ -77,7 +77,7 @@ const IN_PROSE = new RegExp(
   ].join('|'),
   'gs',
 );
-const TEX_COMMAND = /\\[a-zA-Z]{2}|[\w)}]\^[\w{\\]|_\{|\b[a-zA-Z]_[a-zA-Z\d]\b/;
+const TEX_COMMAND = /\\[a-zA-Z]{2}|[\w)}]\^[\w{\\]|[|\]]\^[\d{]|_\{|\b[a-zA-Z]_[a-zA-Z\d]\b/;
 const PLAIN_ALGEBRA = /^(?!.*[a-zA-Z]{3})(?=.*[a-zA-Z\d])[\w\s=<>+\-/(),.|']+$/s;
 const PROSE_MAX_LENGTH = 100_000;
 

@@ -22,7 +22,9 @@ export const math: Rule = {
       gap +
       delimitedTex(node)
         .replace(/<(?! )|\](?=\()|\[(?=\^)|&(?=#?\w+;)/g, '$& ')
-        .replaceAll('`', '‘');
+        .replaceAll('`', '‘')
+        // In a cell, this would be read as an escaped pipe.
+        .replace(/\\./g, (command) => (command === '\\|' && node.within('TD', 'TH') ? '\\Vert{}' : command));
     return node.within('A') ? tex.replaceAll('[', '\\lbrack ').replaceAll(']', '\\rbrack ') : tex;
   },
 };
