@@ -72,7 +72,6 @@ export function chooseContent(page: PageStatistics, scores: Float32Array): Choic
   if (isManual(choice, page)) keepManualWhole(choice, page);
   else settleHeadings(choice, page);
   if (page.title >= 0) choice.set(page.title, page.title + 1, true);
-  if (choice.keptSize().all === 0) return chooseVisible(page.layout);
-  settleWordless(choice, page);
+  if (choice.keptSize().all > 0) settleWordless(choice, page);
   return choice;
 }

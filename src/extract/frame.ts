@@ -24,7 +24,8 @@ export function barMarkedFrame(choice: Choice, page: PageStatistics): void {
       (box.roles & (Role.navigation | SECTION_PARTS)) !== 0 && inside.within(box) === 0 && !holds(box, page.title),
   );
   const prose = frames.reduce((sum, box) => sum + page.prose.within(box), 0);
-  if (inside.all > 0 && prose <= inside.all) for (const box of frames) choice.bar(box.start, box.end);
+  const hasContent = blocks.some(({ size, media }, at) => size + media > 0 && choice.contextOf(at) & LANDMARK);
+  if (hasContent && prose <= inside.all) for (const box of frames) choice.bar(box.start, box.end);
 }
 
 /** Code blocks and the labels of tabs are content, whatever is wrapped around them. */

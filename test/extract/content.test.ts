@@ -87,7 +87,6 @@ describe('a small page', () => {
     '<div class="has-sidebar"><p>Wrapped.</p></div>',
     '<header><h1>Title</h1><p>Lead.</p></header><main><p>Body.</p></main>',
     '<main><h1>News</h1><article><h2>One</h2><p>First.</p></article><article><h2>Two</h2></article></main>',
-    '<nav><a href="/a">Only a menu</a></nav>',
     '<img src="/only.png">',
   ])('loses nothing: %s', (html) => {
     expect(extract(html).html).toBe(html);
@@ -109,6 +108,10 @@ describe('a small page', () => {
       fc.property(page, (html) => extract(html).html === html),
       { seed: 1, numRuns: 200 },
     );
+  });
+
+  test('whose content is one image keeps it, without the menu', () => {
+    expect(extract(`${MENU}<main><img src="/map.png"></main>${FOOTER}`).html).toBe('<main><img src="/map.png"></main>');
   });
 
   test('with no content is empty', () => {
