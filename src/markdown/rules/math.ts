@@ -24,7 +24,7 @@ export const math: Rule = {
         .replace(/<(?! )|\](?=\()|\[(?=\^)|&(?=#?\w+;)/g, '$& ')
         .replaceAll('`', '‘')
         // In a cell, this would be read as an escaped pipe.
-        .replace(/\\./g, (command) => (command === '\\|' && node.within('TD', 'TH') ? '\\Vert{}' : command));
+        .replace(/\\./g, (command) => (command === '\\|' && node.within('TD', 'TH') ? '‖' : command));
     return node.within('A') ? tex.replaceAll('[', '\\lbrack ').replaceAll(']', '\\rbrack ') : tex;
   },
 };
