@@ -89,7 +89,7 @@ export function standsApart(element: Element): boolean {
   const before = element.prev;
   if (!before || !isTag(before)) return false;
   if (CONTROL_TAGS.has(before.name)) return true;
-  if (before.name === 'a' && element.name === 'a') return before.attribs.href !== element.attribs.href;
+  if (before.name === 'a' && element.name === 'a' && before.attribs.href !== element.attribs.href) return true;
   if (!BOX_TAGS.has(before.name) || !BOX_TAGS.has(element.name)) return false;
   if (before.attribs.class === undefined && element.attribs.class === undefined) return false;
   const seam = (labelOf(before)?.at(-1) ?? ' ') + (labelOf(element)?.[0] ?? ' ');

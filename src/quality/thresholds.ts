@@ -21,7 +21,7 @@ export const LOST_PASSAGE = { minWords: 4, minShare: 0.8 };
 export const STRUCTURE_LOSS = { tables: 0, codeBlocks: 0, rows: 0.5, headings: 0.5, listItems: 0.5 };
 
 /** Share of the page's content that extraction is expected to have dropped, by its own scores. */
-export const DOUBT: Limits = { B: 0.06, C: 0.3 };
+export const DOUBT: Limits = { B: 0.05, C: 0.3 };
 
 /** A dropped block is shown as a sample when it is this long, and this likely to have been content. */
 export const DOUBTFUL_BLOCK = { minWords: 8, minScore: 0.15 };
