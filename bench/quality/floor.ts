@@ -15,7 +15,7 @@ export function checkFloor(): boolean {
     summarize(measureProduct(...input).map(({ score }) => score));
   const wcxb = summaryOf(sample(labelledPages('wcxb'), WCXB_SAMPLE));
   const checks: [name: string, figure: number, floor: number][] = [
-    ['WCXB F1', wcxb.meanF1, 0.88],
+    ['WCXB F1', wcxb.meanF1, 0.895],
     ['WCXB pages not gutted', 1 - wcxb.gutted, 0.97],
     ['Articles F1', summaryOf(labelledPages('articles')).f1OfMeans, 0.95],
   ];
