@@ -18,6 +18,7 @@ interface Message {
 
 /** The part of HAR 1.2, as Playwright writes it, that is read or cleaned here. */
 export interface HarEntry {
+  readonly startedDateTime: string;
   readonly request: Message & {
     readonly method: string;
     readonly url: string;

@@ -94,7 +94,7 @@ function diagnose(evidence: Evidence, options: DebugOptions, redact: Redact): { 
     original === undefined
       ? undefined
       : markPage(original, fellBack ? { remove: rules.remove, wholePage: true } : rules);
-  const entries = har?.log.entries ?? [];
+  const entries = har?.log.entries.filter((entry) => Date.parse(entry.startedDateTime) < recording.capturedAt) ?? [];
 
   const findings: Omit<Diagnosis, 'next'> = {
     page: subject.bytes ? subject.name : examination.url,

@@ -18,6 +18,8 @@ export class Recording implements Recorder {
   result?: RenderResult;
   screenshot?: Buffer;
   errors: string[] = [];
+  /** What the page does after this comes from trying its links, and says nothing about it. */
+  capturedAt = Infinity;
 
   /** @param scratch A folder that only this user can read. */
   constructor(
@@ -32,14 +34,19 @@ export class Recording implements Recorder {
   async start(page: Page): Promise<void> {
     this.errors = [];
     this.screenshot = undefined;
-    page.on('pageerror', (error) => this.errors.push(`${error.name}: ${error.message}`));
+    this.capturedAt = Infinity;
+    const note = (error: string): void => {
+      if (Date.now() < this.capturedAt) this.errors.push(error);
+    };
+    page.on('pageerror', (error) => note(`${error.name}: ${error.message}`));
     page.on('console', (message) => {
-      if (message.type() === 'error' && !FAILED_REQUEST.test(message.text())) this.errors.push(message.text());
+      if (message.type() === 'error' && !FAILED_REQUEST.test(message.text())) note(message.text());
     });
     if (this.traces) await page.context().tracing.start({ screenshots: true, snapshots: true });
   }
 
   async captured(page: Page): Promise<void> {
+    this.capturedAt = Date.now();
     const clip = { x: 0, y: 0, width: page.viewportSize()?.width ?? 0, height: TALLEST_SCREENSHOT_PX };
     await page.evaluate(() => scrollTo({ top: 0, behavior: 'instant' }));
     // A page that is too busy to be pictured has still been captured.

@@ -137,3 +137,15 @@ test("refuses a missing file, and a folder in which it would overwrite someone's
   expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining('Choose another --out') });
   expect(run.read('index.html')).toBe('Mine');
 });
+
+test('does not blame a page for the faults of the routes that it links to', async () => {
+  const site = await serveSite({
+    '/': scripted(
+      '<nav><a href="#/other">Other</a></nav><main><p>The first view of this small app.</p></main>',
+      `onhashchange = async () => { await fetch('/other.json'); show(); }`,
+    ),
+  });
+  const run = await debug(site.url());
+  expect(site.hits('/other.json')).toBe(1);
+  expect(run.findings()).toMatchObject({ consoleErrors: [], failedRequests: [] });
+});
