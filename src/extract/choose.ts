@@ -66,7 +66,9 @@ export function chooseContent(page: PageStatistics, scores: Float32Array): Choic
   const choice = new Choice(page.layout, scores);
   barHidden(choice);
   barDialogs(choice, page);
-  const threshold = Math.min(KEEP_SCORE * expectedF1(choice) ** 2, MAX_KEEP_SCORE);
+  // Under an article, what the model is unsure of is mostly readers' comments. Elsewhere it may be the whole listing.
+  const confidence = expectedF1(choice) ** (page.head.type === 'article' ? 1 : 2);
+  const threshold = Math.min(KEEP_SCORE * confidence, MAX_KEEP_SCORE);
   for (let at = 0; at < blocks.length; at++) choice.set(at, at + 1, scores[at]! > threshold);
   settleStructures(choice, page, threshold);
   if (isManual(choice, page)) keepManualWhole(choice, page);
