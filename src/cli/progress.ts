@@ -2,6 +2,7 @@ import { SingleBar } from 'cli-progress';
 import type { Progress } from '../crawl/types.js';
 import { counted, say } from './terminal.js';
 
+const LIVE_LINE_EVERY_MS = 100;
 const PLAIN_LINE_EVERY_MS = 5000;
 
 /** A live line on a terminal, and a plain line now and then anywhere else. */
@@ -11,13 +12,12 @@ export class ProgressDisplay {
   private bar?: SingleBar;
 
   update({ pages, done, pending }: Progress): void {
-    const seconds = Math.round((Date.now() - this.startedAt) / 1000);
+    const isLive = process.stderr.isTTY && process.env.TERM !== 'dumb';
+    if (Date.now() - this.lastLineAt < (isLive ? LIVE_LINE_EVERY_MS : PLAIN_LINE_EVERY_MS)) return;
+    this.lastLineAt = Date.now();
+    const seconds = Math.round((this.lastLineAt - this.startedAt) / 1000);
     const line = `${counted(pages, 'page')}, ${pending.toLocaleString('en')} to go, ${seconds} s`;
-    if (!process.stderr.isTTY || process.env.TERM === 'dumb') {
-      if (Date.now() - this.lastLineAt < PLAIN_LINE_EVERY_MS) return;
-      this.lastLineAt = Date.now();
-      return say(line);
-    }
+    if (!isLive) return say(line);
     if (!this.bar) {
       this.bar = new SingleBar({
         format: '{bar} {line}',

@@ -3,6 +3,7 @@ import type { Resource, Warning } from '../model.js';
 
 /** Pages put their `<meta charset>` after long comments and scripts. */
 const HTML_PRESCAN_BYTES = 64 * 1024;
+const META_TAG_BYTES = 512;
 /** In other text a `<meta>` is only an example, so nothing past a byte order mark is read. */
 const TEXT_PRESCAN_BYTES = 3;
 const CHARSET = /;\s*charset\s*=\s*["']?([^\s"';]+)/i;
@@ -18,9 +19,14 @@ export function decode({ bytes, contentType }: Resource, syntax: 'html' | 'text'
   const encoding = getEncoding(buffer, {
     transportLayerEncodingLabel: CHARSET.exec(contentType ?? '')?.[1],
     defaultEncoding: 'utf-8',
-    maxBytes: syntax === 'html' ? HTML_PRESCAN_BYTES : TEXT_PRESCAN_BYTES,
+    maxBytes: syntax === 'html' ? prescanBytesOf(buffer) : TEXT_PRESCAN_BYTES,
   });
   return { text: decodeBuffer(buffer, { userEncoding: encoding, maxBytes: 0 }), encoding };
+}
+
+// The sniffer is slow and reads on to its limit, so that is set just past the last place worth reading.
+function prescanBytesOf(page: Buffer): number {
+  return page.toString('latin1', 0, HTML_PRESCAN_BYTES).toLowerCase().lastIndexOf('charset') + META_TAG_BYTES;
 }
 
 /** Names the characters that the wrong encoding cost, unless the source itself was written with that loss. */

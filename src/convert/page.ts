@@ -1,9 +1,8 @@
 import type { Document } from 'domhandler';
-import { parseDocument } from 'htmlparser2';
 import { extractContent, readMetadata } from '../extract/index.js';
 import { detach } from '../extract/prune.js';
 import { select } from '../extract/selectors.js';
-import { parseHtml } from '../html/parse.js';
+import { parseHtml, parseLeniently } from '../html/parse.js';
 import { inspectPage, type Inspection } from '../inspect/index.js';
 import type { ContentRules, Metadata, Source } from '../model.js';
 import { finishDraft, keepAll } from './draft.js';
@@ -34,7 +33,7 @@ export function convertPage(html: string, source: Source, job: ConversionJob, de
     name: 'plain-text',
     run(attempts) {
       // Another parser, in case the first one was what failed.
-      const document = parseDocument(html);
+      const document = parseLeniently(html);
       const page = read(document);
       for (const selector of rules.remove ?? []) detach(select(document, selector));
       return finishDraft({ source, ...page, extraction: keepAll(paragraphsOf(document)) }, job, attempts);

@@ -1,17 +1,13 @@
+import { on } from 'node:events';
 import { parentPort } from 'node:worker_threads';
 import { convertResource } from './index.js';
-import type { ConversionJob, ConversionResult } from './job.js';
-
-export interface Assignment {
-  readonly id: number;
-  readonly job: ConversionJob;
-  readonly timeoutMs: number;
-}
+import type { Assignment } from './thread.js';
 
 // Document libraries log their doubts, and the process's output belongs to the user.
 for (const level of ['log', 'info', 'warn', 'error'] as const) console[level] = () => undefined;
 
-export default function convertAssignment({ id, job, timeoutMs }: Assignment): Promise<ConversionResult> {
-  parentPort?.postMessage(id);
-  return convertResource(job, timeoutMs);
+const port = parentPort!;
+port.postMessage('ready');
+for await (const [{ job, timeoutMs }] of on(port, 'message') as AsyncIterable<[Assignment]>) {
+  port.postMessage(await convertResource(job, timeoutMs));
 }

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { SitemillError } from '../errors.js';
 import { accessFor, hasCredentials, type Access } from '../fetch/access.js';
 import { HttpClient } from '../fetch/client.js';
+import type { Pacer } from '../frontier/pacer.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { pageUrl } from '../page-url.js';
 import { writeReports } from '../report/index.js';
@@ -24,21 +25,24 @@ import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
 
 const MAX_WARNINGS = 50;
 
-/**
- * Exports a site: a first crawl, the rest of an unfinished one, or a recrawl.
- * @param granted for start URLs that the user did not choose. Without it, a private start URL is trusted.
- */
+/** For a crawl whose start URL the user did not choose: it is not trusted, and others are reading the same hosts. */
+export interface GuestTerms {
+  readonly access: Access;
+  readonly pacer: Pacer;
+}
+
+/** Exports a site: a first crawl, the rest of an unfinished one, or a recrawl. */
 export async function runCrawl(
   starts: readonly URL[],
   options: CrawlOptions,
   watcher: CrawlWatcher,
-  granted?: Access,
+  guest?: GuestTerms,
 ): Promise<CrawlSummary> {
   const urls = [...new Set(starts.map(({ href }) => pageUrl(href)!))];
-  const access = granted ?? (await accessFor(starts, options));
+  const access = guest?.access ?? (await accessFor(starts, options));
   const store = Store.open(options.out ?? defaultFolderFor(urls[0]!));
   try {
-    return await new Run(new Site(store, urls), store, options, access, watcher).complete();
+    return await new Run(new Site(store, urls), store, options, access, watcher, guest?.pacer).complete();
   } catch (error) {
     throw explainDiskError(error, store.root);
   } finally {
@@ -59,6 +63,7 @@ class Run {
     given: CrawlOptions,
     private readonly access: Access,
     private readonly watcher: CrawlWatcher,
+    pacer?: Pacer,
   ) {
     if (given.retryFailed && store.run === 0) {
       throw new SitemillError(
@@ -73,7 +78,7 @@ class Run {
     };
     this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(access), warn });
     this.client = new HttpClient(access);
-    this.courtesy = new Courtesy(this.client, options, this.stop.signal);
+    this.courtesy = new Courtesy(this.client, options, this.stop.signal, pacer);
   }
 
   async complete(): Promise<CrawlSummary> {

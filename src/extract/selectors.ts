@@ -1,4 +1,4 @@
-import { selectAll } from 'css-select';
+import { load } from 'cheerio/slim';
 import type { AnyNode, Document, Element } from 'domhandler';
 import { messageOf, SitemillError } from '../errors.js';
 import { walk } from '../html/walk.js';
@@ -8,7 +8,7 @@ import type { Cuts } from './prune.js';
 /** The elements that a selector matches, in document order. */
 export function select(document: Document, selector: string): Element[] {
   try {
-    return selectAll<AnyNode, Element>(selector, document);
+    return load(document).root().find(selector).toArray();
   } catch (error) {
     throw new SitemillError('usage', `"${selector}" is not a CSS selector: ${messageOf(error)}`, { cause: error });
   }

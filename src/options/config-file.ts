@@ -3,7 +3,7 @@ import { parseDocument } from 'yaml';
 import { SitemillError } from '../errors.js';
 import { readTextFile } from '../text/read-text-file.js';
 
-const PATH_KEYS = ['out', 'cookies'];
+const PATH_KEYS = ['out', 'cookies', 'storage', 'since'];
 
 /** Reads options from YAML or JSON. Paths in it are relative to the file, so it works from any folder. */
 export async function readConfigFile(path: string): Promise<Record<string, unknown>> {

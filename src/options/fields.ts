@@ -48,9 +48,9 @@ export const cssSelector = z
   .refine(compiles, { error: ({ input }) => `"${String(input)}" is not a CSS selector` });
 
 function compiles(selector: string): boolean {
-  const { compile } = createRequire(import.meta.url)('css-select') as typeof import('css-select');
+  const { load } = createRequire(import.meta.url)('cheerio/slim') as typeof import('cheerio/slim');
   try {
-    compile(selector);
+    load('<p></p>').root().find(selector);
     return selector.trim() !== '';
   } catch {
     return false;

@@ -1,14 +1,14 @@
 import type { Document } from 'domhandler';
-import { parseDocument } from 'htmlparser2';
 import MarkdownIt, { type RendererRule, type StateInline } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
+import { parseLeniently } from '../html/parse.js';
 
 /** TeX between dollar signs. Prices use the same sign, so it must look like TeX and hold no Markdown. */
 const FORMULA = /(\$\$?)(?! )((?:[^$`\\\n]|\\.){1,5000})(?<! )\1(?!\d)/y;
 const TEX_SIGN = /\\[a-zA-Z]|\^|_\{|\w\*\w/;
-const ALERT_MARKER = /(?<=<blockquote>\n<p>)\[!(N|T|I|W|C)(OTE|IP|MPORTANT|ARNING|AUTION)\]/g;
+const ALERT_MARKER = /(<blockquote>\n<p>)\[!(N|T|I|W|C)(OTE|IP|MPORTANT|ARNING|AUTION)\]/g;
 
-const TASK_MARKER = /(?<=<li>(?:\n<p>)?)\[([ x])\] /g;
+const TASK_MARKER = /(<li>(?:\n<p>)?)\[([ x])\] /g;
 
 function formula(state: StateInline, silent: boolean): boolean {
   if (state.src[state.pos] !== '$') return false;
@@ -36,7 +36,7 @@ parser.renderer.rules.footnote_reference_close = () => '</li>';
 export function readBack(markdown: string): Document {
   const html = parser
     .render(markdown)
-    .replace(ALERT_MARKER, (_, initial: string, rest: string) => initial + rest.toLowerCase())
-    .replace(TASK_MARKER, (_, state) => (state === 'x' ? '☑ ' : '☐ '));
-  return parseDocument(html);
+    .replace(ALERT_MARKER, (_, tags: string, initial: string, rest: string) => tags + initial + rest.toLowerCase())
+    .replace(TASK_MARKER, (_, tags: string, state) => tags + (state === 'x' ? '☑ ' : '☐ '));
+  return parseLeniently(html);
 }

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import type { GuestTerms } from '../crawl/run.js';
 import { SitemillError } from '../errors.js';
 import { accessFor, type Access } from '../fetch/access.js';
 import type { SavedCookie } from '../fetch/cookie-file.js';
@@ -30,11 +31,16 @@ export class GuestReader {
 
   private constructor(
     readonly options: PageOptions,
-    readonly access: Access,
+    private readonly access: Access,
     private readonly maxWaiting: number,
   ) {
     this.pages = new PageReader(options, access, { isolated: true });
     this.turns = new PQueue({ concurrency: options.concurrency });
+  }
+
+  /** What a crawl for a guest must share with these reads. */
+  get terms(): GuestTerms {
+    return { access: this.access, pacer: this.pages.courtesy.pacer };
   }
 
   /** Undefined when too many are waiting already. */

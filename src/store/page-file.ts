@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto';
-import { stringify } from 'yaml';
 import type { Metadata } from '../model.js';
 
 export function pageFileOf(url: string): string {
@@ -40,17 +39,17 @@ export function pageFileText(
     content_digest: contentDigest,
     duplicate_of: duplicateOf,
   };
-  const style = {
-    defaultStringType: 'QUOTE_DOUBLE',
-    defaultKeyType: 'PLAIN',
-    lineWidth: 0,
-    doubleQuotedAsJSON: true,
-  } as const;
-  // YAML forbids these raw, or reads them as line breaks, while JSON leaves them alone.
-  const yaml = stringify(fields, style).replace(
-    /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  // JSON's strings are YAML's, and quoting every value keeps a title such as "No" or "1.0" a text.
+  const lines = Object.entries(fields).map(([key, value]) =>
+    value === undefined ? '' : `${key}: ${JSON.stringify(value)}\n`,
   );
+  // YAML forbids these raw, or reads them as line breaks, while JSON leaves them alone.
+  const yaml = lines
+    .join('')
+    .replace(
+      /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
   return `---\n${yaml}---\n\n${body}`;
 }
 

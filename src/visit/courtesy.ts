@@ -11,15 +11,14 @@ const PASS: Pass = { kind: 'pass' };
 /** What every request of ours owes a host: its robots.txt and its pace. */
 export class Courtesy {
   readonly robots: Robots;
-  private readonly pacer: Pacer;
 
   /** @param signal ends the work that all callers share. */
   constructor(
     private readonly client: HttpClient,
     private readonly options: Pick<FetchOptions, 'rate' | 'retries' | 'timeout' | 'ignoreRobots'>,
     private readonly signal?: AbortSignal,
+    readonly pacer = new Pacer(options.rate),
   ) {
-    this.pacer = new Pacer(options.rate);
     const enter = async (url: string): Promise<Pass | Setback> => (await this.pacer.takeTurn(url, 0, signal)) ?? PASS;
     this.robots = new Robots(this.downloader({ enter, ...ROBOTS_LIMITS }));
   }

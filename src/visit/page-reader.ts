@@ -14,7 +14,7 @@ export type PageOutcome = Exclude<Outcome, { kind: 'unchanged' | 'known' }>;
 export class PageReader {
   private readonly closing = new AbortController();
   private readonly client: HttpClient;
-  private readonly courtesy: Courtesy;
+  readonly courtesy: Courtesy;
   private readonly visitor: LocalVisitor;
 
   /** When `isolated`, each read has a cookie jar and a browser context of its own. */

@@ -45,7 +45,7 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
     const options = { ...parseOptions(crawlOptions, { ...limits, out: root }), ...reader.options };
     const { runCrawl } = await import('../../crawl/run.js');
     try {
-      return describe(name, await crawls.add(() => runCrawl([start], options, watcherFor(context), reader.access)));
+      return describe(name, await crawls.add(() => runCrawl([start], options, watcherFor(context), reader.terms)));
     } catch (error) {
       if (error instanceof SitemillError) return failure('The site was not crawled.', error.message);
       throw error;
