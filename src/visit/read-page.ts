@@ -108,11 +108,11 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
 }
 
 async function gainOver(sent: Reading, rendered: Conversion, context: VisitContext): Promise<number> {
-  if (!isGain(addedWords(sent.conversion?.markdown ?? '', rendered.markdown))) return 0;
+  if (!isGain(addedWords(sent.conversion?.markdown ?? '', rendered.markdown), rendered.markdown)) return 0;
   // Extraction may judge a doubtful block differently in the two copies; only text that the server never sent counts.
   const whole = await convert({ ...sent.job, rules: { wholePage: true }, countTokens: false }, context);
   const added = addedWords(whole.conversion?.markdown ?? '', rendered.markdown);
-  return isGain(added) ? added.length : 0;
+  return isGain(added, rendered.markdown) ? added.length : 0;
 }
 
 function leftBy(target: string, sent: Reading, url: string): Result {

@@ -2,6 +2,8 @@ import { wordsOf } from '../text/words.js';
 
 /** Fewer new words than this are a label or a button, unless one of them is a number, such as a price. */
 const MIN_ADDED_WORDS = 3;
+/** A page the length of a book is dear to render, and it takes a sentence to earn that. */
+const BOOK = { characters: 200_000, minAddedWords: 10 };
 const LINK_TARGET = /\]\([^)\s]*( "[^"]*")?\)/g;
 const MARKUP = /^\s*(`{3,}\w*|\d+\.)|<\/?[a-z][^>]*>/gm;
 
@@ -17,8 +19,9 @@ export function addedWords(sent: string, rendered: string): string[] {
   });
 }
 
-export function isGain(added: readonly string[]): boolean {
-  return new Set(added).size >= MIN_ADDED_WORDS || added.some((word) => /\d/.test(word));
+export function isGain(added: readonly string[], rendered: string): boolean {
+  const enough = rendered.length > BOOK.characters ? BOOK.minAddedWords : MIN_ADDED_WORDS;
+  return new Set(added).size >= enough || added.some((word) => /\d/.test(word));
 }
 
 function wordsIn(markdown: string): string[] {

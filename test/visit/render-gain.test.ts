@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { addedWords, isGain } from '../../src/visit/render-gain.js';
+
+const PAGE = 'The kettle holds two litres.\n\n```\nboil\n```\n\n';
+const BOOK = PAGE.repeat(5000);
+
+test.each([
+  ['a button', PAGE, 'Copy Copy Copy', false],
+  ['a link target or a language', PAGE, '[](https://example.com/a/1)\n\n```sh\n```', false],
+  ['a price', PAGE, '$49', true],
+  ['a few words', PAGE, 'Back in stock', true],
+  ["a widget's label in a book", BOOK, 'Filter entries by content', false],
+  ['a sentence in a book', BOOK, 'This edition has been withdrawn, so please read its newer successor instead.', true],
+])('%s', (_name, sent, addition, gains) => {
+  expect(isGain(addedWords(sent, sent + addition), sent + addition)).toBe(gains);
+});
