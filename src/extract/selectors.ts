@@ -1,6 +1,6 @@
-import { load } from 'cheerio/slim';
 import type { AnyNode, Document, Element } from 'domhandler';
 import { messageOf, SitemillError } from '../errors.js';
+import { matchesOf } from '../html/cheerio.js';
 import { walk } from '../html/walk.js';
 import type { ContentRules } from '../model.js';
 import type { Cuts } from './prune.js';
@@ -8,7 +8,7 @@ import type { Cuts } from './prune.js';
 /** The elements that a selector matches, in document order. */
 export function select(document: Document, selector: string): Element[] {
   try {
-    return load(document).root().find(selector).toArray();
+    return matchesOf(document, selector);
   } catch (error) {
     throw new SitemillError('usage', `"${selector}" is not a CSS selector: ${messageOf(error)}`, { cause: error });
   }

@@ -1,4 +1,3 @@
-import { load } from 'cheerio/slim';
 import { Element, isTag, type Document } from 'domhandler';
 import { Parser, type Token, type TreeAdapter } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
@@ -29,11 +28,6 @@ export function parseHtml(html: string): Document {
   parser.tokenizer = new RunTokenizer(parser.options, parser);
   parser.tokenizer.write(html, true);
   return parser.document;
-}
-
-/** Parses without a browser's repairs, and so faster: for HTML that is well formed, or too broken for `parseHtml`. */
-export function parseLeniently(html: string): Document {
-  return load(html).root()[0]!;
 }
 
 /** The `<body>` or `<frameset>`, one of which `parseHtml` gives every document. */

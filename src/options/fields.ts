@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import * as z from 'zod';
+import { matchesOf } from '../html/cheerio.js';
 
 /** What the flags, the help and the option reference need to know beyond an option's type. */
 export interface OptionNotes {
@@ -48,9 +48,8 @@ export const cssSelector = z
   .refine(compiles, { error: ({ input }) => `"${String(input)}" is not a CSS selector` });
 
 function compiles(selector: string): boolean {
-  const { load } = createRequire(import.meta.url)('cheerio/slim') as typeof import('cheerio/slim');
   try {
-    load('<p></p>').root().find(selector);
+    matchesOf('<p></p>', selector);
     return selector.trim() !== '';
   } catch {
     return false;

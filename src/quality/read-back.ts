@@ -1,7 +1,7 @@
 import type { Document } from 'domhandler';
 import MarkdownIt, { type RendererRule, type StateInline } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
-import { parseLeniently } from '../html/parse.js';
+import { parseHtml } from '../html/parse.js';
 
 /** TeX between dollar signs. Prices use the same sign, so it must look like TeX and hold no Markdown. */
 const FORMULA = /(\$\$?)(?! )((?:[^$`\\\n]|\\.){1,5000})(?<! )\1(?!\d)/y;
@@ -38,5 +38,5 @@ export function readBack(markdown: string): Document {
     .render(markdown)
     .replace(ALERT_MARKER, (_, tags: string, initial: string, rest: string) => tags + initial + rest.toLowerCase())
     .replace(TASK_MARKER, (_, tags: string, state) => tags + (state === 'x' ? '☑ ' : '☐ '));
-  return parseLeniently(html);
+  return parseHtml(html);
 }

@@ -19,7 +19,7 @@ export function addedWords(sent: string, rendered: string): string[] {
   });
 }
 
-export function isGain(added: readonly string[], rendered: string): boolean {
+export function isGain(added: readonly string[], rendered = ''): boolean {
   const enough = rendered.length > BOOK.characters ? BOOK.minAddedWords : MIN_ADDED_WORDS;
   return new Set(added).size >= enough || added.some((word) => /\d/.test(word));
 }

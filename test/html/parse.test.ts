@@ -8,7 +8,7 @@ import { parseHtml } from '../../src/html/parse.js';
 const TAGS =
   'html head body p b a pre table tr td select option script style title textarea svg template noscript'.split(' ');
 const piece = fc.oneof(
-  fc.constantFrom(...TAGS.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} `])),
+  fc.constantFrom(...TAGS.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} `, `<${tag} id="a b>" x="" id="2">`])),
   fc.constantFrom(
     'data-x1="',
     'CLASS',
