@@ -37,6 +37,8 @@ export interface PageSignals {
   readonly wall?: 'login-wall' | 'bot-challenge' | 'not-found-view';
   /** Where a page that holds only a `<meta http-equiv="refresh">` sends its reader. */
   readonly refreshTo?: string;
+  /** The page says little, and has a script that may send its reader elsewhere. */
+  readonly mayLeave?: boolean;
   /** Absolute URLs of the frames whose documents are not in the page. */
   readonly frames: readonly string[];
 }
@@ -149,6 +151,7 @@ export type FailReason =
   | 'unreadable'
   | 'conversion-failed'
   | 'empty'
+  | 'incomplete'
   | 'redirect-failed'
   | 'not-found-view'
   | 'workers-lost'

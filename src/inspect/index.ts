@@ -1,6 +1,6 @@
 import type { Document } from 'domhandler';
 import type { PageSignals } from '../model.js';
-import { baseUrlOf, framesOf, linksOf, refreshTargetOf } from './links.js';
+import { baseUrlOf, framesOf, linksOf, mayLeaveByScript, refreshTargetOf } from './links.js';
 import { outlineOf } from './outline.js';
 import { scriptNamesOf } from './scripts.js';
 import { shellReasonOf } from './shell.js';
@@ -24,6 +24,7 @@ export function inspectPage(document: Document, url: string | undefined): Inspec
       shell: shellReasonOf(outline),
       wall: wallOf(outline, url),
       refreshTo: refreshTargetOf(outline, baseUrl),
+      mayLeave: mayLeaveByScript(outline),
       frames: framesOf(outline, baseUrl),
     },
   };

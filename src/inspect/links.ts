@@ -1,10 +1,14 @@
+import { textOf } from '../html/walk.js';
 import { pageUrl } from '../page-url.js';
 import type { Outline } from './outline.js';
 
 const PAGE_RELATION = /\b(next|prev|up|index|contents|search|help|copyright)\b/i;
-const REFRESH = /^\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?(["']?)(.+?)\1\s*$/i;
+const REFRESH = /^\s*([\d.]*)\s*[;,]\s*(?:url\s*=\s*)?(["']?)(.+?)\2\s*$/i;
 /** A page with more words than this has content of its own, whatever it refreshes to. */
 const MAX_STUB_WORDS = 40;
+/** A later refresh is a session's timeout or a slide show, and the page is meant to be read first. */
+const MAX_STUB_SECONDS = 15;
+const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(/;
 
 export function baseUrlOf(outline: Outline, url: string | undefined): string | undefined {
   const stated = outline.all('base').find((base) => base.attribs.href !== undefined)?.attribs.href;
@@ -18,7 +22,7 @@ export function linksOf(outline: Outline, baseUrl: string | undefined): string[]
   const references = [
     ...[...outline.all('a', 'area'), ...related].map(({ attribs }) => attribs.href ?? attribs['xlink:href']),
     ...outline.all('frame', 'iframe').map(({ attribs }) => attribs.src),
-    refreshReferenceOf(outline),
+    refreshOf(outline)?.reference,
   ];
   // Dropping anchors first spares an index page from parsing one URL thousands of times.
   const distinct = new Set(references.flatMap((reference) => reference?.replace(/#(?!!?\/).*/s, '') ?? []));
@@ -35,11 +39,21 @@ export function framesOf(outline: Outline, baseUrl: string | undefined): string[
 }
 
 export function refreshTargetOf(outline: Outline, baseUrl: string | undefined): string | undefined {
-  const reference = outline.words <= MAX_STUB_WORDS ? refreshReferenceOf(outline) : undefined;
-  return reference === undefined ? undefined : pageUrl(reference, baseUrl);
+  const refresh = outline.words <= MAX_STUB_WORDS ? refreshOf(outline) : undefined;
+  return refresh && refresh.seconds <= MAX_STUB_SECONDS ? pageUrl(refresh.reference, baseUrl) : undefined;
 }
 
-function refreshReferenceOf(outline: Outline): string | undefined {
+export function mayLeaveByScript(outline: Outline): boolean {
+  if (outline.words > MAX_STUB_WORDS) return false;
+  const code = [
+    ...outline.all('script').map((script) => textOf(script)),
+    ...outline.all('body').map(({ attribs }) => attribs.onload),
+  ];
+  return code.some((source) => LEAVES.test(source ?? ''));
+}
+
+function refreshOf(outline: Outline): { seconds: number; reference: string } | undefined {
   const meta = outline.all('meta').find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'refresh');
-  return REFRESH.exec(meta?.attribs.content?.slice(0, 4096) ?? '')?.[2];
+  const [, seconds, , reference] = REFRESH.exec(meta?.attribs.content?.slice(0, 4096) ?? '') ?? [];
+  return reference === undefined ? undefined : { seconds: parseInt(seconds!) || 0, reference };
 }

@@ -7,6 +7,7 @@ const OPENING_WORDS = 200;
 const UNSEEN = new Set(['head', 'script', 'style', 'noscript', 'template', 'svg', 'iframe', 'noframes', 'select']);
 const CHROME_TAGS = new Set(['nav', 'header', 'footer', 'aside', 'dialog']);
 const CHROME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'dialog']);
+const SIDE_BOX_NAME = /(^|\s)(sidebar|navbar|dropdown-menu)(\s|$)/i;
 
 /** One pass over a page, shared by all the questions that are asked of it. */
 export interface Outline {
@@ -58,7 +59,14 @@ function isChrome(element: Element): boolean {
   return CHROME_TAGS.has(element.name) || CHROME_ROLES.has(element.attribs.role ?? '');
 }
 
+/** Whether the element stands beside the content: in a menu, a sidebar or a closed dialog. */
 export function isInChrome(element: Element): boolean {
-  for (let at: AnyNode | null = element; at; at = at.parent) if (isTag(at) && isChrome(at)) return true;
+  for (let at: AnyNode | null = element; at; at = at.parent)
+    if (isTag(at) && (isChrome(at) || isSideBox(at))) return true;
   return false;
+}
+
+function isSideBox({ attribs }: Element): boolean {
+  if (attribs.hidden !== undefined || /display\s*:\s*none/i.test(attribs.style ?? '')) return true;
+  return SIDE_BOX_NAME.test(`${attribs.id ?? ''} ${attribs.class ?? ''}`);
 }

@@ -1,12 +1,12 @@
 import { isTag, isText, type Element } from 'domhandler';
-import type { Outline } from './outline.js';
+import { isInChrome, type Outline } from './outline.js';
 
 /** With more words than this the page has content of its own, and only a comparison can tell what is missing. */
 const MAX_SHELL_WORDS = 25;
 const PLACEHOLDER =
   /^\W*(loading( [\w ]{1,20}(\.{3}|…))?|please wait|chargement|cargando|wird geladen|(正在)?加载中?|読み込み中|загрузка)\W*$/imu;
 const ASKS_FOR_SCRIPTS = /^[^\n]{0,40}\b(enable|turn on|requires?|without) javascript\b/im;
-const MOUNT_ID = /^_*(root|app|application|next|nuxt|gatsby|svelte)$/i;
+const MOUNT_ID = /^_*(root|app|application|content|main|next|nuxt|gatsby|svelte)$/i;
 
 /** Why the page looks like a frame that still waits for its content. */
 export function shellReasonOf(outline: Outline): string | undefined {
@@ -18,6 +18,9 @@ export function shellReasonOf(outline: Outline): string | undefined {
     ...outline.all('div').filter(({ attribs }) => MOUNT_ID.test(attribs.id ?? '')),
   ];
   if (mounts.some(isEmpty)) return 'its content area is empty';
+  const hasOnlyMenus = outline.words === 0 && outline.all('img', 'frame', 'iframe').length === 0;
+  if (hasOnlyMenus && outline.all('div', 'section', 'article').some((box) => isEmpty(box) && !isInChrome(box)))
+    return 'its content area is empty';
   const showsSomething = outline.words > 0 || outline.headlines.length > 1 || outline.all('img', 'frame').length > 0;
   if (showsSomething) return undefined;
   return outline.all('a').length === 0 || outline.customElements.some(isEmpty) ? 'it has no text' : undefined;

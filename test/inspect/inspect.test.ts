@@ -10,6 +10,8 @@ test.each([
   '<nav><a href="/a">Docs</a></nav><main>Loading…</main><footer>© Example</footer>',
   '<h1>Shop</h1><p>Please enable JavaScript to see our prices.</p>',
   '<noscript>This app needs JavaScript.</noscript><my-app></my-app>',
+  '<header><h1>Shop</h1></header><nav><a href="/a">Docs</a></nav><div id="view"><div class="spinner"></div></div>',
+  '<h1>Shop</h1><div id="content"></div>',
 ])('%s is a shell', (html) => {
   expect(inspect(html).signals.shell).toBeDefined();
 });
@@ -18,6 +20,7 @@ test.each([
   '<h1>Hello</h1>',
   '<h1>Loading data</h1><p>Call load.</p>',
   '<img src="map.png">',
+  '<nav><a href="/a">Docs</a><div></div></nav>',
   `<div id="app"></div>${PROSE}`,
 ])('%s is no shell', (html) => {
   expect(inspect(html).signals.shell).toBeUndefined();
@@ -30,6 +33,15 @@ test.each([
   ['<h1>example.com</h1><p>Verify you are human by completing the action below.</p>', 'bot-challenge'],
   ['<nav>Home</nav><h1>404 - Not found</h1>', 'not-found-view'],
   ['<title>Page not found | Example</title><p>Try the search.</p>', 'not-found-view'],
+  [`<title>Log in | Example</title>${PROSE}<form><input type="password"></form>`, 'login-wall'],
+  ['<h1>Sign in to Example</h1><form><input type="email"><button>Next</button></form>', 'login-wall'],
+  ['<h1>Please log in</h1>', 'login-wall'],
+  ['<h1>Access denied</h1><p>Your request was blocked.</p>', 'bot-challenge'],
+  ['<p>Please complete the CAPTCHA to go on.</p>', 'bot-challenge'],
+  ['<h1>One more step</h1><p>Tighten the last screw.</p>', undefined],
+  ['<header><button>Menu</button></header><h1>Login</h1><p>How accounts work.</p>', undefined],
+  ['<h1>News</h1><p>We open on Monday.</p><div class="sidebar"><input type="password"></div>', undefined],
+  ['<h1>News</h1><p>We open on Monday.</p><form hidden><input type="password"></form>', undefined],
   [`<h1>404 Not Found</h1>${PROSE}`, undefined],
   [`<h1>How to sign in</h1>${PROSE}<input type="password">`, undefined],
   ['<header><input type="password"></header><h1>News</h1><p>We open on Monday.</p>', undefined],
@@ -58,4 +70,10 @@ test('a refresh is a redirect only on a page with nothing to say', () => {
     signals: { refreshTo: undefined },
     links: ['https://example.com/docs/next'],
   });
+});
+
+test("a session's timeout is no redirect", () => {
+  expect(
+    inspect('<meta http-equiv="refresh" content="1800;url=/bye"><h1>Hours</h1>').signals.refreshTo,
+  ).toBeUndefined();
 });
