@@ -5,10 +5,11 @@ import { looksLikeSignIn, pageUrl } from '../page-url.js';
 import { pageFileOf } from '../store/page-file.js';
 import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
-import type { Outcome } from '../visit/types.js';
+import type { Miss, Outcome } from '../visit/types.js';
 import { bestOf, START } from './admission.js';
+import { shortfallOf } from './shortfall.js';
 import type { CrawlState } from './state.js';
-import { isHollowOverGood, missVerdict, redirectVerdict, type Judgement } from './verdicts.js';
+import { missVerdict, redirectVerdict, type Judgement } from './verdicts.js';
 
 /**
  * Stores what a visit found and admits its links, all or nothing; doing it twice is harmless.
@@ -18,6 +19,9 @@ export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefi
   const { task, url } = outcome;
   return state.store.transaction(() => {
     const place = state.queue.get(task.url) ?? START;
+    // A sample is a second request for a page that this run has, so its failure takes nothing from that page.
+    if (task.look === 'sample' && outcome.kind === 'failed' && !outcome.isShownByScript)
+      return void claim(task.url, place, state);
     const hops = distinctHops(outcome);
     hops.forEach((hop, index) => {
       const hopPlace = index === 0 ? place : { ...place, foundOn: hops[index - 1]!.url, lastmod: null };
@@ -77,11 +81,9 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
     return store.records.get(url);
   }
-  if (outcome.kind !== 'converted' || isHollowOverGood(outcome, previous)) {
-    const isDirect = outcome.hops.length === 0 && looksLikeSignIn(url);
-    putJudgement(url, missVerdict(outcome, previous, isDirect), outcome, state);
-    return undefined;
-  }
+  if (outcome.kind !== 'converted') return void putMiss(outcome, outcome, state);
+  const shortfall = shortfallOf(outcome, state);
+  if (shortfall) return void putMiss({ ...shortfall, links: outcome.conversion.links }, outcome, state);
 
   const { conversion, rendering, freshness, isSelfContained, httpStatus, checkedAt } = outcome;
   const origin: PageOrigin = { freshness, isSelfContained, lastmod, settings: state.settingsDigestOf(url) };
@@ -106,8 +108,27 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   return entry.counted && stored.page!.contentDigest === previous?.page?.contentDigest ? undefined : stored;
 }
 
+function putMiss(miss: Miss, outcome: Outcome, state: CrawlState): void {
+  const { store, sampling } = state;
+  const { url, hops } = outcome;
+  const stored = store.records.get(url);
+  if (miss.isShownByScript && isExported(stored) && store.changes.of(url) === 'added') {
+    // This run took the server's HTML for a page before the browser showed what it is.
+    store.removePage(stored, { status: miss.kind });
+    sampling.forget(url);
+  }
+  const isSignInPage = hops.length === 0 && looksLikeSignIn(url);
+  putJudgement(url, missVerdict(miss, store.records.get(url), isSignInPage), outcome, state, miss.links);
+}
+
 /** Records an ending without new content. The URL keeps its file, and its old links are still followed. */
-function putJudgement(url: string, judgement: Judgement, outcome: Outcome, state: CrawlState): void {
+function putJudgement(
+  url: string,
+  judgement: Judgement,
+  outcome: Outcome,
+  state: CrawlState,
+  ownLinks?: readonly string[],
+): void {
   const { store, queue, admission } = state;
   const previous = store.records.get(url);
   const entry = queue.get(url)!;
@@ -119,15 +140,13 @@ function putJudgement(url: string, judgement: Judgement, outcome: Outcome, state
     checkedAt: outcome.checkedAt,
     page: previous?.page,
   });
-  const ownLinks = url === outcome.url && 'links' in outcome ? outcome.links : undefined;
   if (ownLinks && !previous?.page) store.records.setLinks(url, ownLinks);
   const keptLinks = judgement.status === 'failed' && !judgement.departure ? store.records.links(url) : [];
   admission.offerLinks(url, entry, [...(ownLinks ?? []), ...keptLinks], { isRepeat: true });
 }
 
 function causeOf(before: PageOrigin | undefined, now: PageOrigin): ChangeCause {
-  if (!before) return 'site';
+  if (!before || before.settings === now.settings) return 'site';
   const sameBytes = before.freshness.bytesDigest === now.freshness.bytesDigest && before.isSelfContained;
-  if (sameBytes) return 'settings';
-  return before.settings === now.settings ? 'site' : 'site-and-settings';
+  return sameBytes ? 'settings' : 'site-and-settings';
 }

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { SitemillError } from '../errors.js';
 import { accessFor, hasCredentials, type Access } from '../fetch/access.js';
@@ -17,9 +16,8 @@ import { commit } from './commit.js';
 import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
 import { crawlGate } from './gate.js';
-import { seedFromSitemaps } from './seed.js';
+import { openRun } from './opening.js';
 import { defaultFolderFor, Site } from './site.js';
-import { beginRun, checkStarts, widenScope } from './start.js';
 import { openState, type CrawlState } from './state.js';
 import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
 
@@ -102,7 +100,7 @@ class Run {
 
   /** Undefined when the user interrupted it. */
   private async visitAll(): Promise<Conclusion | undefined> {
-    const { state, stop, client } = this;
+    const { state, site, stop, client, courtesy } = this;
     const { signal } = this.watcher;
     const interrupt = (): void => stop.abort(signal?.reason);
     signal?.addEventListener('abort', interrupt);
@@ -110,14 +108,16 @@ class Run {
     try {
       signal?.throwIfAborted();
       visitor = await this.openVisitor();
-      const gate = crawlGate(state, this.site, this.courtesy);
+      const gate = crawlGate(state, site, courtesy);
       const visit = async (task: Task): Promise<Outcome> => {
         const outcome = await visitor!.visit(task, gate, stop.signal);
         // A visit that ends during the shutdown may have failed because of it.
         stop.signal.throwIfAborted();
         return outcome;
       };
-      const [{ runLoop }] = await Promise.all([import('../frontier/loop.js'), this.begin(visit)]);
+      const notify = (message: string): void => this.watcher.onNotice?.(message);
+      const opening = { state, site, courtesy, visit, notify, announce: this.announce.bind(this) };
+      const [{ runLoop }] = await Promise.all([import('../frontier/loop.js'), openRun(opening)]);
       const dispatch = new Dispatch(state, visit, (outcome) => this.announce(commit(outcome, state)));
       await runLoop(dispatch, state.options.concurrency, stop);
       stop.signal.throwIfAborted();
@@ -140,59 +140,6 @@ class Run {
     if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client });
     const { Coordinator } = await import('../cluster/coordinator.js');
     return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message));
-  }
-
-  /** Brings the queue to where the loop can take over. Nothing is written before a start URL has answered. */
-  private async begin(visit: (task: Task) => Promise<Outcome>): Promise<void> {
-    const { state, site, watcher } = this;
-    const { store, options, queue } = state;
-    const plan = this.planDigest();
-    const saved = store.hasOpenRun ? store.records.meta<{ plan: string; isSeeded: boolean }>('plan') : undefined;
-    if (saved?.plan === plan) {
-      watcher.onNotice?.(`Resuming run ${store.run}: ${queue.counts.done} URLs done, ${queue.counts.pending} to go`);
-      if (saved.isSeeded) return;
-    } else {
-      const outcomes: Outcome[] = [];
-      for (const url of options.retryFailed ? [] : site.starts) outcomes.push(await visit({ url, purpose: 'start' }));
-      if (!options.retryFailed) checkStarts(outcomes, site, state);
-      if (widenScope(outcomes, site, state))
-        watcher.onNotice?.(`The start URL redirects, so the scope is ${state.scope.describe()}`);
-      const pages = store.transaction(() => {
-        site.save(options);
-        store.records.setMeta('plan', { plan, isSeeded: false });
-        return beginRun(outcomes, state);
-      });
-      for (const page of pages) await this.announce(page);
-    }
-    await this.announceCrawlDelay();
-    await seedFromSitemaps(state, this.courtesy);
-    store.records.setMeta('plan', { plan, isSeeded: true });
-  }
-
-  /** An unfinished run is resumed only while everything that chose its URLs and shaped its pages is the same. */
-  private planDigest(): string {
-    const { options } = this.state;
-    const { maxDepth, include, exclude, sitemap, noSitemap, ignoreRobots, retryFailed, rules } = options;
-    const choices = [
-      this.site.starts,
-      maxDepth,
-      include,
-      exclude,
-      sitemap,
-      noSitemap,
-      ignoreRobots,
-      retryFailed,
-      rules,
-    ];
-    return hash('sha1', JSON.stringify([choices, this.state.settingsDigestOf(this.site.starts[0]!)]));
-  }
-
-  private async announceCrawlDelay(): Promise<void> {
-    const { ignoreRobots, rate } = this.state.options;
-    const rules = ignoreRobots ? undefined : await this.courtesy.robots.rulesFor(this.site.roots.at(-1)!);
-    const delayMs = rules && 'crawlDelayMs' in rules ? rules.crawlDelayMs : 0;
-    if (delayMs > (rate && 1000 / rate))
-      this.watcher.onNotice?.(`robots.txt asks for ${delayMs / 1000} s between requests`);
   }
 
   private async announce(record: PageRecord | undefined): Promise<void> {

@@ -3,19 +3,20 @@ import { pageUrl } from '../page-url.js';
 import type { Outcome } from '../visit/types.js';
 import { START } from './admission.js';
 import { commit } from './commit.js';
+import { shortfallOf } from './shortfall.js';
 import type { Site } from './site.js';
 import type { CrawlState } from './state.js';
-import { isHollowOverGood } from './verdicts.js';
 
 /** On a first crawl these are the start page's own troubles: they are recorded, and the rest of the site may be fine. */
 const PAGE_TROUBLES = new Set(['empty', 'no-browser', 'render-failed', 'conversion-failed', 'unsupported-type']);
 
 /** Throws when the visits to the start URLs show that the run should not begin. */
-export function checkStarts(outcomes: readonly Outcome[], site: Site, { store }: CrawlState): void {
+export function checkStarts(outcomes: readonly Outcome[], site: Site, state: CrawlState): void {
+  const { store } = state;
   const troubles = outcomes.flatMap((outcome) => {
     const previous = store.records.get(outcome.url);
-    if (outcome.kind === 'converted' && isHollowOverGood(outcome, previous))
-      return `${outcome.url}: it came as an empty shell`;
+    const shortfall = shortfallOf(outcome, state);
+    if (shortfall?.reason === 'empty') return `${outcome.url}: ${shortfall.detail}`;
     if (!('detail' in outcome)) return [];
     const answered = outcome.httpStatus !== undefined && outcome.httpStatus < 300;
     if (answered && (site.isNew || (PAGE_TROUBLES.has(outcome.reason) && !previous?.page))) return [];

@@ -1,25 +1,14 @@
 import type { Hop } from '../fetch/follow.js';
 import type { PageRecord, Verdict } from '../store/record.js';
-import type { Miss, Outcome, Page } from '../visit/types.js';
+import type { Miss, Outcome } from '../visit/types.js';
 import { isPermanent } from '../visit/visit.js';
 
 /** What becomes of a URL that gave no new content. Only a `departure` can ever take its file away. */
 export type Judgement = Verdict & { readonly departure?: Verdict };
 
-export function isHollowOverGood({ isHollow }: Page, previous: PageRecord | undefined): boolean {
-  return isHollow && previous?.page?.quality.partial === false;
-}
-
 /** @param isSignInPage the URL was linked to as a sign-in page, so its form hides nothing. */
-export function missVerdict(
-  miss: Miss | (Page & { httpStatus: number }),
-  previous: PageRecord | undefined,
-  isSignInPage: boolean,
-): Judgement {
+export function missVerdict(miss: Miss, previous: PageRecord | undefined, isSignInPage: boolean): Judgement {
   const { httpStatus } = miss;
-  if (miss.kind === 'converted') {
-    return { status: 'failed', reason: 'empty', detail: 'the page came as an empty shell this time', httpStatus };
-  }
   const verdict = { status: miss.kind, reason: miss.reason, detail: miss.detail, httpStatus };
   if (!previous?.page) {
     const isLinkToSignIn = isSignInPage && miss.reason === 'login-wall';
@@ -44,7 +33,8 @@ export function redirectVerdict(hop: Hop, to: string, end: Outcome, previous: Pa
   const verdict = { status: 'redirected', reason, detail, httpStatus, redirectTo: to } as const;
   if (!previous?.page) return verdict;
   // A move to a page that cannot be had just now would lose the content, so it waits for a later run.
-  const losesContent = end.kind === 'failed' || (end.kind === 'converted' && end.isHollow);
+  const losesContent =
+    end.kind === 'failed' || (end.kind === 'converted' ? end.isHollow : 'reason' in end && end.reason === 'empty');
   if (isPermanent(hop) && !losesContent) return departing(verdict);
   return arrives ? verdict : { ...verdict, status: 'failed', reason: 'redirect-failed' };
 }

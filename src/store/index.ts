@@ -155,6 +155,8 @@ export class Store {
       wroteAny = true;
       const text = this.freshText.get(key) ?? this.storedText(key);
       if (text !== undefined) this.files.write(file, text);
+      // No finished run had this page, so there is no last copy to keep.
+      else if (this.changes.of(key) !== 'removed') this.files.remove(file);
       else if (this.files.sizeOf(file) > 0) this.files.move(file, removedFileOf(file));
       else this.files.write(removedFileOf(file), this.changes.textBefore(key) ?? '');
     }

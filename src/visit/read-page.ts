@@ -9,7 +9,7 @@ import type { Look, Miss, Page, Rendering } from './types.js';
 import type { Arrival, VisitContext } from './visit.js';
 import { pageWithAssets } from './with-assets.js';
 
-/** A page that a script leaves is only a redirect if it says no more than this. */
+/** A page that a script leaves or walls off has content of its own if it says more than this. */
 const MAX_STUB_WORDS = 40;
 const MAX_PLACEHOLDER_WORDS = 4;
 const UNFILLED: Warning = {
@@ -48,7 +48,7 @@ async function chooseCopy(arrival: Arrival, look: Look | undefined, context: Vis
   const sent = await convertSent(arrival, context);
   if (!sent.signals || !/html/.test(sent.conversion?.source.type ?? 'html'))
     return settle(sent, { rendered: false, scripts: [] });
-  const { scripts, shell, refreshTo, wall } = sent.signals;
+  const { scripts, shell, refreshTo, mayLeave, wall } = sent.signals;
   const asSent = async (): Promise<Result> => settle(await withFrames(sent, context), { rendered: false, scripts });
   if (refreshTo && refreshTo !== url) return { kind: 'onward', to: refreshTo };
   // An app's shell may hold a hidden sign-in form or error view, but a challenge is never run.
@@ -62,7 +62,7 @@ async function chooseCopy(arrival: Arrival, look: Look | undefined, context: Vis
   if (shell || !sent.conversion)
     return renderWhole(arrival, `an empty shell: ${shell ?? 'it has no text'}`, scripts, context);
   if (wall) return wallSetback(wall);
-  const planned = look ?? (await context.gate.planLook(url, scripts));
+  const planned = look ?? (await context.gate.planLook(url, scripts)) ?? (mayLeave ? 'sample' : undefined);
   return planned ? compare(arrival, await withFrames(sent, context), planned, context) : asSent();
 }
 
@@ -96,6 +96,8 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
     return settle(sent, { rendered: false, scripts, finding: 'failed' }, { message, partial: false });
   }
   const rendered = await convertRendered(arrival.url, result, context);
+  // Behind a heading and a menu, an app may turn out to show only a sign-in form or its "not found" view.
+  if (rendered.signals?.wall && isStub(sent)) return { ...wallSetback(rendered.signals.wall), isShownByScript: true };
   const sentLinks = new Set(sent.links);
   const scriptLinks = rendered.links.filter((link) => !sentLinks.has(link));
   const links = [...withoutSameView(sent.links, result), ...scriptLinks];
@@ -115,10 +117,13 @@ async function gainOver(sent: Reading, rendered: Conversion, context: VisitConte
   return isGain(added, rendered.markdown) ? added.length : 0;
 }
 
+function isStub({ conversion }: Reading): boolean {
+  return wordsOf(conversion?.markdown ?? '').length <= MAX_STUB_WORDS;
+}
+
 function leftBy(target: string, sent: Reading, url: string): Result {
   const to = pageUrl(target);
-  const isStub = wordsOf(sent.conversion?.markdown ?? '').length <= MAX_STUB_WORDS;
-  if (isStub && to && to !== url) return { kind: 'onward', to };
+  if (isStub(sent) && to && to !== url) return { kind: 'onward', to };
   const rendering = { rendered: false, scripts: sent.signals?.scripts ?? [], finding: 'failed' } as const;
   return settle({ ...sent, links: to ? [...sent.links, to] : sent.links }, rendering);
 }

@@ -48,8 +48,12 @@ export interface Page {
   readonly isSelfContained: boolean;
 }
 
-/** A page without content may still have links worth following. */
-export type Miss = Setback & { readonly links?: readonly string[] };
+export type Miss = Setback & {
+  /** A page without content may still have links worth following. */
+  readonly links?: readonly string[];
+  /** The server's HTML passed for a page, and only the browser showed a wall. */
+  readonly isShownByScript?: boolean;
+};
 
 export type Ending =
   | (Page & { readonly httpStatus: number; readonly freshness: Freshness })

@@ -13,6 +13,9 @@ import { readPage, type Onward } from './read-page.js';
 import { convertSent, wallSetback } from './reading.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
 
+const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated'];
+const NOINDEX = /(^|,)\s*(noindex|none)\s*(,|$)/i;
+
 export interface Tools {
   readonly options: PageOptions;
   readonly client: HttpClient;
@@ -54,20 +57,19 @@ export async function visit(task: Task, context: VisitContext): Promise<Outcome>
 }
 
 async function enterPage(task: Task, url: string, hops: readonly Hop[], gate: Gate): Promise<Pass | Setback | Known> {
-  if (leadsToSignIn(task, url, hops)) {
-    return wallSetback('login-wall', `it redirects to the sign-in page ${url.split('?')[0]}`);
-  }
+  const toSignIn = hops.length > 0 && looksLikeSignIn(url) && !looksLikeSignIn(task.url);
+  const wall = (): Setback => wallSetback('login-wall', `it redirects to the sign-in page ${url.split('?')[0]}`);
+  if (toSignIn && !mayBeMove(task, url, hops)) return wall();
   const entry = await gate.enter(url, task.purpose, hops.length > 0 && pageUrl(url) !== task.url);
+  if (toSignIn && entry.kind === 'skipped') return wall();
   // The browser needs the bytes, so a page that is bound for it is asked for unconditionally.
   return entry.kind === 'pass' && task.look ? { kind: 'pass' } : entry;
 }
 
-// A page about signing in can move for good like any other; there, the content decides.
-function leadsToSignIn(task: Task, url: string, hops: readonly Hop[]): boolean {
-  if (hops.length === 0 || !looksLikeSignIn(url) || looksLikeSignIn(task.url)) return false;
+// A page about signing in can move for good like any other; there the content decides, if we may read it.
+function mayBeMove(task: Task, url: string, hops: readonly Hop[]): boolean {
   const { origin, search } = new URL(url);
-  const isMove = hops.every(isPermanent) && origin === new URL(task.url).origin && !search;
-  return !isMove || task.purpose === 'start';
+  return task.purpose !== 'start' && hops.every(isPermanent) && origin === new URL(task.url).origin && !search;
 }
 
 export function isPermanent({ status }: Hop): boolean {
@@ -78,13 +80,21 @@ async function read(arrival: Arrival, task: Task, context: VisitContext): Promis
   context.onArrival?.(arrival);
   const { status: httpStatus, headers, bytes, freshness: previous } = arrival.response;
   if (httpStatus === 304 && previous) return { kind: 'unchanged', httpStatus, freshness: previous };
+  if (isChallenge(headers)) return { ...wallSetback('bot-challenge', `HTTP ${httpStatus}`), httpStatus };
   if (httpStatus >= 300) return { ...(await statusSetback(arrival, context)), httpStatus };
-  const bytesDigest = hash('sha1', bytes, 'base64') + (headers['content-type'] ?? '');
+  const isNoindex = NOINDEX.test(headers['x-robots-tag'] ?? '');
+  const bytesDigest = hash('sha1', bytes, 'base64') + (headers['content-type'] ?? '') + (isNoindex ? ' noindex' : '');
   const freshness = { ...validatorsOf(headers), bytesDigest };
   if (bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
   const page = await readPage(arrival, task.look, context);
   if (page.kind === 'onward') return page;
-  return page.kind === 'converted' ? { ...page, httpStatus, freshness } : { ...page, httpStatus };
+  if (page.kind !== 'converted') return { ...page, httpStatus };
+  const metadata = { ...page.conversion.metadata, ...(isNoindex && { noindex: true as const }) };
+  return { ...page, conversion: { ...page.conversion, metadata }, httpStatus, freshness };
+}
+
+function isChallenge(headers: Fetched['headers']): boolean {
+  return CHALLENGE_HEADERS.some((name) => /^(challenge|captcha)$/i.test(headers[name] ?? ''));
 }
 
 function validatorsOf(headers: Fetched['headers']): { etag?: string; lastModified?: string } {
@@ -92,12 +102,11 @@ function validatorsOf(headers: Fetched['headers']): { etag?: string; lastModifie
 }
 
 async function statusSetback(arrival: Arrival, context: VisitContext): Promise<Setback> {
-  const { status, headers, bytes } = arrival.response;
+  const { status, bytes } = arrival.response;
   const detail = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   if (status === 404 || status === 410)
     return { kind: 'broken', reason: status === 404 ? 'not-found' : 'gone', detail };
   if (status === 401) return wallSetback('login-wall', detail);
-  if (headers['cf-mitigated'] === 'challenge') return wallSetback('bot-challenge', detail);
   if ([403, 429, 503].includes(status) && bytes.length > 0) {
     const wall = (await convertSent(arrival, context)).signals?.wall;
     if (wall && wall !== 'not-found-view') return wallSetback(wall, detail);

@@ -88,3 +88,8 @@ test('5xx and dropped connections are retried; 404 and 403 are not', async () =>
   expect(result.row('/missing')).toMatchObject({ status: 'broken', http_status: 404, found_on: site.url() });
   expect(['/down', '/missing', '/forbidden'].map(site.hits)).toEqual([3, 1, 1]);
 });
+
+test('X-Robots-Tag marks a page noindex too', async () => {
+  const site = await serveSite({ '/': { headers: { 'x-robots-tag': 'nofollow, noindex' }, body: article('Staging') } });
+  expect((await crawlSite(site.url())).text('/')).toContain('noindex: true');
+});

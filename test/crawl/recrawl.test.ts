@@ -140,6 +140,9 @@ describe('a good page stays', () => {
     const standIns: Record<string, [Route, string]> = {
       '/expired': [redirect('/login?next=x'), 'login-wall'],
       '/moved-to-form': [redirect('/gate', 301), 'login-wall'],
+      '/moved-to-sign-in': [redirect('/users/login', 301), 'login-wall'],
+      '/moved-to-blank': [redirect('/nothing', 301), 'redirect-failed'],
+      '/waf': [{ status: 202, headers: { 'x-amzn-waf-action': 'challenge' }, body: '<p>Hold on' }, 'bot-challenge'],
       '/form': [LOGIN, 'login-wall'],
       '/challenge': ['<title>Just a moment...</title><p>Checking your browser</p>', 'bot-challenge'],
       '/blocked': [{ status: 403, body: '<title>Just a moment...</title>' }, 'bot-challenge'],
@@ -155,6 +158,7 @@ describe('a good page stays', () => {
     );
     const texts = paths.map(first.text);
     Object.assign(site.pages, { '/login?next=x': LOGIN, '/gate': LOGIN, '/outage': { status: 503 } });
+    Object.assign(site.pages, { '/nothing': '<html></html>', '/robots.txt': 'User-agent: *\nDisallow: /users/' });
     for (const path of paths) site.pages[path] = standIns[path][0];
     const second = await again({ timeout: 4 });
     expect(paths.map((path) => [second.row(path)!.status, second.row(path)!.reason])).toEqual(
@@ -162,6 +166,29 @@ describe('a good page stays', () => {
     );
     expect(paths.map(second.text)).toEqual(texts);
     expect(second.changed).toEqual([]);
+  });
+
+  test('when a frame of it fails', async () => {
+    const { site, first, again } = await exported({
+      '/a': article('A', [], '<p>Terms:</p><iframe src="/b"></iframe>'),
+    });
+    const text = first.text('/a');
+    expect(text).toContain('all about B');
+    site.pages['/b'] = { status: 503 };
+    const second = await again();
+    expect(second.row('/a')).toMatchObject({ status: 'failed', reason: 'incomplete' });
+    expect(second.text('/a')).toBe(text);
+  });
+
+  test('when the scripts that filled it add nothing', async () => {
+    const fill = `view.innerHTML = '<p>The kettle holds two litres and boils them in four minutes.</p>'`;
+    const { site, first, again } = await exported({
+      '/a': '<h1>Shop</h1><div id="view"></div><script src="/app.js"></script>',
+      '/app.js': { headers: { 'content-type': 'text/javascript' }, body: fill },
+    });
+    site.pages['/app.js'] = { headers: { 'content-type': 'text/javascript' }, body: '' };
+    expect((await again()).row('/a')).toMatchObject({ status: 'failed', reason: 'empty' });
+    expect(first.text('/a')).toContain('kettle');
   });
 
   test('under a narrower scope, a new robots.txt or a cap', async () => {

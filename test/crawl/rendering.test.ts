@@ -93,6 +93,45 @@ describe('--render auto', () => {
     expect(result.row('/old')).toMatchObject({ status: 'redirected', redirect_to: site.url('/new') });
   });
 
+  test("follows every script's redirect, sampled or not", async () => {
+    const paths = numbered('old', 9);
+    const site = await serveSite({
+      '/': article('Home', paths),
+      '/new': article('New'),
+      ...Object.fromEntries(paths.map((path) => [path, `<p>Redirecting…</p><script>location.href = '/new'</script>`])),
+    });
+    expect((await crawlSite(site.url())).summary).toMatchObject({ pages: 2, redirected: 9 });
+  });
+
+  test('takes back a page that the browser later shows to be a not-found view', async () => {
+    const paths = numbered('item', 4);
+    const site = await serveSite({
+      '/': article('Home', paths),
+      '/app.js': script(
+        `view.innerHTML = location.pathname === '/item/2' ? '' : ${JSON.stringify(PROSE)};
+         if (!view.innerHTML) document.querySelector('h1').textContent = 'Page not found'`,
+      ),
+      ...Object.fromEntries(
+        paths.map((path) => [path, '<h1>Shop</h1><div id="view"></div><script src="/app.js"></script>']),
+      ),
+    });
+    const result = await crawlSite(site.url());
+    expect(result.row('/item/2')).toMatchObject({ status: 'broken', reason: 'not-found-view' });
+    expect([result.files.length, result.changes.length, result.removed.length]).toEqual([4, 4, 0]);
+  });
+
+  test('keeps a page whose second request, for a sample, fails', async () => {
+    const paths = numbered('blog', 3);
+    const site = await serveSite({
+      '/': article('Home', paths),
+      '/app.js': script(''),
+      '*': ({ url }) =>
+        !paths.includes(url!) ? { status: 404 } : site.hits(url!) > 1 ? { status: 503 } : withApp(url!),
+    });
+    expect((await crawlSite(site.url())).summary).toMatchObject({ ok: 4, failed: 0 });
+    expect(paths.map(site.hits)).toContain(2);
+  });
+
   test('puts in-scope frames in place without a browser, and names one that failed', async () => {
     const other = await serveSite({ '*': article('Advert') });
     const frames = ['/terms', '/down', other.url()].map((source) => `<iframe src="${source}"></iframe>`).join('');

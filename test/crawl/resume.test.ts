@@ -68,6 +68,19 @@ test.each([
   expect(site.hits('/')).toBe(1);
 });
 
+test('an unfinished run waits for a site that is down, instead of failing all that is left', async () => {
+  const hooks: Parameters<typeof serveTree>[1] = {};
+  const site = await serveTree(50, hooks);
+  const args = ['crawl', site.url(), '--rate', '0', '--retries', '0', '--out', scratchFolder()];
+  const run = start(args);
+  hooks.onPage = (count) => count === 20 && run.child.kill('SIGKILL');
+  await run.done;
+  site.routes['/robots.txt'] = { status: 503 };
+  expect(await sitemill(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('answered 503') });
+  delete site.routes['/robots.txt'];
+  expect(JSON.parse((await sitemill([...args, '--json'])).stdout)).toMatchObject({ run: 1, pages: 50 });
+});
+
 test('a second process on the same folder is refused', async () => {
   const site = await serveSite({ '/': article('Home', ['/never']), '/never': () => {} });
   const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder()];
