@@ -35,8 +35,8 @@ const NAMES: readonly (readonly [role: number, names: string])[] = [
   [Role.label, 'tabs'],
 ];
 
-/** `has-sidebar` is no sidebar, and `card-footer` is not the page's. */
-const MODIFIER = /\b(?:has|with|no|card)[-_]+(?:sidebar|footer|nav|menu|ad)\w*/g;
+/** `has-sidebar` is no sidebar, `anchorWithStickyNavbar` no navbar, and `card-footer` is not the page's. */
+const MODIFIER = /\b(?:has|with|no|card)[-_]+(?:sidebar|footer|nav|menu|ad)\w*|with[a-z]*(?:navbar|sidebar)/g;
 
 const namesBySlot = new Array<{ name: string; role: number } | undefined>(TOKEN_SLOTS).fill(undefined);
 for (const [role, names] of NAMES)

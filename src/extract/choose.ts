@@ -1,5 +1,6 @@
 import { holds } from './box.js';
 import { Choice } from './choice.js';
+import { settleFlow } from './flow.js';
 import type { Layout } from './layout.js';
 import { keepManualWhole } from './manual.js';
 import { isManual } from './page-kind.js';
@@ -72,7 +73,10 @@ export function chooseContent(page: PageStatistics, scores: Float32Array): Choic
   for (let at = 0; at < blocks.length; at++) choice.set(at, at + 1, scores[at]! > threshold);
   settleStructures(choice, page, threshold);
   if (isManual(choice, page)) keepManualWhole(choice, page);
-  else settleHeadings(choice, page);
+  else {
+    settleFlow(choice, page);
+    settleHeadings(choice, page);
+  }
   if (page.title >= 0) choice.set(page.title, page.title + 1, true);
   if (choice.keptSize().all > 0) settleWordless(choice, page);
   return choice;

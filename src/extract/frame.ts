@@ -38,7 +38,7 @@ function isVital({ blocks, boxes }: Layout, at: number): boolean {
 
 /** The parts inside `core` that both markup and model call the site's frame. */
 export function findFrames(choice: Choice, page: PageStatistics, core: Box): Box[] {
-  const { blocks } = choice.layout;
+  const { blocks, boxes } = choice.layout;
   const kept = choice.keptSize();
   const vital = new Totals(blocks.length, (at) => +isVital(choice.layout, at));
   const isIndex = (box: Box): boolean =>
@@ -54,8 +54,18 @@ export function findFrames(choice: Choice, page: PageStatistics, core: Box): Box
     page.size.within(box) - page.linkSize.within(box) <= MAX_CAPTION_SIZE &&
     !(box.roles & (Role.heading | Role.paragraph));
 
+  // A restaurant's "menu" or a policy's "consent" has a heading over text, with nothing to click.
+  const isSection = (box: Box): boolean =>
+    (box.roles & FRAME) === Role.namedFrame &&
+    box.start > page.title &&
+    (choice.contextOf(box.start) & Role.heading) !== 0 &&
+    page.texts.within(box) > page.headings.within(box) &&
+    page.linkSize.within(box) + page.controls.within(box) === 0;
+
   return choice.outermost((box) => {
-    const roles = box.context & LANDMARK ? box.roles & ~SECTION_PARTS : box.roles;
+    const isEnclosed = box.context & (LANDMARK | Role.quote | Role.figure) || boxes[box.parent]?.tag === 'section';
+    const roles = isEnclosed ? box.roles & ~SECTION_PARTS : box.roles;
+    if (isSection(box)) return false;
     if (!(roles & FRAME || isOutline(box)) || box.depth <= core.depth || box.context & Role.label) return false;
     if (vital.within(box) > 0 || holds(box, page.title) || (roles & Role.navigation && isIndex(box))) return false;
     return kept.within(box) <= kept.all / 2 && (isOutline(box) || choice.scoreOf(box) < FRAME_SCORE);

@@ -101,14 +101,15 @@ const MATH_NAME = /math|katex|mjx/i;
 /** React streams parts of a page in hidden boxes with such ids, and a script moves them into place. */
 const STREAMED_ID = /^S:[\da-f]+$/;
 
-function hiddenRole({ attribs }: Element): number {
+function hiddenRole({ name, attribs }: Element): number {
   const { hidden, style, id = '' } = attribs;
   if (hidden === undefined && !(style && HIDING_STYLE.test(style))) return 0;
   const names = `${attribs.class ?? ''} ${id}`;
   // The hidden twin of a drawn formula holds its source.
   if (STREAMED_ID.test(id) || MATH_NAME.test(names)) return 0;
   const opens = hidden === 'until-found' || attribs.role === 'tabpanel' || attribs.role === 'region';
-  return opens || PANEL_NAME.test(names) ? Role.panel : Role.hidden;
+  // A hidden definition is an answer that its question opens.
+  return opens || name === 'dd' || PANEL_NAME.test(names) ? Role.panel : Role.hidden;
 }
 
 export function rolesOf(element: Element): number {

@@ -42,6 +42,44 @@ describe.each([
   });
 });
 
+describe('a long article', () => {
+  const paragraphs = Array.from({ length: 40 }, (_, at) => `<p>${at}. ${PROSE[at % 3]}</p>`).join('');
+  const page = (rest: string) => `<!doctype html><title>River mills</title><meta property="og:type" content="article">
+    ${MENU}<main><article class="post"><h1>River mills</h1>${paragraphs}${rest}</article></main>${FOOTER}`;
+
+  test.each([
+    ...Object.values(FRAGMENTS),
+    '<h2>Prices</h2><table class="menu"><tbody><tr><td>Soup</td><td>4</td></tr><tr><td>Pie</td><td>6</td></tr></tbody></table>',
+    '<aside class="note"><p>Tickets are not refundable.</p></aside>',
+    '<section class="footnotes"><ol><li id="fn1"><p>Smith, 1999.</p></li></ol></section>',
+  ])('keeps %s at its end', (fragment) => {
+    expect(extract(page(fragment)).html).toContain(fragment);
+  });
+
+  test('keeps a linked card between its paragraphs', () => {
+    const card = '<a href="/plans"><h2>Plans</h2><p>Compare tiers</p></a>';
+    expect(extract(page(card + paragraphs)).html).toContain(card);
+  });
+
+  test('drops the buttons that close it', () => {
+    const buttons = '<ul class="share"><li><a href="/x">Tweet</a></li><li><a href="/y">Email</a></li></ul>';
+    expect(extract(page(buttons)).text).not.toContain('Tweet');
+  });
+});
+
+test.each([
+  '<div class="menu"><h2>Suppen</h2><ul><li>Gulasch 5 €</li><li>Tomate 4 €</li></ul></div>',
+  '<h2 class="anchor anchorWithStickyNavbar_LWe7" id="navigation">Navigation</h2><p>Use the menu.</p>',
+  '<div id="consent"><h2>Consent</h2><p>You may withdraw.</p></div>',
+  '<blockquote><p>Short quote.</p><footer>Ann</footer></blockquote>',
+  '<section><p>Do more.</p><footer>Source: Ann</footer></section>',
+  '<dl><dt>Why?</dt><dd style="display:none">Because we can.</dd></dl>',
+])('a small page keeps %s, which only looks like its frame', (fragment) => {
+  const { html } = extract(`<title>Inn</title>${MENU}<h1>Inn</h1><p>${PROSE[0]}</p>${fragment}${FOOTER}`);
+  expect(html).toContain(fragment);
+  expect(html).not.toMatch(/Pricing|Copyright/);
+});
+
 test.each([
   [
     'Chinese',
