@@ -57,6 +57,11 @@ function isPermalink(element: Element): boolean {
   return hasPermalinkClass(element) && /^(?:|link|permalink.*|section titled.*|link to this.*)$/i.test(label);
 }
 
+const hasSkipClass = withClass(String.raw`(?:\S+-)?skip(?:-?link|-?nav|-to-\S+|ToContent\S*)?`);
+
+/** "Skip to content", in any language. */
+const isSkipLink = (link: Element): boolean => hasSkipClass(link) && !!link.attribs.href?.startsWith('#');
+
 const hasWidgetClass = withClass(String.raw`
   mw-editsection viewcode-link viewcode-back ttc hideme
   material-icons(?:-\w+)? material-symbols-\w+`);
@@ -101,7 +106,9 @@ export function isChrome(element: Element): boolean {
   if (name === 'img') return isDecoration(element);
   if (
     name === 'a' &&
-    (isPermalink(element) || (hasSourceLinkClass(element) && /^\[?(?:source|src)\]?$/i.test(labelOf(element) ?? '')))
+    (isPermalink(element) ||
+      isSkipLink(element) ||
+      (hasSourceLinkClass(element) && /^\[?(?:source|src)\]?$/i.test(labelOf(element) ?? '')))
   )
     return true;
 
