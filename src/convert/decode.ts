@@ -33,6 +33,7 @@ function prescanBytesOf(page: Buffer): number {
 export function encodingWarnings(markdown: string, { bytes }: Resource, encoding: string | undefined): Warning[] {
   if (!encoding || !markdown.includes(REPLACEMENT_CHARACTER)) return [];
   if (Buffer.from(bytes).includes(REPLACEMENT_CHARACTER)) return [];
-  const message = `Some characters are not valid ${encoding} and show as ${REPLACEMENT_CHARACTER}; convert it with --encoding, such as windows-1252`;
+  const other = /utf-8/i.test(encoding) ? 'windows-1252' : 'utf-8';
+  const message = `Some characters are not valid ${encoding} and show as ${REPLACEMENT_CHARACTER}; convert it with --encoding, such as ${other}`;
   return [{ message, partial: true }];
 }

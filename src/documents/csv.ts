@@ -13,17 +13,24 @@ export function readCsv(text: string, usualDelimiter: ',' | '\t'): DocumentConte
   const lines = text.replace(/\r\n?/g, '\n');
   const hint = DELIMITER_HINT.exec(lines);
   const body = lines.slice(hint?.[0].length);
-  const { data, errors } = Papa.parse<string[]>(body, {
-    delimiter: hint?.[1] ?? delimiterOf(body, usualDelimiter),
-    newline: '\n',
-  });
-  const rows = data.flatMap((values, index): GridRow[] => {
+  const rows = valuesOf(body, hint?.[1] ?? delimiterOf(body, usualDelimiter)).flatMap((values, index): GridRow[] => {
     const cells = values.flatMap((value, column) => (/\S/.test(value) ? { html: linesHtml(value), column } : []));
     return cells.length > 0 ? [{ index, cells }] : [];
   });
-  const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
-  if (unclosed) throw new Error(`A quotation mark in row ${(unclosed.row ?? 0) + 1} is never closed`);
   return { html: gridHtml(rows), metadata: {}, warnings: [] };
+}
+
+/** A value such as `"Big" box` swallows the rows after it. Where the lines are even without quoting, its marks are text. */
+function valuesOf(text: string, delimiter: string): string[][] {
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
+  if (errors.some(({ code }) => code === 'InvalidQuotes')) {
+    const rows = text.split('\n').map((line) => line.split(delimiter));
+    const isEven = rows.every((row) => row.length === rows[0]!.length || row.join('').trim() === '');
+    if (isEven && (unclosed || rows.length > data.length)) return rows;
+  }
+  if (unclosed) throw new Error(`A quotation mark in row ${(unclosed.row ?? 0) + 1} is never closed`);
+  return data;
 }
 
 /** The delimiter that gives the most rows one width. The parser's own guess is misled by titles and decimal commas. */

@@ -49,6 +49,16 @@ test('headings in any language, lists, tables, links, fields and footnotes', asy
   });
 });
 
+test('a row that starts further right keeps its columns, and returns and tabs part words', async () => {
+  const cells = (...texts: string[]) => texts.map((text) => `<w:tc>${paragraph(run(text))}</w:tc>`).join('');
+  const indent = '<w:trPr><w:gridBefore w:val="1"/><w:wBefore w:w="900"/></w:trPr>';
+  const table = `<w:tbl><w:tr>${cells('A', 'B', 'C')}</w:tr><w:tr>${indent}${cells('b', 'c')}</w:tr></w:tbl>`;
+  const line = paragraph('<w:r><w:t>one</w:t><w:cr/><w:t>two</w:t><w:ptab w:alignment="right"/><w:t>three</w:t></w:r>');
+  expect(await markdownOf(docx(table + line))).toBe(
+    '| A | B | C |\n| --- | --- | --- |\n|  | b | c |\n\none  \ntwo three',
+  );
+});
+
 test('an image is saved where there is a folder for it, and otherwise leaves its description', async () => {
   const file = docx(drawing('<pic:pic><pic:blipFill><a:blip r:embed="i"/></pic:blipFill></pic:pic>'), {
     [RELATIONS]: relations({ i: ['image', 'media/a.png'] }),

@@ -55,6 +55,25 @@ test('headings, paragraphs, lists and code', async () => {
   );
 });
 
+test('a listing with a comment does not join the table under it', async () => {
+  const code = { font: 'Courier' } as const;
+  const row = (name: string, value: string, y: number): Mark[] => [
+    [name, 50, y],
+    [value, 300, y],
+  ];
+  const file = await pdf([
+    [
+      ['if late:', 50, 100, code],
+      ['wait()', 62, 112, code],
+      ['# tide', 122, 112, code],
+      ...row('Zone', 'Boats', 136),
+      ...row('North', '12', 152),
+      ...row('South', '3', 168),
+    ],
+  ]);
+  expect(await markdownOf(file)).toMatch(/# tide\n```\n\n\| Zone \| Boats \|\n\| --- \| --- \|\n\| North \| 12 \|/);
+});
+
 const [left, right] = [lines(LEFT, 50, 100), lines(RIGHT, 310, 100)];
 test.each([
   ['one after the other', [...left, ...right]],

@@ -22,6 +22,12 @@ describe('CSV', () => {
     );
   });
 
+  test('quotation marks inside a value swallow no rows', async () => {
+    expect(await markdownOf('name,count\n"Big" box,3\nbag,4\n"Tin" can,5\n', { name: 'a.csv' })).toBe(
+      '| name | count |\n| --- | --- |\n| "Big" box | 3 |\n| bag | 4 |\n| "Tin" can | 5 |',
+    );
+  });
+
   test('an unclosed quotation mark is named', async () => {
     expect(await attempt('a,b\n1,"2\n3,4', { name: 'a.csv' })).toMatchObject({
       detail: expect.stringContaining('row 2'),

@@ -14,6 +14,11 @@ const LOST_OBJECT: Record<string, string> = {
 };
 /** Wrappers whose text mammoth would drop with them: fields such as a caption's number, direction marks and ruby. */
 const WRAPPER_TAG = /<\/?w:(fldSimple|dir|bdo|ruby|rubyBase)(\s[^>]*)?>/g;
+/** Other forms of a line break and a tab. Dropped, they would join two words. */
+const RETURN_TAG = /<w:cr\s*\/>/g;
+const ALIGNED_TAB_TAG = /<w:ptab\s[^>]*\/>/g;
+/** A row that starts further right than the table does. What follows it in the match ends the row's properties. */
+const INDENTED_ROW = /<w:gridBefore w:val="([1-9]\d?)"\s*\/>.{0,2000}?<\/w:trPr>/gs;
 /** Few authors mark a table's header, and Markdown needs one. */
 const FIRST_ROW = /<table><tr>(?:(?!<table>|<\/tr>).)*<\/tr>(?=<tr>)/gs;
 
@@ -80,7 +85,11 @@ async function prepareStory(
   }
   const source = await file.text(name);
   const edited = edits.map(({ start, xml }, at) => source.slice(edits[at - 1]?.end, start) + xml).join('');
-  return (edited + source.slice(edits.at(-1)?.end)).replace(WRAPPER_TAG, '');
+  return (edited + source.slice(edits.at(-1)?.end))
+    .replace(WRAPPER_TAG, '')
+    .replace(RETURN_TAG, '<w:br/>')
+    .replace(ALIGNED_TAB_TAG, '<w:tab/>')
+    .replace(INDENTED_ROW, (row, columns: string) => row + '<w:tc><w:p/></w:tc>'.repeat(Number(columns)));
 }
 
 /** Gives mammoth's markup the roles that the writer knows. Its text is escaped, so these match only its own tags. */

@@ -57,6 +57,8 @@ function startsTallCell(lines: readonly Line[], start: number): boolean {
 /** The lines from `start` whose spans leave the same gutters free. */
 function alignedLines(lines: readonly Line[], start: number): Line[] | undefined {
   if (lines[start]!.isImage || !(isRow(lines[start]!) || startsTallCell(lines, start))) return undefined;
+  // A comment set apart from its code is no second column.
+  if (lines[start]!.monospace && lines[start - 1]?.monospace) return undefined;
   let columns: Column[] = mergeColumns([], lines[start]!.spans);
   let end = start + 1;
   for (let at = end; at < lines.length; at++) {
