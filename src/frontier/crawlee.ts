@@ -33,6 +33,8 @@ function loadCrawlee(): typeof Crawlee {
     const wayToHooks = ['@crawlee/basic', '@crawlee/core', '@crawlee/memory-storage', 'proper-lockfile'];
     const requireThere = wayToHooks.reduce((from, name) => createRequire(from.resolve(name)), require);
     (requireThere('signal-exit') as { unload(): void }).unload();
+    // Node ignores this one, so that a write past a size limit fails. Letting go of it has made it deadly.
+    if (process.platform !== 'win32') process.on('SIGXFSZ', () => {});
   }
   return crawlee;
 }

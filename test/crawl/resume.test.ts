@@ -94,7 +94,7 @@ test.skipIf(process.platform === 'win32')(
   async () => {
     const site = await serveTree(60);
     const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder()];
-    const child = spawn('bash', ['-c', 'ulimit -f 600; exec "$@"', '-', process.execPath, MAIN, ...args]);
+    const child = spawn('bash', ['-c', 'ulimit -f 1000; exec "$@"', '-', process.execPath, MAIN, ...args]);
     const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
     expect(stderr.join('')).toMatch(/Cannot write to .*disk may be full/);
     expect(code).toBe(1);
