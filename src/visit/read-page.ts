@@ -1,21 +1,18 @@
-import type { ConversionJob } from '../convert/pool.js';
-import type { Conversion, Warning } from '../model.js';
+import type { Conversion } from '../model.js';
 import { isRoute, pageUrl, withoutFragment } from '../page-url.js';
 import type { RenderResult } from '../render/index.js';
 import { wordsOf } from '../text/words.js';
 import { convert, convertSent, jobFor, wallSetback, withFrames, type Reading } from './reading.js';
-import { addedWords, isGain } from './render-gain.js';
-import type { Look, Miss, Page, Rendering } from './types.js';
+import { addedWords, isGain, isPagedDown } from './render-gain.js';
+import { settle, type Settled } from './settle.js';
+import type { Look, Miss, Page } from './types.js';
 import type { Arrival, VisitContext } from './visit.js';
 import { pageWithAssets } from './with-assets.js';
 
 /** A page that a script leaves or walls off has content of its own if it says more than this. */
 const MAX_STUB_WORDS = 40;
-const MAX_PLACEHOLDER_WORDS = 4;
-const UNFILLED: Warning = {
-  message: 'The page looks like an empty shell that its scripts did not fill',
-  partial: true,
-};
+/** The browser's warnings that hold for the server's copy too: there is more, and it did not come. */
+const WITHHELD = /^(The page still says|More content needs)/;
 
 /** The page sends its reader on, by a meta refresh or a script. */
 export interface Onward {
@@ -23,8 +20,6 @@ export interface Onward {
   readonly to: string;
 }
 
-/** A page, with the job that would convert it again. */
-type Settled = Page & { readonly job: ConversionJob };
 type Result = Settled | Miss | Onward;
 type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
 
@@ -106,10 +101,13 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
     const reason = `its scripts add ${added} ${added === 1 ? 'word' : 'words'} to the content`;
     return settle({ ...rendered, links }, { rendered: true, reason, scripts, finding: 'adds-content', scriptLinks });
   }
-  return settle({ ...sent, links }, { rendered: false, scripts, finding: 'adds-nothing', scriptLinks });
+  const withheld = result.warnings.find(({ message }) => WITHHELD.test(message));
+  const finding = withheld ? 'adds-content' : 'adds-nothing';
+  return settle({ ...sent, links }, { rendered: false, scripts, finding, scriptLinks }, withheld);
 }
 
 async function gainOver(sent: Reading, rendered: Conversion, context: VisitContext): Promise<number> {
+  if (sent.conversion && isPagedDown(sent.conversion, rendered)) return 0;
   if (!isGain(addedWords(sent.conversion?.markdown ?? '', rendered.markdown), rendered.markdown)) return 0;
   // Extraction may judge a doubtful block differently in the two copies; only text that the server never sent counts.
   const whole = await convert({ ...sent.job, rules: { wholePage: true }, countTokens: false }, context);
@@ -154,36 +152,4 @@ async function convertRendered(url: string, result: Rendered, context: VisitCont
 function withoutSameView(links: readonly string[], { sameViewLinks }: Rendered): string[] {
   const anchors = new Set(sameViewLinks.map((link) => pageUrl(link)).filter((link) => link && isRoute(link)));
   return links.filter((link) => !anchors.has(link));
-}
-
-/** Decides whether a reading is a page, and says why not otherwise. */
-function settle({ job, result, signals, links }: Reading, rendering: Rendering, warning?: Warning): Settled | Miss {
-  if (result.kind === 'failed') return result;
-  if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail };
-  if (signals?.wall) return wallSetback(signals.wall);
-  const isScripted = rendering.scripts.length > 0 || (signals?.scripts.length ?? 0) > 0;
-  const isHollow = isScripted && signals?.shell !== undefined;
-  if (result.kind === 'empty' || (isHollow && wordsOf(result.conversion.markdown).length <= MAX_PLACEHOLDER_WORDS)) {
-    if (!isScripted) return { kind: 'skipped', reason: 'empty', detail: 'the page has no text or image', links };
-    const detail = rendering.rendered
-      ? 'the page has no content even in the browser; `sitemill debug` shows why'
-      : 'the page has no content without its scripts; use --render auto';
-    return { kind: 'failed', reason: 'empty', detail, links };
-  }
-  const added = isHollow ? UNFILLED : warning;
-  const conversion = { ...warned(result.conversion, added), links };
-  const warnings = [...(job.warnings ?? []), ...(added ? [added] : [])];
-  const isSelfContained = !rendering.rendered && job.frames === undefined;
-  return { kind: 'converted', conversion, rendering, isHollow, isSelfContained, job: { ...job, warnings } };
-}
-
-function warned(conversion: Conversion, warning: Warning | undefined): Conversion {
-  if (!warning) return conversion;
-  const { quality } = conversion;
-  const loss = warning.partial && {
-    partial: true,
-    grade: 'C' as const,
-    reasons: [...quality.reasons, warning.message],
-  };
-  return { ...conversion, quality: { ...quality, ...loss, warnings: [...quality.warnings, warning.message] } };
 }

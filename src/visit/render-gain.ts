@@ -1,9 +1,15 @@
+import type { Conversion } from '../model.js';
 import { wordsOf } from '../text/words.js';
 
 /** Fewer new words than this are a label or a button, unless one of them is a number, such as a price. */
 const MIN_ADDED_WORDS = 3;
 /** A page the length of a book is dear to render, and it takes a sentence to earn that. */
 const BOOK = { characters: 200_000, minAddedWords: 10 };
+/** On a page this short, or in a heading or a table, one word is content unless it names a control. */
+const SHORT_PAGE_CHARACTERS = 2000;
+const HEADING_OR_ROW = /^(#+ |\|).*/gm;
+const CONTROL_WORD =
+  /^(copy|copied|code|run|edit|share|print|show|hide|toggle|expand|collapse|all|more|top|link|permalink|anchor)$/;
 const LINK_TARGET = /\]\([^)\s]*( "[^"]*")?\)/g;
 const MARKUP = /^\s*(`{3,}\w*|\d+\.)|<\/?[a-z][^>]*>/gm;
 
@@ -20,8 +26,20 @@ export function addedWords(sent: string, rendered: string): string[] {
 }
 
 export function isGain(added: readonly string[], rendered = ''): boolean {
-  const enough = rendered.length > BOOK.characters ? BOOK.minAddedWords : MIN_ADDED_WORDS;
-  return new Set(added).size >= enough || added.some((word) => /\d/.test(word));
+  const isBook = rendered.length > BOOK.characters;
+  if (new Set(added).size >= (isBook ? BOOK.minAddedWords : MIN_ADDED_WORDS)) return true;
+  if (added.some((word) => /\d/.test(word))) return true;
+  const telling = added.filter((word) => !CONTROL_WORD.test(word));
+  if (isBook || telling.length === 0) return false;
+  if (rendered.length <= SHORT_PAGE_CHARACTERS) return true;
+  const elsewhere = new Set(wordsIn(rendered.replace(HEADING_OR_ROW, '')));
+  return telling.some((word) => !elsewhere.has(word));
+}
+
+/** Whether a script has cut a table into pages, taking away more than the pager that it added. */
+export function isPagedDown(sent: Conversion, rendered: Conversion): boolean {
+  if (rendered.quality.structure.after.rows >= sent.quality.structure.after.rows) return false;
+  return addedWords(rendered.markdown, sent.markdown).length > addedWords(sent.markdown, rendered.markdown).length;
 }
 
 function wordsIn(markdown: string): string[] {

@@ -132,6 +132,24 @@ describe('--render auto', () => {
     expect(paths.map(site.hits)).toContain(2);
   });
 
+  test("keeps the server's table when a script cuts it into pages, and says when more could not be had", async () => {
+    const rows = numbered('ship', 30).map((name) => `<tr><td>${name}<td>Oslo`);
+    const site = await serveSite({
+      '/': article('Home', ['/table', '/list']),
+      '/table': `${article('Ships', [], `<table><tr><th>Name<th>Port${rows.join('')}</table><p id="pager"></p>`)}<script>
+        [...document.querySelectorAll('tr')].slice(6).forEach((row) => row.remove());
+        pager.textContent = 'Showing 1 to 5 of 30 entries'</script>`,
+      '/list': `${article('List', [], `${PROSE}<ul><li>One</ul><button id="more">Load more</button>`)}<script>
+        more.onclick = () => fetch('/x/items', { method: 'POST', body: '{}' })</script>`,
+    });
+    const result = await crawlSite(site.url());
+    expect(result.text('/table')).toContain('/ship/29');
+    expect(result.row('/list')?.quality).toMatchObject({
+      partial: true,
+      warnings: [expect.stringContaining('/x/items')],
+    });
+  });
+
   test('puts in-scope frames in place without a browser, and names one that failed', async () => {
     const other = await serveSite({ '*': article('Advert') });
     const frames = ['/terms', '/down', other.url()].map((source) => `<iframe src="${source}"></iframe>`).join('');

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { addedWords, isGain } from '../../src/visit/render-gain.js';
 
 const PAGE = 'The kettle holds two litres.\n\n```\nboil\n```\n\n';
+const ARTICLE = PAGE.repeat(100);
 const BOOK = PAGE.repeat(5000);
 
 test.each([
@@ -9,6 +10,9 @@ test.each([
   ['a link target or a language', PAGE, '[](https://example.com/a/1)\n\n```sh\n```', false],
   ['a price', PAGE, '$49', true],
   ['a few words', PAGE, 'Back in stock', true],
+  ['one word on a short page', PAGE, 'Discontinued', true],
+  ['a label in an article', ARTICLE, 'Feedback', false],
+  ['a heading in an article', ARTICLE, '## Warranty', true],
   ["a widget's label in a book", BOOK, 'Filter entries by content', false],
   ['a sentence in a book', BOOK, 'This edition has been withdrawn, so please read its newer successor instead.', true],
 ])('%s', (_name, sent, addition, gains) => {
