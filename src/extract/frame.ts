@@ -59,7 +59,7 @@ export function findFrames(choice: Choice, page: PageStatistics, core: Box): Box
     (box.roles & FRAME) === Role.namedFrame &&
     box.start > page.title &&
     (choice.contextOf(box.start) & Role.heading) !== 0 &&
-    page.texts.within(box) > page.headings.within(box) &&
+    (page.texts.within(box) > page.headings.within(box) || choice.keep[box.end] === 1) &&
     page.linkSize.within(box) + page.controls.within(box) === 0;
 
   return choice.outermost((box) => {

@@ -1,6 +1,7 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { imageSourceOf } from '../html/embeds.js';
 import { parseHtml } from '../html/parse.js';
-import { textOf } from '../html/walk.js';
+import { findElements, textOf } from '../html/walk.js';
 import { readHead } from './head.js';
 import { readLayout, type Layout, type MappedLayout } from './layout.js';
 
@@ -23,6 +24,15 @@ function open(noscript: Element, size: number): boolean {
   return true;
 }
 
+/** A lazy image may be only a placeholder, with its source in the `<noscript>` after it. */
+function lendImage(noscript: Element): void {
+  const before = noscript.prev && isText(noscript.prev) ? noscript.prev.prev : noscript.prev;
+  if (!before || !isTag(before) || before.name !== 'img' || /^(?!data:)./.test(imageSourceOf(before) ?? '')) return;
+  const [image] = findElements(parseHtml(textOf(noscript)), ({ name }) => name === 'img');
+  const source = image && imageSourceOf(image);
+  if (source) before.attribs['data-src'] = source;
+}
+
 /**
  * The layout of the body. Forums and apps often send their whole text in `<noscript>`, which counts when it says more
  * than the rest of the page.
@@ -31,6 +41,8 @@ function open(noscript: Element, size: number): boolean {
 export function readBody(body: Element, shown?: ReadonlySet<AnyNode>): MappedLayout {
   const layout = readLayout(body, shown);
   const size = Math.max(sizeOf(layout), MIN_FALLBACK_SIZE);
-  const opened = layout.unseen.filter((node) => isTag(node) && node.name === 'noscript' && open(node, size));
+  const noscripts = layout.unseen.filter(isTag).filter(({ name }) => name === 'noscript');
+  noscripts.forEach(lendImage);
+  const opened = noscripts.filter((noscript) => open(noscript, size));
   return opened.length > 0 ? readLayout(body, shown) : layout;
 }

@@ -8,6 +8,9 @@ import { reasonFor } from './trace.js';
 /** Nodes that leave the tree, each with its reason. */
 export type Cuts = Map<ChildNode, string>;
 
+/** Hidden in this way, an element still takes up its room. */
+const KEEPS_ITS_PLACE = /visibility\s*:\s*hidden/i;
+
 /** The largest nodes that hold nothing of what is kept. */
 export function cutsFor(choice: Choice, { blocks, boxes, elements, runs, hiddenInline }: MappedLayout): Cuts {
   const cuts: Cuts = new Map();
@@ -18,7 +21,11 @@ export function cutsFor(choice: Choice, { blocks, boxes, elements, runs, hiddenI
     gone[at] = gone[box.parent]!;
     if (gone[at] || box.start === box.end || kept.within(box) > 0) continue;
     // A cell is emptied and stays, or its neighbours would shift column.
-    if (box.roles & Role.cell && !(box.roles & Role.hidden)) continue;
+    if (
+      box.roles & Role.cell &&
+      (!(box.roles & Role.hidden) || KEEPS_ITS_PLACE.test(elements[at]!.attribs.style ?? ''))
+    )
+      continue;
     gone[at] = 1;
     cuts.set(elements[at]!, reasonFor(choice, box.start));
   }

@@ -1,4 +1,5 @@
-import type { Element } from 'domhandler';
+import { isTag, isText, type Element } from 'domhandler';
+import { HEADING_TAGS } from '../html/markup.js';
 
 /** What an element is for, as bits, so that a box can hold the roles of all its ancestors in one number. */
 export const Role = {
@@ -101,7 +102,16 @@ const MATH_NAME = /math|katex|mjx/i;
 /** React streams parts of a page in hidden boxes with such ids, and a script moves them into place. */
 const STREAMED_ID = /^S:[\da-f]+$/;
 
-function hiddenRole({ name, attribs }: Element): number {
+/** Whether what stands just before the element, or the button in a heading there, opens it. */
+function followsToggle({ prev }: Element): boolean {
+  const before = prev && isText(prev) ? prev.prev : prev;
+  if (!before || !isTag(before)) return false;
+  const toggle = (HEADING_TAGS.has(before.name) && before.children.find(isTag)) || before;
+  return 'aria-expanded' in toggle.attribs || 'aria-expanded' in before.attribs;
+}
+
+function hiddenRole(element: Element): number {
+  const { name, attribs } = element;
   const { hidden, style, id = '' } = attribs;
   if (hidden === undefined && !(style && HIDING_STYLE.test(style))) return 0;
   const names = `${attribs.class ?? ''} ${id}`;
@@ -109,7 +119,7 @@ function hiddenRole({ name, attribs }: Element): number {
   if (STREAMED_ID.test(id) || MATH_NAME.test(names)) return 0;
   const opens = hidden === 'until-found' || attribs.role === 'tabpanel' || attribs.role === 'region';
   // A hidden definition is an answer that its question opens.
-  return opens || name === 'dd' || PANEL_NAME.test(names) ? Role.panel : Role.hidden;
+  return opens || name === 'dd' || PANEL_NAME.test(names) || followsToggle(element) ? Role.panel : Role.hidden;
 }
 
 export function rolesOf(element: Element): number {

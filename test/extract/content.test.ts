@@ -50,6 +50,10 @@ describe('a long article', () => {
   test.each([
     ...Object.values(FRAGMENTS),
     '<h2>Prices</h2><table class="menu"><tbody><tr><td>Soup</td><td>4</td></tr><tr><td>Pie</td><td>6</td></tr></tbody></table>',
+    '<p>Read:</p><ul><li><a href="/a">Install guide</a></li><li><a href="/b">API reference</a></li></ul>',
+    '<div class="listing"><div class="name">app.js</div><pre><code>run()</code></pre></div>',
+    '<div class="faq"><button aria-expanded="false">Open in winter?</button><div hidden><p>On Sundays.</p></div></div>',
+    '<section><h2>Hours</h2><p>Nine to five.</p></section>',
     '<aside class="note"><p>Tickets are not refundable.</p></aside>',
     '<section class="footnotes"><ol><li id="fn1"><p>Smith, 1999.</p></li></ol></section>',
   ])('keeps %s at its end', (fragment) => {
