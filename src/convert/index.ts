@@ -6,6 +6,7 @@ import { convertDocument } from './document.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { detectFormat, MEDIA_TYPES } from './media-type.js';
 import { convertPage } from './page.js';
+import { asHtml } from './xhtml.js';
 
 export type { ConversionJob, ConversionResult } from './job.js';
 
@@ -22,7 +23,12 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
       return { kind: 'unsupported', detail: `${format.unsupported} is not supported; sitemill converts ${SUPPORTED}` };
     if (format !== 'html') return await convertDocument(format, job, deadline);
     const { text, encoding } = decode(resource, 'html');
-    const result = convertPage(text, { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding }, job, deadline);
+    const result = convertPage(
+      asHtml(text, resource),
+      { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding },
+      job,
+      deadline,
+    );
     return job.countTokens ? await withTokens(result, text) : result;
   } catch (error) {
     return {

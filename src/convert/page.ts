@@ -10,9 +10,11 @@ import { finishDraft, keepAll } from './draft.js';
 import { placeFrames } from './frames.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { paragraphsOf } from './plain-text.js';
+import { flattenShadowRoots } from './shadow-roots.js';
 import { descend, type Step } from './way-down.js';
 
 const SRCDOC = /\ssrcdoc\s*=/i;
+const SHADOW_ROOT = /shadowrootmode/i;
 
 /** Converts a page's main content or, failing that, the whole page, or its plain text. */
 export function convertPage(html: string, source: Source, job: ConversionJob, deadline: number): ConversionResult {
@@ -26,6 +28,7 @@ export function convertPage(html: string, source: Source, job: ConversionJob, de
     name,
     run(attempts) {
       const document = parseHtml(html);
+      if (SHADOW_ROOT.test(html)) flattenShadowRoots(document);
       if (frames.length > 0 || SRCDOC.test(html)) placeFrames(document, resource.url, frames);
       return finishDraft({ source, ...read(document), extraction: extractContent(document, stepRules) }, job, attempts);
     },

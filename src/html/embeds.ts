@@ -1,5 +1,5 @@
 import { isTag, type Element } from 'domhandler';
-import { findNear, parentOf, withClass } from './markup.js';
+import { findNear, labelOf, parentOf, tagSet, withClass } from './markup.js';
 import { textOf } from './walk.js';
 
 const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy', 'data-lazyload', 'data-actualsrc'];
@@ -23,16 +23,29 @@ export function imageSourceOf(image: Element): string | undefined {
   const own = [...LAZY_SOURCES.map((name) => attribs[name]), largestOf(image), attribs.src].find(isReal);
   if (own) return own;
   const picture = parentOf(image);
-  const sources = picture?.name === 'picture' ? picture.children.slice(0, PICTURE_MAX_NODES).filter(isTag).map(largestOf) : [];
+  const sources =
+    picture?.name === 'picture' ? picture.children.slice(0, PICTURE_MAX_NODES).filter(isTag).map(largestOf) : [];
   return sources.find(isReal) ?? (attribs.src || undefined);
 }
 
 const hasEmojiClass = withClass('emoji wp-smiley twemoji emojione');
 
+const ICON_TAGS = tagSet('i span svg');
+
+/** In a table of features, a cell often holds nothing but an icon, whose label is the cell's value. */
+function iconLabelOf(element: Element): string | undefined {
+  const label = element.attribs['aria-label'] ?? element.attribs.title;
+  if (!label || !ICON_TAGS.has(element.name)) return undefined;
+  const parent = parentOf(element);
+  const cell = parent?.name === 'td' ? parent : parent && parentOf(parent);
+  return cell?.name === 'td' && labelOf(cell) === '' ? ` ${label} ` : undefined;
+}
+
 /** The text that stands for a drawing or an emoji's picture; undefined for other elements. */
 export function standInOf(element: Element): string | undefined {
   if (element.name === 'img') return hasEmojiClass(element) ? element.attribs.alt : undefined;
-  if (element.name !== 'svg') return undefined;
+  const label = iconLabelOf(element);
+  if (label || element.name !== 'svg') return label;
   if (element.attribs['aria-hidden'] === 'true') return '';
   const title = element.children.find((child) => isTag(child) && child.name === 'title');
   return title ? ` ${textOf(title)} ` : '';
@@ -48,6 +61,7 @@ export function embedOf(element: Element): { label: string; url: string } | unde
   const { name, attribs } = element;
   if (name !== 'iframe' && !PLAYER_LABELS.has(name)) return undefined;
   const label = attribs.title?.trim() || PLAYER_LABELS.get(name);
-  const url = attribs['data-src'] ?? attribs.src ?? findNear(element, 6, (child) => child.name === 'source')?.attribs.src;
+  const url =
+    attribs['data-src'] ?? attribs.src ?? findNear(element, 6, (child) => child.name === 'source')?.attribs.src;
   return label && url && !/^(?:about|blob|data|javascript):/i.test(url) ? { label, url } : undefined;
 }

@@ -82,6 +82,36 @@ describe('frames', () => {
   });
 });
 
+test.each([
+  [
+    'a shadow root, with its slots filled',
+    '<x-doc><template shadowrootmode="open"><h2><slot name="t">None</slot></h2><slot></slot><p><slot name="u">after</slot></p></template>light<b slot="t">Title</b><i slot="x">unshown</i></x-doc>',
+    '## Title\n\nlight\n\nafter',
+  ],
+  [
+    'what follows a self-closed element in XHTML',
+    '<?xml version="1.0"?><html><head><title/></head><body><p>one<br/>two</p><script src="a.js"/><p>three</p></body></html>',
+    'one  \ntwo\n\nthree',
+  ],
+  [
+    'a shadow root inside another',
+    '<x-a><template shadowrootmode="open"><x-b><template shadowrootmode="open"><p>one <slot></slot></p></template><slot></slot></x-b></template>two</x-a>',
+    'one two',
+  ],
+  [
+    'the image that a placeholder keeps in <noscript>',
+    '<p>Map <img alt="Map" src="data:image/gif;base64,R0lGOD"><noscript><img src="/map.png"></noscript></p>',
+    'Map ![Map](/map.png)',
+  ],
+  [
+    'the room of an invisible cell, and the label of an icon',
+    '<table><tr><th>A<th>B<th>C<tr><td style="visibility:hidden">h<td>SSO<td><i class="tick" aria-label="Yes"></i></table>',
+    '| A | B | C |\n| --- | --- | --- |\n|  | SSO | Yes |',
+  ],
+])('a page shows %s', async (_, html, markdown) => {
+  expect(await converted(html, { name: 'a.html' })).toMatchObject({ markdown, quality: { grade: 'A' } });
+});
+
 describe('the way down', () => {
   test('5,000 nested elements keep their text', async () => {
     expect(await markdownOf(`${'<div>'.repeat(5000)}<p>core</p>`)).toBe('core');
