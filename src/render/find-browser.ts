@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { access, constants, readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
@@ -6,6 +7,7 @@ import { SitemillError } from '../errors.js';
 const SHELL_COMMANDS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const WINDOW_COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'microsoft-edge'];
 
+const OS_RELEASE = '/etc/os-release';
 const MAC_TESTING_APP = 'Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing';
 /** Playwright's cache holds `<product>-<revision>/<platform folder>/<program>`. */
 const CACHED_PROGRAMS = {
@@ -43,7 +45,14 @@ export async function findBrowser(setting?: string, { headed = false } = {}): Pr
 export function browserInstallCommand({ headed = false } = {}): string {
   // A bare Linux lacks the libraries that Chromium links to.
   const libraries = process.platform === 'linux' ? ' --with-deps' : '';
-  return `npx playwright install${libraries} ${headed ? 'chromium' : 'chromium-headless-shell'}`;
+  const name = headed ? 'chromium' : 'chromium-headless-shell';
+  const download = `npx playwright install${libraries} ${name}`;
+  // Debian's own build also installs where only a package mirror can be reached.
+  return isDebian() ? `${download} || sudo apt-get install ${name}` : download;
+}
+
+function isDebian(): boolean {
+  return existsSync(OS_RELEASE) && /^ID="?debian"?$/m.test(readFileSync(OS_RELEASE, 'utf8'));
 }
 
 /** What to tell the user when `findBrowser` finds none. */
