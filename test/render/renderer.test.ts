@@ -1,6 +1,6 @@
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserInstallCommand, findBrowser } from '../../src/render/find-browser.js';
@@ -64,19 +64,30 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     return path;
   }
 
+  /** The living processes of a group. */
+  function processesOf(group: number) {
+    return readdirSync('/proc').flatMap((pid) => {
+      try {
+        const [state, , itsGroup] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /s, '').split(' ');
+        if (Number(itsGroup) !== group || state === 'Z') return [];
+        return { pid: Number(pid), command: readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ') };
+      } catch {
+        // No process, or one that has just ended.
+        return [];
+      }
+    });
+  }
+
+  /** Through the shell's own `kill`, which minds no process that has ended meanwhile. */
+  const killAll = (pids: number[]) => spawnSync('sh', ['-c', `kill -9 ${pids.join(' ')}`]);
+
   /** A browser that notes its id. Playwright starts it as the leader of a new process group. */
   async function watchedBrowser() {
     const path = script(`echo $$ > "$0.pid"; exec "${await findBrowser()}" "$@"`);
     const group = () => Number(readFileSync(`${path}.pid`, 'utf8'));
-    const living = (id = group()) =>
-      execFileSync('ps', ['-eo', 'pgid=,stat='], { encoding: 'utf8' }).match(new RegExp(`^ *${id} +[^Z ]`, 'gm'))
-        ?.length ?? 0;
+    const living = (id = group()) => processesOf(id).length;
     const pidsOf = (pattern: string) =>
-      [
-        ...execFileSync('ps', ['-ewwo', 'pgid=,pid=,args='], { encoding: 'utf8' }).matchAll(
-          new RegExp(`^ *${group()} +(\\d+) ${pattern}`, 'gm'),
-        ),
-      ].map(([, pid]) => Number(pid));
+      processesOf(group()).flatMap(({ pid, command }) => (new RegExp(`^${pattern}`).test(command) ? pid : []));
     return { path, group, living, pidsOf };
   }
 
@@ -87,8 +98,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     const browser = await watchedBrowser();
     const site = await serveSite({
       '/': scripted('<main></main>', `main.append(await (await fetch('/data')).text())`),
-      '/data': () =>
-        site.hits('/data') > 1 ? 'Second try' : void spawnSync('kill', ['-9', ...browser.pidsOf(pattern).map(String)]),
+      '/data': () => (site.hits('/data') > 1 ? 'Second try' : void killAll(browser.pidsOf(pattern))),
     });
     const result = await startRenderer({ browser: browser.path }).render(await requestFor(site.url()));
     expect(pageOf(result).text).toBe('Second try');
