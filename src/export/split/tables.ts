@@ -23,7 +23,7 @@ function splitRow(row: string, fits: Fits): string[] {
   for (let from = 0, to = 1; from < cells.length; from = to++) {
     const run = (end: number): string => rowOf(from, cells.slice(from, end).join('|'));
     while (to < cells.length && fits(run(to + 1))) to++;
-    const cell = cells[from]!;
+    const cell = cells[from]!.trim();
     if (fits(run(to))) rows.push([run(to)]);
     else rows.push(framed(cell, (piece) => rowOf(from, piece), fits, splitProse) ?? splitProse(cell, fits));
   }
