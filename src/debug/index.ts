@@ -14,7 +14,7 @@ import { markPage, visibleWordsIn } from './marks.js';
 import type { DebugOptions } from './options.js';
 import { Recording } from './recording.js';
 import { contentRequests, failedRequests } from './requests.js';
-import { redactorFor, type Redact } from './secrets.js';
+import { pageRedactorFor, redactorFor, secretsOf, type Redact } from './secrets.js';
 import { subjectOf, type Subject } from './subject.js';
 
 export interface DebugRun {
@@ -44,12 +44,18 @@ export async function debugPage(input: string, options: DebugOptions, signal: Ab
     const recording = new Recording(scratch, traces);
     const examination = await examine(subject, options, access, recording, signal);
     const har = await readHar(recording.harPath);
-    const redact = redactorFor(access, isSignedIn ? cookieValuesIn(har) : []);
-    const { diagnosis, panes } = diagnose({ subject, examination, recording, har }, options, redact);
+    const secrets = secretsOf(access, isSignedIn ? cookieValuesIn(har) : []);
+    const redact = redactorFor(secrets);
+    const redactPage = pageRedactorFor(secrets);
+    const clean = (text: string | undefined): string | undefined => text && redactPage(text);
+    const { diagnosis, panes: shown } = diagnose({ subject, examination, recording, har }, options, redact);
+    const panes = { ...shown, marked: clean(shown.marked), markdown: clean(shown.markdown) };
+    const sent = examination.isHtml ? examination.arrival?.response.bytes : undefined;
     const files: Files = {
       'debug.json': `${JSON.stringify(diagnosis, null, 2)}\n`,
-      'sent.html': examination.isHtml ? examination.arrival?.response.bytes : undefined,
-      'rendered.html': renderedHtmlOf(recording),
+      // Latin-1 keeps every byte, whatever the page's encoding.
+      'sent.html': sent && Buffer.from(redactPage(sent.toString('latin1')), 'latin1'),
+      'rendered.html': clean(renderedHtmlOf(recording)),
       'page.md': panes.markdown,
       'screenshot.png': panes.screenshot,
       'requests.har': har && cleanHar(har, redact, !isSignedIn),

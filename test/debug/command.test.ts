@@ -83,10 +83,10 @@ test.each([
 test('keeps credentials out of every file, and writes a trace only on request', async () => {
   const site = await serveSite({
     '/': scripted(
-      '<main></main>',
+      '<meta name="session" content="hush-cookie"><main></main>',
       `const { token } = await (await fetch('/session?t=' + localStorage.jwt, { method: 'POST', body: localStorage.jwt })).json();
       await fetch('/missing?access_token=' + token, { headers: { 'x-own': token } });
-      console.error(document.cookie); main.innerHTML = '<p>The members of the guild meet here on Mondays.</p>';`,
+      console.error(document.cookie); main.innerHTML = '<p>The members of the guild meet here on Mondays with ' + localStorage.jwt;`,
     ),
     '/session': {
       headers: { 'content-type': 'application/json', 'set-cookie': 'fresh=hush-fresh' },
