@@ -34,6 +34,7 @@ export class Capture {
   private readonly losses = new Set<string>();
   /** Once we act on the page, an attempt to leave it is our doing and no redirect. */
   private hasActed = false;
+  private outageAtLoad?: string;
 
   constructor(
     private readonly visit: Visit,
@@ -52,6 +53,7 @@ export class Capture {
     if (to) return { kind: 'navigated', to };
     if (this.isLate()) this.losses.add('The page was still loading or changing when its time ran out');
     this.hasActed = true;
+    this.outageAtLoad = this.visit.traffic.outage;
 
     const { scripted } = this.settler;
     if (this.depth === 0) this.visit.isInert = !scripted && this.frame.childFrames().length === 0;
@@ -121,9 +123,16 @@ export class Capture {
     const { html, warnings } = await ask(this.realm, 'snapshot');
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
+    const { outage, failed, hasData } = this.visit.traffic;
+    // Beside data that did come, it may have been for a badge, unless our scroll or press asked for it.
+    if (outage && this.depth === 0)
+      warnings.push({
+        message: `A request for the page's content failed: ${outage}`,
+        partial: !hasData || outage !== this.outageAtLoad,
+      });
     // A long poll looks the same as a slow answer, so this is a doubt and no known loss.
     if (unanswered) warnings.push({ message: `A request was still unanswered: ${unanswered}`, partial: false });
-    return { kind: 'rendered', html, warnings, sameViewLinks: [] };
+    return { kind: 'rendered', html, warnings, sameViewLinks: [], failedRequests: failed };
   }
 
   private async embedFrames(): Promise<void> {

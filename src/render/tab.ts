@@ -45,6 +45,7 @@ export class Tab {
     page.on('requestfailed', (request) => this.visit?.traffic.ended(request));
     page.on('websocket', () => this.visit?.traffic.streamOpened());
     page.on('response', (response) => {
+      this.visit?.traffic.answered(response.request(), response.status());
       if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
     });
     page.on('framenavigated', (frame) => {
@@ -76,7 +77,7 @@ export class Tab {
     const visit: Visit = {
       main: mainRealmOf(this.session),
       gate: new Gate(this.session, this.mainFrameId, request, this.settings),
-      traffic: new Traffic(),
+      traffic: new Traffic(request.url),
       takeFrame: (frame) => {
         const isWorthReading = /^(https?:|about:|blob:|data:)/.test(frame.url()) && !this.spentFrames.has(frame);
         if (isWorthReading) this.spentFrames.add(frame);

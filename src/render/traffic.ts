@@ -1,6 +1,9 @@
 import type { Request } from 'playwright';
+import { isPlainRead } from './reads.js';
 
 const CONTENT_TYPES = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch']);
+/** How a request ends that the page or the gate dropped. */
+const DROPPED = 'net::ERR_ABORTED';
 const IDLE_RUNS_OF_A_POLL = 2;
 /** Timestamps and random numbers that keep a poll out of the cache. */
 const CACHE_BUSTER = /\d{6,}/g;
@@ -11,9 +14,15 @@ export class Traffic {
   lastAnswerAt = 0;
   /** When the last WebSocket or event stream opened. */
   lastStreamAt = -Infinity;
+  /** Whether any request for data has been answered. */
+  hasData = false;
   private readonly pending = new Set<Request>();
   private readonly idleRuns = new Map<string, number>();
   private readonly polls = new Set<string>();
+  /** Requests that failed, and were not then repeated with success. */
+  private readonly failures = new Map<string, { request: Request; cause: number | string }>();
+
+  constructor(private readonly pageUrl: string) {}
 
   started(request: Request): void {
     if (request.resourceType() === 'eventsource') this.streamOpened();
@@ -22,7 +31,15 @@ export class Traffic {
     this.pending.add(request);
   }
 
+  answered(request: Request, status: number): void {
+    if (status >= 400) this.noteFailure(request, status);
+    else this.failures.delete(kindOf(request));
+    this.hasData ||= status < 300 && /^(xhr|fetch)$/.test(request.resourceType());
+  }
+
   ended(request: Request): void {
+    const error = request.failure()?.errorText;
+    if (error && error !== DROPPED) this.noteFailure(request, error);
     if (!this.pending.delete(request)) return;
     this.lastAnswerAt = performance.now();
     const kind = kindOf(request);
@@ -40,6 +57,24 @@ export class Traffic {
     this.idleRuns.clear();
   }
 
+  /** The addresses of the scripts and data that did not come. */
+  get failed(): string[] {
+    const requests = [...this.failures.values()].map(({ request }) => request);
+    return [...new Set(requests.filter((request) => !request.isNavigationRequest()).map(addressOf))];
+  }
+
+  /** The last read of the site's own data or frames that broke down. A 401 or 404 is an answer that pages expect. */
+  get outage(): string | undefined {
+    for (const { request, cause } of [...this.failures.values()].reverse()) {
+      const url = request.url();
+      const isAnswer = typeof cause === 'number' && cause < 500 && cause !== 429;
+      if (isAnswer || request.resourceType() === 'script' || siteOf(url) !== siteOf(this.pageUrl)) continue;
+      if (isPlainRead({ method: request.method(), url, postData: request.postData() ?? undefined }))
+        return `${addressOf(request)} (${typeof cause === 'number' ? `HTTP ${cause}` : cause})`;
+    }
+    return undefined;
+  }
+
   get isBusy(): boolean {
     return this.pending.size > 0;
   }
@@ -48,13 +83,28 @@ export class Traffic {
     return [...this.pending].some((request) => request.isNavigationRequest());
   }
 
-  /** Stops waiting for the open requests, and returns their URLs without the query, which may hold a token. */
+  /** Stops waiting for the open requests, and returns their addresses. */
   abandon(): string[] {
     const requests = [...this.pending];
     this.pending.clear();
     for (const request of requests) this.polls.add(kindOf(request));
-    return requests.map((request) => request.url().replace(/\?.*/s, ''));
+    return requests.map(addressOf);
   }
+
+  private noteFailure(request: Request, cause: number | string): void {
+    const type = request.resourceType();
+    if (CONTENT_TYPES.has(type) && type !== 'stylesheet') this.failures.set(kindOf(request), { request, cause });
+  }
+}
+
+/** Without the query, which may hold a token. */
+function addressOf(request: Request): string {
+  return request.url().replace(/\?.*/s, '');
+}
+
+/** Near enough to tell a site's own API from a tracker. */
+function siteOf(url: string): string {
+  return new URL(url).host.split('.').slice(-2).join('.');
 }
 
 function kindOf(request: Request): string {

@@ -60,6 +60,8 @@ export type RenderResult =
       readonly warnings: Warning[];
       /** Hash links that look like routes, but only scroll to or open a part of this view. */
       readonly sameViewLinks: string[];
+      /** Scripts and data that did not come or were answered with an error, without their queries. */
+      readonly failedRequests: string[];
     }
   /** A script sent the page elsewhere. The navigation was blocked. */
   | { readonly kind: 'navigated'; readonly to: string }

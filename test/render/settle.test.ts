@@ -77,3 +77,32 @@ test('keeps a page on which the given selector never matches, marked partial', a
   expect(page.text).toBe('Early');
   expect(page.losses).toContain('Nothing matched --wait-for #absent');
 });
+
+test.each([
+  ['a read', `await fetch('/data?token=1')`, true],
+  ['a frame', `add('<iframe src="/data"></iframe>')`, true],
+  ['a read that then succeeds', `await fetch('/data'); await fetch('/data')`, false],
+  ['a read beside one that succeeds', `await fetch('/data'); await fetch('/')`, false],
+  [
+    'the read of a press',
+    `await fetch('/'); add('<button>Load more</button>'); main.onclick = () => fetch('/data')`,
+    true,
+  ],
+  ['a report', `await fetch('/data', { method: 'POST' })`, false],
+])('says whether content is missing when the server fails %s', async (_, script, isLoss) => {
+  let hits = 0;
+  const page = await render({
+    '/': scripted('<main>Prices</main>', script),
+    '/data': () => (hits++ === 0 ? { status: 503 } : 'ok'),
+  });
+  const loss = `A request for the page's content failed: ${page.site.url('/data')} (HTTP 503)`;
+  expect(page.losses).toEqual(isLoss ? [loss] : []);
+});
+
+test('lists the scripts and data that did not come', async () => {
+  const page = await render(
+    scripted('<main>Prices</main><script src="/app.js"></script>', `await fetch('/me?token=1')`),
+  );
+  expect(page.failedRequests).toEqual([page.site.url('/app.js'), page.site.url('/me')]);
+  expect(page.warnings).toEqual([]);
+});
