@@ -1,7 +1,10 @@
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const ACTION_URL =
   /\/(log[_-]?out|sign[_-]?out|delete|remove|unsubscribe)(\.\w+)?($|[/?])|[?&]action=(delete|remove|logout)/i;
-const READ_PATH = /\/_?(m?search|quer(y|ies)|list|load[_-]?more)(\.\w+)?\/?$/i;
+const READ_PATH = /\/_?(m?search|quer(y|ies)|load[_-]?more)(\.\w+)?\/?$/i;
+/** A POST to a list adds to it, unless it asks for a page. */
+const LIST_PATH = /\/list(\.\w+)?\/?$/i;
+const PAGING_FIELD = /(^|[?&"])(page|offset|cursor)\w*(=|"\s*:)/i;
 const READ_ACTION = /(^|&)action=\w*(load_?more|more_?posts|get_posts|search)\w*(&|$)/i;
 const GRAPHQL_QUERY = /^\s*(query|fragment|\{)/;
 const GRAPHQL_MUTATION = /(^|\})\s*mutation\b/;
@@ -23,7 +26,8 @@ export function isPlainRead({
   const documents = graphQlDocumentsIn(postData);
   if (documents.some((document) => GRAPHQL_MUTATION.test(document))) return false;
   const isQuery = documents.length > 0 && documents.every((document) => GRAPHQL_QUERY.test(document));
-  return isQuery || READ_PATH.test(pathname) || READ_ACTION.test(postData);
+  const asksForPage = LIST_PATH.test(pathname) && PAGING_FIELD.test(`${search}&${postData}`);
+  return isQuery || asksForPage || READ_PATH.test(pathname) || READ_ACTION.test(postData);
 }
 
 /** One for each operation of a batch; empty for an operation that has none. */

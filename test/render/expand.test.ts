@@ -39,7 +39,8 @@ test('presses nothing that submits, consents, navigates or acts', async () => {
       `<nav><button aria-expanded="false">Menu</button></nav>
       <main><form action="/sent"><button>Show more</button></form><a href="/next">Load more</a>
       <button aria-expanded="false">Delete account</button><button aria-expanded="false" aria-haspopup="menu">Options</button>
-      <button>Buy now</button><button aria-expanded="false">Details</button></main>
+      <button>Buy now</button><button aria-expanded="false">Mark all as read</button>
+      <button class="show-more">Delete all of my saved items</button><button aria-expanded="false">Details</button></main>
       <div class="cookie-banner"><button>Accept all</button><button aria-expanded="false">Show more</button></div>`,
       `addEventListener('click', (event) => fetch('/pressed/' + event.target.textContent))`,
     ),
@@ -91,6 +92,69 @@ test('reads tabs whose panels are made on demand, each under its label', async (
   expect(page.texts('strong, pre')).toEqual(['npm', 'npm add', 'pnpm', 'pnpm add']);
 });
 
+const tabBar = `<div role="tablist"><button role="tab" aria-selected="true">A</button><button role="tab" aria-selected="false">B</button></div>`;
+const onTab = (show: string) =>
+  `main.onclick = ({ target }) => { if (target.role !== 'tab') return;
+    for (const tab of target.parentNode.children) tab.ariaSelected = tab === target; ${show} };`;
+
+test.each([
+  ['has no role', '<div id="panel">First</div>', `panel.textContent = 'Second'`],
+  [
+    'holds a notice until it is shown',
+    '<div role="tabpanel" id="one">First</div><div role="tabpanel" id="two" hidden>Loading…</div>',
+    `one.hidden = true; two.hidden = false; two.textContent = 'Second'`,
+  ],
+])('reads a tab whose panel %s', async (_, panels, show) => {
+  const page = await render(scripted(`<main>${tabBar}${panels}</main>`, onTab(show)));
+  expect(page.text).toBe('A First B Second');
+});
+
+test('does not repeat what follows tabs that switch something else', async () => {
+  const page = await render(scripted(`<main>${tabBar}<p>Story</p></main>`, onTab('')));
+  expect(page.text).toBe('A B Story');
+});
+
+test('opens each distinct tree once, when hundreds stand in tabs', async () => {
+  const widget = (name: string) => `<div>${tabBar}<div role="tabpanel" title="${name}">Example ${name}</div></div>`;
+  const page = await render(
+    scripted(
+      `<main>${widget('error').repeat(210)}${widget('pet')}</main>`,
+      `${onTab(`target.parentNode.nextSibling.innerHTML = '<button aria-expanded="false">Schema</button>'`)}
+      addEventListener('click', ({ target }) => { if (!target.ariaExpanded) return; target.ariaExpanded = true;
+        add('<i>Fields of ' + target.parentNode.title + '</i>', target.parentNode); });`,
+    ),
+  );
+  expect(page.texts('i')).toEqual(['Fields of error', 'Fields of pet']);
+  expect(page.warnings).toEqual([]);
+});
+
+test('opens a section that holds only a notice', async () => {
+  const page = await render(
+    scripted(
+      '<main><button aria-expanded="false" aria-controls="answer">Fees</button><div id="answer" hidden>Loading…</div></main>',
+      `main.onclick = ({ target }) => { target.ariaExpanded = true; answer.hidden = false; answer.textContent = 'Five pounds'; }`,
+    ),
+  );
+  expect(page.text).toBe('Fees Five pounds');
+});
+
+test('presses a "more" button that counts what is left', async () => {
+  const page = await render(loadMore('0').replace('Load more', 'Show 2 more reviews (4 left)'));
+  expect(page.texts('li')).toEqual(numbered('Item', 6));
+});
+
+const table = '<table><tr><td>Tea</table>';
+test.each([
+  ['<form method="post"><button>Load more</button></form>', 'Load more'],
+  [`${table}<div class="pagination"><button>Next</button></div>`, 'Next'],
+  [`${table}<div class="pagination"><button disabled>Next</button></div>`, undefined],
+  [`${table}<div class="pagination"><a href="?page=2">Next</a></div>`, undefined],
+  ['<p>Step one</p><div class="pagination"><button>Next</button></div>', undefined],
+])('says whether content lies behind %s', async (body, label) => {
+  const page = await render(scripted(`<main>${body}</main>`, ''));
+  expect(page.losses).toEqual(label ? [`More content lies behind "${label}", which is not safe to press`] : []);
+});
+
 test('keeps the page when a press tries to leave it', async () => {
   const page = await render(
     scripted('<main>Story <button>Read more</button></main>', `main.onclick = () => location.assign('/away')`),
@@ -118,6 +182,8 @@ test.each([
   ['POST', '/admin-ajax.php', 'action=load_more_posts&page=2', true],
   ['POST', '/graphql', '[{"query":"{ a }"},{"query":"query B { b }"}]', true],
   ['POST', '/query', '{"query":"query A { a } mutation B { b }"}', false],
+  ['POST', '/orders/list', '{"page":2}', true],
+  ['POST', '/shopping/list', '{"item":"milk"}', false],
   ['POST', '/cart', 'null', false],
   ['DELETE', '/search', '', false],
 ])('%s %s %s is a plain read: %s', (method, path, postData, expected) => {

@@ -138,3 +138,21 @@ test('waits for a frame whose turn at the host is slow to come', async () => {
   );
   expect(page.text).toBe('Outer Inner');
 });
+
+test('keeps the panels for which a tabs component has no slot just now', async () => {
+  const page = await render(
+    scripted(
+      '<main><x-tabs><p slot="a">First</p><p slot="b">Second</p></x-tabs><x-card><p slot="b">Unused</p></x-card></main>',
+      `for (const host of main.children) host.attachShadow({ mode: 'open' }).innerHTML = '<slot name="a"></slot>';`,
+    ),
+  );
+  expect(page.text).toBe('First Second');
+});
+
+test('marks components that are laid out as a table', async () => {
+  const page = await render(
+    `<style>x-grid{display:table} x-row{display:table-row} x-cell{display:table-cell}</style>
+    <x-grid><x-row><x-cell>Mass</x-cell><x-cell>2 kg</x-cell></x-row></x-grid>`,
+  );
+  expect(page.texts('[role=table] > [role=row] > [role=cell]')).toEqual(['Mass', '2 kg']);
+});

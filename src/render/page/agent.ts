@@ -36,11 +36,8 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const nextFrame = requestAnimationFrame.bind(window);
   const later = setTimeout.bind(window);
   const whenIdle = requestIdleCallback.bind(window);
-  const warnings = new Map<string, Warning>();
-  const report: Report = {
-    loss: (message) => warnings.set(message, { message, partial: true }),
-    doubt: (message) => warnings.set(message, { message, partial: false }),
-  };
+  const losses = new Set<string>();
+  const report: Report = { loss: (message) => losses.add(message) };
 
   const tree = parts.createTree();
   const changes = parts.watchChanges(tree);
@@ -52,8 +49,8 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const rows = parts.createRows(tree, serializer, placeholders, report);
   const listeners = parts.watchListeners();
   const scrolling = parts.createScrolling(tree, changes, listeners, rows, report);
-  const controls = parts.createControls(tree);
-  const tabs = parts.createTabs(tree, controls, serializer, markup, report);
+  const controls = parts.createControls(tree, placeholders);
+  const tabs = parts.createTabs(tree, controls, placeholders, serializer, markup);
   const expansion = parts.createExpansion({ tree, changes, controls, serializer, scrolling, tabs, report });
   const routeTest = parts.createRouteTest(tree, listeners);
 
@@ -101,8 +98,15 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
     embed: (frame, html) => void serializer.replaced.set(frame, `<div>${html}</div>`),
     snapshot() {
       const notice = isScripted() ? placeholders.notice() : undefined;
-      const waiting = notice ? [{ message: `The page still says "${notice}"`, partial: true }] : [];
-      return { html: serializer.snapshot(), warnings: [...warnings.values(), ...waiting] };
+      const more = isScripted() ? controls.forbiddenMore() : undefined;
+      const left = [
+        ...(notice ? [`The page still says "${notice}"`] : []),
+        ...(more ? [`More content lies behind "${more}", which is not safe to press`] : []),
+      ];
+      return {
+        html: serializer.snapshot(),
+        warnings: [...losses, ...left].map((message) => ({ message, partial: true })),
+      };
     },
   };
 }

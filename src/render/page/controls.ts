@@ -1,3 +1,4 @@
+import type { Placeholders } from './placeholders.js';
 import type { Tree } from './tree.js';
 
 export interface Controls {
@@ -9,14 +10,18 @@ export interface Controls {
   /** Closed `<details>`, which a script may fill when they open. */
   closedDetails: () => HTMLElement[];
   moreButtons: () => HTMLElement[];
+  /** The label of a control that would show more, but is not for us to press. */
+  forbiddenMore: () => string | undefined;
   /** The tabs of each list whose panels are not all in the page. */
   lazyTabLists: () => { list: HTMLElement; tabs: HTMLElement[] }[];
   isClosed: (control: Element) => boolean;
   press: (control: HTMLElement) => void;
 }
 
+type Place = 'page' | 'main' | 'furniture' | 'consent' | 'outside';
+
 /** Finds the controls that show more content, and are safe to press. */
-export function createControls(tree: Tree): Controls {
+export function createControls(tree: Tree, { hasContent }: Placeholders): Controls {
   const OUTSIDE_CONTENT =
     'nav, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], [role=alertdialog], [role=menu], [role=menubar], [role=toolbar]';
   const CONSENT_NAME = /consent|gdpr|onetrust|cookie[_-]?(banner|bar|notice|law|popup|modal|bot)/i;
@@ -25,26 +30,43 @@ export function createControls(tree: Tree): Controls {
     ':disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], [aria-pressed], [popovertarget], [download], input, select, textarea, label';
   const CLOSED = '[aria-expanded=false], .collapsed:not([aria-expanded])';
   const WITH_ARROW = 'button:not([aria-expanded]):has(> svg)';
-  const ACTION =
-    /^(accept|agree|i agree|allow|reject|delete|remove|discard|archive|reset|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))(\s+[\p{L}\d]+){0,3}[.!…]*$/iu;
+  const ACTION_VERB =
+    /^(accept|agree|i agree|allow|approve|reject|delete|remove|discard|archive|clear|reset|revoke|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|mark (all )?as|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))\b/iu;
+  /** A longer label is the title of a section, such as a question. */
+  const ACTION = new RegExp(`${ACTION_VERB.source}(\\s+[\\p{L}\\d]+){0,3}[.!…]*$`, 'iu');
   const MORE =
-    /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)[^\p{L}]*$/iu;
+    /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)( ?\(.*\))?[^\p{L}]*$/iu;
   const MORE_NAME = /(load|show)[_-]?more/i;
   const LONGEST_MORE_LABEL = 50;
+  const PAGER = '[class*=paginat i], [class*=pager i], [class*=paging i], [aria-label*=pagination i]';
+  const NEXT = /^(go to )?next( page)?\W*$/i;
+  const TABLE = 'table, [role=table], [role=grid]';
+  /** How far above a pager the parent that it shares with its table may stand. */
+  const PAGER_DEPTH = 3;
+
+  const places = new WeakMap<Element, Place>();
 
   const namesOf = (element: Element): string => `${element.getAttribute('class') ?? ''} ${element.id}`;
   const labelOf = (control: Element): string => tree.textOf(control) || (control.getAttribute('aria-label') ?? '');
 
+  /** What an element and its ancestors make of a control inside it. */
+  function placeWithin(at: Element, above: Place): Place {
+    if (above === 'outside' || at.matches(OUTSIDE_CONTENT)) return 'outside';
+    if (CONSENT_NAME.test(namesOf(at))) return 'consent';
+    // An article's own header is content, and a wrapper around it may be named after the sidebar beside it.
+    if (at.matches('main, article, [role=main]')) return 'main';
+    if (above !== 'page') return above;
+    const isWrapper = (): boolean => at.clientWidth > innerWidth / 2 && at.clientHeight > innerHeight / 2;
+    return at.matches('header, footer') || (MENU_NAME.test(namesOf(at)) && !isWrapper()) ? 'furniture' : 'page';
+  }
+
+  /** Thousands of controls share their ancestors, so each is judged once. */
   function isInContent(control: Element): boolean {
-    let isFurniture = false;
-    for (let at: Element | null = control; at && at !== document.body; at = tree.parentOf(at)) {
-      if (at.matches(OUTSIDE_CONTENT) || CONSENT_NAME.test(namesOf(at))) return false;
-      // An article's own header is content, and a wrapper around it may be named after the sidebar beside it.
-      if (at.matches('main, article, [role=main]')) return !tree.closest(at, (above) => above.matches(OUTSIDE_CONTENT));
-      const isWrapper = at.clientWidth > innerWidth / 2 && at.clientHeight > innerHeight / 2;
-      isFurniture ||= at.matches('header, footer') || (MENU_NAME.test(namesOf(at)) && !isWrapper);
-    }
-    return !isFurniture;
+    const unknown: Element[] = [];
+    const known = tree.closest(control, (at) => at === document.body || places.has(at) || !unknown.push(at));
+    let place = (known && places.get(known)) ?? 'page';
+    for (const at of unknown.reverse()) places.set(at, (place = placeWithin(at, place)));
+    return place === 'page' || place === 'main';
   }
 
   function leavesOrSubmits(element: Element): boolean {
@@ -67,8 +89,6 @@ export function createControls(tree: Tree): Controls {
     return head;
   }
 
-  const hasContent = (panel: Element | undefined): boolean => panel !== undefined && tree.textOf(panel) !== '';
-
   /** A disclosure's arrow stands turned to the right, and is animated to turn down. */
   function hasTurnedArrow(button: Element): boolean {
     const { transform, transitionProperty } = getComputedStyle(button.querySelector(':scope > svg') ?? button);
@@ -78,16 +98,49 @@ export function createControls(tree: Tree): Controls {
   function isDisclosure(control: Element): boolean {
     if (control.matches('[role=tab], details > summary')) return false;
     if (control.hasAttribute('aria-expanded')) return true;
-    if (!control.matches(CLOSED)) return hasContent(control) && hasTurnedArrow(control);
+    if (!control.matches(CLOSED)) return tree.textOf(control) !== '' && hasTurnedArrow(control);
     // Known by its class alone, it must be a whole clickable heading, not an arrow in one or a section around one.
     const isClickable = (element: Element | null): boolean =>
       element !== null && getComputedStyle(element).cursor === 'pointer';
     return (
       isClickable(control) &&
       !isClickable(tree.parentOf(control)) &&
-      hasContent(control) &&
+      tree.textOf(control) !== '' &&
       !control.querySelector(CLOSED)
     );
+  }
+
+  function saysMore(control: Element): boolean {
+    if (control.childElementCount > 3 || control.matches('[aria-expanded], :has(button, a)')) return false;
+    const label = labelOf(control);
+    if (label.length > LONGEST_MORE_LABEL) return false;
+    return (
+      MORE.test(label) || (MORE_NAME.test(namesOf(control)) && !/less|fewer/i.test(label) && !ACTION_VERB.test(label))
+    );
+  }
+
+  /** "Next" may be the step of a purchase, so it is never pressed. A link to the next page is crawled instead. */
+  function turnsTablePage(control: Element): boolean {
+    const labels = [labelOf(control), control.getAttribute('aria-label') ?? ''];
+    if (!labels.some((label) => NEXT.test(label)) || leavesOrSubmits(control)) return false;
+    let at: Element | null = control;
+    while (at.parentElement?.closest(PAGER)) at = at.parentElement;
+    if (at === control) return false;
+    for (let depth = 0; at && depth < PAGER_DEPTH; depth++, at = tree.parentOf(at)) {
+      const before = at.previousElementSibling;
+      if (before && (before.matches(TABLE) || tree.findAll(TABLE, before).length > 0)) return true;
+    }
+    return false;
+  }
+
+  function forbiddenMore(): string | undefined {
+    const submitsForMore = (control: Element): boolean =>
+      control.matches('button') && leavesOrSubmits(control) && saysMore(control) && isInContent(control);
+    const control = tree
+      .findAll(`form button, :is(${PAGER}) :is(button, a, [role=button])`)
+      .filter((found) => turnsTablePage(found) || submitsForMore(found))
+      .find((found) => !found.closest(':disabled, [aria-disabled=true], .disabled') && tree.isShown(found));
+    return control && labelOf(control);
   }
 
   function press(control: HTMLElement): void {
@@ -101,6 +154,7 @@ export function createControls(tree: Tree): Controls {
     press,
     labelOf,
     headOf,
+    forbiddenMore,
     closedSections: (root) =>
       tree
         .findAll(`${CLOSED}, ${WITH_ARROW}`, root)
@@ -108,12 +162,9 @@ export function createControls(tree: Tree): Controls {
     isClosed: (control) => control.matches(CLOSED),
     closedDetails: () => tree.findAll('details:not([open])').filter(isInContent),
     moreButtons: () =>
-      tree.findAll('button, a, [role=button], [onclick], [class*=more i]').filter((control) => {
-        if (control.childElementCount > 3 || control.matches('[aria-expanded], :has(button, a)')) return false;
-        const label = labelOf(control);
-        const saysMore = MORE.test(label) || (MORE_NAME.test(namesOf(control)) && !/less|fewer/i.test(label));
-        return saysMore && label.length <= LONGEST_MORE_LABEL && isSafe(control);
-      }),
+      tree
+        .findAll('button, a, [role=button], [onclick], [class*=more i]')
+        .filter((control) => saysMore(control) && isSafe(control)),
     lazyTabLists: () =>
       tree
         .findAll('[role=tablist]')

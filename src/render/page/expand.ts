@@ -126,7 +126,8 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
     return true;
   }
 
-  function* openSections(): Steps {
+  function* openSections(except: readonly Element[] = []): Steps {
+    for (const control of except) pressed.add(control);
     for (let nesting = 0; nesting < MAX_NESTING && sectionsOpened < MAX_SECTIONS; nesting++) {
       if (!(yield* openLevel())) return;
     }

@@ -3,6 +3,8 @@ import type { Tree } from './tree.js';
 export interface Panels {
   /** Returns the test, which holds until the page changes. */
   survey(): (hidden: Element) => boolean;
+  /** The children of a component with tabs or sections for which it has no slot just now. */
+  unslottedIn(host: Element): Element[];
 }
 
 /** Tells hidden content that a reader can open (tabs, accordions, slides) from what is hidden for good. */
@@ -53,5 +55,10 @@ export function createPanels(tree: Tree): Panels {
     };
   }
 
-  return { survey };
+  const unslottedIn = (host: Element): Element[] =>
+    host.shadowRoot?.querySelector('slot') && hasPanelName(host)
+      ? [...host.children].filter((child) => !child.assignedSlot)
+      : [];
+
+  return { survey, unslottedIn };
 }

@@ -2,6 +2,8 @@ import type { Tree } from './tree.js';
 
 export interface Placeholders {
   areIn(root?: Element): boolean;
+  /** Whether a panel holds any text but a notice. */
+  hasContent: (panel: Element | undefined) => boolean;
   /** Stops waiting for the present ones. */
   dismiss(): void;
   /** The words of a notice that is still shown. A spinner may be an ornament, but a notice is plain. */
@@ -16,15 +18,19 @@ export function createPlaceholders(tree: Tree): Placeholders {
   const NOTICE = new RegExp(`^(${WAITING}).*(…|\\.\\.\\.)$`, 'i');
   const BARE_NOTICE = new RegExp(`^(${WAITING})\\W*$`, 'i');
   const SPINNER_NAME = /(^|[\s_-])(spinner|skeleton|shimmer|loader|loading)($|\s|[_-](indicator|spinner|border|row))/i;
-  const MAYBE_SPINNER = '[class*=spinner i], [class*=skeleton i], [class*=shimmer i], [class*=load i]';
+  /** Without their first letters, which may be capitals: a match that ignores case is several times slower. */
+  const MAYBE_SPINNER = '[class*=pinner], [class*=keleton], [class*=himmer], [class*=oad]';
   const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
   const QUOTING = 'pre, code, a, button, h1, h2, h3, h4, h5, h6, th, dt, nav, aside, footer';
   const dismissed = new WeakSet<Node>();
 
+  const saysWait = (text: string): boolean =>
+    text.length <= LONGEST_NOTICE && (NOTICE.test(text) || BARE_NOTICE.test(text));
+
   function isNotice(node: Text): boolean {
     if (node.length > LONGEST_NOTICE * 4) return false;
     const text = node.data.trim();
-    if (text.length > LONGEST_NOTICE || !(NOTICE.test(text) || BARE_NOTICE.test(text))) return false;
+    if (!saysWait(text)) return false;
     const parent = tree.parentOf(node);
     return parent !== null && !parent.closest(QUOTING) && tree.textOf(parent) === text;
   }
@@ -51,6 +57,10 @@ export function createPlaceholders(tree: Tree): Placeholders {
 
   return {
     areIn: (root) => find(root).length > 0,
+    hasContent(panel) {
+      const text = panel ? tree.textOf(panel) : '';
+      return text !== '' && !saysWait(text);
+    },
     dismiss(): void {
       for (const node of find()) dismissed.add(node);
     },

@@ -37,6 +37,8 @@ export function createSerializer(
   const LEFT_OUT = 'style, template, noscript, noframes, noembed, meta[charset], meta[http-equiv="content-type" i]';
   const KEPT_SCRIPT = '[src], [type^="math/"], [type="application/ld+json"]';
   const VERBATIM = 'head, math, svg, mjx-container, .katex, select, picture, video, audio, map';
+  /** Components that are laid out as a table are one. */
+  const TABLE_ROLES = new Map(Object.entries({ table: 'table', 'table-row': 'row', 'table-cell': 'cell' }));
   const LINK = 'a[href], area[href]';
   const LINE = /^(p|h[1-6]|pre|button|summary|dt)$/;
   const INLINE_TAG = /^(span|a|label|b|i|em|strong|small|code|time|button)$|-/;
@@ -94,9 +96,12 @@ export function createSerializer(
       if (name === 'slot') return { open: '', close: '', context };
       let open = markup.startTag(element, reveal);
       let close = markup.endTag(element);
+      const role = name.includes('-') && !element.hasAttribute('role') ? TABLE_ROLES.get(display) : undefined;
+      if (role) open = `${open.slice(0, -1)} role="${role}">`;
       // The layout is lost with the style sheets, and words that it kept apart would run together.
       if (
         INLINE_TAG.test(name) &&
+        !role &&
         !/^(inline|contents|none|ruby)/.test(display) &&
         !context.verbatim &&
         !outer.inCode
@@ -127,6 +132,8 @@ export function createSerializer(
         }
         html += planned.open;
         stack.push(planned.close);
+        // These have no style to ask about.
+        for (const panel of panels.unslottedIn(node).reverse()) stack.push([panel, { verbatim: true }]);
         for (const child of tree.childrenOf(node).reverse()) stack.push([child, planned.context]);
       }
       return html;

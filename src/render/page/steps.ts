@@ -7,5 +7,4 @@ export type Steps<Result = void> = Generator<'glance' | 'settle', Result, void>;
 export interface Report {
   /** Content is known to be missing. */
   loss(message: string): void;
-  doubt(message: string): void;
 }

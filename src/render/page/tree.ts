@@ -76,8 +76,13 @@ export function createTree(): Tree {
 
   function plainTextNodesOf(root: Node): Text[] {
     const found: Text[] = [];
-    const texts = document.createNodeIterator(root, NodeFilter.SHOW_TEXT);
-    for (let node = texts.nextNode() as Text | null; node; node = texts.nextNode() as Text | null) {
+    // Not a NodeIterator: each one ever made slows every removal of a node, until it is collected.
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (
+      let node = root instanceof Text ? root : (texts.nextNode() as Text | null);
+      node;
+      node = texts.nextNode() as Text | null
+    ) {
       if (/\S/.test(node.data) && !UNREAD.test(node.parentNode?.nodeName ?? '')) found.push(node);
     }
     return found;
