@@ -53,6 +53,14 @@ export function looksLikeSignIn(url: string): boolean {
   return SIGN_IN_HOST.test(hostname) || SIGN_IN_SEGMENT.test(pathname) || SIGN_IN_SEGMENT.test(hash.split('?')[0]!);
 }
 
+const ACCOUNT_SEGMENT =
+  /\/(register|registration|sign[-_]?up|join|create[-_]?account|[\w-]*password[\w-]*)(\.\w+)?([/;]|$)/i;
+
+/** Whether a password form is all that a link to this URL promises. */
+export function isAccountForm(url: string): boolean {
+  return looksLikeSignIn(url) || ACCOUNT_SEGMENT.test(new URL(url).pathname);
+}
+
 /** Whether two URLs are on one origin, or on its http, https or www form. */
 export function isSameSite(first: string, second: string): boolean {
   const site = (url: string): string => new URL(url).host.replace(/^www\./, '');

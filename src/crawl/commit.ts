@@ -1,7 +1,7 @@
 import { gistOf } from '../discover/traps.js';
 import type { Hop } from '../fetch/follow.js';
 import type { Place } from '../frontier/queue.js';
-import { looksLikeSignIn, pageUrl } from '../page-url.js';
+import { pageUrl } from '../page-url.js';
 import { pageFileOf } from '../store/page-file.js';
 import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
@@ -110,15 +110,14 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
 
 function putMiss(miss: Miss, outcome: Outcome, state: CrawlState): void {
   const { store, sampling } = state;
-  const { url, hops } = outcome;
+  const { url } = outcome;
   const stored = store.records.get(url);
   if (miss.isShownByScript && isExported(stored) && store.changes.of(url) === 'added') {
     // This run took the server's HTML for a page before the browser showed what it is.
     store.removePage(stored, { status: miss.kind });
     sampling.forget(url);
   }
-  const isSignInPage = hops.length === 0 && looksLikeSignIn(url);
-  putJudgement(url, missVerdict(miss, store.records.get(url), isSignInPage), outcome, state, miss.links);
+  putJudgement(url, missVerdict(url, miss, store.records.get(url)), outcome, state, miss.links);
 }
 
 /** Records an ending without new content. The URL keeps its file, and its old links are still followed. */

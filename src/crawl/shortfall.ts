@@ -1,33 +1,45 @@
 import type { Setback } from '../model.js';
+import { addedWords } from '../visit/render-gain.js';
 import type { Outcome } from '../visit/types.js';
 import type { CrawlState } from './state.js';
 
+const MAX_NOTICE_CHARACTERS = 300;
+const OUTAGE_NOTICE =
+  /\b((down for|under|undergoing|scheduled) maintenance|be (right )?back (soon|shortly)|(temporarily|service) unavailable|something went wrong|try again later|(failed|unable) to (load|fetch)|too many requests|internal server error|bad gateway|access denied)\b/i;
+
 /** Why a page that did arrive must not replace the stored copy, if there is a reason. */
 export function shortfallOf(outcome: Outcome, state: CrawlState): Setback | undefined {
-  if (outcome.kind !== 'converted' || (outcome.isSelfContained && !outcome.isHollow && !outcome.rendering.finding))
-    return undefined;
-  const { url, conversion, rendering, freshness, httpStatus } = outcome;
-  const stored = state.store.records.get(url)?.page;
+  if (outcome.kind !== 'converted') return undefined;
+  const { url, conversion, rendering, freshness, isHollow, isSelfContained, httpStatus } = outcome;
+  const { markdown, quality } = conversion;
+  const notice = markdown.length <= MAX_NOTICE_CHARACTERS ? OUTAGE_NOTICE.exec(markdown)?.[0] : undefined;
+  const isInDoubt = notice || isHollow || !isSelfContained || rendering.finding;
+  const stored = isInDoubt ? state.store.records.get(url)?.page : undefined;
   if (!stored) return undefined;
-  const body = state.store.records.body(url).trimEnd();
-  const isShorter = conversion.markdown.length < body.length;
+
   const failure = (reason: 'empty' | 'incomplete', detail: string): Setback => ({
     kind: 'failed',
     reason,
     detail,
     httpStatus,
   });
-
-  if (outcome.isHollow && (isShorter || !stored.quality.partial))
-    return failure('empty', 'the page came as an empty shell this time');
-  if (conversion.quality.partial && !stored.quality.partial && isShorter)
-    return failure('incomplete', `only a part came this time: ${conversion.quality.warnings.join('; ')}`);
-  if (!stored.rendered) return undefined;
-
+  const body = state.store.records.body(url).trimEnd();
+  const isShorter = markdown.length < body.length;
   const isSameShell =
+    stored.rendered &&
     stored.origin?.freshness.bytesDigest === freshness.bytesDigest &&
     stored.origin.settings === state.settingsDigestOf(url);
-  if (isSameShell && !rendering.rendered && conversion.markdown.length * 2 < body.length)
+
+  if (isHollow && (isShorter || !stored.quality.partial))
+    return failure('empty', 'the page came as an empty shell this time');
+  if (notice && !OUTAGE_NOTICE.test(body)) return failure('empty', `the page says only "${notice}" this time`);
+  if (
+    quality.partial &&
+    !stored.quality.partial &&
+    (isShorter || (isSameShell && addedWords(markdown, body).length > 0))
+  )
+    return failure('incomplete', `only a part came this time: ${quality.warnings.join('; ')}`);
+  if (isSameShell && !rendering.rendered && markdown.length * 2 < body.length)
     return failure('empty', "the page's scripts added nothing this time");
   return undefined;
 }

@@ -1,4 +1,5 @@
 import type { Hop } from '../fetch/follow.js';
+import { isAccountForm } from '../page-url.js';
 import type { PageRecord, Verdict } from '../store/record.js';
 import type { Miss, Outcome } from '../visit/types.js';
 import { isPermanent } from '../visit/visit.js';
@@ -6,16 +7,14 @@ import { isPermanent } from '../visit/visit.js';
 /** What becomes of a URL that gave no new content. Only a `departure` can ever take its file away. */
 export type Judgement = Verdict & { readonly departure?: Verdict };
 
-/** @param isSignInPage the URL was linked to as a sign-in page, so its form hides nothing. */
-export function missVerdict(miss: Miss, previous: PageRecord | undefined, isSignInPage: boolean): Judgement {
+/** A URL that was linked to as a sign-in or sign-up page hides nothing behind its form. */
+const SIGN_IN_PAGE = { status: 'skipped', reason: 'sign-in-page', detail: 'a sign-in or sign-up form' } as const;
+
+export function missVerdict(url: string, miss: Miss, previous: PageRecord | undefined): Judgement {
   const { httpStatus } = miss;
   const verdict = { status: miss.kind, reason: miss.reason, detail: miss.detail, httpStatus };
-  if (!previous?.page) {
-    const isLinkToSignIn = isSignInPage && miss.reason === 'login-wall';
-    return isLinkToSignIn
-      ? { status: 'skipped', reason: 'sign-in-page', detail: 'a sign-in form', httpStatus }
-      : verdict;
-  }
+  if (!previous?.page)
+    return miss.reason === 'login-wall' && isAccountForm(url) ? { ...SIGN_IN_PAGE, httpStatus } : verdict;
   if (miss.reason === 'not-found' || miss.reason === 'gone') return departing({ ...verdict, status: 'removed' });
   // The server answered, and what it sent cannot stand in for the page that we have.
   return httpStatus === undefined ? verdict : { ...verdict, status: 'failed' };
@@ -24,6 +23,7 @@ export function missVerdict(miss: Miss, previous: PageRecord | undefined, isSign
 export function redirectVerdict(hop: Hop, to: string, end: Outcome, previous: PageRecord | undefined): Judgement {
   const httpStatus = hop.status;
   if (end.kind === 'failed' && end.reason === 'login-wall') {
+    if (!previous?.page && isAccountForm(hop.url)) return { ...SIGN_IN_PAGE, httpStatus };
     return { status: 'failed', reason: end.reason, detail: end.detail, httpStatus };
   }
   const way = hop.status === 200 ? 'the page sends its reader' : `HTTP ${hop.status}`;

@@ -11,11 +11,19 @@ const MOUNT_ID = /^_*(root|app|application|content|main|next|nuxt|gatsby|svelte)
 /** Why the page looks like a frame that still waits for its content. */
 export function shellReasonOf(outline: Outline): string | undefined {
   if (outline.words > MAX_SHELL_WORDS) return undefined;
-  if (PLACEHOLDER.test(outline.opening)) return 'it shows only a loading message';
+  // "Loading" can be the name of a page that goes on to explain it.
+  if (
+    PLACEHOLDER.test(
+      outline.headlines.at(-1) === 'Loading' ? outline.opening.replace(/^Loading\n/, '') : outline.opening,
+    )
+  )
+    return 'it shows only a loading message';
   if (ASKS_FOR_SCRIPTS.test(outline.opening)) return 'it asks for JavaScript';
+  // Beside a page's <main>, an empty mount point is for a widget.
+  const [main] = outline.all('main');
   const mounts = [
     ...outline.all('main'),
-    ...outline.all('div').filter(({ attribs }) => MOUNT_ID.test(attribs.id ?? '')),
+    ...outline.all('div').filter((div) => MOUNT_ID.test(div.attribs.id ?? '') && (!main || isWithin(div, main))),
   ];
   if (mounts.some(isEmpty)) return 'its content area is empty';
   const hasOnlyMenus = outline.words === 0 && outline.all('img', 'frame', 'iframe').length === 0;
@@ -28,4 +36,9 @@ export function shellReasonOf(outline: Outline): string | undefined {
 
 function isEmpty(element: Element): boolean {
   return !element.children.some((child) => isTag(child) || (isText(child) && /\S/.test(child.data)));
+}
+
+function isWithin(element: Element, ancestor: Element): boolean {
+  for (let at = element.parent; at; at = at.parent) if (at === ancestor) return true;
+  return false;
 }

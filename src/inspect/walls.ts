@@ -21,6 +21,7 @@ const SIGN_IN = /\b(log|sign)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录
 const SIGN_IN_HEADLINE = /^(please )?(log|sign)[ -]?(in|on)( to .{1,40}| [|·–—-] .*)?\W*$/i;
 const SIGN_IN_DEMAND =
   /\b((log|sign) ?in (to (continue|view|read|see|access)|required)|(must|need to) (be )?(log|sign)(ged|ed)? ?in|session (has )?expired)|^(please (log|sign) ?in|authentication required)\W*$/i;
+const SUPPOSING = /^(if|when|once|after|before)\b/i;
 const NOT_FOUND =
   /^\W*((oops|sorry|error)\W+)?(404\W+)?(error\W+)?(the |this |that )?(page )?(not found|could ?n[o']t be found|does ?n[o']t exist)\W*(404\W*)?$/i;
 
@@ -50,12 +51,16 @@ function isLoginWall(outline: Outline, url: string | undefined): boolean {
   const headedSignIn = outline.headlines.some((headline) => SIGN_IN.test(headline));
   const atSignIn = url !== undefined && URL.canParse(url) && looksLikeSignIn(url);
   const isNotice = outline.words <= MAX_NOTICE_WORDS;
-  if (passwordFields(outline).some((field) => !isInChrome(field))) return headedSignIn || atSignIn || isNotice;
+  if (passwordFields(outline).some((field) => !isInChrome(field))) {
+    const hasOtherFields = outline.all('input', 'button').length > 1;
+    const looksLikeForm = hasOtherFields || outline.all('form').length > 0 || SIGN_IN.test(outline.opening);
+    return headedSignIn || atSignIn || (isNotice && looksLikeForm);
+  }
   if (!isNotice) return false;
   // Single sign-on asks for a name first, or offers only a button.
   const isNamedSignIn = (headedSignIn && atSignIn) || outline.headlines.some((line) => SIGN_IN_HEADLINE.test(line));
   if (isNamedSignIn && outline.all('form', 'button').some((control) => !isInChrome(control))) return true;
-  return outline.opening.split('\n', 2).some((line) => SIGN_IN_DEMAND.test(line));
+  return outline.opening.split('\n', 2).some((line) => SIGN_IN_DEMAND.test(line) && !SUPPOSING.test(line));
 }
 
 function passwordFields(outline: Outline): Element[] {

@@ -12,7 +12,7 @@ import { pageWithAssets } from './with-assets.js';
 /** A page that a script leaves or walls off has content of its own if it says more than this. */
 const MAX_STUB_WORDS = 40;
 /** The browser's warnings that hold for the server's copy too: there is more, and it did not come. */
-const WITHHELD = /^(The page still says|More content needs)/;
+const WITHHELD = /^(The page still says|More content |A request for the page's content failed)/;
 
 /** The page sends its reader on, by a meta refresh or a script. */
 export interface Onward {
@@ -96,18 +96,19 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
   const sentLinks = new Set(sent.links);
   const scriptLinks = rendered.links.filter((link) => !sentLinks.has(link));
   const links = [...withoutSameView(sent.links, result), ...scriptLinks];
+  const nothingAdded = { rendered: false, scripts, finding: 'adds-nothing', scriptLinks } as const;
+  if (sent.conversion && rendered.conversion && isPagedDown(sent.conversion, rendered.conversion))
+    return settle({ ...sent, links }, nothingAdded);
   const added = rendered.conversion && !rendered.signals?.wall ? await gainOver(sent, rendered.conversion, context) : 0;
   if (added > 0) {
     const reason = `its scripts add ${added} ${added === 1 ? 'word' : 'words'} to the content`;
     return settle({ ...rendered, links }, { rendered: true, reason, scripts, finding: 'adds-content', scriptLinks });
   }
   const withheld = result.warnings.find(({ message }) => WITHHELD.test(message));
-  const finding = withheld ? 'adds-content' : 'adds-nothing';
-  return settle({ ...sent, links }, { rendered: false, scripts, finding, scriptLinks }, withheld);
+  return settle({ ...sent, links }, withheld ? { ...nothingAdded, finding: 'adds-content' } : nothingAdded, withheld);
 }
 
 async function gainOver(sent: Reading, rendered: Conversion, context: VisitContext): Promise<number> {
-  if (sent.conversion && isPagedDown(sent.conversion, rendered)) return 0;
   if (!isGain(addedWords(sent.conversion?.markdown ?? '', rendered.markdown), rendered.markdown)) return 0;
   // Extraction may judge a doubtful block differently in the two copies; only text that the server never sent counts.
   const whole = await convert({ ...sent.job, rules: { wholePage: true }, countTokens: false }, context);

@@ -256,3 +256,16 @@ describe('limits', () => {
     ]);
   });
 });
+
+test('links to sign-in and sign-up forms are findings, not failures', async () => {
+  const form = '<h1>Welcome</h1><form><input name="user"><input type="password"></form>';
+  const site = await serveSite({
+    '/': article('Home', ['/login', '/register']),
+    '/login': redirect('/login/', 301),
+    '/login/': form,
+    '/register': form,
+  });
+  const result = await crawlSite(site.url());
+  expect(result.summary).toMatchObject({ pages: 1, failed: 0 });
+  expect(['/login', '/register'].map((path) => result.row(path)?.reason)).toEqual(['sign-in-page', 'sign-in-page']);
+});

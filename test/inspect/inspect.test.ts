@@ -20,6 +20,8 @@ test.each([
   '<h1>Hello</h1>',
   '<h1>Loading data</h1><p>Call load.</p>',
   '<img src="map.png">',
+  '<h1>Loading</h1><p>How to load the van.</p>',
+  '<main><h1>Hours</h1><p>Nine to five.</p></main><div id="root"></div>',
   '<nav><a href="/a">Docs</a><div></div></nav>',
   `<div id="app"></div>${PROSE}`,
 ])('%s is no shell', (html) => {
@@ -42,6 +44,8 @@ test.each([
   ['<header><button>Menu</button></header><h1>Login</h1><p>How accounts work.</p>', undefined],
   ['<h1>News</h1><p>We open on Monday.</p><div class="sidebar"><input type="password"></div>', undefined],
   ['<h1>News</h1><p>We open on Monday.</p><form hidden><input type="password"></form>', undefined],
+  ['<h1>Password field</h1><p>It hides what is typed.</p><input type="password">', undefined],
+  ['<h1>Sessions</h1><p>When your session has expired, the client asks for a new token.</p>', undefined],
   [`<h1>404 Not Found</h1>${PROSE}`, undefined],
   [`<h1>How to sign in</h1>${PROSE}<input type="password">`, undefined],
   ['<header><input type="password"></header><h1>News</h1><p>We open on Monday.</p>', undefined],
