@@ -1,10 +1,11 @@
 import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from '../discover/link-rules.js';
 import type { Scope } from '../discover/scope.js';
-import { continuesChain, trapRefusal } from '../discover/traps.js';
+import { continuesChain, ECHOED, folderDepthOf, trapRefusal } from '../discover/traps.js';
 import type { Entry, Place, Queue } from '../frontier/queue.js';
 import type { Setback } from '../model.js';
 import type { Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
+import { isEcho } from './echo.js';
 
 /** Menus repeat their links on every page. Remembering this many spares most trips to the database. */
 const RECENT_URLS = 10_000;
@@ -81,12 +82,17 @@ export class Admission {
       onSite.every(
         (link) => continuesChain(page, link) || this.recent.has(link) || this.queue.get(link) || this.refusalOf(link),
       );
+    const isEchoed = isEcho(page, from.foundOn, this.store.records);
+    const chainTo = (link: string): number => {
+      if (isEchoed && folderDepthOf(link) > folderDepthOf(page)) return ECHOED;
+      return isBarren && continuesChain(page, link) ? from.chain + 1 : 0;
+    };
     return onSite.map((link) => [
       link,
       {
         depth: from.depth + 1,
         foundOn: page,
-        chain: isBarren && continuesChain(page, link) ? from.chain + 1 : 0,
+        chain: chainTo(link),
         byScriptOf: context.scripted?.links.has(link) ? context.scripted.template : null,
         lastmod: null,
       },

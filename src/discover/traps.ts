@@ -4,6 +4,8 @@ import type { Setback } from '../model.js';
 /** How many pages in a row may say nothing new before the chain is cut. */
 const MAX_DATED_CHAIN = 24;
 const MAX_NUMBERED_CHAIN = 250;
+/** Stands for the chain of a link that only a page's echo gave. */
+export const ECHOED = 1_000_000;
 const MAX_REPEATS = 3;
 const MAX_URL_LENGTH = 4096;
 const GIST_CHARACTERS = 20_000;
@@ -22,6 +24,10 @@ export function continuesChain(page: string, link: string): boolean {
   return shapeOf(page) === shapeOf(link) || (isDated(page) && isDated(link));
 }
 
+export function folderDepthOf(url: string): number {
+  return url.replace(/[?#].*/s, '').split('/').length;
+}
+
 /** @param chain how many pages in a row led here without saying anything new. */
 export function trapRefusal(url: URL, chain: number): Setback | undefined {
   const detail = repetitionIn(url) ?? endlessChainAt(url, chain);
@@ -29,6 +35,7 @@ export function trapRefusal(url: URL, chain: number): Setback | undefined {
 }
 
 function endlessChainAt({ href }: URL, chain: number): string | undefined {
+  if (chain >= ECHOED) return 'a repeating path: the server sends the same page for ever deeper folders';
   if (chain <= MAX_DATED_CHAIN) return undefined;
   if (isDated(href)) return `an endless calendar: ${MAX_DATED_CHAIN} pages in a row differed only in their dates`;
   if (chain <= MAX_NUMBERED_CHAIN) return undefined;

@@ -269,3 +269,16 @@ test('links to sign-in and sign-up forms are findings, not failures', async () =
   expect(result.summary).toMatchObject({ pages: 1, failed: 0 });
   expect(['/login', '/register'].map((path) => result.row(path)?.reason)).toEqual(['sign-in-page', 'sign-in-page']);
 });
+
+test('one page that answers for every folder is named as a trap, however many relative links it has', async () => {
+  const site = await serveSite({
+    '/': article('Home', ['/shop/', '/a/b/c/real']),
+    '/a/b/c/real': article('Real'),
+    '*': ({ url }) => (url!.startsWith('/shop') ? article('Shop', ['a/', 'b/', 'c/', 'd/', 'cart']) : { status: 404 }),
+  });
+  const result = await crawlSite(site.url());
+  expect(result.exported).toContain('/a/b/c/real');
+  expect(result.exported).toHaveLength(2 + 2 * (1 + 4 + 16));
+  expect(result.row('/shop/a/b/c/')).toMatchObject({ reason: 'trap' });
+  expect((await crawlSite(site.url(), { out: result.out })).exported).toEqual(result.exported);
+});
