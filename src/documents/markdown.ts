@@ -18,6 +18,7 @@ type Syntax = 'markdown' | 'text';
 const withHtml = parserOf({ html: true });
 const withoutHtml = parserOf({ html: false });
 const keepingLines = parserOf({ html: false, breaks: true });
+const withoutTables = parserOf({ html: true }).disable('table');
 const withoutFootnotes = parserOf({ html: true }).disable('footnote_def');
 
 function parserOf(options: { html: boolean; breaks?: boolean }): Parser {
@@ -62,7 +63,11 @@ function passagesOf(body: string, syntax: Syntax): Passage[] {
 }
 
 function passageOf(source: string, parsed: readonly Token[], syntax: Syntax, references: Env): Passage {
-  const tokens = parsed.flatMap((token) => [token, ...(token.children ?? [])]);
+  // A table hides the cells past its width, which a reader without tables shows.
+  const untabled = parsed.some(({ type }) => type === 'table_open')
+    ? withoutTables.parse(source, { ...references })
+    : [];
+  const tokens = [...parsed, ...untabled].flatMap((token) => [token, ...(token.children ?? [])]);
   const raw = tokens.filter(({ type }) => type.startsWith('html_')).map(({ content }) => content);
   const links = tokens.flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? []).map(String);
   // In `List<String>` or a component such as `<Tabs>`, the brackets are text.

@@ -67,6 +67,13 @@ function keepUnnamed(choice: Choice, core: Box): void {
   });
 }
 
+/** Where nothing else stands under the title, the navigation there is the page's content: an index. */
+function keepLoneIndex(choice: Choice, { title, size }: PageStatistics): void {
+  if (title < 0 || choice.keptSize().all > size.between(title, title + 1)) return;
+  for (let at = title + 1; at < choice.keep.length; at++)
+    if ((choice.contextOf(at) & (FRAME | Role.hidden) & ~Role.namedFrame) === Role.navigation) choice.keep[at] = 1;
+}
+
 /** Keeps all that stands in the content's box, however short, unless it is the site's frame. */
 export function keepManualWhole(choice: Choice, page: PageStatistics): void {
   barMarkedFrame(choice, page);
@@ -76,4 +83,5 @@ export function keepManualWhole(choice: Choice, page: PageStatistics): void {
   if (isMarked) keepLandmark(choice, core);
   else keepUnmarked(choice, core, page.title);
   if (isSmall(choice.layout) || (!isMarked && isBare(choice.layout))) keepUnnamed(choice, core);
+  if (!isMarked) keepLoneIndex(choice, page);
 }

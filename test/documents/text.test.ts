@@ -36,6 +36,12 @@ describe('CSV', () => {
 });
 
 describe('Markdown and plain text', () => {
+  test('HTML in a cell past the width of its table does not survive', async () => {
+    expect(await markdownOf('| a |\n|---|\n| x | <img src=x onerror=f()> |', { name: 'a.md' })).toBe(
+      '| a |\n| --- |\n| x |',
+    );
+  });
+
   test('pass through as they were typed', async () => {
     const typed =
       'Title\n=====\n\n* a_b\n*   `<b>` [c](d.md)[^1]\n\n~~~js\n<script>\n~~~\n\n|a|\n|-|\n|b|\n\n[^1]: A note here.';

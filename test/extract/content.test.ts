@@ -224,3 +224,7 @@ test('the trace accounts for every visible word that is dropped', () => {
     ['navigation', 'links', 'comments', 'footer'].map((reason, at) => (at === 1 ? expect.any(String) : reason)),
   );
 });
+
+test('a page of only a title and a <nav> keeps its links', () => {
+  expect(extract(`<title>Docs</title><h1>Docs</h1>${MENU}`).text).toBe('DocsHomePricingCareersContact');
+});
