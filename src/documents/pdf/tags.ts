@@ -8,20 +8,29 @@ export interface CellTag {
   readonly cell?: object;
 }
 
-/** The table cells of a page, by the id of their marked content. Word, Chrome and Google Docs all tag their tables. */
-export async function cellTagsOf(page: PDFPageProxy): Promise<Map<string | undefined, CellTag>> {
-  const tags = new Map<string | undefined, CellTag>();
+/** What a page's tags say of its marked content, by id. */
+interface Tags {
+  readonly cells: Map<string | undefined, CellTag>;
+  /** The markers of list items. */
+  readonly labels: Set<string | undefined>;
+}
+
+/** Word, Chrome and Google Docs all tag their tables. */
+export async function tagsOf(page: PDFPageProxy): Promise<Tags> {
+  const tags: Tags = { cells: new Map(), labels: new Set() };
   const root = (await page.getStructTree()) as StructTreeNode | null;
   const pending: [StructTreeNode | StructTreeContent, CellTag][] = root ? [[root, {}]] : [];
   for (const [node, outer] of pending) {
     if ('id' in node) {
-      if (outer.cell) tags.set(node.id, outer);
+      if (outer.cell) tags.cells.set(node.id, outer);
       continue;
     }
     let tag = outer;
     if (node.role === 'Table') tag = { table: node };
     else if (node.role === 'TR') tag = { table: outer.table, row: node };
     else if (node.role === 'TD' || node.role === 'TH') tag = { ...outer, cell: node };
+    else if (node.role === 'Lbl' && !outer.cell)
+      for (const inner of node.children ?? []) if ('id' in inner) tags.labels.add(inner.id);
     for (const inner of node.children ?? []) pending.push([inner, tag]);
   }
   return tags;

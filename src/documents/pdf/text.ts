@@ -3,18 +3,20 @@ import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { escapeHtml, linkHtml } from '../markup.js';
 import { learnFonts, type Font } from './fonts.js';
 import type { Span } from './span.js';
-import { cellTagsOf, type CellTag } from './tags.js';
+import { tagsOf, type CellTag } from './tags.js';
 
 // Distances are in ems.
 const WORD_GAP = 0.12;
 const SPAN_GAP = 0.85;
 /** Cells may stand closer than the words of a justified line. */
 const CELL_GAP = 0.55;
+const BULLET_GAP = 0.5;
 const MAX_BACKSTEP = 0.8;
 const MAX_SHIFT = 0.6;
 const SCRIPT_SHIFT = 0.12;
 /** Superscripts and subscripts are set at most this large, against their line. */
 const SCRIPT_SIZE = 0.86;
+const BULLET = '•';
 /** TeX draws an accent and then steps back to draw its letter. */
 const COMBINING: Record<string, string> = {
   '´': '\u0301',
@@ -24,6 +26,8 @@ const COMBINING: Record<string, string> = {
   ˇ: '\u030c',
   '`': '\u0300',
 };
+
+type Item = TextItem & { tag?: CellTag };
 
 interface Link {
   readonly url?: string;
@@ -52,6 +56,7 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
       order,
       tag: item.tag,
       ...fonts.get(item.fontName)!,
+      ...(item.str === BULLET && { monospace: false }),
     };
     const degrees = Math.round((angle * 180) / Math.PI / 5) * 5 || 0;
     if (!byAngle.has(degrees)) byAngle.set(degrees, []);
@@ -61,16 +66,33 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
   return byAngle;
 }
 
-async function itemsOf(page: PDFPageProxy): Promise<(TextItem & { tag?: CellTag })[]> {
-  const tags = await cellTagsOf(page);
+async function itemsOf(page: PDFPageProxy): Promise<Item[]> {
+  const { cells, labels } = await tagsOf(page);
   const marks: (CellTag | undefined)[] = [];
-  const { items } = await page.getTextContent({ includeMarkedContent: tags.size > 0 });
-  return items.flatMap((item) => {
-    if ('str' in item) return /\S/.test(item.str) ? { ...item, tag: marks.at(-1) } : [];
-    if (item.type === 'endMarkedContent') marks.pop();
-    else marks.push(tags.get(item.id) ?? marks.at(-1));
+  const { items } = await page.getTextContent({ includeMarkedContent: cells.size + labels.size > 0 });
+  // Chrome draws a bullet as a shape, which leaves the item's label without text.
+  let label: 'open' | 'drawn' | undefined;
+  return items.flatMap((item): Item[] => {
+    if ('str' in item) {
+      if (!/\S/.test(item.str)) return [];
+      const bullet = label === 'drawn' ? [bulletBefore(item)] : [];
+      label = undefined;
+      return [...bullet, { ...item, tag: marks.at(-1) }];
+    }
+    if (item.type === 'endMarkedContent') {
+      marks.pop();
+      label &&= 'drawn';
+    } else {
+      marks.push(cells.get(item.id) ?? marks.at(-1));
+      if (labels.has(item.id)) label = 'open';
+    }
     return [];
   });
+}
+
+function bulletBefore(item: TextItem): Item {
+  const [a, b, c, d, x, y] = item.transform as [number, number, number, number, number, number];
+  return { ...item, str: BULLET, width: 0, transform: [a, b, c, d, x - a * BULLET_GAP, y - b * BULLET_GAP] };
 }
 
 /** Adds `piece` to the span if it goes on from there. */
