@@ -107,7 +107,13 @@ export class Capture {
     }
     const after = await this.copy();
     if (lostShare(before.html, after.html) <= MAX_LOST_SHARE) return after;
-    return withLoss('A control replaced the content when pressed, so collapsed content was left as it was');
+    // The control was a link to another view, which the crawl may follow.
+    const links = await ask(this.realm, 'linksPushed');
+    const html = before.html.replace(/(<\/body>\s*<\/html>)?$/, (end) => links + end);
+    return {
+      ...withLoss('A control replaced the content when pressed, so collapsed content was left as it was'),
+      html,
+    };
   }
 
   private async testRoutes(copy: Rendered): Promise<Rendered> {

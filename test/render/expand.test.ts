@@ -143,6 +143,16 @@ test('presses a "more" button that counts what is left', async () => {
   expect(page.texts('li')).toEqual(numbered('Item', 6));
 });
 
+test('presses text that only its cursor shows to be a button', async () => {
+  const page = await render(
+    scripted(
+      '<main><p>The story <span id="more" style="cursor:pointer">Read more</span></p></main>',
+      `more.onclick = () => more.replaceWith('and the whole of its ending')`,
+    ),
+  );
+  expect(page.text).toBe('The story and the whole of its ending');
+});
+
 const table = '<table><tr><td>Tea</table>';
 test.each([
   ['<form method="post"><button>Load more</button></form>', 'Load more'],
@@ -167,10 +177,11 @@ test('keeps the first view when a press replaces it', async () => {
   const page = await render(
     scripted(
       '<main>The story that this page was made to tell. <button>View all</button></main>',
-      `main.onclick = () => (main.textContent = 'Archive')`,
+      `main.onclick = () => { history.pushState(null, '', '/archive'); main.textContent = 'Archive'; }`,
     ),
   );
   expect(page.text).toContain('The story');
+  expect(page.$('a').attr('href')).toBe(page.site.url('/archive'));
   expect(page.losses).toEqual([expect.stringContaining('A control replaced the content')]);
 });
 

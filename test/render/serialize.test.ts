@@ -156,3 +156,20 @@ test('marks components that are laid out as a table', async () => {
   );
   expect(page.texts('[role=table] > [role=row] > [role=cell]')).toEqual(['Mass', '2 kg']);
 });
+
+test('drops a hidden double inside a widget', async () => {
+  const page = await render(
+    '<style>.m{display:none}</style><section class="faq"><p>Open daily</p><p class="m">Open daily</p><p class="m">From nine</p></section>',
+  );
+  expect(page.text).toBe('Open daily From nine');
+});
+
+test('keeps the addresses that stand on components', async () => {
+  const page = await render('<x-link href="/one">One</x-link><span role="link" data-href="/two">Two</span>');
+  expect(
+    page
+      .$('a')
+      .toArray()
+      .map(({ attribs }) => attribs.href),
+  ).toEqual(['/one', '/two']);
+});

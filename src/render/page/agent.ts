@@ -13,6 +13,8 @@ export interface Agent {
   dismissPlaceholders(): void;
   needs(): { expand: boolean; routes: boolean };
   routeFindings(): RouteFindings;
+  /** Hidden links to the addresses that a router has moved to. */
+  linksPushed(): string;
   embed(frame: Element, html: string): void;
   snapshot(): { html: string; warnings: Warning[] };
 }
@@ -49,7 +51,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const rows = parts.createRows(tree, serializer, placeholders, report);
   const listeners = parts.watchListeners();
   const scrolling = parts.createScrolling(tree, changes, listeners, rows, report);
-  const controls = parts.createControls(tree, placeholders);
+  const controls = parts.createControls(tree, placeholders, parts.createPlaces(tree));
   const tabs = parts.createTabs(tree, controls, placeholders, serializer, markup);
   const expansion = parts.createExpansion({ tree, changes, controls, serializer, scrolling, tabs, report });
   const routeTest = parts.createRouteTest(tree, listeners);
@@ -95,6 +97,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
     dismissPlaceholders: () => placeholders.dismiss(),
     needs: () => ({ expand: expansion.isNeeded(), routes: routeTest.isNeeded() }),
     routeFindings: () => findings,
+    linksPushed: () => `<nav hidden>${[...listeners.pushed].map(markup.bareLink).join('')}</nav>`,
     embed: (frame, html) => void serializer.replaced.set(frame, `<div>${html}</div>`),
     snapshot() {
       const notice = isScripted() ? placeholders.notice() : undefined;

@@ -1,3 +1,4 @@
+import type { Places } from './places.js';
 import type { Placeholders } from './placeholders.js';
 import type { Tree } from './tree.js';
 
@@ -18,24 +19,19 @@ export interface Controls {
   press: (control: HTMLElement) => void;
 }
 
-type Place = 'page' | 'main' | 'furniture' | 'consent' | 'outside';
-
 /** Finds the controls that show more content, and are safe to press. */
-export function createControls(tree: Tree, { hasContent }: Placeholders): Controls {
-  const OUTSIDE_CONTENT =
-    'nav, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], [role=alertdialog], [role=menu], [role=menubar], [role=toolbar]';
-  const CONSENT_NAME = /consent|gdpr|onetrust|cookie[_-]?(banner|bar|notice|law|popup|modal|bot)/i;
-  const MENU_NAME = /(^|[\s_-])(sidebar|navbar|menu|dropdown|toc)($|[\s_-])/i;
+export function createControls(tree: Tree, { hasContent }: Placeholders, { isInContent, namesOf }: Places): Controls {
   const NO_DISCLOSURE =
     ':disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], [aria-pressed], [popovertarget], [download], input, select, textarea, label';
   const CLOSED = '[aria-expanded=false], .collapsed:not([aria-expanded])';
   const WITH_ARROW = 'button:not([aria-expanded]):has(> svg)';
   const ACTION_VERB =
-    /^(accept|agree|i agree|allow|approve|reject|delete|remove|discard|archive|clear|reset|revoke|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|mark (all )?as|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))\b/iu;
+    /^(accept|agree|i agree|got it|ok|dismiss|allow|approve|reject|delete|remove|discard|archive|clear|reset|revoke|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|mark (all )?as|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))\b/iu;
   /** A longer label is the title of a section, such as a question. */
   const ACTION = new RegExp(`${ACTION_VERB.source}(\\s+[\\p{L}\\d]+){0,3}[.!…]*$`, 'iu');
   const MORE =
     /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)( ?\(.*\))?[^\p{L}]*$/iu;
+  const BUTTON = 'button, a, [role=button], [onclick], [class*=more i]';
   const MORE_NAME = /(load|show)[_-]?more/i;
   const LONGEST_MORE_LABEL = 50;
   const PAGER = '[class*=paginat i], [class*=pager i], [class*=paging i], [aria-label*=pagination i]';
@@ -44,30 +40,7 @@ export function createControls(tree: Tree, { hasContent }: Placeholders): Contro
   /** How far above a pager the parent that it shares with its table may stand. */
   const PAGER_DEPTH = 3;
 
-  const places = new WeakMap<Element, Place>();
-
-  const namesOf = (element: Element): string => `${element.getAttribute('class') ?? ''} ${element.id}`;
   const labelOf = (control: Element): string => tree.textOf(control) || (control.getAttribute('aria-label') ?? '');
-
-  /** What an element and its ancestors make of a control inside it. */
-  function placeWithin(at: Element, above: Place): Place {
-    if (above === 'outside' || at.matches(OUTSIDE_CONTENT)) return 'outside';
-    if (CONSENT_NAME.test(namesOf(at))) return 'consent';
-    // An article's own header is content, and a wrapper around it may be named after the sidebar beside it.
-    if (at.matches('main, article, [role=main]')) return 'main';
-    if (above !== 'page') return above;
-    const isWrapper = (): boolean => at.clientWidth > innerWidth / 2 && at.clientHeight > innerHeight / 2;
-    return at.matches('header, footer') || (MENU_NAME.test(namesOf(at)) && !isWrapper()) ? 'furniture' : 'page';
-  }
-
-  /** Thousands of controls share their ancestors, so each is judged once. */
-  function isInContent(control: Element): boolean {
-    const unknown: Element[] = [];
-    const known = tree.closest(control, (at) => at === document.body || places.has(at) || !unknown.push(at));
-    let place = (known && places.get(known)) ?? 'page';
-    for (const at of unknown.reverse()) places.set(at, (place = placeWithin(at, place)));
-    return place === 'page' || place === 'main';
-  }
 
   function leavesOrSubmits(element: Element): boolean {
     if (element instanceof HTMLButtonElement) return element.form !== null && element.type !== 'button';
@@ -95,19 +68,16 @@ export function createControls(tree: Tree, { hasContent }: Placeholders): Contro
     return transitionProperty.includes('transform') && Math.abs(new DOMMatrix(transform).b) === 1;
   }
 
+  const hasPointer = (element: Element | null): boolean =>
+    element !== null && getComputedStyle(element).cursor === 'pointer';
+  const startsPointer = (element: Element): boolean => hasPointer(element) && !hasPointer(tree.parentOf(element));
+
   function isDisclosure(control: Element): boolean {
     if (control.matches('[role=tab], details > summary')) return false;
     if (control.hasAttribute('aria-expanded')) return true;
     if (!control.matches(CLOSED)) return tree.textOf(control) !== '' && hasTurnedArrow(control);
     // Known by its class alone, it must be a whole clickable heading, not an arrow in one or a section around one.
-    const isClickable = (element: Element | null): boolean =>
-      element !== null && getComputedStyle(element).cursor === 'pointer';
-    return (
-      isClickable(control) &&
-      !isClickable(tree.parentOf(control)) &&
-      tree.textOf(control) !== '' &&
-      !control.querySelector(CLOSED)
-    );
+    return startsPointer(control) && tree.textOf(control) !== '' && !control.querySelector(CLOSED);
   }
 
   function saysMore(control: Element): boolean {
@@ -143,6 +113,16 @@ export function createControls(tree: Tree, { hasContent }: Placeholders): Contro
     return control && labelOf(control);
   }
 
+  /** Text that a script has made into a button, which only its cursor shows. */
+  function bareMoreLabels(): HTMLElement[] {
+    return tree
+      .textNodesOf(document)
+      .filter(({ data }) => data.length <= LONGEST_MORE_LABEL && MORE.test(data.trim()))
+      .map(tree.parentOf)
+      .filter((parent) => parent instanceof HTMLElement)
+      .filter((label) => startsPointer(label) && !tree.closest(label, (at) => at.matches(`${BUTTON}, summary`)));
+  }
+
   function press(control: HTMLElement): void {
     // Some tabs answer to the button going down, not to the click.
     const options = { bubbles: true, cancelable: true, composed: true };
@@ -162,9 +142,7 @@ export function createControls(tree: Tree, { hasContent }: Placeholders): Contro
     isClosed: (control) => control.matches(CLOSED),
     closedDetails: () => tree.findAll('details:not([open])').filter(isInContent),
     moreButtons: () =>
-      tree
-        .findAll('button, a, [role=button], [onclick], [class*=more i]')
-        .filter((control) => saysMore(control) && isSafe(control)),
+      [...tree.findAll(BUTTON), ...bareMoreLabels()].filter((control) => saysMore(control) && isSafe(control)),
     lazyTabLists: () =>
       tree
         .findAll('[role=tablist]')

@@ -1,6 +1,8 @@
 export interface Listeners {
   /** Elements that a script is waiting to see. */
   readonly unseen: Set<Element>;
+  /** Addresses that scripts have added to the history. */
+  readonly pushed: Set<string>;
   observesIntersections(): boolean;
   /** Has each observer of a lone, nearly empty element told again whether that is in view. */
   observeMarkersAfresh(): void;
@@ -20,6 +22,14 @@ export function watchListeners(): Listeners {
     if (type === 'scroll' || type === 'scrollend') scrollTargets.add(this ?? window);
     if (type === 'hashchange' || type === 'popstate' || type === 'navigate') hasRouter = true;
     addEventListener.call(this ?? window, type, ...rest);
+  };
+
+  const pushed = new Set<string>();
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- called with its history below
+  const { pushState } = History.prototype;
+  History.prototype.pushState = function (...values) {
+    pushState.apply(this, values);
+    pushed.add(location.href);
   };
 
   const observed = new Map<IntersectionObserver, Set<Element>>();
@@ -65,6 +75,7 @@ export function watchListeners(): Listeners {
 
   return {
     unseen,
+    pushed,
     observeMarkersAfresh,
     observesIntersections: () => observed.size > 0,
     handlesScrollOf: (element: HTMLElement): boolean =>

@@ -22,12 +22,19 @@ export function createPanels(tree: Tree): Panels {
     return PANEL_NAME.test(names.replace(/([a-z])([A-Z])/g, '$1-$2'));
   }
 
+  /** The same words for another size of screen. */
+  function isDouble(element: Element): boolean {
+    const neighbours = [element.previousElementSibling, element.nextElementSibling];
+    const text = tree.textOf(element);
+    return text !== '' && neighbours.some((other) => other && tree.isShown(other) && tree.textOf(other) === text);
+  }
+
   function standsInWidget(element: Element): boolean {
     if (element.matches('span, a, button, label, i')) return hasPanelName(element);
     let at: Element | null = element;
     for (let depth = 0; at && depth <= WIDGET_DEPTH; depth++, at = tree.parentOf(at)) {
       if (at === document.body) break;
-      if (hasPanelName(at)) return true;
+      if (hasPanelName(at)) return at === element || !isDouble(element);
     }
     return false;
   }

@@ -8,6 +8,7 @@ import { createMarkup } from './markup.js';
 import { findFormulas } from './math.js';
 import { createPanels } from './panels.js';
 import { createPlaceholders } from './placeholders.js';
+import { createPlaces } from './places.js';
 import { createRouteTest } from './routes.js';
 import { createRows } from './rows.js';
 import { createScrolling } from './scroll.js';
@@ -33,6 +34,7 @@ export const PAGE_PARTS = {
   keepDiagramSources,
   createRows,
   createScrolling,
+  createPlaces,
   createControls,
   createTabs,
   createExpansion,

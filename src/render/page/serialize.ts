@@ -53,6 +53,13 @@ export function createSerializer(
     for (const link of links) hiddenLinks.add(link.getAttribute('href') ?? '');
   }
 
+  /** A router may follow an address that stands on a component, with no `<a>` inside. */
+  function keepScriptedLink(element: Element): void {
+    if (!element.localName.includes('-') && element.getAttribute('role') !== 'link') return;
+    const address = ['href', 'routerlink', 'data-href'].map((name) => element.getAttribute(name)).find(Boolean);
+    if (address && tree.findAll(LINK, element).length === 0) hiddenLinks.add(address);
+  }
+
   function scriptHtml(script: Element): string {
     if (!script.matches(KEPT_SCRIPT)) return '';
     const source = script.hasAttribute('src') ? '' : script.textContent.replace(/<(?=\/script|!--)/gi, '< ');
@@ -74,6 +81,7 @@ export function createSerializer(
         return { open: markup.startTag(element), close: markup.endTag(element), context: { verbatim: true } };
       }
 
+      keepScriptedLink(element);
       const { display, visibility } = getComputedStyle(element);
       const invisible = visibility !== 'visible' && !outer.revealed;
       const isHidden = display === 'none' || (invisible && !outer.invisible);
