@@ -7,7 +7,7 @@ import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/reco
 import { isExported } from '../store/records.js';
 import type { Miss, Outcome } from '../visit/types.js';
 import { bestOf, START } from './admission.js';
-import { shortfallOf } from './shortfall.js';
+import { failureKindOf, shortfallOf } from './shortfall.js';
 import type { CrawlState } from './state.js';
 import { missVerdict, redirectVerdict, type Judgement } from './verdicts.js';
 
@@ -86,7 +86,8 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   if (shortfall) return void putMiss({ ...shortfall, links: outcome.conversion.links }, outcome, state);
 
   const { conversion, rendering, freshness, isSelfContained, httpStatus, checkedAt } = outcome;
-  const origin: PageOrigin = { freshness, isSelfContained, lastmod, settings: state.settingsDigestOf(url) };
+  const failures = rendering.failedRequests?.map((request) => failureKindOf(request, url));
+  const origin: PageOrigin = { freshness, isSelfContained, lastmod, failures, settings: state.settingsDigestOf(url) };
   const copy = {
     file: pageFileOf(url),
     retrievedAt: checkedAt,

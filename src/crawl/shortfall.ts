@@ -26,20 +26,27 @@ export function shortfallOf(outcome: Outcome, state: CrawlState): Setback | unde
   const body = state.store.records.body(url).trimEnd();
   const isShorter = markdown.length < body.length;
   const isSameShell =
-    stored.rendered &&
     stored.origin?.freshness.bytesDigest === freshness.bytesDigest &&
     stored.origin.settings === state.settingsDigestOf(url);
 
   if (isHollow && (isShorter || !stored.quality.partial))
     return failure('empty', 'the page came as an empty shell this time');
   if (notice && !OUTAGE_NOTICE.test(body)) return failure('empty', `the page says only "${notice}" this time`);
-  if (
-    quality.partial &&
-    !stored.quality.partial &&
-    (isShorter || (isSameShell && addedWords(markdown, body).length > 0))
-  )
+  if (quality.partial && !stored.quality.partial && isShorter)
     return failure('incomplete', `only a part came this time: ${quality.warnings.join('; ')}`);
+  if (!stored.rendered) return undefined;
+  const outage = rendering.failedRequests?.find(
+    (request) => !stored.origin?.failures?.includes(failureKindOf(request, url)),
+  );
+  if (outage && addedWords(markdown, body).length > 0)
+    return failure('incomplete', `text is missing this time, and the page's request to ${outage} failed`);
   if (isSameShell && !rendering.rendered && markdown.length * 2 < body.length)
     return failure('empty', "the page's scripts added nothing this time");
   return undefined;
+}
+
+/** Some requests always fail, such as a tracker's or a guest's for an account, under addresses that vary. */
+export function failureKindOf(request: string, page: string): string {
+  const origin = URL.parse(request)?.origin ?? '';
+  return origin === new URL(page).origin ? request.replace(/[\w-]*\d[\w-]*/g, '0') : origin;
 }

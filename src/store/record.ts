@@ -32,6 +32,8 @@ export interface PageOrigin {
   readonly settings: string;
   readonly isSelfContained: boolean;
   readonly lastmod?: number;
+  /** The kinds of request that failed in the browser even then. */
+  readonly failures?: readonly string[];
 }
 
 export interface Verdict {

@@ -76,7 +76,7 @@ async function renderWhole(
   if (result.kind === 'failed') return result;
   if (result.kind === 'navigated') return leftBy(result.to, await convertSent(arrival, context), arrival.url);
   const rendered = await convertRendered(arrival.url, result, context);
-  return settle(rendered, { rendered: true, reason, scripts, finding: 'shell' });
+  return settle(rendered, { rendered: true, reason, scripts, finding: 'shell', failedRequests: result.failedRequests });
 }
 
 /** For a page that looks complete: keeps the server's HTML unless the browser adds to it. */
@@ -96,13 +96,14 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
   const sentLinks = new Set(sent.links);
   const scriptLinks = rendered.links.filter((link) => !sentLinks.has(link));
   const links = [...withoutSameView(sent.links, result), ...scriptLinks];
-  const nothingAdded = { rendered: false, scripts, finding: 'adds-nothing', scriptLinks } as const;
+  const seen = { scripts, scriptLinks, failedRequests: result.failedRequests };
+  const nothingAdded = { ...seen, rendered: false, finding: 'adds-nothing' } as const;
   if (sent.conversion && rendered.conversion && isPagedDown(sent.conversion, rendered.conversion))
     return settle({ ...sent, links }, nothingAdded);
   const added = rendered.conversion && !rendered.signals?.wall ? await gainOver(sent, rendered.conversion, context) : 0;
   if (added > 0) {
     const reason = `its scripts add ${added} ${added === 1 ? 'word' : 'words'} to the content`;
-    return settle({ ...rendered, links }, { rendered: true, reason, scripts, finding: 'adds-content', scriptLinks });
+    return settle({ ...rendered, links }, { ...seen, rendered: true, reason, finding: 'adds-content' });
   }
   const withheld = result.warnings.find(({ message }) => WITHHELD.test(message));
   return settle({ ...sent, links }, withheld ? { ...nothingAdded, finding: 'adds-content' } : nothingAdded, withheld);

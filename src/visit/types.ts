@@ -34,6 +34,8 @@ export interface Rendering {
   readonly scripts: readonly string[];
   /** What a look in the browser showed, if there was one. */
   readonly finding?: 'shell' | 'adds-content' | 'adds-nothing' | 'failed' | 'no-browser';
+  /** The scripts and data that the page asked for in vain. */
+  readonly failedRequests?: readonly string[];
   /** Links that only scripts gave. */
   readonly scriptLinks?: readonly string[];
 }

@@ -192,6 +192,20 @@ describe('a good page stays', () => {
     expect(first.text('/a')).toContain('kettle');
   });
 
+  test('when its data fails, though not for a request that always did', async () => {
+    const prose = '<p>The kettle holds two litres and boils them in four minutes.</p>'.repeat(6);
+    const { site, first, again } = await exported({
+      '/a': `${article('Shop', [], `${prose}<p id="price"></p>`)}<script>fetch('/me');
+        fetch('/price').then(async (answer) => (price.textContent = answer.ok ? await answer.text() : ''))</script>`,
+      '/price': 'Now 49 euros',
+    });
+    site.pages['/price'] = { status: 503 };
+    expect((await again()).row('/a')).toMatchObject({ status: 'failed', reason: 'incomplete' });
+    expect(first.text('/a')).toContain('49 euros');
+    site.pages['/price'] = 'Now 9 euros';
+    expect((await again()).text('/a')).toContain('Now 9 euros');
+  });
+
   test('under a narrower scope, a new robots.txt or a cap', async () => {
     const { site, first, again } = await exported({ '/docs/': article('Docs') });
     expect((await again({}, '/docs/')).files).toEqual(first.files);
