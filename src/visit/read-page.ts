@@ -87,8 +87,11 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
   if (result.kind === 'failed') {
     if (look === 'render') return result;
     if (result.reason === 'no-browser') return settle(sent, { rendered: false, scripts, finding: 'no-browser' });
+    // A script that never ends may have had content to add. Only a page with enough of its own is kept without it.
+    const isStuck = result.reason === 'timeout';
+    if (isStuck && isStub(sent)) return { ...result, isShownByScript: true };
     const message = `The page could not be checked in the browser: ${result.detail}`;
-    return settle(sent, { rendered: false, scripts, finding: 'failed' }, { message, partial: false });
+    return settle(sent, { rendered: false, scripts, finding: 'failed' }, { message, partial: isStuck });
   }
   const rendered = await convertRendered(arrival.url, result, context);
   // Behind a heading and a menu, an app may turn out to show only a sign-in form or its "not found" view.

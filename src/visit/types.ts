@@ -53,7 +53,7 @@ export interface Page {
 export type Miss = Setback & {
   /** A page without content may still have links worth following. */
   readonly links?: readonly string[];
-  /** The server's HTML passed for a page, and only the browser showed a wall. */
+  /** The server's HTML passed for a page, and only the browser showed that it is none. */
   readonly isShownByScript?: boolean;
 };
 

@@ -150,6 +150,17 @@ describe('--render auto', () => {
     });
   });
 
+  test('fails a page whose script never ends, or keeps what the server sent and calls it partial', async () => {
+    const site = await serveSite({
+      '/': article('Home', ['/short', '/long/1']),
+      '/short': `${article('Short')}<script>for (;;);</script>`,
+      '/long/1': `${article('Long', [], PROSE)}<script>for (;;);</script>`,
+    });
+    const result = await crawlSite(site.url(), { timeout: 5 });
+    expect(result.row('/short')).toMatchObject({ status: 'failed', reason: 'timeout' });
+    expect(result.row('/long/1')).toMatchObject({ status: 'ok', quality: { partial: true } });
+  });
+
   test('puts in-scope frames in place without a browser, and names one that failed', async () => {
     const other = await serveSite({ '*': article('Advert') });
     const frames = ['/terms', '/down', other.url()].map((source) => `<iframe src="${source}"></iframe>`).join('');
