@@ -109,7 +109,11 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
     return settle({ ...rendered, links }, { ...seen, rendered: true, reason, finding: 'adds-content' });
   }
   const withheld = result.warnings.find(({ message }) => WITHHELD.test(message));
-  return settle({ ...sent, links }, withheld ? { ...nothingAdded, finding: 'adds-content' } : nothingAdded, withheld);
+  return settle(
+    { ...sent, links },
+    withheld?.partial ? { ...nothingAdded, finding: 'adds-content' } : nothingAdded,
+    withheld,
+  );
 }
 
 async function gainOver(sent: Reading, rendered: Conversion, context: VisitContext): Promise<number> {
