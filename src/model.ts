@@ -75,6 +75,8 @@ export interface Quality {
 export interface Warning {
   readonly message: string;
   readonly partial: boolean;
+  /** The page has more that did not come in the browser, so the server's copy lacks it too. */
+  readonly withheld?: true;
 }
 
 export interface Source {

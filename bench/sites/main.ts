@@ -9,8 +9,8 @@ import { siteNamed, SITES, siteUrl, type RealSite } from './catalogue.js';
 
 const BROWSER_SHARE = 0.05;
 const SMALL_SITE_BROWSER_PAGES = 5;
-/** A replacement character, or UTF-8 that was read as Latin-1. */
-const GARBLED = /\ufffd|â€[\u2122\u0153\u009d]|ä¸|çš„/;
+/** UTF-8 that was read as Latin-1. Bytes that do not decode make a page partial. */
+const GARBLED = /â€[\u2122\u0153\u009d]|ä¸|çš„/;
 
 async function check(site: RealSite, out: string): Promise<string[]> {
   const { seconds } = await measure(crawlArguments(siteUrl(site.name), out));

@@ -5,13 +5,17 @@ import type { Look, Rendering } from '../visit/types.js';
 
 const FIRST_SAMPLES = 3;
 const SAMPLE_EVERY = 100;
-/** Samples beyond each template's first stay within this share of the site, or this many on a small one. */
+/** Samples beyond the first of each URL shape and each set of scripts stay within this share of the site, or this many on a small one. */
 const SAMPLE_SHARE = 0.04;
 const SMALL_SITE_SAMPLES = 5;
+
+/** A template's name is a digest of its URL shape, then one of its scripts, each this long. */
+const HALF = 12;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS templates (
     template TEXT PRIMARY KEY, seen INTEGER NOT NULL DEFAULT 0, needsBrowser INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS sharing ON templates (substr(template, ${HALF + 1}));
   CREATE TABLE IF NOT EXISTS scripted (url TEXT PRIMARY KEY, template TEXT NOT NULL, lookedInRun INTEGER) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS members ON scripted (template, url);`;
 
@@ -38,20 +42,19 @@ export class Sampling {
     const folder = this.folders().find((root) => url.startsWith(root)) ?? `${origin}/`;
     const segments = (origin + pathname).slice(folder.length).replace(/\/$/, '').split('/');
     const section = segments.length > 1 ? segments[0]!.replace(/\d+/g, '0') : '';
-    return hash(
-      'sha1',
-      JSON.stringify([folder, section, segments.length, [...searchParams.keys()].sort(), scripts]),
-      'base64',
-    );
+    const shape = [folder, section, segments.length, [...searchParams.keys()].sort()];
+    return [shape, scripts].map((part) => hash('sha1', JSON.stringify(part)).slice(0, HALF)).join('');
   }
 
   plan(url: string, scripts: readonly string[]): Look | undefined {
+    const template = this.templateOf(url, scripts);
     const { seen, needsBrowser } = this.sql.row<{ seen: number; needsBrowser: number }>(
       'INSERT INTO templates (template, seen) VALUES (?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING *',
-      this.templateOf(url, scripts),
+      template,
     )!;
     if (needsBrowser) return 'render';
-    return this.hasBrowser && seen % SAMPLE_EVERY === 1 ? 'sample' : undefined;
+    const isDue = seen === 1 ? !this.isFamiliar(template) : seen % SAMPLE_EVERY === 1;
+    return this.hasBrowser && isDue ? 'sample' : undefined;
   }
 
   needsBrowser(url: string): boolean {
@@ -84,6 +87,16 @@ export class Sampling {
     return this.hasBrowser && (this.queueRedos(run) || this.queueSamples());
   }
 
+  /** Whether other templates have this one's URL shape and its scripts, and none of those needs the browser. */
+  private isFamiliar(template: string): boolean {
+    const [shape, scripts] = halvesOf(template);
+    const verdictOf = (kin: string, value: string): number | undefined =>
+      this.sql.value(`SELECT max(needsBrowser) FROM templates WHERE ${kin} AND template != ?`, value, template);
+    return (
+      verdictOf('template GLOB ?', `${shape}*`) === 0 && verdictOf(`substr(template, ${HALF + 1}) = ?`, scripts) === 0
+    );
+  }
+
   private sendToBrowser(template: string): void {
     this.sql.run('INSERT INTO templates VALUES (?, 0, 1) ON CONFLICT DO UPDATE SET needsBrowser = 1', template);
   }
@@ -107,15 +120,21 @@ export class Sampling {
        WHERE counted AND needsBrowser IS NOT 1 GROUP BY template ORDER BY template`,
     );
     const allowed = Math.max(SMALL_SITE_SAMPLES, Math.floor(this.queue.counts.pages * SAMPLE_SHARE));
-    let spare = allowed - groups.reduce((sum, { samples }) => sum + Math.max(samples, 1), 0);
+    let spare = allowed - groups.reduce((sum, { samples }) => sum + samples, 0);
+    const sampledHalves = new Set(groups.flatMap(({ template, samples }) => (samples > 0 ? halvesOf(template) : [])));
     const wanting = groups
       .filter(
         ({ pages, samples, untried }) => untried > 0 && samples < FIRST_SAMPLES + Math.floor(pages / SAMPLE_EVERY),
       )
-      .sort((a, b) => b.pages / (b.samples + 1) - a.pages / (a.samples + 1));
+      .sort(
+        (a, b) => Math.sign(a.samples) - Math.sign(b.samples) || b.pages / (b.samples + 1) - a.pages / (a.samples + 1),
+      );
     let queued = false;
     for (const { template, samples, untried } of wanting) {
-      if (samples > 0 && spare-- <= 0) continue;
+      const isOwed =
+        samples === 0 && !(halvesOf(template).every((half) => sampledHalves.has(half)) && this.isFamiliar(template));
+      if (spare-- <= 0 && !isOwed) continue;
+      for (const half of halvesOf(template)) sampledHalves.add(half);
       // Steps of the golden ratio spread the samples over the group, starting from its far end.
       const offset = Math.floor((1 - (((samples - 1) * 0.618 + 1) % 1)) * (untried - 1));
       const url = this.sql.value<string>(
@@ -127,4 +146,8 @@ export class Sampling {
     }
     return queued;
   }
+}
+
+function halvesOf(template: string): [shape: string, scripts: string] {
+  return [template.slice(0, HALF), template.slice(HALF)];
 }

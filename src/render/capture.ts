@@ -35,6 +35,7 @@ export class Capture {
   /** Once we act on the page, an attempt to leave it is our doing and no redirect. */
   private hasActed = false;
   private outageAtLoad?: string;
+  private withheld?: string;
 
   constructor(
     private readonly visit: Visit,
@@ -103,7 +104,7 @@ export class Capture {
     gate.blockWrites();
     const hasIdlePress = await this.perform('expand');
     if (hasIdlePress && gate.blockedWrite) {
-      this.losses.add(`More content needs a request that might change data, and was not sent: ${gate.blockedWrite}`);
+      this.withheld = `More content needs a request that might change data, and was not sent: ${gate.blockedWrite}`;
     }
     const after = await this.copy();
     if (lostShare(before.html, after.html) <= MAX_LOST_SHARE) return after;
@@ -129,12 +130,14 @@ export class Capture {
     const { html, warnings } = await ask(this.realm, 'snapshot');
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
+    if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
     const { outage, failed, hasData } = this.visit.traffic;
     // Beside data that did come, it may have been for a badge, unless our scroll or press asked for it.
     if (outage && this.depth === 0)
       warnings.push({
         message: `A request for the page's content failed: ${outage}`,
         partial: !hasData || outage !== this.outageAtLoad,
+        withheld: true,
       });
     // A long poll looks the same as a slow answer, so this is a doubt and no known loss.
     if (unanswered) warnings.push({ message: `A request was still unanswered: ${unanswered}`, partial: false });

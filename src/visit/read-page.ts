@@ -11,8 +11,6 @@ import { pageWithAssets } from './with-assets.js';
 
 /** A page that a script leaves or walls off has content of its own if it says more than this. */
 const MAX_STUB_WORDS = 40;
-/** The browser's warnings that hold for the server's copy too: there is more, and it did not come. */
-const WITHHELD = /^(The page still says|More content |A request for the page's content failed)/;
 
 /** The page sends its reader on, by a meta refresh or a script. */
 export interface Onward {
@@ -108,7 +106,7 @@ async function compare(arrival: Arrival, sent: Reading, look: Look, context: Vis
     const reason = `its scripts add ${added} ${added === 1 ? 'word' : 'words'} to the content`;
     return settle({ ...rendered, links }, { ...seen, rendered: true, reason, finding: 'adds-content' });
   }
-  const withheld = result.warnings.find(({ message }) => WITHHELD.test(message));
+  const withheld = result.warnings.find((warning) => warning.withheld);
   return settle(
     { ...sent, links },
     withheld?.partial ? { ...nothingAdded, finding: 'adds-content' } : nothingAdded,

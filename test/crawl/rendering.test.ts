@@ -61,6 +61,21 @@ describe('--render auto', () => {
     expect(paths.filter((path) => result.row(path)!.rendered)).toEqual(['/shop/5', '/shop/14']);
   });
 
+  test('spends five samples on a small site of many templates, but follows up one that gains', async () => {
+    const paths = ['a', 'b', 'c'].flatMap((folder) => numbered(folder, 3));
+    const withVariants = async (hasPrices: (path: string) => boolean) => {
+      const site = await serveShop(paths, hasPrices);
+      const page = site.routes['*'];
+      site.routes['*'] = async (request, response) => {
+        const html = await page(request, response);
+        return typeof html === 'string' ? `${html}<script src="/ran/${'xyz'[request.url.at(-1) - 1]}"></script>` : html;
+      };
+      return { site, result: await crawlSite(site.url()) };
+    };
+    expect((await withVariants(() => false)).site.browsed()).toHaveLength(5);
+    expect((await withVariants(() => true)).result.summary.rendered).toBe(9);
+  });
+
   test('finds pages that only scripts link to', async () => {
     const paths = numbered('list', 8);
     const site = await serveSite({

@@ -108,7 +108,10 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
       ];
       return {
         html: serializer.snapshot(),
-        warnings: [...losses, ...left].map((message) => ({ message, partial: true })),
+        warnings: [
+          ...[...losses].map((message) => ({ message, partial: true })),
+          ...left.map((message): Warning => ({ message, partial: true, withheld: true })),
+        ],
       };
     },
   };
