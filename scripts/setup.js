@@ -76,7 +76,7 @@ function sourceTimes() {
   const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' }).map((name) =>
     join('src', name),
   );
-  const files = [...sources, 'package.json', 'tsconfig.json', 'tsconfig.build.json'];
+  const files = [...sources, 'package.json', 'tsconfig.json', 'tsconfig.build.json', 'scripts/build.js'];
   return files.map((file) => `${file} ${statSync(join(root, file)).mtimeMs}`).join();
 }
 

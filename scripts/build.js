@@ -1,0 +1,37 @@
+// Builds dist/. Types are checked by `npm run typecheck`.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+
+/** The libraries that every page goes through. Joined to our code in one module, they load and run faster. */
+const BUNDLED = /^(parse5|entities|domhandler|domutils|markdown-it|turndown)\b/;
+
+process.chdir(join(import.meta.dirname, '..'));
+rmSync('dist', { recursive: true, force: true });
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json', '--noCheck'], { stdio: 'inherit' });
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { metafile } = await build({
+  entryPoints: ['dist/convert/worker.js'],
+  outdir: 'dist/thread',
+  bundle: true,
+  splitting: true,
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  metafile: true,
+});
+
+const packageFolders = Object.keys(metafile.inputs).flatMap(
+  (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
+);
+const licences = [...new Set(packageFolders)].map((folder) => {
+  const name = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+  if (!name) throw new Error(`${folder} is bundled, but has no licence file to ship with it`);
+  return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, name), 'utf8')}`;
+});
+writeFileSync('dist/thread/LICENSES.txt', licences.join('\n\n'));
