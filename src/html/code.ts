@@ -29,7 +29,8 @@ export function gutterOf(table: Element): Element | undefined {
 /** A `<code>` of several lines that stands alone, as blogs write a listing without `<pre>`. */
 function isBareListing(code: Element): boolean {
   const parent = parentOf(code);
-  if (!parent || parent.children.length > 3 || !['p', 'div', 'blockquote', 'figure'].includes(parent.name)) return false;
+  if (!parent || parent.children.length > 3 || !['p', 'div', 'blockquote', 'figure'].includes(parent.name))
+    return false;
   if (parent.children.some((child) => child !== code && (!isText(child) || child.data.trim()))) return false;
   const keepsLines = /white-space:\s*pre/.test(code.attribs.style ?? '');
   return code.children.some((child) => {
@@ -68,5 +69,7 @@ export function isCodeLine(element: Element): boolean {
 /** The declaration that heads an entry of an API reference, in Sphinx, Javadoc, Doxygen or rustdoc. */
 export function isSignature(element: Element): boolean {
   if (element.name === 'dt') return hasSphinxClass(element) || !!findNear(element, 12, hasSignaturePartClass);
-  return element.name === 'div' ? hasSignatureClass(element) : HEADING_TAGS.has(element.name) && hasRustdocClass(element);
+  return element.name === 'div'
+    ? hasSignatureClass(element)
+    : HEADING_TAGS.has(element.name) && hasRustdocClass(element);
 }

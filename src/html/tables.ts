@@ -24,7 +24,10 @@ export function spanOf({ attribs }: Element): Span {
 }
 
 /** Gives each cell its place as a browser does. No span reaches past its group of rows. */
-export function placeCells<Cell>(groups: readonly (readonly (readonly Cell[])[])[], span: (cell: Cell) => Span): Placement<Cell>[] {
+export function placeCells<Cell>(
+  groups: readonly (readonly (readonly Cell[])[])[],
+  span: (cell: Cell) => Span,
+): Placement<Cell>[] {
   const placements: Placement<Cell>[] = [];
   const takenUntil: number[] = [];
   let row = 0;
@@ -38,7 +41,7 @@ export function placeCells<Cell>(groups: readonly (readonly (readonly Cell[])[])
         const rows = Math.min(wanted || Infinity, end - row);
         placements.push({ cell, row, column, columns, rows });
         const reach = rows > 1 ? Math.min(column + columns, MAX_COLUMN_SPAN) : 0;
-for (let at = column; at < reach; at++) takenUntil[at] = row + rows;
+        for (let at = column; at < reach; at++) takenUntil[at] = row + rows;
         column += columns;
       }
       row++;
@@ -65,7 +68,7 @@ interface CellContent {
   length: number;
   isStructured: boolean;
   holdsPage: boolean;
-holdsTable: boolean;
+  holdsTable: boolean;
 }
 
 function contentOf(cell: Element): CellContent {
@@ -89,18 +92,28 @@ export function isLayoutTable(table: Element): boolean {
   const rows = cellsOf(table).flat();
   const [icon, title] = rows[0] ?? [];
   // DocBook's warning: an icon beside a title and a text.
-  if (rows.length === 2 && icon?.attribs.rowspan === '2' && title && rows.flat().length === 3 && !contentOf(icon).length)
+  if (
+    rows.length === 2 &&
+    icon?.attribs.rowspan === '2' &&
+    title &&
+    rows.flat().length === 3 &&
+    !contentOf(icon).length
+  )
     return true;
   const isHeaded = rows.some((cells) => cells.some(({ name }) => name === 'th'));
-  if (isHeaded || childrenNamed(table, 'thead', 'caption').length > 0) return rows.length === 1 && rows[0]?.length === 1;
+  if (isHeaded || childrenNamed(table, 'thead', 'caption').length > 0)
+    return rows.length === 1 && rows[0]?.length === 1;
 
-  const filled = rows.map((cells) => cells.map(contentOf).filter(({ length, holdsTable }) => length > 0 || holdsTable)).filter((row) => row.length > 0);
+  const filled = rows
+    .map((cells) => cells.map(contentOf).filter(({ length, holdsTable }) => length > 0 || holdsTable))
+    .filter((row) => row.length > 0);
   const cells = filled.flat();
   const isGrid = rows.length > 1 && rows.every((row) => row.length > 1 && row.length === rows[0]?.length);
   if (cells.length <= 1 || (cells.length === filled.length && !isGrid)) return true;
   if (cells.some(({ holdsPage }) => holdsPage)) return true;
   if (filled.length === 1 && cells.some(({ isStructured }) => isStructured)) return true;
   const total = cells.reduce((sum, { length }) => sum + length, 0);
-  const isBody = ({ length }: CellContent): boolean => length >= Math.max(BODY_CELL.minLength, total * BODY_CELL.minShare);
+  const isBody = ({ length }: CellContent): boolean =>
+    length >= Math.max(BODY_CELL.minLength, total * BODY_CELL.minShare);
   return !isGrid && cells.some((cell) => cell.holdsTable || isBody(cell));
 }
