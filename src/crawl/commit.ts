@@ -76,10 +76,11 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     const page = { ...previous.page, origin: { ...previous.page.origin!, freshness: outcome.freshness, lastmod } };
     const check = outcome.httpStatus === undefined ? previous : outcome;
     const { httpStatus, checkedAt } = check;
-    store.records.put({ ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page });
+    const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
+    store.records.put(record);
     const isRepeat = queue.countPage(url, isChained ? gistOf(store.records.body(url).slice(0, -1)) : undefined);
     admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
-    return store.records.get(url);
+    return record;
   }
   if (outcome.kind !== 'converted') return void putMiss(outcome, outcome, state);
   const shortfall = shortfallOf(outcome, state);

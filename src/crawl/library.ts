@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { until } from '../deadline.js';
 import { SitemillError } from '../errors.js';
 import { parseOptions, parseTypedUrl } from '../options/parse.js';
 import { crawlOptions } from '../options/schema.js';
@@ -31,7 +32,7 @@ export function crawl(urls: string | URL | readonly (string | URL)[], input: Cra
   let isRead = false;
   let running: Promise<CrawlSummary> | undefined;
   const onPage = (page: CrawledPage): Promise<void> | undefined =>
-    isRead && !stop.aborted ? untilAborted(writer.write(page), stop) : undefined;
+    isRead && !stop.aborted ? until(stop, writer.write(page)).catch(() => {}) : undefined;
   const summary = (): Promise<CrawlSummary> =>
     (running ??= import('./run.js')
       .then(({ runCrawl }) => runCrawl(starts, options, { signal: stop, onNotice, onWarning, onProgress, onPage }))
@@ -50,15 +51,4 @@ export function crawl(urls: string | URL | readonly (string | URL)[], input: Cra
     }
   }
   return Object.defineProperty(pages(), 'summary', { get: summary }) as Crawl;
-}
-
-function untilAborted(waiting: Promise<void>, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      signal.removeEventListener('abort', done);
-      resolve();
-    };
-    signal.addEventListener('abort', done);
-    waiting.then(done, done);
-  });
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { BrowserContextOptions, Page } from 'playwright';
-import { succeedsWithin } from '../render/deadline.js';
+import { succeedsWithin } from '../deadline.js';
 import type { Recorder, RenderResult } from '../render/index.js';
 
 const TALLEST_SCREENSHOT_PX = 8000;

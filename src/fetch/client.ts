@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici';
+import { until } from '../deadline.js';
 import { messageOf, SitemillError } from '../errors.js';
 import type { Setback } from '../model.js';
 import { withoutFragment } from '../page-url.js';
@@ -81,12 +82,9 @@ export class HttpClient {
     if (cookie) headers.cookie = cookie;
     const path = target.pathname + (target.search || (target.href.endsWith('?') ? '?' : ''));
     const dispatcher = await this.routes.dispatcherFor(target);
+    signal.throwIfAborted();
     // undici ignores the signal while it is still connecting.
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      signal.addEventListener('abort', () => reject(new Error('aborted')));
-      dispatcher.request({ origin: target.origin, path, method: 'GET', headers, signal }).then(resolve, reject);
-    });
+    return until(signal, dispatcher.request({ origin: target.origin, path, method: 'GET', headers, signal }));
   }
 
   private async read(

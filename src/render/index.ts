@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { until } from './deadline.js';
+import { until } from '../deadline.js';
 import { findBrowser, missingBrowser } from './find-browser.js';
 import { TabPool } from './pool.js';
 import { renderFailure, renderPage } from './render-page.js';

@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright';
 import { messageOf } from '../errors.js';
-import { succeedsWithin } from './deadline.js';
+import { succeedsWithin } from '../deadline.js';
 
 const CLOSE_LIMIT_MS = 3000;
 const LEAN_FEATURES = [

@@ -1,6 +1,6 @@
 import type { BrowserContext } from 'playwright';
 import { SitemillError } from '../errors.js';
-import { until } from './deadline.js';
+import { until } from '../deadline.js';
 import { findBrowser, missingBrowser } from './find-browser.js';
 import { launchBrowser, plainMessageOf } from './launch.js';
 

@@ -1,5 +1,5 @@
 import type { Browser, BrowserContext } from 'playwright';
-import { succeedsWithin } from './deadline.js';
+import { succeedsWithin } from '../deadline.js';
 import { launchBrowser, type RunningBrowser } from './launch.js';
 import { Tab } from './tab.js';
 import type { RenderSettings } from './types.js';

@@ -1,5 +1,5 @@
 import { Capture, type CapturePlan } from './capture.js';
-import { until } from './deadline.js';
+import { until } from '../deadline.js';
 import { plainMessageOf } from './launch.js';
 import type { Tab } from './tab.js';
 import type { RenderRequest, RenderResult, RenderSettings } from './types.js';

@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { namesIn } from '../../src/cluster/protocol.js';
 import { sitemill, start } from '../support/cli.js';
-import { crawlSite, readExport } from '../support/exports.js';
+import { contentOf, crawlSite } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { freePort, lacksRedis, startRedis } from '../support/redis.js';
 import { article, redirect, serveSite } from '../support/site.js';
@@ -34,11 +32,6 @@ function connect(url: string) {
   onTestFinished(() => client.disconnect());
   return client;
 }
-
-const contentOf = (out: string) =>
-  ['manifest.jsonl', ...readExport(out).files.map((name) => `pages/${name}`)].map((file) =>
-    readFileSync(join(out, file), 'utf8').replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, ''),
-  );
 
 describe.skipIf(lacksRedis)('--redis', () => {
   test('a killed worker, a restarted Redis and a killed coordinator lose nothing', { timeout: 180_000 }, async () => {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
 import { MAIN, sitemill, start } from '../support/cli.js';
-import { crawlSite, readExport } from '../support/exports.js';
+import { contentOf, crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { article, serveSite } from '../support/site.js';
 
@@ -25,13 +25,6 @@ async function serveTree(size: number, hooks: { onPage?: (count: number) => void
     },
   });
 }
-
-const timeless = (text: string) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, '');
-const contentOf = (out: string) =>
-  ['manifest.jsonl', 'changes.jsonl', ...readExport(out).files.map((name) => `pages/${name}`)].map((file) => [
-    file,
-    timeless(readFileSync(join(out, file), 'utf8')),
-  ]);
 
 test('killed five times, a crawl ends as an unbroken one does, and repeats only what was in flight', async () => {
   const hooks: Parameters<typeof serveTree>[1] = {};

@@ -43,3 +43,9 @@ export async function crawlSite(start: string | string[], options: Record<string
   const summary = await runCrawl(starts, parsed, {});
   return { summary, ...readExport(summary.out, starts[0].origin) };
 }
+
+/** The manifest, the change log and every page, less their times, for comparing two exports. */
+export function contentOf(out: string) {
+  const files = ['manifest.jsonl', 'changes.jsonl', ...readExport(out).files.map((name) => `pages/${name}`)];
+  return files.map((file) => [file, readFileSync(join(out, file), 'utf8').replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, '')]);
+}

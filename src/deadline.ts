@@ -1,4 +1,4 @@
-/** Rejects as soon as `signal` aborts, for calls into a browser that may never answer. */
+/** Rejects as soon as `signal` aborts, for work that takes no signal and may never end. */
 export function until<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason as Error);
