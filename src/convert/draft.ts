@@ -7,6 +7,7 @@ import type { Inspection } from '../inspect/index.js';
 import { toMarkdown } from '../markdown/index.js';
 import type { Asset, Attempt, Conversion, Metadata, Source } from '../model.js';
 import { assessQuality, surveyContent } from '../quality/index.js';
+import { oneLine } from '../text/spaces.js';
 import { wordsOf } from '../text/words.js';
 import { encodingWarnings } from './decode.js';
 import { anchorsOf, headingsOf } from './headings.js';
@@ -65,5 +66,5 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
 
 function firstHeadingOf(content: Element): string | undefined {
   const headings = findElements(content, ({ name }) => HEADING_TAGS.has(name));
-  return headings.map((heading) => textOf(heading).replace(/\s+/g, ' ').trim()).find(Boolean);
+  return headings.map((heading) => oneLine(textOf(heading))).find(Boolean);
 }

@@ -2,6 +2,7 @@ import { isTag, isText, type Element } from 'domhandler';
 import { HEADING_TAGS, parentOf } from '../html/markup.js';
 import { findElements, textOf, walk } from '../html/walk.js';
 import type { Heading } from '../model.js';
+import { oneLine } from '../text/spaces.js';
 
 const MAX_TEXT_LENGTH = 300;
 
@@ -30,7 +31,7 @@ export function anchorsOf(content: Element): Map<Element, string | undefined> {
 export function headingsOf(anchors: ReadonlyMap<Element, string | undefined>): Heading[] | undefined {
   if (![...anchors.values()].some(Boolean)) return undefined;
   return [...anchors].flatMap(([heading, anchor]) => {
-    const text = textOf(heading).replace(/\s+/g, ' ').trim();
+    const text = oneLine(textOf(heading));
     return text && text.length <= MAX_TEXT_LENGTH ? { text, anchor } : [];
   });
 }

@@ -1,4 +1,5 @@
 import type { Metadata, Warning } from '../model.js';
+import { oneLine } from '../text/spaces.js';
 
 /** A document, as HTML for the Markdown writer. */
 export interface DocumentContent {
@@ -30,7 +31,7 @@ export function statedMetadata(fields: {
 }): Metadata {
   return Object.fromEntries(
     Object.entries(fields).flatMap(([key, value]) =>
-      typeof value === 'string' && /\S/.test(value) ? [[key, value.replace(/\s+/g, ' ').trim()]] : [],
+      typeof value === 'string' && /\S/.test(value) ? [[key, oneLine(value)]] : [],
     ),
   );
 }

@@ -1,3 +1,5 @@
+import { oneLine } from '../text/spaces.js';
+
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 export function escapeHtml(text: string): string {
@@ -15,7 +17,7 @@ export function linkHtml(href: string | undefined, html: string): string {
 
 /** An image that is not saved leaves its description, so that nothing refers to a missing file. */
 export function imageHtml(src: string | undefined, description: string): string {
-  const alt = escapeHtml(description.replace(/\s+/g, ' ').trim());
+  const alt = escapeHtml(oneLine(description));
   return src ? `<img src="${escapeHtml(src)}" alt="${alt}">` : alt;
 }
 

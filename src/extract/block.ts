@@ -1,3 +1,4 @@
+import { codeAt } from '../text/code-at.js';
 import { wordsOf } from '../text/words.js';
 import { Role } from './roles.js';
 import { mix, Seed, slotOf } from './tokens.js';
@@ -63,8 +64,8 @@ export function addText(block: Block, text: string, roles: number): void {
   let size = 0;
   let hash = 0;
   let inWord = false;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 32;
+  for (let at = 0, end = text.length; at <= end; at++) {
+    const code = at < end ? codeAt(text, at) : 32;
     const kind = kinds[code] === UNKNOWN ? learnKind(code) : kinds[code]!;
     if (kind <= DIGIT) {
       if (!inWord) hash = Seed.text;

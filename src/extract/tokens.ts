@@ -1,3 +1,5 @@
+import { codeAt } from '../text/code-at.js';
+
 /** Words are hashed into this many slots, each of which has a weight in the model. */
 export const TOKEN_SLOTS = 1 << 15;
 
@@ -17,8 +19,8 @@ export function addTokens(tokens: number[], source: string | undefined, seed: nu
   let hash = seed;
   let length = 0;
   let afterLower = false;
-  for (let at = 0; at <= source.length && tokens.length < limit; at++) {
-    const code = at < source.length ? source.charCodeAt(at) : 0;
+  for (let at = 0, end = source.length; at <= end && tokens.length < limit; at++) {
+    const code = at < end ? codeAt(source, at) : 0;
     const lower = code >= 97 && code <= 122;
     const upper = code >= 65 && code <= 90;
     if (!lower && (!upper || afterLower)) {

@@ -1,5 +1,6 @@
 import { isTag, isText, type AnyNode } from 'domhandler';
 import { walk } from '../html/walk.js';
+import { oneLine } from '../text/spaces.js';
 import { wordsOf } from '../text/words.js';
 import type { Choice } from './choice.js';
 import { isUnseen, Role, rolesOf } from './roles.js';
@@ -26,8 +27,6 @@ const REASONS: readonly (readonly [roles: number, reason: string])[] = [
 /** Markup can be wrong about a passage this long, so the model's opinion of it is reported all the same. */
 const PASSAGE_WORDS = 20;
 
-const tidy = (text: string): string => text.replace(/\s+/g, ' ').trim();
-
 /** Names the plainest sign that a block is not content. */
 export function reasonFor(choice: Choice, at: number): string {
   const { size, linkSize } = choice.layout.blocks[at]!;
@@ -41,7 +40,7 @@ export function traceChoice(choice: Choice): DroppedBlock[] {
   const dropped: DroppedBlock[] = [];
   choice.layout.blocks.forEach(({ text, words }, at) => {
     if (choice.keep[at] || words === 0) return;
-    const block = { text: tidy(text), words, reason: reasonFor(choice, at) };
+    const block = { text: oneLine(text), words, reason: reasonFor(choice, at) };
     const isSettled =
       choice.barred[at] && (words < PASSAGE_WORDS || choice.contextOf(at) & (Role.hidden | Role.dialog));
     dropped.push(isSettled ? block : { ...block, score: Math.round(choice.scores[at]! * 1000) / 1000 });
@@ -60,5 +59,5 @@ export function traceNode(root: AnyNode, reason: string): DroppedBlock {
     return !(roles & (Role.hidden | Role.media));
   };
   if (read(root)) walk(root, read);
-  return { text: tidy(text), words: wordsOf(text).length, reason };
+  return { text: oneLine(text), words: wordsOf(text).length, reason };
 }

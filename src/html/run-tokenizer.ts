@@ -1,19 +1,35 @@
-import { Token, Tokenizer } from 'parse5';
+import { html, Token, Tokenizer, type Parser, type TreeAdapterTypeMap } from 'parse5';
 
 // Each run stops before whatever the standard tokenizer has to look at: markup, entities, NUL and carriage returns.
 const TEXT = /[^<&\0\r]+/y;
+const BLANK = /[ \t\n\f]+/y;
 const RAW_TEXT = /[^<\0\r]+/y;
 const QUOTED_VALUE = /[^"&\0\r]+/y;
 const PLAIN_TAG = /\/?[a-z][a-z\d]*(?: [a-z][a-z\d-]*="[^"&\0\r]*"){0,20}>/y;
 const [SPACE, AMPERSAND, LESS_THAN] = [0x20, 0x26, 0x3c];
 
+const { TAG_ID } = html;
+const { CHARACTER, WHITESPACE_CHARACTER } = Token.TokenType;
+/** In these, white space stays where it is and the words after it go elsewhere. */
+const HOLDS_NO_WORDS = new Set([TAG_ID.HEAD, TAG_ID.NOSCRIPT, TAG_ID.TEMPLATE, TAG_ID.COLGROUP, TAG_ID.FRAMESET]);
+
+/** V8 compares a name that is cut from the page letter by letter, and one that stands in the code by its address. */
+const KNOWN_NAMES = new Map<string, string>(
+  [...Object.values(html.TAG_NAMES), 'class', 'id', 'href', 'src', 'alt', 'role', 'rel'].map((name) => [name, name]),
+);
+const known = (name: string): string => KNOWN_NAMES.get(name) ?? name;
+
 /**
  * parse5 reads one character at a time, and makes a token of every word and every space. This takes plain runs whole,
  * and gives the same tree in a third of the time.
  */
-export class RunTokenizer extends Tokenizer {
+export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
+  constructor(private readonly parser: Parser<Nodes>) {
+    super(parser.options, parser);
+  }
+
   protected override _stateData(codePoint: number): void {
-    if (codePoint === LESS_THAN && this.emitPlainTag()) return;
+    if (codePoint === LESS_THAN ? this.emitPlainTag() : this.beginText(codePoint)) return;
     super._stateData(codePoint);
     if (codePoint !== LESS_THAN && codePoint !== AMPERSAND) this.extendText(TEXT);
   }
@@ -43,29 +59,50 @@ export class RunTokenizer extends Tokenizer {
     else this._createStartTagToken();
     const token = this.currentToken as Token.TagToken;
     let at = tag.indexOf(' ');
-    token.tagName = tag.slice(Number(isEnd), at);
+    token.tagName = known(tag.slice(Number(isEnd), at));
     while (at > 0 && at < tag.length - 1) {
       const equals = tag.indexOf('=', at);
       const quote = tag.indexOf('"', equals + 2);
-      token.attrs.push({ name: tag.slice(at + 1, equals), value: tag.slice(equals + 2, quote) });
+      token.attrs.push({ name: known(tag.slice(at + 1, equals)), value: tag.slice(equals + 2, quote) });
       at = quote + 1;
     }
     this.emitCurrentTagToken();
     return true;
   }
 
-  // Leading white space stays a token of its own, because the tree builder treats it apart. Only in a frameset,
-  // which shows no text, does it also tell later spaces from words.
+  /** Reads the text that starts here as one piece of the source, and says whether it could. */
+  private beginText(codePoint: number): boolean {
+    const { html: source, pos } = this.preprocessor;
+    if (this.currentCharacterToken || codePoint < 0 || source.charCodeAt(pos) !== codePoint) return false;
+    const blankEnd = codePoint > SPACE ? pos : endOfRun(BLANK, source, pos);
+    const end = blankEnd > pos && this.treatsBlankApart() ? blankEnd : endOfRun(TEXT, source, blankEnd);
+    if (end === pos) return false;
+    this._createCharacterToken(end > blankEnd ? CHARACTER : WHITESPACE_CHARACTER, source.slice(pos, end));
+    this.preprocessor.pos = end - 1;
+    return true;
+  }
+
+  private treatsBlankApart(): boolean {
+    const { skipNextNewLine, openElements } = this.parser;
+    return skipNextNewLine || openElements.stackTop < 1 || HOLDS_NO_WORDS.has(openElements.currentTagId!);
+  }
+
+  // Only in a frameset, which shows no text, does the tree builder tell later spaces from words.
   private extendText(run: RegExp): void {
     const token = this.currentCharacterToken;
-    if (token?.type === Token.TokenType.CHARACTER) token.chars += this.takeRun(run);
+    if (token?.type === CHARACTER) token.chars += this.takeRun(run);
   }
 
   private takeRun(run: RegExp): string {
     const { preprocessor } = this;
-    const start = (run.lastIndex = preprocessor.pos + 1);
-    if (!run.test(preprocessor.html)) return '';
-    preprocessor.pos = run.lastIndex - 1;
-    return preprocessor.html.slice(start, run.lastIndex);
+    const start = preprocessor.pos + 1;
+    const end = endOfRun(run, preprocessor.html, start);
+    preprocessor.pos = end - 1;
+    return preprocessor.html.slice(start, end);
   }
+}
+
+function endOfRun(run: RegExp, source: string, start: number): number {
+  run.lastIndex = start;
+  return run.test(source) ? run.lastIndex : start;
 }

@@ -1,5 +1,6 @@
 import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
 import { textOf, walk } from '../html/walk.js';
+import { oneLine } from '../text/spaces.js';
 import { wordsOf } from '../text/words.js';
 
 /** Shells, walls and redirect stubs are all short, so reading stops after this many words. */
@@ -36,7 +37,7 @@ export function outlineOf(document: Document): Outline {
     all,
     customElements: all(...[...byName.keys()].filter((name) => name.includes('-'))),
     ...openingOf(document),
-    headlines: headlines.flatMap((element) => (element ? textOf(element).replace(/\s+/g, ' ').trim() : [])),
+    headlines: headlines.flatMap((element) => (element ? oneLine(textOf(element)) : [])),
   };
 }
 
@@ -47,7 +48,7 @@ function openingOf(document: Document): { opening: string; words: number } {
     if (words >= OPENING_WORDS) return false;
     if (isTag(node)) return !UNSEEN.has(node.name) && !isChrome(node);
     if (isText(node) && /\S/.test(node.data)) {
-      parts.push(node.data.replace(/\s+/g, ' ').trim());
+      parts.push(oneLine(node.data));
       words += wordsOf(node.data).length;
     }
     return true;

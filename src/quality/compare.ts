@@ -1,4 +1,5 @@
-import { wordsOf } from '../text/words.js';
+import { oneLine } from '../text/spaces.js';
+import { hasWords, wordsOf } from '../text/words.js';
 import { ALERT_NAMES, BLOCK_END, type Survey } from './survey.js';
 import { LOST_PASSAGE } from './thresholds.js';
 
@@ -13,12 +14,14 @@ export interface Comparison {
   readonly shiftedCells: readonly string[];
 }
 
+const NO_LOSS: Comparison = { recall: 1, noise: 0, lostWords: 0, addedWords: 0, lostPassages: [], shiftedCells: [] };
+
 const lowerWordsOf = (text: string): string[] => wordsOf(text.toLowerCase());
 
 /** For each key, how many more times it stands in `before` than in `after`. */
 function balanceOf(before: readonly string[], after: readonly string[]): Map<string, number> {
   const balance = new Map<string, number>();
-  // Most pages come through word for word, and what both start and end with need not be counted.
+  // What both start and end with need not be counted.
   let [start, beforeEnd, afterEnd] = [0, before.length, after.length];
   while (start < beforeEnd && before[start] === after[start]) start++;
   while (beforeEnd > start && afterEnd > start && before[beforeEnd - 1] === after[afterEnd - 1]) {
@@ -58,6 +61,10 @@ function findLostPassages(text: string, balance: ReadonlyMap<string, number>): s
 
 /** Compares two surveys as bags of words. A word in the wrong column has not arrived. */
 export function compare(before: Survey, after: Survey): Comparison {
+  const shiftedCells = findShiftedCells(before, after);
+  // Most pages come through letter for letter, and need not be split into words.
+  if (shiftedCells.length === 0 && hasWords(before.text) && oneLine(before.text) === oneLine(after.text))
+    return NO_LOSS;
   const [wordsBefore, wordsAfter] = [lowerWordsOf(before.text), lowerWordsOf(after.text)];
   const balance = balanceOf(wordsBefore, wordsAfter);
   let optional: Set<string> | undefined;
@@ -68,7 +75,6 @@ export function compare(before: Survey, after: Survey): Comparison {
     optional ??= new Set(lowerWordsOf(`${before.optional} ${before.spanningCells.join(' ')} ${ALERT_NAMES}`));
     if (!optional.has(word)) addedWords -= count;
   }
-  const shiftedCells = findShiftedCells(before, after);
   const lostPassages = lostWords >= LOST_PASSAGE.minWords ? findLostPassages(before.text, balance) : [];
   lostWords = Math.min(lostWords + wordsOf(shiftedCells.join(' ')).length, wordsBefore.length);
   return {

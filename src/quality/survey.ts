@@ -21,6 +21,7 @@ import { traverse } from '../html/traverse.js';
 import { textOf } from '../html/walk.js';
 import { wordItemOf } from '../html/word-lists.js';
 import type { Structure } from '../model.js';
+import { oneLine } from '../text/spaces.js';
 
 /** What a tree shows its reader. */
 export interface Survey {
@@ -201,7 +202,7 @@ class Surveyor {
       this.#inCell--;
       // The cells of a table inside this one speak for it.
       if (this.#tablesMet > tablesMet) return;
-      const text = this.#parts.slice(start).join('').replace(/\s+/g, ' ').trim();
+      const text = oneLine(this.#parts.slice(start).join(''));
       const { columns, rows } = spanOf(cell);
       if (columns !== 1 || rows !== 1) this.#spanningCells.push(text);
       else if (text) this.#cells.push({ text, column });

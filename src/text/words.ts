@@ -8,3 +8,5 @@ const MAY_BE_A_LETTER = /[\xaa-\u1fff\u2070-\u218f\u2460-\uffff]/;
 export function wordsOf(text: string): string[] {
   return text.match(MAY_BE_A_LETTER.test(text) ? WORD : ASCII_WORD) ?? [];
 }
+
+export const hasWords = (text: string): boolean => text.search(WORD) >= 0;

@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 import { parseHtml } from '../../src/html/parse.js';
 
 const TAGS =
-  'html head body p b a pre table tr td select option script style title textarea svg template noscript'.split(' ');
+  'html head body p b a pre table tr td select option script style title textarea svg template noscript colgroup caption li math'.split(
+    ' ',
+  );
 const piece = fc.oneof(
   fc.constantFrom(...TAGS.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} `, `<${tag} id="a b>" x="" id="2">`])),
   fc.constantFrom(
@@ -26,6 +28,7 @@ const piece = fc.oneof(
   ),
   fc.constantFrom(
     'word',
+    ' word',
     'two words ',
     ' ',
     '\n',

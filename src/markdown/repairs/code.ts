@@ -3,6 +3,7 @@ import { isListingChrome } from '../../html/chrome.js';
 import { gutterOf, isCodeBlock, isCodeLine, isSignature } from '../../html/code.js';
 import { findNear, HEADING_TAGS, UNSEEN_TAGS, withoutControls } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
+import { oneLine } from '../../text/spaces.js';
 import { create, erase, labelLine, rewrite } from './edit.js';
 import { languageOf } from './languages.js';
 
@@ -60,7 +61,7 @@ export function repairCodeBlock(element: Element): boolean {
 /** An API entry's declaration becomes one code span, so that its `*`, `_` and brackets read as they were typed. */
 export function repairSignature(element: Element): boolean {
   if (!isSignature(element)) return false;
-  const declaration = codeOf(element).replace(/\s+/g, ' ').trim();
+  const declaration = oneLine(codeOf(element));
   const code = [create('code', [declaration])];
   if (HEADING_TAGS.has(element.name)) rewrite(element, element.name, code);
   else rewrite(element, 'div', [labelLine(code)]);

@@ -1,4 +1,5 @@
-import { Element, Text, type ChildNode } from 'domhandler';
+import type { ChildNode, Element } from 'domhandler';
+import { createElement, createText } from '../../html/node.js';
 
 // Repairs change an element where it stands and never take it from its parent, which would cost a pass over
 // its siblings. Names that start with "#" are ours: no page can spell them.
@@ -6,7 +7,7 @@ import { Element, Text, type ChildNode } from 'domhandler';
 type Content = readonly (ChildNode | string)[];
 
 export function setChildren(parent: Element, content: Content): void {
-  parent.children = content.map((child) => (typeof child === 'string' ? new Text(child) : child));
+  parent.children = content.map((child) => (typeof child === 'string' ? createText(child) : child));
   parent.children.forEach((child, index, children) => {
     child.parent = parent;
     child.prev = children[index - 1] ?? null;
@@ -15,7 +16,7 @@ export function setChildren(parent: Element, content: Content): void {
 }
 
 export function create(name: string, content: Content, attribs: Record<string, string> = {}): Element {
-  const element = new Element(name, attribs);
+  const element = createElement(name, attribs);
   setChildren(element, content);
   return element;
 }

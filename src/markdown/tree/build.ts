@@ -3,6 +3,7 @@ import { BLOCK_TAGS, HEADING_TAGS, INLINE_CODE_TAGS, standsApart, withoutInvisib
 import { splitFormulas } from '../../html/math.js';
 import { spanOf } from '../../html/tables.js';
 import { traverse } from '../../html/traverse.js';
+import { oneLine } from '../../text/spaces.js';
 import { Blocks } from './blocks.js';
 import { Lists } from './lists.js';
 import { Node, type NodeName } from './node.js';
@@ -27,7 +28,7 @@ const MARKS: ReadonlyMap<string, NodeName> = new Map(
 );
 const MAY_HOLD_TEX = /\$|\\(?:[([]|begin)/;
 
-const oneLine = (text = ''): string => withoutInvisibles(text).replace(/\s+/g, ' ').trim();
+const visibleLine = (text = ''): string => text && oneLine(withoutInvisibles(text));
 
 function alignmentOf({ attribs }: Element): string | undefined {
   return attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? '')?.[1];
@@ -82,10 +83,10 @@ class TreeBuilder {
     if (!flow.isInCode && standsApart(element)) flow.addSpace();
     switch (name) {
       case 'a':
-        return flow.openMark('A', name, { url: attribs.href, title: oneLine(attribs.title) });
+        return flow.openMark('A', name, { url: attribs.href, title: visibleLine(attribs.title) });
       case 'img':
         return void flow.addLeaf(
-          new Node('IMG', oneLine(attribs.alt), { url: attribs.src, title: oneLine(attribs.title) }),
+          new Node('IMG', visibleLine(attribs.alt), { url: attribs.src, title: visibleLine(attribs.title) }),
         );
       case 'br':
         return void (this.#blocks.heading ? flow.addSpace() : flow.addBreak());

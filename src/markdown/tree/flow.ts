@@ -1,4 +1,5 @@
 import { withoutInvisibles } from '../../html/markup.js';
+import { collapseSpaces } from '../../text/spaces.js';
 import { Node, type Details, type NodeName } from './node.js';
 
 /** An inline element that is open in the page. It gets a node only once it has something to show. */
@@ -21,7 +22,7 @@ const WIDE_LINE_END = new RegExp(`(?<=${WIDE})\\n[ \\t]*(?=${WIDE})`, 'gu');
 
 function collapse(text: string): string {
   if (!UNSETTLED_SPACE.test(text)) return text;
-  return (/[\u3001-\uff60]/.test(text) ? text.replace(WIDE_LINE_END, '') : text).replace(/\s+/g, ' ');
+  return collapseSpaces(/[\u3001-\uff60]/.test(text) ? text.replace(WIDE_LINE_END, '') : text);
 }
 
 /**

@@ -1,0 +1,46 @@
+import type { ChildNode, Comment, Document, Element, ParentNode, Text } from 'domhandler';
+
+/** Keeps names such as `constructor` from being inherited. An object with no prototype at all is slow to read. */
+const NO_ATTRIBUTES = Object.create(null) as Element['attribs'];
+const NO_CHILDREN: ChildNode[] = [];
+
+export const emptyAttributes = (): Element['attribs'] => Object.create(NO_ATTRIBUTES) as Element['attribs'];
+
+/**
+ * Stands for all of domhandler's kinds of node. A page is walked a dozen times, and V8 reads a field of one class
+ * several times as fast as a field of five.
+ */
+class PageNode {
+  parent: ParentNode | null = null;
+  prev: ChildNode | null = null;
+  next: ChildNode | null = null;
+
+  constructor(
+    readonly type: 'root' | 'tag' | 'text' | 'comment',
+    public name: string,
+    public attribs: Element['attribs'],
+    public children: ChildNode[],
+    public data: string,
+    readonly namespace: string,
+  ) {}
+
+  get firstChild(): ChildNode | null {
+    return this.children.length > 0 ? this.children[0]! : null;
+  }
+}
+
+export function createElement(name: string, attribs = emptyAttributes(), namespace = ''): Element {
+  return new PageNode('tag', name, attribs, [], '', namespace) as unknown as Element;
+}
+
+export function createText(data: string): Text {
+  return new PageNode('text', '', NO_ATTRIBUTES, NO_CHILDREN, data, '') as unknown as Text;
+}
+
+export function createComment(data: string): Comment {
+  return new PageNode('comment', '', NO_ATTRIBUTES, NO_CHILDREN, data, '') as unknown as Comment;
+}
+
+export function createDocument(): Document {
+  return new PageNode('root', '', NO_ATTRIBUTES, [], '', '') as unknown as Document;
+}
