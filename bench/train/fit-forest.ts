@@ -7,6 +7,7 @@ export interface Row {
   readonly weight: number;
 }
 
+/** A multiple of four, because they are read four at a time. */
 const TREES = 240;
 const DEPTH = 6;
 const RATE = 0.06;

@@ -2,7 +2,7 @@ import { FeatureReader } from './features.js';
 import type { Lexicon } from './lexicon.js';
 import type { PageStatistics } from './page-statistics.js';
 
-/** An even number of boosted decision trees, all complete and of one depth, stored level by level. */
+/** Boosted decision trees, a multiple of four, all complete and of one depth, stored level by level. */
 export interface Forest {
   readonly depth: number;
   /** For each fork, the feature that it reads; a value above the threshold goes to the second child. */
@@ -41,20 +41,28 @@ export function decodeModel({ depth, arrays }: StoredModel): Model {
 /** Log-odds past which the remaining trees cannot matter. Most blocks get there early. */
 const SURELY_CONTENT = 3;
 const SURELY_NOT = -4.5;
+const isOpen = (logOdds: number): boolean => logOdds < SURELY_CONTENT && logOdds > SURELY_NOT;
 
 function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Array): number {
   const width = 1 << depth;
   let sum = 0;
-  // Two trees at a time: each step waits on memory, and the processor can overlap the waits.
-  for (let left = 0; left < leaves.length && sum < SURELY_CONTENT && sum > SURELY_NOT; left += 2 * width) {
-    const right = left + width;
-    let inLeft = 1;
-    let inRight = 1;
-    while (inLeft < width) {
-      inLeft = 2 * inLeft + +(row[features[left + inLeft]!]! > thresholds[left + inLeft]!);
-      inRight = 2 * inRight + +(row[features[right + inRight]!]! > thresholds[right + inRight]!);
+  // Four trees at a time: each step waits on memory, and the processor can overlap the waits.
+  for (let first = 0; first < leaves.length && isOpen(sum); first += 4 * width) {
+    const second = first + width;
+    const third = second + width;
+    const fourth = third + width;
+    let a = 1;
+    let b = 1;
+    let c = 1;
+    let d = 1;
+    while (a < width) {
+      a = 2 * a + +(row[features[first + a]!]! > thresholds[first + a]!);
+      b = 2 * b + +(row[features[second + b]!]! > thresholds[second + b]!);
+      c = 2 * c + +(row[features[third + c]!]! > thresholds[third + c]!);
+      d = 2 * d + +(row[features[fourth + d]!]! > thresholds[fourth + d]!);
     }
-    sum += leaves[left + inLeft - width]! + leaves[right + inRight - width]!;
+    sum += leaves[first + a - width]! + leaves[second + b - width]!;
+    if (isOpen(sum)) sum += leaves[third + c - width]! + leaves[fourth + d - width]!;
   }
   // A thousand menu links at one per cent each would add up to a doubt that the model does not have.
   return sum <= SURELY_NOT ? 0 : 1 / (1 + Math.exp(-sum));
