@@ -34,7 +34,7 @@ export function crawl(urls: string | URL | readonly (string | URL)[], input: Cra
   const onPage = (page: CrawledPage): Promise<void> | undefined =>
     isRead && !stop.aborted ? until(stop, writer.write(page)).catch(() => {}) : undefined;
   const summary = (): Promise<CrawlSummary> =>
-    (running ??= import('./run.js')
+    (running ??= import('./index.js')
       .then(({ runCrawl }) => runCrawl(starts, options, { signal: stop, onNotice, onWarning, onProgress, onPage }))
       .finally(() => void writer.close().catch(() => {})));
 

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import type { ConversionPool } from '../convert/pool.js';
 import { SitemillError } from '../errors.js';
 import { accessFor, hasCredentials, type Access } from '../fetch/access.js';
 import { HttpClient } from '../fetch/client.js';
@@ -29,18 +30,24 @@ export interface GuestTerms {
   readonly pacer: Pacer;
 }
 
-/** Exports a site: a first crawl, the rest of an unfinished one, or a recrawl. */
-export async function runCrawl(
+interface Surroundings {
+  readonly watcher: CrawlWatcher;
+  readonly guest?: GuestTerms;
+  /** Absent when workers convert the pages. */
+  readonly pool?: ConversionPool;
+}
+
+/** Locks the export folder, and takes one run to its end. */
+export async function openAndRun(
   starts: readonly URL[],
   options: CrawlOptions,
-  watcher: CrawlWatcher,
-  guest?: GuestTerms,
+  around: Surroundings,
 ): Promise<CrawlSummary> {
   const urls = [...new Set(starts.map(({ href }) => pageUrl(href)!))];
-  const access = guest?.access ?? (await accessFor(starts, options));
+  const access = around.guest?.access ?? (await accessFor(starts, options));
   const store = Store.open(options.out ?? defaultFolderFor(urls[0]!));
   try {
-    return await new Run(new Site(store, urls), store, options, access, watcher, guest?.pacer).complete();
+    return await new Run(new Site(store, urls), store, options, access, around).complete();
   } catch (error) {
     throw explainDiskError(error, store.root);
   } finally {
@@ -51,6 +58,8 @@ export async function runCrawl(
 class Run {
   private readonly stop = new AbortController();
   private readonly warnings: string[] = [];
+  private readonly watcher: CrawlWatcher;
+  private readonly pool?: ConversionPool;
   private readonly state: CrawlState;
   private readonly client: HttpClient;
   private readonly courtesy: Courtesy;
@@ -60,9 +69,10 @@ class Run {
     store: Store,
     given: CrawlOptions,
     private readonly access: Access,
-    private readonly watcher: CrawlWatcher,
-    pacer?: Pacer,
+    { watcher, guest, pool }: Surroundings,
   ) {
+    this.watcher = watcher;
+    this.pool = pool;
     if (given.retryFailed && store.run === 0) {
       throw new SitemillError(
         'usage',
@@ -76,7 +86,7 @@ class Run {
     };
     this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(access), warn });
     this.client = new HttpClient(access);
-    this.courtesy = new Courtesy(this.client, options, this.stop.signal, pacer);
+    this.courtesy = new Courtesy(this.client, options, this.stop.signal, guest?.pacer);
   }
 
   async complete(): Promise<CrawlSummary> {
@@ -137,7 +147,7 @@ class Run {
     const { access, client, watcher } = this;
     const { redis, ...options } = this.state.options;
     const settings = { options, access, assetFolder: ASSET_FOLDER };
-    if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client });
+    if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client }, this.pool);
     const { Coordinator } = await import('../cluster/coordinator.js');
     return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message));
   }

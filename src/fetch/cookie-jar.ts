@@ -1,15 +1,18 @@
-import { Cookie, CookieJar as Jar } from 'tough-cookie';
+import { createRequire } from 'node:module';
+import type * as ToughCookie from 'tough-cookie';
 import type { SavedCookie } from './cookie-file.js';
+
+const require = createRequire(import.meta.url);
+// It is slow to load, and many sites set no cookie.
+const toughCookie = (): typeof ToughCookie => require('tough-cookie') as typeof ToughCookie;
 
 /** The cookies of one crawl: those that the user gave, and those that the site sets on the way. */
 export class CookieJar {
-  private readonly jar = new Jar(undefined, { looseMode: true, rejectPublicSuffixes: true });
-  private isEmpty = true;
+  private jar?: ToughCookie.CookieJar;
 
   constructor(saved: readonly SavedCookie[]) {
     for (const { name, domain, expires, sameSite, ...rest } of saved) {
-      this.isEmpty = false;
-      const cookie = new Cookie({
+      const cookie = new (toughCookie().Cookie)({
         ...rest,
         key: name,
         domain: domain.replace(/^\./, ''),
@@ -17,25 +20,22 @@ export class CookieJar {
         expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
         sameSite: sameSite.toLowerCase(),
       });
-      this.jar.store.putCookie(cookie, () => {});
+      this.opened().store.putCookie(cookie, () => {});
     }
   }
 
   headerFor(url: string): string {
-    return this.isEmpty ? '' : this.jar.getCookieStringSync(url);
+    return this.jar?.getCookieStringSync(url) ?? '';
   }
 
   accept(url: string, setCookies: readonly string[]): void {
-    for (const line of setCookies) {
-      this.isEmpty = false;
-      this.jar.setCookieSync(line, url, { ignoreError: true });
-    }
+    for (const line of setCookies) this.opened().setCookieSync(line, url, { ignoreError: true });
   }
 
   forBrowser(): SavedCookie[] {
-    const cookies = this.isEmpty ? [] : (this.jar.serializeSync()?.cookies ?? []);
+    const cookies = this.jar?.serializeSync()?.cookies ?? [];
     return cookies.flatMap((serialized) => {
-      const cookie = Cookie.fromJSON(serialized);
+      const cookie = toughCookie().Cookie.fromJSON(serialized);
       const expiresAt = cookie?.expiryTime() ?? Infinity;
       if (!cookie?.domain || expiresAt < Date.now()) return [];
       const { key: name, value, httpOnly, secure } = cookie;
@@ -45,5 +45,9 @@ export class CookieJar {
       const expires = Number.isFinite(expiresAt) ? Math.floor(expiresAt / 1000) : -1;
       return { name, value, domain, path: cookie.path ?? '/', expires, httpOnly, secure, sameSite };
     });
+  }
+
+  private opened(): ToughCookie.CookieJar {
+    return (this.jar ??= new (toughCookie().CookieJar)(undefined, { looseMode: true, rejectPublicSuffixes: true }));
   }
 }

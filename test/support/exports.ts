@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runCrawl } from '../../src/crawl/run.js';
+import { runCrawl } from '../../src/crawl/index.js';
 import { parseOptions } from '../../src/options/parse.js';
 import { crawlOptions } from '../../src/options/schema.js';
 import type { ManifestRow } from '../../src/store/manifest.js';

@@ -36,7 +36,7 @@ async function crawlAndTell(
   signal: AbortSignal,
 ): Promise<CrawlSummary> {
   const [{ runCrawl }, { ProgressDisplay }] = await Promise.all([
-    import('../../crawl/run.js'),
+    import('../../crawl/index.js'),
     import('../progress.js'),
   ]);
   const display = new ProgressDisplay();

@@ -43,7 +43,7 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
     if (!start) return WRONG_URL;
     const { name, root } = storage.placeFor(start.href);
     const options = { ...parseOptions(crawlOptions, { ...limits, out: root }), ...reader.options };
-    const { runCrawl } = await import('../../crawl/run.js');
+    const { runCrawl } = await import('../../crawl/index.js');
     try {
       return describe(name, await crawls.add(() => runCrawl([start], options, watcherFor(context), reader.terms)));
     } catch (error) {
