@@ -1,4 +1,4 @@
-import { gistOf } from '../discover/traps.js';
+import { gistOf } from '../discover/gist.js';
 import type { Hop } from '../fetch/follow.js';
 import type { Place } from '../frontier/queue.js';
 import { pageUrl } from '../page-url.js';
@@ -78,7 +78,7 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     const { httpStatus, checkedAt } = check;
     const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
     store.records.put(record);
-    const isRepeat = queue.countPage(url, isChained ? gistOf(store.records.body(url).slice(0, -1)) : undefined);
+    const isRepeat = queue.countPage(url, isChained ? gistOf(store.records.body(url).slice(0, -1), url) : undefined);
     admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
     return record;
   }
@@ -100,7 +100,7 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
   store.records.setLinks(url, conversion.links);
   sampling.note(url, rendering, store.run);
-  const isRepeat = queue.countPage(url, isChained ? gistOf(conversion.markdown) : undefined);
+  const isRepeat = queue.countPage(url, isChained ? gistOf(conversion.markdown, url) : undefined);
   const scripted = rendering.scriptLinks && {
     links: new Set(rendering.scriptLinks),
     template: sampling.templateOf(url, rendering.scripts),

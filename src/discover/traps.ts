@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import type { Setback } from '../model.js';
 
 /** How many pages in a row may say nothing new before the chain is cut. */
@@ -8,16 +7,9 @@ const MAX_NUMBERED_CHAIN = 250;
 export const ECHOED = 1_000_000;
 const MAX_REPEATS = 3;
 const MAX_URL_LENGTH = 4096;
-const GIST_CHARACTERS = 20_000;
 
 const MONTH = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\b/gi;
 const DATED = /(?<!\d)\d{4}[-/](0?[1-9]|1[0-2])(?!\d)|calendar|\b(year|month|week|day|date)[=/]/i;
-
-/** A page's wording without its numbers and targets. A calendar's pages soon repeat it; a book's never do. */
-export function gistOf(markdown: string): string {
-  const wording = markdown.slice(0, GIST_CHARACTERS) + markdown.slice(GIST_CHARACTERS).slice(-GIST_CHARACTERS);
-  return hash('sha1', wording.replace(/\]\([^)\s]*\)|[\d\s|\\.,:-]+/g, ''), 'base64');
-}
 
 /** Whether `link` is one more step of a sequence that `page` is in: another date, or the same URL with other numbers. */
 export function continuesChain(page: string, link: string): boolean {

@@ -235,6 +235,21 @@ describe('limits', () => {
     expect((await crawlSite(site.url(), { out: result.out })).exported).toEqual(result.exported);
   });
 
+  test('a series of dated pages that differ only in their figures is exported whole', async () => {
+    const dayAfter = (day: string) => new Date(Date.parse(day) + 86_400_000).toISOString().slice(0, 10);
+    const site = await serveSite({
+      '/': article('Home', ['/rates/2026-01-01']),
+      '*': ({ url }) => {
+        const day = /^\/rates\/(.+)/.exec(url!)?.[1];
+        if (!day) return { status: 404 };
+        const rates = ['USD', 'GBP', 'CHF', 'CAD'].map((name, at) => `${name} ${at}.${day.slice(5).replace('-', '')}`);
+        return article(`Rates ${rates.join(' ')}`, day < '2026-02-28' ? [dayAfter(day)] : []);
+      },
+    });
+    const result = await crawlSite(site.url());
+    expect(result.exported).toHaveLength(1 + 31 + 28);
+  });
+
   test('a numbered chain is cut only where it stops leading to anything new', async () => {
     const site = await serveSite({
       '/': article('Home', ['/list?page=1', '/void/1']),
