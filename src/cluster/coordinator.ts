@@ -1,17 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { deserialize, serialize } from 'node:v8';
+import { serialize } from 'node:v8';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { SitemillError } from '../errors.js';
+import { CookieJar } from '../fetch/cookie-jar.js';
 import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
-import { connectRedis, redisName, sibling } from './connection.js';
+import { connectRedis, redisName } from './connection.js';
+import { CookieLedger } from './cookies.js';
+import { Inbox } from './inbox.js';
 import {
   HEARTBEAT_MS,
-  namesIn,
   QUEUE,
   type CrawlSettings,
   type Desk,
+  type Message,
   type Reply,
   type Report,
   type Ticket,
@@ -23,7 +26,6 @@ const SILENCE_MS = 10_000;
 /** A page on which this many workers fall silent is probably what kills them. */
 const MAX_LOSSES = 4;
 const CLEAN_UP_MS = 2000;
-const INBOX_BATCH = 100;
 
 interface Visit {
   readonly task: Task;
@@ -42,18 +44,27 @@ interface Visit {
 export class Coordinator implements Visitor {
   private readonly crawl = randomUUID();
   private readonly visits = new Map<string, Visit>();
-  private readonly names: ReturnType<typeof namesIn>;
   private readonly jobs: Queue<Ticket>;
-  private readonly inbox: Redis;
-  private readonly presence: Redis;
+  private readonly inbox: Inbox;
   private readonly staffing: Staffing;
   private readonly watch = setInterval(() => this.watchOver(), HEARTBEAT_MS);
   private lastTicket = 0;
 
-  static async connect(url: string, settings: CrawlSettings, notify: (message: string) => void): Promise<Coordinator> {
-    const coordinator = new Coordinator(await connectRedis(url), redisName(url), settings, notify);
-    // Workers tell a live crawl from a dead one by this subscription.
-    await coordinator.presence.subscribe(coordinator.names.crawlChannel(coordinator.crawl));
+  /** @param jar holds the crawl's cookies, which all workers share. */
+  static async connect(
+    url: string,
+    settings: CrawlSettings,
+    notify: (message: string) => void,
+    jar = new CookieJar(settings.access.cookies),
+  ): Promise<Coordinator> {
+    const coordinator = new Coordinator(
+      await connectRedis(url),
+      redisName(url),
+      settings,
+      new CookieLedger(jar),
+      notify,
+    );
+    await coordinator.inbox.open();
     return coordinator;
   }
 
@@ -61,19 +72,17 @@ export class Coordinator implements Visitor {
     private readonly redis: Redis,
     name: string,
     private readonly settings: CrawlSettings,
+    private readonly cookies: CookieLedger,
     notify: (message: string) => void,
   ) {
-    this.names = namesIn(redis.options.db ?? 0);
     this.staffing = new Staffing(redis, name, notify);
     this.jobs = new Queue(QUEUE.name, { connection: redis, prefix: QUEUE.prefix, streams: { events: { maxLen: 0 } } });
     this.jobs.on('error', () => {});
-    this.presence = sibling(redis);
-    this.inbox = sibling(redis);
-    for (const connection of [redis, this.inbox]) {
-      let wasLost = false;
-      connection.on('close', () => (wasLost = true)).on('ready', () => wasLost && this.reissueAll());
-    }
-    this.readInbox().catch((error: unknown) => this.failAll(error));
+    this.inbox = new Inbox(redis, this.crawl, {
+      onArrival: (arrival) => this.receive(arrival),
+      onGap: () => this.reissueAll(),
+      onError: (error) => this.failAll(error),
+    });
   }
 
   visit(task: Task, gate: Gate, signal: AbortSignal): Promise<Outcome> {
@@ -89,9 +98,7 @@ export class Coordinator implements Visitor {
     clearInterval(this.watch);
     const removals = [...this.visits.keys()].map((ticket) => this.jobs.remove(ticket));
     this.visits.clear();
-    this.presence.disconnect();
-    this.inbox.disconnect();
-    const cleanUp = Promise.allSettled([...removals, this.redis.del(this.names.inbox(this.crawl))]);
+    const cleanUp = Promise.allSettled([...removals, this.inbox.close()]);
     await Promise.race([cleanUp, sleep(CLEAN_UP_MS, undefined, { ref: false })]);
     this.redis.disconnect();
   }
@@ -149,39 +156,38 @@ export class Coordinator implements Visitor {
     }
   }
 
-  private async readInbox(): Promise<void> {
-    const key = this.names.inbox(this.crawl);
-    for (;;) {
-      const [, first] = (await this.inbox.blpopBuffer(key, 0))!;
-      this.receive(deserialize(first) as Report);
-      for (const next of (await this.inbox.lpopBuffer(key, INBOX_BATCH)) ?? [])
-        this.receive(deserialize(next) as Report);
-    }
+  private receive(arrival: Message | Report): void {
+    if (arrival.kind === 'call') return void this.answer(arrival);
+    if (arrival.kind === 'cookie') return this.cookies.record(arrival.cookie);
+    const visit = this.visits.get(arrival.ticket);
+    this.visits.delete(arrival.ticket);
+    if (arrival.kind === 'outcome') visit?.resolve(arrival.outcome);
+    else visit?.reject(new SitemillError('fatal', `A worker could not visit ${visit.task.url}: ${arrival.message}`));
   }
 
-  private receive(report: Report): void {
-    if (report.kind === 'call') return void this.answer(report);
-    if (report.kind === 'alive') {
-      for (const visit of report.tickets.flatMap((ticket) => this.visits.get(ticket) ?? [])) visit.heardAt = Date.now();
-      return;
-    }
-    const visit = this.visits.get(report.ticket);
-    this.visits.delete(report.ticket);
-    if (report.kind === 'outcome') visit?.resolve(report.outcome);
-    else visit?.reject(new SitemillError('fatal', `A worker could not visit ${visit.task.url}: ${report.message}`));
-  }
-
-  private async answer({ worker, ticket, call, method, args }: Extract<Report, { kind: 'call' }>): Promise<void> {
+  private async answer({ worker, ticket, call, method, args }: Extract<Message, { kind: 'call' }>): Promise<void> {
     const visit = this.visits.get(ticket);
     const reply = (answer: Omit<Reply, 'call'>): Promise<number> =>
       this.redis.publish(worker, serialize({ call, ...answer }));
     try {
       if (!visit || (visit.worker ??= worker) !== worker) return void (await reply({ isVoid: true }));
       visit.heardAt = Date.now();
-      const desk: Desk = { ...visit.gate, claim: () => Promise.resolve(this.settings) };
+      const desk = this.deskFor(visit.gate);
       await reply({ value: await (desk[method] as (...values: unknown[]) => Promise<unknown>)(...args) });
     } catch (error) {
       visit?.reject(error);
     }
+  }
+
+  private deskFor(gate: Gate): Desk {
+    return {
+      ...gate,
+      claim: () => Promise.resolve(this.settings),
+      hold: () => Promise.resolve(),
+      enter: async (version, ...request) => {
+        const entry = await gate.enter(...request);
+        return { entry, news: this.cookies.newsAfter(version) };
+      },
+    };
   }
 }

@@ -2,7 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
 import type { Redis } from 'ioredis';
 import { sibling } from './connection.js';
-import { BUILD, INBOX_TTL_SECONDS, namesIn, type Desk, type Reply, type Report, type Ticket } from './protocol.js';
+import {
+  BUILD,
+  INBOX_TTL_SECONDS,
+  namesIn,
+  type Desk,
+  type Message,
+  type Reply,
+  type Report,
+  type Ticket,
+} from './protocol.js';
 
 /** A worker's line to the coordinators. */
 export class Line {
@@ -36,6 +45,11 @@ export class Line {
     this.isSubscribed = true;
   }
 
+  /** Says whether anybody was listening. */
+  async tell(crawl: string, message: Message): Promise<boolean> {
+    return (await this.redis.publish(this.names.crawlChannel(crawl), serialize(message))) > 0;
+  }
+
   async report(crawl: string, report: Report): Promise<void> {
     const inbox = this.names.inbox(crawl);
     await Promise.all([this.redis.rpush(inbox, serialize(report)), this.redis.expire(inbox, INBOX_TTL_SECONDS)]);
@@ -55,16 +69,27 @@ export class Line {
         // A reply that is published while we are not subscribed is lost.
         if (!this.isSubscribed) await this.open();
         visit.signal.throwIfAborted();
+        let giveUp = (): void => {};
         const reply = await new Promise<Reply>((resolve, reject) => {
           this.waiting.set(call, resolve);
-          visit.signal.addEventListener('abort', () => resolve({ call, isVoid: true }));
-          this.report(crawl, { kind: 'call', worker: this.channel, ticket, call, method, args }).catch(reject);
-        }).finally(() => this.waiting.delete(call));
+          visit.signal.addEventListener('abort', (giveUp = () => resolve({ call, isVoid: true })));
+          const told = this.tell(crawl, { kind: 'call', worker: this.channel, ticket, call, method, args });
+          told.then((isHeard) => isHeard || giveUp(), reject);
+        }).finally(() => {
+          this.waiting.delete(call);
+          visit.signal.removeEventListener('abort', giveUp);
+        });
         if (reply.isVoid) visit.abort();
         visit.signal.throwIfAborted();
         return reply.value as Awaited<ReturnType<Desk[Method]>>;
       };
-    return { claim: remote('claim'), enter: remote('enter'), rest: remote('rest'), planLook: remote('planLook') };
+    return {
+      claim: remote('claim'),
+      hold: remote('hold'),
+      enter: remote('enter'),
+      rest: remote('rest'),
+      planLook: remote('planLook'),
+    };
   }
 
   close(): void {

@@ -1,13 +1,15 @@
 import { buildDigest, CONVERTER_FOLDERS } from '../build-digest.js';
+import type { SetCookie } from '../fetch/cookie-jar.js';
 import { version } from '../version.js';
 import type { Gate, Outcome, Task } from '../visit/types.js';
 import type { VisitorSettings } from '../visit/visitor.js';
+import type { CookieNews } from './cookies.js';
 
 /** Workers and crawls work together only when this is the same, so that any machine makes the same page. */
 export const BUILD = `${version}+${buildDigest([...CONVERTER_FOLDERS, 'cluster', 'fetch', 'render', 'visit'])}`;
 export const QUEUE = { name: `visits-${BUILD}`, prefix: 'sitemill' };
 export const HEARTBEAT_MS = 1000;
-/** How long a dead coordinator's unread messages stay in Redis. */
+/** How long a dead coordinator's unread reports stay in Redis. */
 export const INBOX_TTL_SECONDS = 60;
 
 /** Channels are shared by all of a server's databases, so their names carry the database. */
@@ -33,17 +35,26 @@ export interface Ticket {
 export type CrawlSettings = Omit<VisitorSettings, 'client'>;
 
 /** What a worker may ask about a ticket. */
-export interface Desk extends Gate {
-  /** Takes the ticket. The settings hold the credentials, and so travel only in replies, which Redis never stores. */
+export interface Desk extends Omit<Gate, 'enter'> {
+  /** Takes the ticket. The settings hold the credentials. */
   claim(): Promise<CrawlSettings>;
+  /** Says that the work goes on. */
+  hold(): Promise<void>;
+  /** The gate's answer, with the cookies that the worker lacks at that moment. */
+  enter(
+    cookieVersion: number,
+    ...request: Parameters<Gate['enter']>
+  ): Promise<{ entry: Awaited<ReturnType<Gate['enter']>>; news: CookieNews }>;
 }
 
-/** From a worker, through the crawl's inbox. */
-export type Report =
+/** From a worker, on the crawl's channel. Redis never stores what is published, so secrets travel only that way. */
+export type Message =
   | { kind: 'call'; worker: string; ticket: string; call: number; method: keyof Desk; args: unknown[] }
-  | { kind: 'alive'; tickets: string[] }
-  | { kind: 'outcome'; ticket: string; outcome: Outcome }
-  | { kind: 'error'; ticket: string; message: string };
+  | { kind: 'cookie'; cookie: SetCookie };
+
+/** From a worker, through the crawl's list, since a page may be larger than Redis lets a subscriber take. */
+export type Report =
+  { kind: 'outcome'; ticket: string; outcome: Outcome } | { kind: 'error'; ticket: string; message: string };
 
 /** To a worker, on its channel. `isVoid` means that the ticket is no longer wanted from it. */
 export interface Reply {

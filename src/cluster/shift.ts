@@ -2,18 +2,21 @@ import { setMaxListeners } from 'node:events';
 import { messageOf } from '../errors.js';
 import { HttpClient } from '../fetch/client.js';
 import type { WorkerOptions } from '../options/schema.js';
+import type { Gate } from '../visit/types.js';
 import { LocalVisitor } from '../visit/visitor.js';
+import { CookieMirror } from './cookies.js';
 import type { Line } from './line.js';
-import type { CrawlSettings, Ticket } from './protocol.js';
+import type { CrawlSettings, Desk, Ticket } from './protocol.js';
 
 interface Engagement {
   readonly client: HttpClient;
+  readonly cookies: CookieMirror;
   readonly visitor: LocalVisitor;
 }
 
 /** The visits in hand, and for each crawl its own cookies, threads and browser, kept for as long as that crawl lives. */
 export class Shift {
-  private readonly visits = new Map<Ticket, AbortController>();
+  private readonly visits = new Map<AbortController, { crawl: string; desk: Desk }>();
   private readonly crawls = new Map<string, Engagement>();
   private isOver = false;
 
@@ -27,37 +30,30 @@ export class Shift {
     const { crawl, id, task } = ticket;
     const visit = new AbortController();
     setMaxListeners(0, visit.signal);
-    this.visits.set(ticket, visit);
+    const desk = this.line.deskFor(ticket, visit);
+    this.visits.set(visit, { crawl, desk });
     try {
-      if (this.isOver || !(this.crawls.has(crawl) || (await this.line.isLive(crawl)))) return;
-      const desk = this.line.deskFor(ticket, visit);
-      const { visitor } = this.engage(ticket, await desk.claim());
-      const outcome = await visitor.visit(task, desk, visit.signal);
+      if (this.isOver) return;
+      const { visitor, cookies } = this.engage(ticket, await desk.claim());
+      const outcome = await visitor.visit(task, gateAt(desk, cookies), visit.signal);
       if (!visit.signal.aborted) await this.line.report(crawl, { kind: 'outcome', ticket: id, outcome });
     } catch (error) {
-      if (!visit.signal.aborted)
-        await this.line.report(crawl, { kind: 'error', ticket: id, message: messageOf(error) });
+      // Visits share downloads, so the end of one can end another. The coordinator gives that one out again.
+      if (visit.signal.aborted || (error instanceof Error && error.name === 'AbortError')) return;
+      await this.line.report(crawl, { kind: 'error', ticket: id, message: messageOf(error) });
     } finally {
-      this.visits.delete(ticket);
+      this.visits.delete(visit);
     }
   }
 
-  /** Tells each live crawl which of its tickets we hold, and lets go of the crawls that have ended. */
+  /** Renews each ticket, which ends the visits that nobody waits for, and lets go of the crawls that have ended. */
   async beat(): Promise<void> {
-    for (const crawl of new Set([...this.crawls.keys(), ...[...this.visits.keys()].map((ticket) => ticket.crawl)])) {
-      const isLive = await this.line.isLive(crawl);
-      const held = [...this.visits].filter(([ticket]) => ticket.crawl === crawl);
-      if (!isLive) {
-        for (const [, visit] of held) visit.abort();
-        await this.release(crawl);
-      } else if (held.length > 0) {
-        await this.line.report(crawl, { kind: 'alive', tickets: held.map(([{ id }]) => id) });
-      }
-    }
+    for (const { desk } of this.visits.values()) desk.hold().catch(() => {});
+    for (const crawl of [...this.crawls.keys()]) if (!(await this.line.isLive(crawl))) await this.release(crawl);
   }
 
   abandonAll(): void {
-    for (const visit of this.visits.values()) visit.abort();
+    for (const visit of this.visits.keys()) visit.abort();
   }
 
   async end(): Promise<void> {
@@ -72,7 +68,10 @@ export class Shift {
       const { browser, concurrency } = this.options;
       const client = new HttpClient(settings.access);
       const visitor = new LocalVisitor({ ...settings, options: { ...settings.options, browser, concurrency }, client });
-      this.crawls.set(crawl, (engagement = { client, visitor }));
+      const cookies = new CookieMirror(client.cookies, (cookie) => {
+        this.line.tell(crawl, { kind: 'cookie', cookie }).catch(() => {});
+      });
+      this.crawls.set(crawl, (engagement = { client, cookies, visitor }));
       this.notify(`Working for a crawl of ${new URL(task.url).origin}`);
     }
     return engagement;
@@ -81,7 +80,19 @@ export class Shift {
   private async release(crawl: string): Promise<void> {
     const engagement = this.crawls.get(crawl);
     this.crawls.delete(crawl);
+    for (const [visit, held] of this.visits) if (held.crawl === crawl) visit.abort();
     await engagement?.visitor.close();
     await engagement?.client.close();
   }
+}
+
+function gateAt(desk: Desk, cookies: CookieMirror): Gate {
+  return {
+    ...desk,
+    async enter(...request) {
+      const { entry, news } = await desk.enter(cookies.version, ...request);
+      cookies.catchUp(news);
+      return entry;
+    },
+  };
 }

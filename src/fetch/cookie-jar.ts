@@ -6,8 +6,16 @@ const require = createRequire(import.meta.url);
 // It is slow to load, and many sites set no cookie.
 const toughCookie = (): typeof ToughCookie => require('tough-cookie') as typeof ToughCookie;
 
+/** One Set-Cookie header, and the URL that it answered. */
+export interface SetCookie {
+  readonly url: string;
+  readonly line: string;
+}
+
 /** The cookies of one crawl: those that the user gave, and those that the site sets on the way. */
 export class CookieJar {
+  /** Told of each cookie that a site sets. It replaces any earlier one of the same `identity`. */
+  onAccept?: (cookie: SetCookie, identity: string) => void;
   private jar?: ToughCookie.CookieJar;
 
   constructor(saved: readonly SavedCookie[]) {
@@ -29,7 +37,15 @@ export class CookieJar {
   }
 
   accept(url: string, setCookies: readonly string[]): void {
-    for (const line of setCookies) this.opened().setCookieSync(line, url, { ignoreError: true });
+    for (const line of setCookies) {
+      const stored = this.store({ url, line });
+      if (stored) this.onAccept?.({ url, line }, [stored.domain, stored.path, stored.key].join(';'));
+    }
+  }
+
+  /** Takes a cookie that another jar has accepted. */
+  adopt(cookie: SetCookie): void {
+    this.store(cookie);
   }
 
   forBrowser(): SavedCookie[] {
@@ -45,6 +61,10 @@ export class CookieJar {
       const expires = Number.isFinite(expiresAt) ? Math.floor(expiresAt / 1000) : -1;
       return { name, value, domain, path: cookie.path ?? '/', expires, httpOnly, secure, sameSite };
     });
+  }
+
+  private store({ url, line }: SetCookie): ToughCookie.Cookie | undefined {
+    return this.opened().setCookieSync(line, url, { ignoreError: true });
   }
 
   private opened(): ToughCookie.CookieJar {

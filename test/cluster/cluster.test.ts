@@ -6,6 +6,7 @@ import { contentOf, crawlSite } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { freePort, lacksRedis, startRedis } from '../support/redis.js';
 import { article, redirect, serveSite } from '../support/site.js';
+import { startRelay } from './relay.js';
 
 const WAIT = { timeout: 60_000, interval: 100 };
 const paths = Array.from({ length: 60 }, (_, index) => `/p${index}`);
@@ -21,8 +22,8 @@ async function serve(hooks: { onPage?: (count: number) => void } = {}) {
   });
 }
 
-async function startWorker(url: string) {
-  const worker = start(['worker', '--redis', url, '--concurrency', '4']);
+async function startWorker(url: string, concurrency = 4) {
+  const worker = start(['worker', '--redis', url, '--concurrency', `${concurrency}`]);
   await vi.waitUntil(() => worker.output.stderr.includes('is ready'), WAIT);
   return worker;
 }
@@ -85,6 +86,34 @@ describe.skipIf(lacksRedis)('--redis', () => {
     expect(site.requests.filter(({ at }) => at > refusedAt && at < refusedAt + 1990)).toEqual([]);
   });
 
+  test('a session cookie that changes with every answer passes from worker to worker', async () => {
+    const redis = await startRedis();
+    await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
+    let session = 0;
+    const site = await serveSite({
+      '/robots.txt': '',
+      '*': ({ url, headers }) =>
+        session > 0 && headers.cookie !== `session=${session}`
+          ? { status: 401 }
+          : { headers: { 'set-cookie': `session=${++session}` }, body: article(url!, paths.slice(0, 12)) },
+    });
+    const { summary } = await crawlSite(site.url(), { redis: redis.url, concurrency: 1, noSitemap: true });
+    expect(summary).toMatchObject({ pages: 13, failed: 0 });
+  });
+
+  test("a question that is lost with the coordinator's connection does not tie up the worker", async () => {
+    const redis = await startRedis();
+    const relay = await startRelay(redis.url);
+    await startWorker(redis.url, 1);
+    const site = await serveSite({
+      '/': article('Home', ['/moved']),
+      '/moved': () => (site.hits('/moved') === 1 && relay.cutAtMention('/new'), redirect('/new')),
+      '/new': article('New'),
+    });
+    expect((await crawlSite(site.url(), { redis: relay.url })).summary).toMatchObject({ pages: 2, failed: 0 });
+    expect(site.hits('/moved')).toBe(2);
+  });
+
   test('two crawls share a worker without sharing credentials, which Redis never stores, and leave no job behind', async () => {
     const redis = await startRedis();
     const client = connect(redis.url);
@@ -97,13 +126,14 @@ describe.skipIf(lacksRedis)('--redis', () => {
     );
     await startWorker(redis.url);
     const [secret, open] = [await serve(), await serve()];
+    secret.routes['/'] = { headers: { 'set-cookie': 'session=hunter2' }, body: secret.routes['/'] as string };
     const results = await Promise.all([
       crawlSite(secret.url(), { redis: redis.url, header: 'X-Token: hunter2' }),
       crawlSite(open.url(), { redis: redis.url }),
     ]);
     expect(results.map(({ summary }) => summary.pages)).toEqual([61, 61]);
     expect(secret.requests.every(({ headers }) => headers['x-token'] === 'hunter2')).toBe(true);
-    expect(open.requests.some(({ headers }) => headers['x-token'])).toBe(false);
+    expect(open.requests.some(({ headers }) => headers['x-token'] ?? headers.cookie)).toBe(false);
     expect(writes.join()).toContain(secret.url('/p1'));
     expect(writes.join()).not.toContain('hunter2');
     await vi.waitFor(
