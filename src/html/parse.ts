@@ -1,4 +1,4 @@
-import { isTag, isText, type Document, type Element } from 'domhandler';
+import { isTag, isText, type Document, type Element, type ChildNode, type ParentNode } from 'domhandler';
 import { html, Parser, type Token, type TreeAdapter } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { createComment, createDocument, createElement, createText, emptyAttributes } from './node.js';
@@ -6,6 +6,16 @@ import { RunTokenizer } from './run-tokenizer.js';
 
 function addAttributes(element: Element, attributes: readonly Token.Attribute[]): void {
   for (const { name, value } of attributes) element.attribs[name] ??= value;
+}
+
+/** What strays out of a table goes before it, and the table is at or near the end of its parent. */
+function insertBefore(parent: ParentNode, node: ChildNode, next: ChildNode): void {
+  parent.children.splice(parent.children.lastIndexOf(next), 0, node);
+  node.parent = parent;
+  node.prev = next.prev;
+  node.next = next;
+  if (next.prev) next.prev.next = node;
+  next.prev = node;
 }
 
 const quirkyDocuments = new WeakSet<Document>();
@@ -22,6 +32,7 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   },
   adoptAttributes: addAttributes,
   getAttrList: ({ attribs }) => Object.entries(attribs).map(([name, value]) => ({ name, value })),
+  insertBefore,
   insertText(parent, text) {
     const last = parent.children.at(-1);
     if (last && isText(last)) last.data += text;
@@ -29,7 +40,7 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   },
   insertTextBefore(parent, text, next) {
     if (next.prev && isText(next.prev)) next.prev.data += text;
-    else adapter.insertBefore(parent, createText(text), next);
+    else insertBefore(parent, createText(text), next);
   },
   // All that matters of a doctype is the mode that it sets.
   setDocumentType() {},
@@ -39,9 +50,16 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   getDocumentMode: (document) => html.DOCUMENT_MODE[quirkyDocuments.has(document) ? 'QUIRKS' : 'NO_QUIRKS'],
 };
 
+class PageParser extends Parser<Htmlparser2TreeAdapterMap> {
+  // For misnested tags. parse5 takes the children from the front one by one, which is quadratic.
+  override _adoptNodes(donor: ParentNode, recipient: ParentNode): void {
+    for (const child of donor.children.splice(0)) adapter.appendChild(recipient, child);
+  }
+}
+
 /** Parses as a browser does, bad markup included. */
 export function parseHtml(source: string): Document {
-  const parser = new Parser({ treeAdapter });
+  const parser = new PageParser({ treeAdapter });
   parser.tokenizer = new RunTokenizer(parser);
   parser.tokenizer.write(source, true);
   return parser.document;
