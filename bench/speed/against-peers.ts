@@ -7,6 +7,8 @@ import { crawlArguments, inScratch, measure, median, pagesIn, type Measurement }
 const PEER = join(import.meta.dirname, 'peer.js');
 const ROUNDS = 3;
 const RENDERED_PAGES = '200';
+/** Crawlee finishes the pages in flight when it reaches its limit, so the counts differ a little. */
+const MAX_PAGE_RATIO = 1.05;
 
 type Contestant = [name: string, argumentsFor: (out: string) => string[]];
 
@@ -40,6 +42,10 @@ async function race(contestants: Contestant[]): Promise<void> {
       );
     }
   }
+  const counts = runs.flat().map(({ pages }) => pages);
+  if (runs.flat().some(({ code }) => code !== 0)) throw new Error('A crawler failed, so there is nothing to compare');
+  if (Math.max(...counts) > MAX_PAGE_RATIO * Math.min(...counts))
+    throw new Error(`The crawlers did unequal work: ${counts.join(', ')} pages`);
   const speeds = runs.map((own) => median(own.map(({ pages, seconds }) => pages / seconds)));
   printTable(
     ['Crawler', 'Pages', 'Pages a second', 'Ratio', 'CPU s', 'Peak MB'],

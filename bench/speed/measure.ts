@@ -22,6 +22,7 @@ export interface Measurement {
 
 /** Runs a Node program from start to exit, watching it through /proc. */
 export async function measure(args: readonly string[], { watchesChildren = false } = {}): Promise<Measurement> {
+  const ticksBefore = ticksOfEndedChildren();
   const startedAt = performance.now();
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   const ticksOf = new Map<number, number>();
@@ -30,10 +31,7 @@ export async function measure(args: readonly string[], { watchesChildren = false
   const sampler = setInterval(
     () => {
       const family = familyOf(child.pid!);
-      for (const pid of family) {
-        const [user = 0, system = 0] = proc(pid, 'stat').split(') ')[1]?.split(' ').slice(11, 13).map(Number) ?? [];
-        ticksOf.set(pid, Math.max(ticksOf.get(pid) ?? 0, user + system));
-      }
+      for (const pid of family) ticksOf.set(pid, Math.max(ticksOf.get(pid) ?? 0, sum(statOf(pid).slice(11, 13))));
       peakMb = Math.max(peakMb, megabytes(child.pid!, 'status', 'VmHWM'));
       if (watchesChildren) childrenMb.push(sum(family.slice(1).map((pid) => megabytes(pid, 'smaps_rollup', 'Pss'))));
     },
@@ -47,7 +45,8 @@ export async function measure(args: readonly string[], { watchesChildren = false
   const seconds = (performance.now() - startedAt) / 1000;
   return {
     seconds,
-    cpuSeconds: sum([...ticksOf.values()]) / TICKS_PER_SECOND,
+    // Samples miss the last moments; the kernel's total misses a process that outlives its parent.
+    cpuSeconds: Math.max(sum([...ticksOf.values()]), ticksOfEndedChildren() - ticksBefore) / TICKS_PER_SECOND,
     peakMb,
     childrenMb,
     code,
@@ -84,6 +83,15 @@ function familyOf(pid: number): number[] {
   const threads = whileAlive(() => readdirSync(`/proc/${pid}/task`), []);
   const children = threads.flatMap((thread) => proc(pid, `task/${thread}/children`).split(' ').filter(Boolean));
   return [pid, ...children.flatMap((child) => familyOf(Number(child)))];
+}
+
+function ticksOfEndedChildren(): number {
+  return sum(statOf(process.pid).slice(13, 15));
+}
+
+/** The fields after the program's name. */
+function statOf(pid: number): number[] {
+  return proc(pid, 'stat').split(') ')[1]?.split(' ').map(Number) ?? [];
 }
 
 function megabytes(pid: number, file: string, field: string): number {
