@@ -1,5 +1,7 @@
 import type { Redis } from 'ioredis';
+import { until } from '../deadline.js';
 import { SitemillError } from '../errors.js';
+import { ANSWER_MS } from './connection.js';
 import { BUILD, namesIn } from './protocol.js';
 
 const NOTICE_AFTER_MS = 2000;
@@ -34,12 +36,25 @@ export class Staffing {
   }
 
   private async trouble(): Promise<string | undefined> {
-    if (this.redis.status !== 'ready') return `The connection to ${this.name} is lost. Start it again.`;
-    const channels = await this.redis.pubsub('CHANNELS', namesIn(this.redis.options.db ?? 0).workerChannel('*', '*'));
-    const builds = new Set((channels as string[]).map((channel) => channel.split(':').at(-2)));
+    const channels = await this.workerChannels();
+    if (!channels) return `The connection to ${this.name} is lost. Start it again.`;
+    const builds = new Set(channels.map((channel) => channel.split(':').at(-2)));
     if (builds.has(BUILD)) return undefined;
     if (builds.size === 0)
       return `No worker is connected to ${this.name}. Start one with \`sitemill worker --redis URL\`.`;
     return `The workers on ${this.name} run version ${[...builds].join(' and ')}, and this is ${BUILD}. Install the same version on all machines.`;
+  }
+
+  /** Undefined when Redis does not answer. */
+  private async workerChannels(): Promise<string[] | undefined> {
+    if (this.redis.status !== 'ready') return undefined;
+    const pattern = namesIn(this.redis.options.db ?? 0).workerChannel('*', '*');
+    const deadline = AbortSignal.timeout(ANSWER_MS);
+    try {
+      return (await until(deadline, this.redis.pubsub('CHANNELS', pattern))) as string[];
+    } catch (error) {
+      if (deadline.aborted) return undefined;
+      throw error;
+    }
   }
 }

@@ -1,5 +1,6 @@
 import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { connectRedis } from '../../src/cluster/connection.js';
 import { namesIn } from '../../src/cluster/protocol.js';
 import { sitemill, start } from '../support/cli.js';
 import { contentOf, crawlSite } from '../support/exports.js';
@@ -140,6 +141,30 @@ describe.skipIf(lacksRedis)('--redis', () => {
       async () => expect((await client.keys('*')).filter((key) => /inbox|-\d+$/.test(key))).toEqual([]),
       WAIT,
     );
+  });
+
+  test('a Redis that stops answering is named, and the crawl goes on when it answers again', async () => {
+    const redis = await startRedis();
+    await startWorker(redis.url);
+    const pid = Number(/process_id:(\d+)/.exec(await connect(redis.url).info('server'))![1]);
+    const site = await serve({ onPage: (count) => count === 10 && process.kill(pid, 'SIGSTOP') });
+    const crawling = start(['crawl', site.url(), '--redis', redis.url, '--rate', '0', '--out', scratchFolder()]);
+    await vi.waitUntil(() => /connection to Redis at \S+ is lost/.test(crawling.output.stderr), WAIT);
+    expect(await sitemill(['worker', '--redis', redis.url])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('it does not answer'),
+    });
+    process.kill(pid, 'SIGCONT');
+    expect((await crawling.done).code).toBe(0);
+  });
+
+  test('a wrong password and a database that does not exist are named', async () => {
+    const { url } = await startRedis();
+    await expect(connectRedis(`${url}/99`)).rejects.toThrow('DB index is out of range');
+    await connect(url).config('SET', 'requirepass', 'hunter2');
+    for (const wrong of [url, url.replace('//', '//:hunter3@')])
+      await expect(connectRedis(wrong)).rejects.toThrow('needs the right password');
+    (await connectRedis(`${url.replace('//', '//:hunter2@')}/3`)).disconnect();
   });
 
   test('no Redis, no worker and a worker of another version each say so', async () => {
