@@ -18,8 +18,9 @@ export async function runWorker(
   signal: AbortSignal,
   notify: (message: string) => void,
 ): Promise<void> {
-  if (!(await findBrowser(options.browser)))
-    notify('warning: No browser is installed, so pages that need one will fail here. See `sitemill doctor`.');
+  // Loading it later would hold up requests whose turn has come, and they would then leave together.
+  if (await findBrowser(options.browser)) await import('playwright');
+  else notify('warning: No browser is installed, so pages that need one will fail here. See `sitemill doctor`.');
   const redis = await connectRedis(options.redis);
   const line = new Line(redis, () => shift.abandonAll());
   const shift = new Shift(line, options, notify);
