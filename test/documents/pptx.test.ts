@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { markdownOf } from '../convert/support.js';
+import { converted, markdownOf } from '../convert/support.js';
 import { CHART, CHART_MARKDOWN, officeFile, relations, xml } from './office.js';
 
 const line = (text: string, level = 0) => `<a:p><a:pPr lvl="${level}"/><a:r><a:t>${text}</a:t></a:r></a:p>`;
@@ -34,4 +34,19 @@ test('slides come in the order of the show, with titles, lists, tables, charts a
     '## Opening\n\n- Point\n  - Detail\n\nGrouped\n\n### Notes\n\nSpeak slowly.\n\n' +
       `## Slide 2\n\n| A | B |\n| --- | --- |\n| 1 | 2 |\n\n${CHART_MARKDOWN}`,
   );
+});
+
+test('hidden shapes and groups are left out, with a warning', async () => {
+  const hide = (xml: string) => xml.replace('<p:nvSpPr>', '<p:nvSpPr><p:cNvPr hidden="1"/>');
+  const group = `<p:grpSp><p:nvGrpSpPr><p:cNvPr hidden="1"/></p:nvGrpSpPr>${shape('', line('Secret'))}</p:grpSp>`;
+  const equation = '<m:oMath><m:r><m:t>secret</m:t></m:r></m:oMath>';
+  const file = officeFile('ppt/presentation.xml', 'presentationml.presentation', {
+    'ppt/presentation.xml': xml('p:presentation', '<p:sldIdLst><p:sldId id="8" r:id="a"/></p:sldIdLst>'),
+    'ppt/_rels/presentation.xml.rels': relations({ a: ['slide', 'slides/1.xml'] }),
+    'ppt/slides/1.xml': slide(hide(shape('title', line('Secret') + equation)) + group + shape('', line('Shown'))),
+  });
+  expect(await converted(file)).toMatchObject({
+    markdown: '## Slide 1\n\nShown',
+    quality: { partial: false, warnings: ['Hidden shapes are left out'] },
+  });
 });

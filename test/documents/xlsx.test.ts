@@ -11,12 +11,12 @@ const rows = (byIndex: Record<number, string>) =>
     .map(([index, cells]) => `<row r="${index}">${cells}</row>`)
     .join('')}</sheetData>`;
 
-function xlsx(sheets: Record<string, string>, properties = '') {
+function xlsx(sheets: Record<string, string>, properties = '', states: Record<string, string> = {}) {
   const names = Object.keys(sheets);
   return officeFile('xl/workbook.xml', 'spreadsheetml.sheet', {
     'xl/workbook.xml': xml(
       'workbook',
-      `<workbookPr ${properties}/><sheets>${names.map((name) => `<sheet name="${name}" r:id="${name}"/>`).join('')}</sheets>`,
+      `<workbookPr ${properties}/><sheets>${names.map((name) => `<sheet name="${name}" state="${states[name] ?? 'visible'}" r:id="${name}"/>`).join('')}</sheets>`,
     ),
     'xl/_rels/workbook.xml.rels': relations({
       ...Object.fromEntries(names.map((name) => [name, ['worksheet', `/xl/${name}.xml`]])),
@@ -77,4 +77,23 @@ test('a formula without a result is shown, and makes the result partial', async 
   const { markdown, quality } = await converted(xlsx({ Data: rows({ 1: '<c r="A1"><f>SUM(B1:B9)</f><v/></c>' }) }));
   expect(markdown).toContain('=SUM(B1:B9)');
   expect(quality.partial).toBe(true);
+});
+
+test('a hidden sheet is marked, and one that only a macro can show is left out', async () => {
+  const sheets = { Old: rows({ 1: text('A1', 'Kept') }), Keys: rows({ 1: text('A1', 'Secret') }) };
+  expect(await converted(xlsx(sheets, '', { Old: 'hidden', Keys: 'veryHidden' }))).toMatchObject({
+    markdown: '## Old (hidden)\n\nKept',
+    quality: { warnings: ['Sheets that only a macro can show are left out'] },
+  });
+});
+
+test('hidden rows and columns that hold something are included, with a warning', async () => {
+  const data = rows({ 1: text('A1', 'Kept') });
+  const hiding = (from: number) => `<cols><col min="${from}" max="16384" hidden="1"/></cols>${data}`;
+  const sheets = { Row: data.replace('<row', '<row hidden="1"'), Column: hiding(1), Margin: hiding(2) };
+  const { markdown, quality } = await converted(xlsx(sheets));
+  expect(markdown.match(/Kept/g)).toHaveLength(3);
+  expect(quality.warnings).toEqual(
+    ['Row', 'Column'].map((name) => `Sheet "${name}" has hidden rows or columns, which are included`),
+  );
 });

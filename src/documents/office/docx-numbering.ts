@@ -35,7 +35,8 @@ export class Numbering {
     const levelAt = (parent: Xml | undefined, name: string, at: string): Xml | undefined =>
       children(parent, name).find((level) => prefixed(level, 'ilvl') === at);
     const level = levelAt(definition, 'lvl', depth);
-    if (!definition || !level || !/^[0-8]$/.test(depth) || child(paragraph, 'pPr', 'rPr', 'del')) return undefined;
+    if (!definition || !level || !/^[0-8]$/.test(depth)) return undefined;
+    if (child(paragraph, 'pPr', 'rPr', 'del') ?? child(paragraph, 'pPr', 'rPr', 'moveFrom')) return undefined;
 
     const counts = this.#counters.get(definition) ?? [];
     const restart = this.#started.has(`${id} ${depth}`)

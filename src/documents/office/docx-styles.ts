@@ -12,7 +12,7 @@ const QUOTE = /^((intense )?quote|quotations|block (text|quotation))$/i;
 
 /** mammoth's rules for this document's styles. It knows headings only by their English names, and five list levels. */
 export function styleMapOf(styles: Part | undefined): string[] {
-  const byId = new Map(descendants(styles?.xml, 'style').map((style) => [prefixed(style, 'styleId'), style]));
+  const byId = stylesById(styles?.xml);
   const rules = [...byId.values()].flatMap((style) => {
     const name = prefixed(child(style, 'name'), 'val') ?? '';
     const matcher = `[style-name='${name.replace(/['\\]/g, '\\$&')}']`;
@@ -35,12 +35,25 @@ export function styleMapOf(styles: Part | undefined): string[] {
   return rules;
 }
 
-function outlineLevelOf(style: Xml, byId: ReadonlyMap<string | undefined, Xml>): number {
-  let at: Xml | undefined = style;
+export function stylesById(styles: Xml | undefined): ReadonlyMap<string | undefined, Xml> {
+  return new Map(descendants(styles, 'style').map((style) => [prefixed(style, 'styleId'), style]));
+}
+
+/** A setting of the style, or of the nearest that it is based on and that has one. */
+export function inherited<Value>(
+  style: Xml | undefined,
+  byId: ReadonlyMap<string | undefined, Xml>,
+  read: (style: Xml) => Value | undefined,
+): Value | undefined {
+  let at = style;
   for (let step = 0; at && step < MAX_INHERITANCE; step++) {
-    const level = prefixed(child(at, 'pPr', 'outlineLvl'), 'val');
-    if (level !== undefined) return Number(level);
+    const value = read(at);
+    if (value !== undefined) return value;
     at = byId.get(prefixed(child(at, 'basedOn'), 'val'));
   }
-  return BODY_LEVEL;
+  return undefined;
+}
+
+function outlineLevelOf(style: Xml, byId: ReadonlyMap<string | undefined, Xml>): number {
+  return Number(inherited(style, byId, (at) => prefixed(child(at, 'pPr', 'outlineLvl'), 'val')) ?? BODY_LEVEL);
 }

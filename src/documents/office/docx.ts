@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import mammoth from 'mammoth';
 import type { DocumentContent, SaveImage } from '../content.js';
+import { findUnshown } from './docx-hidden.js';
 import { applyNumbers, Numbering } from './docx-numbering.js';
 import { styleMapOf } from './docx-styles.js';
 import { graphicHtml } from './drawing.js';
-import { OfficePackage, targetsOf } from './package.js';
-import { child, descendants, runText } from './xml.js';
+import { OfficePackage, targetsOf, type Part } from './package.js';
+import { applyEdits, child, descendants, parseXml, runText, type Edit, type Xml } from './xml.js';
 
 const IGNORED_ELEMENT = /^An unrecognised element was ignored: (.*)/;
 const LOST_OBJECT: Record<string, string> = {
@@ -37,7 +38,12 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
     async read(name: string, encoding?: string): Promise<string | Buffer> {
       if (!encoding) return file.archive.read(name);
       return stories.includes(name)
-        ? prepareStory(name, file, new Numbering(numbering?.xml, styles?.xml), graphics)
+        ? prepareStory(
+            await readShown(name, file, styles?.xml),
+            file,
+            new Numbering(numbering?.xml, styles?.xml),
+            graphics,
+          )
         : file.text(name);
     },
   };
@@ -62,30 +68,43 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
   return file.content(html);
 }
 
+/** The text, footnotes or endnotes of a document. */
+interface Story extends Part {
+  readonly source: string;
+}
+
+/** A story as Word shows it with all changes accepted, so that nothing later can quote what is hidden. */
+async function readShown(name: string, file: OfficePackage, styles: Xml | undefined): Promise<Story> {
+  const whole = await file.text(name);
+  const xml = parseXml(whole);
+  const { edits, hasHiddenText, hasDeletions } = findUnshown(xml, styles);
+  if (hasHiddenText) file.warn('Hidden text is left out', false);
+  if (hasDeletions) file.warn('Tracked deletions are left out', false);
+  const source = applyEdits(whole, edits);
+  return { source, xml: edits.length > 0 ? parseXml(source) : xml, relations: await file.relations(name) };
+}
+
 /** Mends what mammoth would drop in silence. Numbers, charts and diagrams are read here, and leave markers in the text. */
 async function prepareStory(
-  name: string,
+  story: Story,
   file: OfficePackage,
   numbering: Numbering,
   graphics: Map<string, string>,
 ): Promise<string> {
-  const part = await file.part(name);
-  file.missEquations(part.xml);
-  const edits: { start: number; end: number; xml: string }[] = [];
-  for (const paragraph of descendants(part.xml, 'p')) {
+  file.missEquations(story.xml);
+  const edits: Edit[] = [];
+  for (const paragraph of descendants(story.xml, 'p')) {
     const number = numbering.markerFor(paragraph);
     const at = child(paragraph, 'pPr')?.end;
     if (number && at && runText(paragraph)) edits.push({ start: at, end: at, xml: `<w:r><w:t>${number}</w:t></w:r>` });
     for (const drawing of descendants(paragraph, 'drawing')) {
       if (descendants(drawing, 'chart', 'relIds').length === 0) continue;
       const marker = randomUUID();
-      graphics.set(marker, await graphicHtml(drawing, part, file));
+      graphics.set(marker, await graphicHtml(drawing, story, file));
       edits.push({ ...drawing, xml: `<w:t>${marker}</w:t>` });
     }
   }
-  const source = await file.text(name);
-  const edited = edits.map(({ start, xml }, at) => source.slice(edits[at - 1]?.end, start) + xml).join('');
-  return (edited + source.slice(edits.at(-1)?.end))
+  return applyEdits(story.source, edits)
     .replace(WRAPPER_TAG, '')
     .replace(RETURN_TAG, '<w:br/>')
     .replace(ALIGNED_TAB_TAG, '<w:tab/>')

@@ -5,11 +5,29 @@ import { textBodyHtml } from './drawing-text.js';
 import type { OfficePackage, Part } from './package.js';
 import { child, children, descendants, isOn, prefixed, runText, type Xml } from './xml.js';
 
-/** The text shapes, pictures and frames under `root` in reading order, out of their groups. */
-export function shapesOf(root: Xml | undefined): Xml[] {
-  return descendants(root, 'sp', 'pic', 'graphicFrame', 'AlternateContent').flatMap((shape) =>
-    shape.name === 'AlternateContent' ? shapesOf(shape.children[0]) : shape,
-  );
+/** Whether a shape, a group or the frame of a drawing in a text is switched off. */
+export function isHiddenShape(shape: Xml): boolean {
+  const properties = child(shape, 'docPr') ?? child(shape.children[0], 'cNvPr');
+  // A sheet's check boxes and buttons are marked so too, and are drawn from another part.
+  return isOn(properties?.attributes.hidden) && descendants(properties, 'compatExt').length === 0;
+}
+
+/**
+ * The text shapes, pictures and frames under `root` in reading order, out of their groups.
+ * @param file Is warned of the hidden ones, which are left out.
+ */
+export function shapesOf(root: Xml | undefined, file?: OfficePackage): Xml[] {
+  const partsOf = (parent: Xml | undefined): Xml[] =>
+    descendants(parent, 'sp', 'pic', 'graphicFrame', 'grpSp', 'AlternateContent').reverse();
+  const shapes: Xml[] = [];
+  const pending = partsOf(root);
+  for (let shape = pending.pop(); shape; shape = pending.pop()) {
+    if (isHiddenShape(shape)) file?.warn('Hidden shapes are left out', false);
+    else if (shape.name === 'grpSp') for (const part of partsOf(shape)) pending.push(part);
+    else if (shape.name === 'AlternateContent') for (const part of partsOf(shape.children[0])) pending.push(part);
+    else shapes.push(shape);
+  }
+  return shapes;
 }
 
 export async function shapeHtml(shape: Xml, part: Part, file: OfficePackage, isBulleted = false): Promise<string> {

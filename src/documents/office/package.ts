@@ -79,7 +79,7 @@ export class OfficePackage {
 
   /** Notes the equations in `xml`, which are not converted. */
   missEquations(xml: Xml): void {
-    for (const equation of descendants(xml, 'oMath')) this.#equations.push(runText(equation));
+    for (const text of descendants(xml, 'oMath').map(runText)) if (text) this.#equations.push(text);
   }
 
   async content(html: string): Promise<DocumentContent> {

@@ -2,7 +2,7 @@ import type { DocumentContent, SaveImage } from '../content.js';
 import { escapeHtml } from '../markup.js';
 import { textBodyHtml } from './drawing-text.js';
 import { shapeHtml, shapesOf } from './drawing.js';
-import { OfficePackage, type Part } from './package.js';
+import { OfficePackage, targetsOf, type Part } from './package.js';
 import { child, descendants, prefixed, type Xml } from './xml.js';
 
 const TITLES = new Set(['title', 'ctrTitle']);
@@ -30,8 +30,9 @@ function roleOf(shape: Xml): string {
 }
 
 async function slideHtml(slide: Part, number: number, file: OfficePackage): Promise<string> {
-  file.missEquations(slide.xml);
-  const shapes = shapesOf(slide.xml).filter((shape) => !FURNITURE.has(roleOf(shape)));
+  const shapes = shapesOf(slide.xml, file).filter((shape) => !FURNITURE.has(roleOf(shape)));
+  for (const shape of shapes) file.missEquations(shape);
+  if (targetsOf(slide, 'comments').length > 0) file.warn("Reviewers' comments are left out", false);
   const title = shapes.find((shape) => TITLES.has(roleOf(shape)));
   const words = descendants(title, 'p').map((paragraph) =>
     descendants(paragraph, 't', 'br')
@@ -46,7 +47,7 @@ async function slideHtml(slide: Part, number: number, file: OfficePackage): Prom
     if (shape !== title) html += await shapeHtml(shape, slide, file, hasBullets(shape, layout));
 
   const notes = await file.related(slide, 'notesSlide');
-  const spoken = shapesOf(notes?.xml)
+  const spoken = shapesOf(notes?.xml, file)
     .filter((shape) => !FURNITURE.has(roleOf(shape)))
     .map((shape) => textBodyHtml(child(shape, 'txBody'), notes!))
     .join('');

@@ -16,12 +16,16 @@ export interface Sheet {
   readonly rows: GridRow[];
   /** How many formulas have no stored result, as when a library wrote the file. */
   readonly uncalculated: number;
+  /** Whether rows or columns that hold something are hidden, filtered out or folded away. */
+  readonly hasHiddenCells: boolean;
 }
 
 export async function readSheet(file: OfficePackage, name: string, workbook: Workbook): Promise<Sheet> {
   const rows = new Map<number, GridCell[]>();
   let index = 0;
   let uncalculated = 0;
+  let hasHiddenRows = false;
+  const usedColumns = new Set<number>();
   const part = await file.part(name, (row) => {
     if (row.name !== 'row') return false;
     index = Number(row.attributes.r ?? index + 1);
@@ -37,6 +41,8 @@ export async function readSheet(file: OfficePackage, name: string, workbook: Wor
       }
       if (/\S/.test(text)) cells.push({ html: linesHtml(text), column });
     }
+    for (const cell of cells) usedColumns.add(cell.column);
+    hasHiddenRows ||= cells.length > 0 && isOn(row.attributes.hidden);
     if (cells.length > 0)
       rows.set(
         index,
@@ -59,7 +65,14 @@ export async function readSheet(file: OfficePackage, name: string, workbook: Wor
     if (cell) cell.html = linkHtml(part.relations.get(prefixed(link, 'id'))?.target, cell.html);
   }
   const ordered = [...rows].map(([index, cells]) => ({ index, cells })).sort((a, b) => a.index - b.index);
-  return { part, rows: ordered, uncalculated };
+  return { part, rows: ordered, uncalculated, hasHiddenCells: hasHiddenRows || hidesAny(part.xml, [...usedColumns]) };
+}
+
+function hidesAny(sheet: Xml, columns: readonly number[]): boolean {
+  return descendants(sheet, 'col').some(
+    ({ attributes: { hidden, min, max } }) =>
+      isOn(hidden) && columns.some((column) => column >= Number(min) && column <= Number(max)),
+  );
 }
 
 function addressOf(reference: string): { row: number; column: number } {

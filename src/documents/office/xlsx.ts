@@ -25,7 +25,12 @@ export async function readXlsx(bytes: Uint8Array, saveImage?: SaveImage): Promis
     const { name = '', state = 'visible' } = entry.attributes;
     const partName = main.relations.get(prefixed(entry, 'id'))?.target;
     if (!partName) continue;
-    const { part, rows, uncalculated } = await readSheet(file, partName, workbook);
+    if (state === 'veryHidden') {
+      file.warn('Sheets that only a macro can show are left out', false);
+      continue;
+    }
+    const { part, rows, uncalculated, hasHiddenCells } = await readSheet(file, partName, workbook);
+    if (hasHiddenCells) file.warn(`Sheet "${name}" has hidden rows or columns, which are included`, false);
     if (uncalculated > 0)
       file.warn(`Sheet "${name}" was saved without the results of ${uncalculated} of its formulas`, true);
     const body = gridHtml(rows) + (await drawingsHtml(part, file)) + commentsHtml(await file.related(part, 'comments'));
@@ -45,9 +50,11 @@ function formatsOf(styles: Part | undefined): (string | undefined)[] {
 async function drawingsHtml(sheet: Part, file: OfficePackage): Promise<string> {
   const drawing = await file.related(sheet, 'drawing');
   if (!drawing) return '';
-  file.missEquations(drawing.xml);
   let html = '';
-  for (const shape of shapesOf(drawing.xml)) html += await shapeHtml(shape, drawing, file);
+  for (const shape of shapesOf(drawing.xml, file)) {
+    file.missEquations(shape);
+    html += await shapeHtml(shape, drawing, file);
+  }
   return html;
 }
 

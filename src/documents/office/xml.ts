@@ -40,6 +40,19 @@ export function parseXml(source: string, consume?: (element: Xml) => boolean): X
   return top;
 }
 
+/** Replaces a range of the source. */
+export interface Edit {
+  readonly start: number;
+  readonly end: number;
+  readonly xml: string;
+}
+
+/** The edits are in order, and do not overlap. */
+export function applyEdits(source: string, edits: readonly Edit[]): string {
+  const edited = edits.map(({ start, xml }, at) => source.slice(edits[at - 1]?.end ?? 0, start) + xml).join('');
+  return edited + source.slice(edits.at(-1)?.end);
+}
+
 /** The first element at the end of a path of children. */
 export function child(parent: Xml | undefined, ...path: string[]): Xml | undefined {
   return path.reduce((at, name) => at?.children.find((element) => element.name === name), parent);
