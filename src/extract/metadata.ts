@@ -2,6 +2,7 @@ import type { Document } from 'domhandler';
 import type { Metadata } from '../model.js';
 import { readLinkedData } from './linked-data.js';
 import { readStatements, tidy } from './statements.js';
+import { topicOf } from './topic.js';
 
 const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
   parsely-pub-date pubdate publishdate publish-date <published> date dc.date dcterms.created <time> <date>`.split(
@@ -43,7 +44,7 @@ function authorOf(text: string | undefined): string | undefined {
 
 /** What the page states about itself. Call it before extraction, which prunes the tree. */
 export function readMetadata(document: Document, url: string | undefined): Metadata {
-  const { values, headings, linkedData, robots } = readStatements(document);
+  const { values, headings, firstHeading, linkedData, robots } = readStatements(document);
   const linked = readLinkedData(linkedData);
   const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
   const otherTitles = [
@@ -53,8 +54,11 @@ export function readMetadata(document: Document, url: string | undefined): Metad
     ...stated('twitter:title'),
   ];
   const canonical = values.get('<canonical>');
+  // A file:// address is a path on the machine that built the site.
+  const canonicalUrl = canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0];
+  const title = titleOf(values.get('<title>'), otherTitles, values.get('og:site_name'));
   const metadata: Metadata = {
-    title: titleOf(values.get('<title>'), otherTitles, values.get('og:site_name')),
+    title: (title && firstHeading && topicOf(document, firstHeading, title, url ?? canonicalUrl)) ?? title,
     description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
       Boolean,
     ),
@@ -63,8 +67,7 @@ export function readMetadata(document: Document, url: string | undefined): Metad
       ?.replaceAll('_', '-'),
     author: [tidy(linked.author), ...stated(...AUTHOR_KEYS)].map(authorOf).find(Boolean),
     publishedAt: [tidy(linked.published), ...stated(...DATE_KEYS)].map(dateOf).find(Boolean),
-    // A file:// address is a path on the machine that built the site.
-    canonicalUrl: canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0],
+    canonicalUrl,
     noindex: robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
   };
   return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== undefined));

@@ -8,6 +8,8 @@ export interface Statements {
   /** The first value of each `<meta>`, by its lower-case name, and of the page's own elements, by a `<key>`. */
   readonly values: Map<string, string>;
   readonly headings: (string | undefined)[];
+  /** The first `<h1>` that is no logo. */
+  firstHeading?: Element;
   readonly linkedData: string[];
   readonly robots: string[];
 }
@@ -31,7 +33,7 @@ const isLogo = (heading: Element): boolean =>
   [heading.parent, ...heading.children].some((node) => node && isTag(node) && HOME.test(node.attribs.href ?? '#'));
 
 /** The text of a title or byline, without its permalink sign, icons and buttons. */
-function nameIn(element: Element): string | undefined {
+export function nameIn(element: Element): string | undefined {
   let text = '';
   let node: AnyNode | null = element.firstChild;
   for (let count = 0; node; count++) {
@@ -70,8 +72,10 @@ export function readStatements(document: Document): Statements {
       if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) statements.robots.push(attribs.content ?? '');
     } else if (name === 'html') note('<html>', () => attribs.lang ?? attribs['xml:lang']);
     else if (name === 'title') note('<title>', () => textOf(node));
-    else if (name === 'h1' && headings.length < MAX_HEADINGS) headings.push(isLogo(node) ? undefined : nameIn(node));
-    else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
+    else if (name === 'h1' && headings.length < MAX_HEADINGS) {
+      headings.push(isLogo(node) ? undefined : nameIn(node));
+      if (headings.at(-1)) statements.firstHeading ??= node;
+    } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
     else if (name === 'script' && attribs.type?.includes('ld+json')) statements.linkedData.push(textOf(node));
 
     const { itemprop, rel, class: names } = attribs;

@@ -59,6 +59,21 @@ test.each([
 });
 
 test.each([
+  ['/', '<h1>Tool</h1><h2>Routes <a href="#routes">¶</a></h2><p>Text.</p>', 'Routes'],
+  ['/docs/', '<h1>Serverless</h1><p>Text.</p>', 'Serverless'],
+  ['/', '<h1>Tool</h1><p>Text.</p><h2>Installing</h2>', 'Tool'],
+  ['/docs/a', '<h1>Tool</h1><h2>Synopsis</h2>', 'Tool'],
+  ['https://other.example/', '<h1>Tool</h1><h2>Synopsis</h2>', 'Tool'],
+])('a page titled like its link to %s, with %s, is titled %s', (home, content, title) => {
+  expect(read(`<title>Tool</title><nav><a href="${home}">Tool</a></nav>${content}`).title).toBe(title);
+});
+
+test("a home page keeps its site's name", () => {
+  const page = parseHtml('<title>Tool</title><a href="/">Tool</a><h1>Build faster</h1>');
+  expect(readMetadata(page, 'https://example.com/index.html').title).toBe('Tool');
+});
+
+test.each([
   ['March 4th, 2025', '2025-03-04'],
   ['Tue, 4 Mar 2025 23:00:00 GMT', '2025-03-04'],
   ['2025年3月4日', '2025-03-04'],
