@@ -1,6 +1,8 @@
 import { holds } from './box.js';
 import { Choice } from './choice.js';
+import { dropCopies } from './copies.js';
 import { settleFlow } from './flow.js';
+import { settleInsets } from './insets.js';
 import type { Layout } from './layout.js';
 import { keepManualWhole } from './manual.js';
 import { isManual } from './page-kind.js';
@@ -72,12 +74,15 @@ export function chooseContent(page: PageStatistics, scores: Float32Array): Choic
   const threshold = Math.min(KEEP_SCORE * confidence, MAX_KEEP_SCORE);
   for (let at = 0; at < blocks.length; at++) choice.set(at, at + 1, scores[at]! > threshold);
   settleStructures(choice, page, threshold);
-  if (isManual(choice, page)) keepManualWhole(choice, page);
+  const isManualPage = isManual(choice, page);
+  if (isManualPage) keepManualWhole(choice, page);
   else {
     settleFlow(choice, page);
     settleHeadings(choice, page);
   }
   if (page.title >= 0) choice.set(page.title, page.title + 1, true);
+  settleInsets(choice, page);
+  if (!isManualPage) dropCopies(choice, page.title);
   if (choice.keptSize().all > 0) settleWordless(choice, page);
   return choice;
 }

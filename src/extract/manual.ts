@@ -74,6 +74,13 @@ function keepLoneIndex(choice: Choice, { title, size }: PageStatistics): void {
     if ((choice.contextOf(at) & (FRAME | Role.hidden) & ~Role.namedFrame) === Role.navigation) choice.keep[at] = 1;
 }
 
+/** Outside the core, a dropped part that the markup calls frame is as settled as one inside it. */
+function barOuterFrame(choice: Choice, core: Box, title: number): void {
+  for (let at = 0; at < choice.keep.length; at++)
+    if (!choice.keep[at] && at !== title && !holds(core, at) && choice.contextOf(at) & ~core.context & FRAME)
+      choice.bar(at, at + 1);
+}
+
 /** Keeps all that stands in the content's box, however short, unless it is the site's frame. */
 export function keepManualWhole(choice: Choice, page: PageStatistics): void {
   barMarkedFrame(choice, page);
@@ -84,4 +91,5 @@ export function keepManualWhole(choice: Choice, page: PageStatistics): void {
   else keepUnmarked(choice, core, page.title);
   if (isSmall(choice.layout) || (!isMarked && isBare(choice.layout))) keepUnnamed(choice, core);
   if (!isMarked) keepLoneIndex(choice, page);
+  barOuterFrame(choice, core, page.title);
 }

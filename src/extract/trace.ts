@@ -11,6 +11,8 @@ export interface DroppedBlock {
   readonly reason: string;
   /** The chance that it was content; absent when a selector or the page's own markup settled that. */
   readonly score?: number;
+  /** It is a sentence that leaves a gap inside the content. */
+  readonly leavesGap?: true;
 }
 
 const REASONS: readonly (readonly [roles: number, reason: string])[] = [
@@ -31,6 +33,7 @@ const PASSAGE_WORDS = 20;
 export function reasonFor(choice: Choice, at: number): string {
   const { size, linkSize } = choice.layout.blocks[at]!;
   const context = choice.contextOf(at);
+  if (choice.isCopy[at]) return 'repeated';
   for (const [roles, reason] of REASONS) if (context & roles) return reason;
   if (size === 0) return 'beside dropped text';
   return linkSize > size / 2 ? 'links' : 'unlike the content';
@@ -42,8 +45,11 @@ export function traceChoice(choice: Choice): DroppedBlock[] {
     if (choice.keep[at] || words === 0) return;
     const block = { text: oneLine(text), words, reason: reasonFor(choice, at) };
     const isSettled =
-      choice.barred[at] && (words < PASSAGE_WORDS || choice.contextOf(at) & (Role.hidden | Role.dialog));
-    dropped.push(isSettled ? block : { ...block, score: Math.round(choice.scores[at]! * 1000) / 1000 });
+      choice.isCopy[at] ||
+      (choice.barred[at] && (words < PASSAGE_WORDS || choice.contextOf(at) & (Role.hidden | Role.dialog)));
+    const score = Math.round(choice.scores[at]! * 1000) / 1000;
+    if (choice.inGap[at]) dropped.push({ ...block, score, leavesGap: true });
+    else dropped.push(isSettled ? block : { ...block, score });
   });
   return dropped;
 }

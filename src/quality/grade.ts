@@ -44,6 +44,8 @@ function* conversionFindings({ comparison, structure: { before, after } }: Evide
 function* captureFindings({ doubt, attempts, isPartial }: Evidence): Generator<Finding> {
   if (isPartial) yield ['C', 'part of the content is known to be missing'];
   yield [gradeFor(doubt.share, DOUBT), `extraction may have left out about ${percent(doubt.share)} of the content`];
+  if (doubt.gaps.length > 0)
+    yield ['B', `extraction left out ${counted(doubt.gaps.length, 'passage')} from inside the content`];
   const step = attempts.at(-1)?.step;
   if (step === 'plain-text') yield ['B', 'only plain text could be made, without structure'];
   if (step === 'whole-page' && attempts.length > 1)

@@ -50,7 +50,8 @@ export function assessQuality(input: QualityInput): Quality {
   const doubt = doubtOf(input.dropped, keptWords);
   const partial = warnings.some((warning) => warning.partial);
   const { grade, reasons } = gradeOf({ comparison, structure, doubt, attempts, isPartial: partial });
-  const missing = [...comparison.lostPassages, ...comparison.shiftedCells, ...(grade === 'A' ? [] : doubt.passages)];
+  const missing = [...comparison.lostPassages, ...comparison.shiftedCells, ...doubt.gaps];
+  if (grade !== 'A') missing.push(...doubt.passages.slice(0, MAX_SAMPLES));
   return {
     grade,
     reasons,

@@ -23,5 +23,11 @@ export const STRUCTURE_LOSS = { tables: 0, codeBlocks: 0, rows: 0.5, headings: 0
 /** Share of the page's content that extraction is expected to have dropped, by its own scores. */
 export const DOUBT: Limits = { B: 0.05, C: 0.3 };
 
+/** On a page of a few words, a slogan that is almost surely no content would pass that share. */
+export const MIN_DOUBTED_WORDS = 1;
+
+/** A sentence dropped from inside the content gives B, however long the page, when it is this long and this likely. */
+export const GAP = { minWords: 10, minScore: 0.15 };
+
 /** A dropped block is shown as a sample when it is this long, and this likely to have been content. */
 export const DOUBTFUL_BLOCK = { minWords: 8, minScore: 0.15 };

@@ -93,6 +93,20 @@ describe('capture and extraction', () => {
     expect(account(PAGE, { dropped: [block(900, 0.3)] }).grade).toBe('C');
   });
 
+  it('lowers the grade for one sentence that leaves a gap, however long the page', () => {
+    const gap = { ...block(12, 0.3), leavesGap: true };
+    expect(account(PAGE, { keptWords: 5000, dropped: [gap] })).toMatchObject({
+      grade: 'B',
+      reasons: ['extraction left out 1 passage from inside the content'],
+      missing: ['A block in doubt'],
+    });
+  });
+
+  it('forgives a doubt of less than one word on a tiny page', () => {
+    expect(account(PAGE, { keptWords: 10, dropped: [block(6, 0.13)] }).grade).toBe('A');
+    expect(account(PAGE, { keptWords: 10, dropped: [block(6, 0.3)] }).grade).toBe('B');
+  });
+
   it('does not count what was dropped with confidence, or by rule', () => {
     expect(account(PAGE, { dropped: [block(300, 0.001), block(900, undefined)] }).grade).toBe('A');
   });
