@@ -1,19 +1,24 @@
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { printTable } from '../quality/table.js';
 import { prose, withGeneratedSite } from './generated-site.js';
 import { crawlArguments, inScratch, measure, median, pagesIn, SITEMILL, type Measurement } from './measure.js';
 
-function crawlGenerated(size: number, flags: string[] = []): Promise<Measurement> {
-  return withGeneratedSite(size, (url) =>
-    inScratch(async (out) => {
-      const run = await measure(crawlArguments(url, out, '--max-pages', '0', ...flags), {
-        watchesChildren: flags.length > 0,
-      });
-      if (pagesIn(out) !== size) throw new Error(`Only ${pagesIn(out)} of ${size} pages were exported`);
-      return run;
-    }),
-  );
+function crawlWhole(url: string, size: number, flags: string[] = []): Promise<Measurement> {
+  return inScratch(async (out) => {
+    const run = await measure(crawlArguments(url, out, '--max-pages', '0', ...flags), {
+      watchesChildren: flags.length > 0,
+    });
+    if (pagesIn(out) !== size) throw new Error(`Only ${pagesIn(out)} of ${size} pages were exported`);
+    return run;
+  });
+}
+
+function crawlGenerated(size: number): Promise<Measurement> {
+  return withGeneratedSite(size, (url) => crawlWhole(url, size));
 }
 
 export async function manyPages(): Promise<void> {
@@ -28,15 +33,41 @@ export async function manyPages(): Promise<void> {
   );
 }
 
-export async function browserMemory(): Promise<void> {
-  const { childrenMb, seconds } = await crawlGenerated(2000, ['--render', 'always']);
+const RENDERED_PAGES = 2000;
+const DATA_BYTES = 200_000;
+
+/** Serves the site at `url` with a script on each page, which loads data of its own that may be cached. */
+async function withPageData<T>(url: string, work: (url: string) => Promise<T>): Promise<T> {
+  const server = createServer(({ url: path = '' }, response) => {
+    if (path.startsWith('/data/'))
+      return void response.writeHead(200, { 'cache-control': 'max-age=3600' }).end(path.padEnd(DATA_BYTES));
+    void fetch(new URL(path, url)).then(async (page) => {
+      const script = `<script>fetch('/data${path}').then((data) => data.text())</script>`;
+      response.writeHead(page.status, { 'content-type': 'text/html' }).end((await page.text()) + script);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    return await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+async function memoryByQuarter(url: string): Promise<string[]> {
+  const { childrenMb, seconds } = await crawlWhole(url, RENDERED_PAGES, ['--render', 'always']);
   const quarters = [0, 1, 2, 3].map((part) =>
     childrenMb.slice((part * childrenMb.length) / 4, ((part + 1) * childrenMb.length) / 4),
   );
-  printTable(
-    [`2,000 rendered pages in ${seconds.toFixed(0)} s`, '1st quarter', '2nd', '3rd', '4th'],
-    [["The browser's median MB", ...quarters.map((quarter) => median(quarter).toFixed(0))]],
-  );
+  return [...quarters.map(median), Math.max(...childrenMb), seconds].map((figure) => figure.toFixed(0));
+}
+
+export async function browserMemory(): Promise<void> {
+  const rows = await withGeneratedSite(RENDERED_PAGES, async (url) => [
+    ['Without scripts', ...(await memoryByQuarter(url))],
+    ['With 200 kB of data each', ...(await withPageData(url, memoryByQuarter))],
+  ]);
+  printTable(["The browser's MB over 2,000 pages", '1st quarter', '2nd', '3rd', '4th', 'Peak', 'Seconds'], rows);
 }
 
 const repeated = (count: number, part: (index: number) => string): string =>

@@ -4,7 +4,7 @@ import { launchBrowser, type RunningBrowser } from './launch.js';
 import { Tab } from './tab.js';
 import type { RenderSettings } from './types.js';
 
-/** A tab's process grows with every page that it loads. */
+/** A tab's process grows with every page that it loads, and so does its context's cache, which is held in memory. */
 const USES_OF_A_TAB = 50;
 /** A browser that needs longer than this to clear or close a tab is stuck. */
 const CHORE_LIMIT_MS = 10_000;
@@ -26,6 +26,7 @@ export class TabPool {
   private running?: Promise<RunningBrowser>;
   private isClosed = false;
   private idle: Tab[] = [];
+  private tabsOpened = 0;
   private readonly stopping = new Set<Promise<void>>();
 
   constructor(
@@ -38,7 +39,8 @@ export class TabPool {
     this.idle = this.idle.filter((tab) => tab.page.context().browser() === browser);
     const tab = this.idle.pop();
     if (tab) return tab;
-    const opening = newContext(browser, this.settings).then((context) => Tab.open(context, this.settings));
+    const uses = this.usesOfNextTab();
+    const opening = newContext(browser, this.settings).then((context) => Tab.open(context, this.settings, uses));
     if (!(await succeedsWithin(CHORE_LIMIT_MS * 3, opening))) await this.stop(browser);
     return opening;
   }
@@ -46,15 +48,8 @@ export class TabPool {
   /** @param isSound False for a tab whose page may still be running. */
   async giveBack(tab: Tab, isSound: boolean): Promise<void> {
     const context = tab.page.context();
-    const reuse = async (): Promise<Tab> => {
-      await tab.clear();
-      if (tab.uses < USES_OF_A_TAB) return tab;
-      // The context stays, with its cache.
-      await tab.page.close();
-      return Tab.open(context, this.settings);
-    };
-    const reusing = isSound && !this.settings.isolated && !this.settings.recorder ? reuse() : undefined;
-    if (reusing && (await succeedsWithin(CHORE_LIMIT_MS, reusing))) this.idle.push(await reusing);
+    const isReusable = isSound && !tab.isWornOut && !this.settings.isolated && !this.settings.recorder;
+    if (isReusable && (await succeedsWithin(CHORE_LIMIT_MS, tab.clear()))) this.idle.push(tab);
     else if (!(await succeedsWithin(CHORE_LIMIT_MS, context.close()))) await this.stop(context.browser());
   }
 
@@ -63,6 +58,12 @@ export class TabPool {
     const running = await this.running?.catch(() => undefined);
     await this.stop(running?.browser);
     await Promise.all(this.stopping);
+  }
+
+  /** The first tabs get lives of different lengths, or all would be at their largest at once, again and again. */
+  private usesOfNextTab(): number {
+    const place = ++this.tabsOpened / (this.settings.concurrency + 1);
+    return place < 1 ? Math.round(USES_OF_A_TAB * (0.5 + place)) : USES_OF_A_TAB;
   }
 
   private start(): Promise<RunningBrowser> {

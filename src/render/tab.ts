@@ -21,7 +21,6 @@ export interface Visit {
 
 /** A browser page that is used again and again. It is alone in its context, so that no two pages share any state. */
 export class Tab {
-  uses = 0;
   private readonly dying = new AbortController();
   private visit?: Visit;
   private readonly spentFrames = new WeakSet<Frame>();
@@ -32,6 +31,7 @@ export class Tab {
     private readonly session: CDPSession,
     private readonly mainFrameId: string,
     private readonly settings: RenderSettings,
+    private usesLeft: number,
   ) {
     session.on('Fetch.requestPaused', (paused) => {
       const { requestId } = paused;
@@ -55,14 +55,14 @@ export class Tab {
     page.on('close', () => this.dying.abort(new Error('The browser closed')));
   }
 
-  static async open(context: BrowserContext, settings: RenderSettings): Promise<Tab> {
+  static async open(context: BrowserContext, settings: RenderSettings, uses: number): Promise<Tab> {
     const page = await context.newPage();
     await page.addInitScript(storageScript(settings) + AGENT_SCRIPT);
     const session = await context.newCDPSession(page);
     // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
     await session.send('Fetch.enable');
     const { frameTree } = await session.send('Page.getFrameTree');
-    return new Tab(page, session, frameTree.frame.id, settings);
+    return new Tab(page, session, frameTree.frame.id, settings, uses);
   }
 
   /** Aborts when the tab's process or the browser dies. */
@@ -70,8 +70,12 @@ export class Tab {
     return this.dying.signal;
   }
 
+  get isWornOut(): boolean {
+    return this.usesLeft <= 0;
+  }
+
   async load(request: RenderRequest): Promise<Visit> {
-    this.uses++;
+    this.usesLeft--;
     // Going to another fragment of the same address would load nothing.
     if (withoutFragment(this.page.url()) === withoutFragment(request.url)) await this.leave();
     const visit: Visit = {

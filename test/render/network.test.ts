@@ -62,6 +62,16 @@ test('skips images, fonts, media and prefetches, and caches scripts', async () =
   expect(page.$('img').attr('src')).toBe('/a.png');
 });
 
+test('drops the cache with a tab that is worn out, so that it cannot grow', async () => {
+  const site = await serveSite({
+    '/app.js': { headers: { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' }, body: '' },
+    '*': '<p>Text<script src="/app.js"></script>',
+  });
+  const renderer = startRenderer({ concurrency: 1 });
+  for (let page = 0; page < 55; page++) await renderer.render(await requestFor(site.url(`/${page}`)));
+  expect(site.hits('/app.js')).toBe(2);
+});
+
 test('shares no cache between isolated pages', async () => {
   const site = await serveSite({
     '/': scripted('<main></main>', `main.append(await (await fetch('/me')).text())`),
