@@ -80,6 +80,52 @@ test('opens nested sections, and details that a script fills', async () => {
   expect(page.text).toBe('Notes Filled Level 1 Level 2 Level 3 Core');
 });
 
+/** Sections that open at once. `inside(name)` gives the names of those within one. */
+const tree = (inside: string, onOpen = '') =>
+  scripted(
+    '<main></main>',
+    `const inside = ${inside};
+    const section = (name) => '<div><button aria-expanded="false">' + name + '</button></div>';
+    main.onclick = ({ target: button }) => {
+      const name = button.textContent;
+      ${onOpen}
+      button.ariaExpanded = true;
+      add('<div><p>Inside ' + name + '</p>' + inside(name).map(section).join('') + '</div>', button.parentNode);
+    };
+    add(section('A'));`,
+  );
+
+test('keeps every section of an inner accordion that shows one at a time', async () => {
+  const closeOthers = `for (const other of button.parentNode.parentNode.querySelectorAll(':scope > * > [aria-expanded=true]')) {
+    other.ariaExpanded = false; other.nextSibling.remove(); }`;
+  const page = await render(tree(`(name) => (name === 'A' ? ['B', 'C', 'D'] : [])`, closeOthers));
+  expect(page.texts('p')).toEqual(['Inside A', 'Inside B', 'Inside C', 'Inside D']);
+  expect(page.warnings).toEqual([]);
+});
+
+test('stops in an endless tree at a cap, marked partial', async () => {
+  const page = await render(tree(`(name) => [name + 'A']`));
+  expect(page.texts('p')).toHaveLength(15);
+  expect(page.losses).toEqual(['Sections were left closed after 15 levels or 5000 presses']);
+});
+
+test('says what is missing when an inner section needs a write', async () => {
+  const page = await render(tree(`() => ['B']`, `if (name === 'B') return ${post('/api', {})};`));
+  expect(page.losses).toEqual(['More content needs a request that might change data, and was not sent: POST /api']);
+});
+
+test('ends the transition that a section waits for', async () => {
+  const page = await render(
+    scripted(
+      '<main><button aria-expanded="false">Hours</button><p style="transition: margin 600s"></p></main>',
+      `const [button, panel] = main.children;
+      button.onclick = () => { button.ariaExpanded = true; panel.style.margin = '50px'; };
+      panel.ontransitionend = () => (panel.textContent = 'Open daily');`,
+    ),
+  );
+  expect(page.text).toBe('Hours Open daily');
+});
+
 test('reads tabs whose panels are made on demand, each under its label', async () => {
   const page = await render(
     scripted(

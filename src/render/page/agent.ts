@@ -1,14 +1,14 @@
 import type { Warning } from '../../model.js';
 import type { PAGE_PARTS } from './script.js';
 import type { RouteFindings } from './routes.js';
-import type { Report, Steps } from './steps.js';
+import type { Report, Wait } from './steps.js';
 
 export type Task = 'scroll' | 'expand' | 'routes';
 
 export interface Agent {
   pulse(): Promise<Pulse>;
   /** Takes a task to its next pause. */
-  step(task: Task): ReturnType<Steps<boolean | void>['next']>;
+  step(task: Task): Promise<IteratorResult<Wait, boolean | void>>;
   showsPlaceholder(): boolean;
   dismissPlaceholders(): void;
   needs(): { expand: boolean; routes: boolean };
@@ -35,6 +35,9 @@ export interface Pulse {
 /** Joins the parts that run in a page, before any of its own scripts. The driver calls what this returns. */
 export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const BUSY_AFTER_MS = 250;
+  /** After this long, a task lets the driver look at the deadline. */
+  const LONGEST_STEP_MS = 1000;
+  const now = performance.now.bind(performance);
   const nextFrame = requestAnimationFrame.bind(window);
   const later = setTimeout.bind(window);
   const whenIdle = requestIdleCallback.bind(window);
@@ -67,6 +70,11 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
     return hasSeenScript && !matchMedia('(scripting: none)').matches;
   }
 
+  /** Each frame of a section's slide or an arrow's turn has the whole page prepared for painting again. */
+  function finishTransitions(): void {
+    for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
+  }
+
   /** Lets one frame pass, for observers and scroll handlers. Resolves to whether scripts kept the page busy after it. */
   function pause(): Promise<boolean> {
     return new Promise((resolve) => {
@@ -75,6 +83,19 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
       // No frames come while a style sheet is awaited, or to a frame out of sight.
       later(idle, BUSY_AFTER_MS);
     });
+  }
+
+  async function step(task: Task): ReturnType<Agent['step']> {
+    timers.noteAction();
+    for (const start = now(); now() - start < LONGEST_STEP_MS;) {
+      const { done, value } = tasks[task].next();
+      await Promise.resolve();
+      if (done) return { done, value };
+      if (value === 'tick') continue;
+      if (task === 'expand') finishTransitions();
+      return { value };
+    }
+    return { value: 'glance' };
   }
 
   return {
@@ -89,10 +110,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
         ticking: timers.any(),
       };
     },
-    step(task) {
-      timers.noteAction();
-      return tasks[task].next();
-    },
+    step,
     showsPlaceholder: () => placeholders.areIn(),
     dismissPlaceholders: () => placeholders.dismiss(),
     needs: () => ({ expand: expansion.isNeeded(), routes: routeTest.isNeeded() }),

@@ -7,7 +7,7 @@ export interface Controls {
   /** The outermost element that holds nothing but the control, such as its heading. */
   headOf: (control: Element) => Element;
   /** Closed sections whose content is not in the page yet. */
-  closedSections: (root?: Element) => HTMLElement[];
+  closedSections: (root?: Element, isWanted?: (control: Element) => boolean) => HTMLElement[];
   /** Closed `<details>`, which a script may fill when they open. */
   closedDetails: () => HTMLElement[];
   moreButtons: () => HTMLElement[];
@@ -135,9 +135,10 @@ export function createControls(tree: Tree, { hasContent }: Placeholders, { isInC
     labelOf,
     headOf,
     forbiddenMore,
-    closedSections: (root) =>
+    closedSections: (root, isWanted = () => true) =>
       tree
         .findAll(`${CLOSED}, ${WITH_ARROW}`, root)
+        .filter(isWanted)
         .filter((control) => isDisclosure(control) && !hasContent(tree.panelNamedBy(control)) && isSafe(control)),
     isClosed: (control) => control.matches(CLOSED),
     closedDetails: () => tree.findAll('details:not([open])').filter(isInContent),

@@ -34,6 +34,7 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
   let hasIdlePress = false;
   let sectionsOpened = 0;
   let morePresses = 0;
+  let changesAtLastLevel = 0;
 
   function press(control: HTMLElement): void {
     pressed.add(control);
@@ -91,26 +92,45 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
     return sections.filter((control) => tree.textOf(control) !== '' || !labelled.has(tree.parentOf(control)));
   }
 
-  /** Returns whether that brought content, which may hold more sections. */
-  function* openLevel(): Steps<boolean> {
+  const nextLevel = (): HTMLElement[] => onePerPanel(controls.closedSections(undefined, isNew));
+
+  /** Goes on to the sections within, for as long as all open at once: a frame for each level is dear on a long page. */
+  function* pressLevels(first: HTMLElement[], most: number, copies: Map<Element, string>): Steps<HTMLElement[][]> {
+    const levels: HTMLElement[][] = [];
+    const copied = new Set<Element>();
+    let level = first;
+    do {
+      const open = tree.findAll('[aria-expanded=true]').filter((control) => !copied.has(control));
+      copyPanels(open, copies);
+      for (const control of [...open, ...level]) copied.add(control);
+      changesAtLastLevel = changes.count();
+      level.forEach(press);
+      levels.push(level);
+      sectionsOpened += level.length;
+      yield 'tick';
+      const hasOpened = level.every((control) => control.isConnected && !isClosed(control));
+      level = hasOpened && levels.length < most && sectionsOpened < MAX_SECTIONS ? nextLevel() : [];
+    } while (level.length > 0);
+    return levels;
+  }
+
+  /** Returns how many levels it opened, or 0 when that brought no content. */
+  function* openLevels(most: number): Steps<number> {
     const details = controls.closedDetails().filter(isNew);
-    const sections = onePerPanel(controls.closedSections().filter(isNew));
-    if (details.length + sections.length === 0) return false;
-    sectionsOpened += sections.length;
+    const first = nextLevel();
+    if (details.length + first.length === 0) return 0;
     const copies = new Map<Element, string>();
     const before = changes.count();
-    copyPanels(tree.findAll('[aria-expanded=true]'), copies);
     for (const element of details) {
       pressed.add(element);
       element.removeAttribute('name');
       element.setAttribute('open', '');
     }
-    sections.forEach(press);
+    const levels = yield* pressLevels(first, most, copies);
+    const sections = levels.flat();
     yield 'settle';
-    if (changes.count() === before) {
-      hasIdlePress ||= sections.length > 0;
-      return false;
-    }
+    hasIdlePress ||= sections.length > 0 && changes.count() === changesAtLastLevel;
+    if (changes.count() === before) return 0;
 
     const stillClosed = sections.filter((control) => control.isConnected && isClosed(control));
     if (stillClosed.length > 0) {
@@ -123,13 +143,15 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
       pressed.add(control);
       serializer.followed.set(controls.headOf(control), `<div>${html}</div>`);
     }
-    return true;
+    return levels.length;
   }
 
   function* openSections(except: readonly Element[] = []): Steps {
     for (const control of except) pressed.add(control);
-    for (let nesting = 0; nesting < MAX_NESTING && sectionsOpened < MAX_SECTIONS; nesting++) {
-      if (!(yield* openLevel())) return;
+    for (let nesting = 0; nesting < MAX_NESTING && sectionsOpened < MAX_SECTIONS;) {
+      const opened = yield* openLevels(MAX_NESTING - nesting);
+      if (opened === 0) return;
+      nesting += opened;
     }
     if (!controls.closedSections().some(isNew)) return;
     report.loss(`Sections were left closed after ${MAX_NESTING} levels or ${MAX_SECTIONS} presses`);

@@ -43,6 +43,7 @@ export function createTree(): Tree {
   }
 
   function parentOf(node: Node): Element | null {
+    if (hasDeclaredRoots === false && !hasAttachedRoots) return node.parentElement;
     const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
     return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
   }
@@ -105,9 +106,10 @@ export function createTree(): Tree {
 
   function isShown(node: Node): boolean {
     const start = node instanceof Element ? node : parentOf(node);
+    if (start?.checkVisibility({ visibilityProperty: true })) return true;
     // An element with `display: contents`, such as a slot, has no box to ask about.
     const boxed = closest(start, (element) => getComputedStyle(element).display !== 'contents');
-    return boxed?.checkVisibility({ visibilityProperty: true }) ?? false;
+    return boxed !== start && (boxed?.checkVisibility({ visibilityProperty: true }) ?? false);
   }
 
   function panelNamedBy(control: Element): Element | undefined {
