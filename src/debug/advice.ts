@@ -30,7 +30,7 @@ export function adviceFor(
     return again('Give the page longer', `--timeout ${options.timeout * TIME_FACTOR}`);
   if (options.render === 'never' && (status !== 'ok' || quality?.partial))
     return again('Let its scripts run', '--render auto');
-  if (reason === 'empty' || /still says|empty shell|unanswered/.test(warnings))
+  if (reason === 'empty' || /still says|empty shell|unanswered|^A timer/m.test(warnings))
     return again('Name an element of the missing content', "--wait-for 'SELECTOR'");
   if (reason === 'bot-challenge')
     return {

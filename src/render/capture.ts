@@ -1,18 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import type { Warning } from '../model.js';
-import { wordsOf } from '../text/words.js';
 import { plainMessageOf } from './launch.js';
+import { lostShare, wordsIn } from './lost-share.js';
 import type { Task } from './page/agent.js';
 import { ask, embed, type Realm } from './remote-agent.js';
+import { doubtOf, unsent, watchTimerRequests } from './request-warnings.js';
 import { Settler } from './settle.js';
 import type { Visit } from './tab.js';
 import type { RenderResult } from './types.js';
 
 const MAX_FRAME_DEPTH = 3;
+const MAX_TIMER_ROUNDS = 50;
 /** A press that takes away more of the words than this has changed the view, not opened it. */
 const MAX_LOST_SHARE = 0.2;
-const LONGEST_LABEL_WORDS = 4;
 const SELECTOR_PAUSE_MS = 50;
 
 type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
@@ -36,6 +37,8 @@ export class Capture {
   private hasActed = false;
   private outageAtLoad?: string;
   private withheld?: string;
+  private hasLateTimers = false;
+  private hasRoutes = false;
 
   constructor(
     private readonly visit: Visit,
@@ -58,13 +61,19 @@ export class Capture {
 
     const { scripted } = this.settler;
     if (this.depth === 0) this.visit.isInert = !scripted && this.frame.childFrames().length === 0;
-    if (scripted && !this.isLate()) await this.perform('scroll');
-    const needs = scripted ? await ask(this.realm, 'needs') : undefined;
-    let copy = await this.copy();
-    if (needs?.expand) copy = await this.expand(copy);
+    let copy = scripted ? await this.explore() : await this.copy();
+    if (this.hasLateTimers) copy = await this.addLateContent(copy);
     this.plan.onDraft?.(copy);
     await this.plan.onCaptured?.();
-    return (needs?.routes || needs?.expand) && this.depth === 0 ? this.testRoutes(copy) : copy;
+    return this.hasRoutes && this.depth === 0 ? this.testRoutes(copy) : copy;
+  }
+
+  private async explore(): Promise<Rendered> {
+    if (!this.isLate()) await this.perform('scroll');
+    const needs = await ask(this.realm, 'needs');
+    this.hasRoutes ||= needs.routes || needs.expand;
+    const copy = await this.copy();
+    return needs.expand ? this.expand(copy) : copy;
   }
 
   private isLate(): boolean {
@@ -93,7 +102,7 @@ export class Capture {
       if (step.done) return step.value;
       await this.settler[step.value]();
     } while (!this.isLate());
-    if (task !== 'routes') this.losses.add('The time ran out while more content was being loaded');
+    if (task === 'scroll' || task === 'expand') this.losses.add('The time ran out while more content was being loaded');
   }
 
   private async expand(before: Rendered): Promise<Rendered> {
@@ -101,13 +110,14 @@ export class Capture {
     this.plan.onDraft?.(withLoss('The page stopped answering while its sections were being opened'));
     if (this.isLate()) return withLoss('The time ran out before collapsed content was opened');
     const { gate } = this.visit;
+    const earlierWrites = gate.blockedWrites.length;
     gate.blockWrites();
     const hasIdlePress = await this.perform('expand');
-    if (hasIdlePress && gate.blockedWrite) {
-      this.withheld = `More content needs a request that might change data, and was not sent: ${gate.blockedWrite}`;
-    }
+    const write = gate.blockedWrites[earlierWrites];
+    if (hasIdlePress && write) this.withheld = `More content needs ${unsent(write)}`;
     const after = await this.copy();
     if (lostShare(before.html, after.html) <= MAX_LOST_SHARE) return after;
+    this.hasLateTimers = false;
     // The control was a link to another view, which the crawl may follow.
     const links = await ask(this.realm, 'linksPushed');
     const html = before.html.replace(/(<\/body>\s*<\/html>)?$/, (end) => links + end);
@@ -115,6 +125,30 @@ export class Capture {
       ...withLoss('A control replaced the content when pressed, so collapsed content was left as it was'),
       html,
     };
+  }
+
+  /** Content that a timer brings is explored in its turn, which may set the timer for the next batch. */
+  private async addLateContent(first: Rendered): Promise<Rendered> {
+    const failedRequests = watchTimerRequests(this.visit, this.settler);
+    let copy = first;
+    let hasGained: boolean | void = true;
+    let doubts: string[] = [];
+    this.visit.gate.blockWrites();
+    try {
+      for (let round = 0; hasGained && this.hasLateTimers && round < MAX_TIMER_ROUNDS; round++) {
+        this.plan.onDraft?.(copy);
+        hasGained = this.isLate() ? undefined : await this.perform('timers');
+        doubts = await ask(this.realm, 'doubts');
+        if (hasGained) copy = await this.explore();
+      }
+    } catch {
+      // A timer can take the document away, as `history.back()` does. The copy from before it stands.
+      [hasGained, this.hasRoutes] = [undefined, false];
+    }
+    if (hasGained === undefined) doubts.push("The page's timers could not all be tried for late content");
+    const cut = hasGained && this.hasLateTimers ? [`An endless list was cut after ${MAX_TIMER_ROUNDS} batches`] : [];
+    const warnings = [...copy.warnings, ...cut.map(lossOf), ...[...doubts, ...failedRequests()].map(doubtOf)];
+    return { ...copy, warnings };
   }
 
   private async testRoutes(copy: Rendered): Promise<Rendered> {
@@ -127,7 +161,8 @@ export class Capture {
 
   private async copy(): Promise<Rendered> {
     await this.embedFrames();
-    const { html, warnings } = await ask(this.realm, 'snapshot');
+    const { html, warnings, hasLateTimers } = await ask(this.realm, 'snapshot');
+    this.hasLateTimers = hasLateTimers;
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
     if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
@@ -165,17 +200,4 @@ export class Capture {
 
 function lossOf(message: string): Warning {
   return { message, partial: true };
-}
-
-/** For the agent's own HTML, in which every `<` opens a tag. */
-function wordsIn(html: string): string[] {
-  return wordsOf(html.replace(/<[^<>]*>/g, ' '));
-}
-
-function lostShare(before: string, after: string): number {
-  const remaining = new Set(wordsIn(after));
-  const words = wordsIn(before);
-  const lost = words.filter((word) => !remaining.has(word)).length;
-  // The label of the pressed button goes with it, which on a short page is a large share.
-  return lost <= LONGEST_LABEL_WORDS ? 0 : lost / words.length;
 }

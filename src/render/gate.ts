@@ -25,12 +25,14 @@ export interface PausedRequest {
   };
 }
 
+export type BlockedWrite = Pick<PausedRequest['request'], 'method' | 'url'>;
+
 /** Decides on every request of one page, each redirect hop included. */
 export class Gate {
   /** Where a script first tried to send the page. */
   navigatedTo?: string;
-  /** The first request that was stopped because it might have changed data. */
-  blockedWrite?: string;
+  /** The requests that were stopped because they might have changed data. */
+  readonly blockedWrites: BlockedWrite[] = [];
   private isServed = false;
   private allowsWrites = true;
 
@@ -41,7 +43,7 @@ export class Gate {
     private readonly settings: Pick<RenderSettings, 'headersFor'>,
   ) {}
 
-  /** From here on, requests may be the effect of a press, so only reads get through. */
+  /** From here on, requests may be the effect of a press or of a timer run early, so only reads get through. */
   blockWrites(): void {
     this.allowsWrites = false;
   }
@@ -66,7 +68,7 @@ export class Gate {
     const isPrefetch = lowerCased(request.headers)['sec-purpose']?.includes('prefetch');
     if (SKIPPED_TYPES.has(resourceType) || isPrefetch) return false;
     if (!this.allowsWrites && !isPlainRead(request)) {
-      this.blockedWrite ??= `${request.method} ${new URL(request.url).pathname}`;
+      this.blockedWrites.push({ method: request.method, url: request.url });
       return false;
     }
     return resourceType !== 'Document' || this.page.admitFrame(request.url).catch(() => false);

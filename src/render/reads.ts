@@ -1,6 +1,6 @@
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const ACTION_URL =
-  /\/(log[_-]?out|sign[_-]?out|delete|remove|unsubscribe)(\.\w+)?($|[/?])|[?&]action=(delete|remove|logout)/i;
+  /\/((log|sign)[_-]?(out|off)|(end|expire)[_-]?session|session[/_-]?(end|expired?|time-?out)|delete|remove|unsubscribe)(\.\w+)?($|[/?])|[?&]action=(delete|remove|logout)/i;
 const READ_PATH = /\/_?(m?search|quer(y|ies)|load[_-]?more)(\.\w+)?\/?$/i;
 /** A POST to a list adds to it, unless it asks for a page. */
 const LIST_PATH = /\/list(\.\w+)?\/?$/i;

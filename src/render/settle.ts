@@ -35,6 +35,18 @@ export class Settler {
     if (this.traffic.isBusy) await this.settle();
   }
 
+  /** Waits for the open requests and for the work that they start. */
+  async drain(): Promise<void> {
+    const start = performance.now();
+    while (!this.isOver()) {
+      const askedAt = performance.now();
+      const { working } = await ask(this.realm, 'pulse');
+      if (!working && !this.traffic.isBusy && this.traffic.lastAnswerAt < askedAt) return;
+      if (askedAt - start >= PATIENCE_MS) return this.stopExpecting();
+      await pauseAfter(askedAt - start);
+    }
+  }
+
   async settle(): Promise<void> {
     const start = performance.now();
     let lastContentAt = 0;
@@ -56,7 +68,7 @@ export class Settler {
         // An answer that came since the pulse may not have been acted on yet.
         if (!this.traffic.isBusy && this.traffic.lastAnswerAt < askedAt) return;
       }
-      await sleep(Math.min(Math.max(quietMs / 5, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+      await pauseAfter(quietMs);
     }
   }
 
@@ -83,4 +95,8 @@ export class Settler {
     this.hasLoaded = true;
     for (const url of this.traffic.abandon()) this.unanswered.add(url);
   }
+}
+
+function pauseAfter(quietMs: number): Promise<void> {
+  return sleep(Math.min(Math.max(quietMs / 5, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
 }

@@ -68,11 +68,15 @@ export class Traffic {
     for (const { request, cause } of [...this.failures.values()].reverse()) {
       const url = request.url();
       const isAnswer = typeof cause === 'number' && cause < 500 && cause !== 429;
-      if (isAnswer || request.resourceType() === 'script' || siteOf(url) !== siteOf(this.pageUrl)) continue;
+      if (isAnswer || request.resourceType() === 'script' || !this.isOwn(url)) continue;
       if (isPlainRead({ method: request.method(), url, postData: request.postData() ?? undefined }))
         return `${addressOf(request)} (${typeof cause === 'number' ? `HTTP ${cause}` : cause})`;
     }
     return undefined;
+  }
+
+  isOwn(url: string): boolean {
+    return siteOf(url) === siteOf(this.pageUrl);
   }
 
   get isBusy(): boolean {

@@ -27,6 +27,19 @@ test('exports the table that a script adds to a long page', async () => {
   expect(run.row('/')).toMatchObject({ rendered: true });
 });
 
+test('exports the table that a long timer adds, and not the pop-up that another does', async () => {
+  const run = await crawl({
+    '/': scripted(
+      `<main><h1>Prices</h1>${PROSE}</main>`,
+      `setTimeout(() => add('<div class="modal"><p>Take ten percent off your first sack</p></div>'), 27000);
+      await wait(28000); add('<table><tr><th>Flour<th>Price<tr><td>Spelt<td>21.00</table>')`,
+    ),
+  });
+  expect(run.text('/')).toMatch(/\| Spelt +\| 21.00 +\|/);
+  expect(run.text('/')).not.toContain('percent');
+  expect(run.code).toBe(0);
+});
+
 test('exports a file for each route, and none for anchors or deep links', async () => {
   const run = await crawl({
     '/': scripted(

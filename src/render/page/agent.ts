@@ -1,9 +1,9 @@
 import type { Warning } from '../../model.js';
 import type { PAGE_PARTS } from './script.js';
 import type { RouteFindings } from './routes.js';
-import type { Report, Wait } from './steps.js';
+import type { Report, Steps, Wait } from './steps.js';
 
-export type Task = 'scroll' | 'expand' | 'routes';
+export type Task = 'scroll' | 'expand' | 'timers' | 'routes';
 
 export interface Agent {
   pulse(): Promise<Pulse>;
@@ -16,7 +16,9 @@ export interface Agent {
   /** Hidden links to the addresses that a router has moved to. */
   linksPushed(): string;
   embed(frame: Element, html: string): void;
-  snapshot(): { html: string; warnings: Warning[] };
+  /** From here on, no long timer runs unless the task `timers` runs it. */
+  snapshot(): { html: string; warnings: Warning[]; hasLateTimers: boolean };
+  doubts(): string[];
 }
 
 export interface Pulse {
@@ -42,7 +44,8 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const later = setTimeout.bind(window);
   const whenIdle = requestIdleCallback.bind(window);
   const losses = new Set<string>();
-  const report: Report = { loss: (message) => losses.add(message) };
+  const doubts = new Set<string>();
+  const report: Report = { loss: (message) => losses.add(message), doubt: (message) => doubts.add(message) };
 
   const tree = parts.createTree();
   const changes = parts.watchChanges(tree);
@@ -54,13 +57,22 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const rows = parts.createRows(tree, serializer, placeholders, report);
   const listeners = parts.watchListeners();
   const scrolling = parts.createScrolling(tree, changes, listeners, rows, report);
-  const controls = parts.createControls(tree, placeholders, parts.createPlaces(tree));
+  const places = parts.createPlaces(tree);
+  const controls = parts.createControls(tree, placeholders, places);
   const tabs = parts.createTabs(tree, controls, placeholders, serializer, markup);
   const expansion = parts.createExpansion({ tree, changes, controls, serializer, scrolling, tabs, report });
+  const [journal, effects] = [parts.createJournal(tree), parts.createEffects(tree, places)];
+  const lateContent = parts.createLateContent({ timers, journal, effects, listeners, serializer, report });
   const routeTest = parts.createRouteTest(tree, listeners);
 
   const findings: RouteFindings = { anchors: [], openers: [] };
-  const tasks = { scroll: scrolling.scrollThrough(), expand: expansion.expand(), routes: routeTest.test(findings) };
+  const starters: Record<Task, () => Steps<boolean | void>> = {
+    scroll: () => scrolling.scrollThrough(),
+    expand: () => expansion.expand(),
+    timers: () => lateContent.bringForward(),
+    routes: () => routeTest.test(findings),
+  };
+  const underWay: Partial<Record<Task, Steps<boolean | void>>> = {};
   let hasSeenScript = false;
 
   function isScripted(): boolean {
@@ -87,10 +99,15 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
 
   async function step(task: Task): ReturnType<Agent['step']> {
     timers.noteAction();
+    // On a socket, a press or a timer could change data with no request to block.
+    if (task === 'expand' || task === 'timers') WebSocket.prototype.send = () => undefined;
     for (const start = now(); now() - start < LONGEST_STEP_MS;) {
-      const { done, value } = tasks[task].next();
+      const { done, value } = (underWay[task] ??= starters[task]()).next();
       await Promise.resolve();
-      if (done) return { done, value };
+      if (done) {
+        delete underWay[task];
+        return { done, value };
+      }
       if (value === 'tick') continue;
       if (task === 'expand') finishTransitions();
       return { value };
@@ -117,6 +134,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
     routeFindings: () => findings,
     linksPushed: () => `<nav hidden>${[...listeners.pushed].map(markup.bareLink).join('')}</nav>`,
     embed: (frame, html) => void serializer.replaced.set(frame, `<div>${html}</div>`),
+    doubts: () => [...doubts],
     snapshot() {
       const notice = isScripted() ? placeholders.notice() : undefined;
       const more = isScripted() ? controls.forbiddenMore() : undefined;
@@ -126,6 +144,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
       ];
       return {
         html: serializer.snapshot(),
+        hasLateTimers: lateContent.hold(),
         warnings: [
           ...[...losses].map((message) => ({ message, partial: true })),
           ...left.map((message): Warning => ({ message, partial: true, withheld: true })),

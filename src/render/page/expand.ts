@@ -41,11 +41,6 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
     controls.press(control);
   }
 
-  /** A press on a socket's page could change data with no request to block. */
-  function muteSockets(): void {
-    WebSocket.prototype.send = () => undefined;
-  }
-
   function* loadMore(): Steps {
     for (; morePresses < MAX_MORE_PRESSES; morePresses++) {
       const buttons = controls.moreButtons().filter(isNew);
@@ -158,7 +153,6 @@ export function createExpansion({ tree, changes, controls, serializer, scrolling
   }
 
   function* expand(): Steps<boolean> {
-    muteSockets();
     const before = changes.count();
     yield* loadMore();
     yield* openSections();

@@ -8,6 +8,8 @@ export interface Listeners {
   observeMarkersAfresh(): void;
   handlesScrollOf(element: HTMLElement): boolean;
   hasRouter(): boolean;
+  /** Keeps the document from being left. Returns a test of whether a script tried, or routed, since the last test. */
+  preventDepartures(): () => boolean;
 }
 
 /** Notes what the page's scripts listen for, so that nothing is scrolled or followed where no script would notice. */
@@ -70,6 +72,22 @@ export function watchListeners(): Listeners {
     }
   }
 
+  function preventDepartures(): () => boolean {
+    const placeNow = (): string => location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? '');
+    let place = placeNow();
+    let hasTried = false;
+    addEventListener.call(navigation, 'navigate', (event) => {
+      if ((event as NavigateEvent).destination.sameDocument) return;
+      event.preventDefault();
+      hasTried = true;
+    });
+    return () => {
+      const hasLeft = hasTried || place !== placeNow();
+      [hasTried, place] = [false, placeNow()];
+      return hasLeft;
+    };
+  }
+
   const handlesScroll = (target: GlobalEventHandlers & EventTarget): boolean =>
     scrollTargets.has(target) || target.onscroll !== null;
 
@@ -77,6 +95,7 @@ export function watchListeners(): Listeners {
     unseen,
     pushed,
     observeMarkersAfresh,
+    preventDepartures,
     observesIntersections: () => observed.size > 0,
     handlesScrollOf: (element: HTMLElement): boolean =>
       element === document.scrollingElement ? [window, document].some(handlesScroll) : handlesScroll(element),

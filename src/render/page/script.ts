@@ -2,7 +2,10 @@ import { createAgent } from './agent.js';
 import { watchChanges } from './changes.js';
 import { createControls } from './controls.js';
 import { keepDiagramSources } from './diagrams.js';
+import { createEffects } from './effects.js';
 import { createExpansion } from './expand.js';
+import { createJournal } from './journal.js';
+import { createLateContent } from './late-content.js';
 import { watchListeners } from './listeners.js';
 import { createMarkup } from './markup.js';
 import { findFormulas } from './math.js';
@@ -38,6 +41,9 @@ export const PAGE_PARTS = {
   createControls,
   createTabs,
   createExpansion,
+  createJournal,
+  createEffects,
+  createLateContent,
   createRouteTest,
 };
 

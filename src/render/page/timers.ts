@@ -1,23 +1,40 @@
 import type { Changes } from './changes.js';
 
+export interface Timer {
+  /** The same for timers that one line of script sets. */
+  readonly kind: string;
+  readonly delay: number;
+  readonly repeats: boolean;
+  isSet(): boolean;
+  run(): void;
+}
+
 export interface Timers {
   any(): boolean;
   /** Whether a timer is set that may yet bring content. */
   awaited(): boolean;
   /** A timer that runs once for each scroll or press is an answer to it, not a poll. */
   noteAction(): void;
+  /** The timers that are too long to wait for. Those that run once are taken off the clock, for the caller to run. */
+  holdLong(): Timer[];
+  /** Until the returned function is called, new timers go to `take` and not on the clock. */
+  divert(take: (timer: Timer) => void): () => void;
 }
 
 /** Follows the page's timers, to tell those that may yet bring content from those that only poll or animate. */
 export function watchTimers(changes: Changes): Timers {
-  /** Longer ones are time-outs and reminders, unless the page says that it is loading. */
   const LONGEST_AWAITED_MS = 3000;
+  /** A shorter one only lets other work in. */
+  const SHORTEST_DIVERTED_MS = 20;
   const IDLE_RUNS_OF_A_POLL = 2;
   const KIND_LENGTH = 200;
-  const pending = new Map<number, { kind: string; delay: number }>();
+  const cancel = window.clearTimeout.bind(window);
+  const pending = new Map<number, Timer>();
+  const held = new WeakSet<Timer>();
   const idleRuns = new Map<string, number>();
   const polls = new Set<string>();
   let changesAtLastRun = 0;
+  let onSet: ((id: number, timer: Timer) => void) | undefined;
 
   function noteRun(kind: string): void {
     if (changes.count() !== changesAtLastRun) idleRuns.clear();
@@ -38,12 +55,18 @@ export function watchTimers(changes: Changes): Timers {
         else window.eval(handler);
       };
       const id = schedule(run, delay);
-      pending.set(id, { kind, delay: Number(delay) || 0 });
+      const timer: Timer = { kind, delay: Number(delay) || 0, repeats, run, isSet: () => pending.has(id) };
+      pending.set(id, timer);
+      onSet?.(id, timer);
       return id;
     };
   }
 
-  const cancel = window.clearTimeout.bind(window);
+  function hold(id: number, timer: Timer): void {
+    cancel(id);
+    held.add(timer);
+  }
+
   const clear = (id?: number): void => {
     pending.delete(Number(id));
     cancel(id);
@@ -55,13 +78,30 @@ export function watchTimers(changes: Changes): Timers {
     clearInterval: clear,
   });
 
+  const isLong = ({ delay }: Timer): boolean => delay > LONGEST_AWAITED_MS;
+  const running = (): Timer[] => [...pending.values()].filter((timer) => !held.has(timer));
+
   return {
     any: () => pending.size > 0,
-    awaited: () => [...pending.values()].some(({ kind, delay }) => delay <= LONGEST_AWAITED_MS && !polls.has(kind)),
+    awaited: () => running().some((timer) => !isLong(timer) && !polls.has(timer.kind)),
     noteAction() {
       idleRuns.clear();
-      const running = new Set([...pending.values()].map(({ kind }) => kind));
-      for (const kind of polls) if (!running.has(kind)) polls.delete(kind);
+      const kinds = new Set(running().map(({ kind }) => kind));
+      for (const kind of polls) if (!kinds.has(kind)) polls.delete(kind);
+    },
+    holdLong() {
+      for (const [id, timer] of pending) if (isLong(timer) && !timer.repeats) hold(id, timer);
+      return [...pending.values()].filter(isLong);
+    },
+    divert(take) {
+      // A short poll goes on by itself, and is no effect of what the caller does.
+      const unrelated = new Set(running().map(({ kind }) => kind));
+      onSet = (id, timer) => {
+        if (timer.delay < SHORTEST_DIVERTED_MS || unrelated.has(timer.kind)) return;
+        hold(id, timer);
+        take(timer);
+      };
+      return () => (onSet = undefined);
     },
   };
 }

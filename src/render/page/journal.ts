@@ -1,0 +1,50 @@
+import type { Tree } from './tree.js';
+
+export interface Journal {
+  start(): void;
+  /** The edits since the last call. */
+  take(): MutationRecord[];
+  /** Stops recording, and takes back these edits as far as the others allow. */
+  undo(edits: readonly MutationRecord[]): void;
+}
+
+/** Records the edits that scripts make to the page, so that some can be taken back. */
+export function createJournal(tree: Tree): Journal {
+  const roots: Node[] = [document];
+  const edits: MutationRecord[] = [];
+  const observer = new MutationObserver((records) => records.forEach((record) => edits.push(record)));
+  let isRecording = false;
+
+  const watch = (root: Node): void =>
+    observer.observe(root, { subtree: true, childList: true, characterDataOldValue: true, attributeOldValue: true });
+  tree.onShadowRoot((root) => {
+    roots.push(root);
+    if (isRecording) watch(root);
+  });
+
+  function undoOne(edit: MutationRecord): void {
+    const { target, oldValue, attributeName, attributeNamespace, nextSibling } = edit;
+    if (edit.type === 'characterData') target.nodeValue = oldValue;
+    if (attributeName && target instanceof Element) {
+      if (oldValue === null) target.removeAttributeNS(attributeNamespace, attributeName);
+      else if (attributeNamespace) target.setAttributeNS(attributeNamespace, attributeName, oldValue);
+      else target.setAttribute(attributeName, oldValue);
+    }
+    for (const node of edit.addedNodes) if (node.parentNode === target) target.removeChild(node);
+    const place = nextSibling?.parentNode === target ? nextSibling : null;
+    for (const node of edit.removedNodes) if (!node.parentNode) target.insertBefore(node, place);
+  }
+
+  return {
+    start() {
+      isRecording = true;
+      roots.forEach(watch);
+    },
+    take: () => [...edits.splice(0), ...observer.takeRecords()],
+    undo(undone) {
+      isRecording = false;
+      observer.disconnect();
+      undone.toReversed().forEach(undoOne);
+    },
+  };
+}

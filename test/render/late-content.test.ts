@@ -1,0 +1,123 @@
+import { expect, test } from 'vitest';
+import { after, numbered, render, scripted } from './support.js';
+
+const OPENING = 'Our mill has ground flour for the bakers of this valley since the old bridge was built.';
+const PASSAGE = 'Spelt and rye are sold by the sack on weekdays, and by the pound at the market on Saturdays.';
+const PAGE = `<main><p>${OPENING}</p><p id="slot">Soon</p></main>`;
+const AS_SENT = `${OPENING} Soon`;
+const TABLE = `add('<table><tr><td>Tea<td>4.50</table>')`;
+const POP_UP = `add('<div style="position: fixed; inset: 0">Get ten percent off</div>')`;
+const SLIDES = `let slide = 0; const turn = () => (slot.textContent = ['Fine flour', 'Coarse meal'][slide++ % 2]);`;
+
+// The long timers of these pages are due after the deadline, so none can have run by being waited for.
+const renderWith = (script: string, routes = {}) =>
+  render({ '/': scripted(PAGE, script), '/data': after(200, PASSAGE), ...routes }, { timeoutMs: 24_000 });
+
+test.each([
+  ['a timer', `setTimeout(() => ${TABLE}, 25000)`],
+  ['a chain of timers', `await wait(25000); await wait(1000); await wait(1000); ${TABLE}`],
+  ['a timer and a request', `await wait(25000); await fetch('/data'); await wait(500); ${TABLE}`],
+  ['an interval that ends itself', `const id = setInterval(() => { clearInterval(id); ${TABLE} }, 25000)`],
+  [
+    'a timer that checks the clock',
+    `const due = Date.now() + 24900; await wait(25000); if (Date.now() > due) ${TABLE}`,
+  ],
+  ['a timer that shows it', `${TABLE}; main.lastChild.hidden = true; await wait(25000); main.lastChild.hidden = false`],
+  ['a timer that also opens a pop-up', `await wait(25000); ${TABLE}; ${POP_UP}`],
+  ['a timer that also starts a carousel', `${SLIDES} await wait(25000); ${TABLE}; setInterval(turn, 1000)`],
+  [
+    'one timer among a pop-up, a time-out and one that throws',
+    `setTimeout(() => ${POP_UP}, 25000); setTimeout(() => missing(), 25500); setTimeout(() => ${TABLE}, 26000);
+    setTimeout(() => (main.innerHTML = 'Your session has expired'), 27000)`,
+  ],
+])('keeps a table that comes late by %s', async (_, script) => {
+  const page = await renderWith(script);
+  expect(page.text).toBe(`${AS_SENT} Tea 4.50`);
+  expect(page.warnings).toEqual([]);
+});
+
+test.each([
+  ['takes the place of a label', `await wait(25000); slot.textContent = '${PASSAGE}'`],
+  [
+    'comes in a shadow root',
+    `const root = slot.attachShadow({ mode: 'open' }); await wait(25000); root.innerHTML = '${PASSAGE}'`,
+  ],
+  [
+    'follows a notice',
+    `await wait(25000); slot.textContent = 'Loading…'; await wait(2000); slot.textContent = '${PASSAGE}'`,
+  ],
+  [
+    'is the first answer of a poll',
+    `setInterval(async () => (slot.textContent = await (await fetch('/data')).text()), 14000)`,
+  ],
+])('keeps a late passage that %s', async (_, script) => {
+  const page = await renderWith(script);
+  expect(page.text).toBe(`${OPENING} ${PASSAGE}`);
+  expect(page.warnings).toEqual([]);
+});
+
+test('presses a late "load more" whose batches are late too', async () => {
+  const page = await renderWith(
+    `await wait(25000); add('<ul><li>Item 1</ul><button id="more">Load more</button>'); let count = 1;
+    more.onclick = async () => { await wait(25000); add('<li>Item ' + ++count, more.previousSibling); more.replaceWith(count < 3 ? copy() : ''); };
+    const copy = () => Object.assign(more.cloneNode(true), { onclick: more.onclick });`,
+  );
+  expect(page.texts('li')).toEqual(numbered('Item', 3));
+  expect(page.losses).toEqual([]);
+});
+
+test.each([
+  ['a session that ends', `await wait(25000); main.innerHTML = '<h1>Goodbye</h1>'`],
+  ['a warning about the session', `await wait(25000); add('<p>Your session will expire in two minutes.</p>')`],
+  ['an alert', `await wait(25000); add('<p role="alert">Die Verbindung ist langsam.</p>')`],
+  ['a redirect', `await wait(25000); add('<p>Off we go</p>'); location.href = '/next'`],
+  ['a reload', `await wait(25000); location.reload()`],
+  ['a router', `await wait(25000); history.pushState(0, '', '/next'); add('<p>${PASSAGE}</p>')`],
+  ['a pop-up', `await wait(25000); ${POP_UP}`],
+  ['a dialog', `await wait(25000); add('<dialog>${PASSAGE}</dialog>'); main.lastChild.showModal()`],
+  ['a message that goes again', `await wait(25000); add('<p>Welcome</p>'); await wait(2000); main.lastChild.remove()`],
+  ['a removal', `await wait(25000); slot.remove()`],
+  ['a carousel on an interval', `${SLIDES} setInterval(turn, 25000)`],
+  ['a carousel on a chain', `${SLIDES} for (;;) { await wait(25000); turn(); }`],
+  ['a carousel that fades', `${SLIDES} setInterval(() => setTimeout(turn, 400), 25000)`],
+  ['a carousel that turns once', `${SLIDES} slot.className = 'carousel'; setTimeout(turn, 25000)`],
+  ['a poll', `for (;;) { await wait(25000); await fetch('/data'); slot.textContent = 'Checked ' + Date.now(); }`],
+  ['a timer that was cleared', `clearTimeout(setTimeout(() => ${TABLE}, 25000))`],
+])('keeps the text as it was under %s', async (_, script) => {
+  const page = await renderWith(script);
+  expect(page.text).toBe(AS_SENT);
+  expect(page.warnings).toEqual([]);
+  expect(page.site.hits('/next')).toBe(0);
+});
+
+test.each([
+  ['goes back', `await wait(25000); history.back()`],
+  ['writes a new document', `await wait(25000); document.write('Gone')`],
+  ['never returns', `await wait(25000); for (;;);`],
+])('keeps a page whose timer %s', async (_, script) => {
+  const page = await renderWith(script);
+  expect(page.text).toBe(AS_SENT);
+  expect(page.losses).toEqual([]);
+});
+
+test('ends no session on the server', async () => {
+  const page = await renderWith(
+    `setTimeout(() => fetch('/end'), 900000); setTimeout(() => fetch('/session/expire'), 26000);
+    setTimeout(() => fetch('/end', { method: 'POST' }), 25000)`,
+  );
+  expect([page.site.hits('/end'), page.site.hits('/session/expire')]).toEqual([0, 0]);
+  expect(page.warnings).toMatchObject([
+    { message: 'A timer makes a request that might change data, and was not sent: POST /end', partial: false },
+  ]);
+});
+
+test.each([
+  ['replaces the content', `await wait(25000); main.textContent = '${PASSAGE}'`],
+  ['adds to it without end', `setInterval(() => add('<p>${PASSAGE}</p>'), 25000)`],
+])('says so when a timer %s', async (_, script) => {
+  const page = await renderWith(script);
+  expect(page.text).toBe(AS_SENT);
+  expect(page.warnings).toMatchObject([
+    { message: 'A timer changes the content later; the page was kept as it first stood', partial: false },
+  ]);
+});
