@@ -22,7 +22,6 @@ export class Pacer {
   async takeTurn(url: string, crawlDelayMs = 0, signal?: AbortSignal): Promise<Setback | undefined> {
     const host = this.paceOf(url);
     const gapMs = Math.max(crawlDelayMs, this.requestsPerSecond > 0 ? 1000 / this.requestsPerSecond : 0);
-    if (gapMs === 0 && host.waiting.pending === 0 && host.restUntil <= performance.now()) return undefined;
     const wait = async (): Promise<Setback | undefined> => {
       // A rest can begin while we sleep, so look again after each one.
       for (;;) {

@@ -47,6 +47,12 @@ test('a slower Crawl-delay wins, and waiting for a turn costs none of the deadli
   expect(spanOf(site)).toBeGreaterThan(5.5 * 600);
 });
 
+test('with the rate lifted, Crawl-delay still parts the first page from robots.txt', async () => {
+  const site = await serveSite({ '/robots.txt': 'User-agent: *\nCrawl-delay: 2', '/': article('Home') });
+  await crawlSite(site.url(), { rate: 0, noSitemap: true });
+  expect(site.requests[1].at - site.requests[0].at).toBeGreaterThan(1000);
+});
+
 test('Retry-After rests the whole host', async () => {
   let refusedAt = 0;
   const site = await serveSite({
