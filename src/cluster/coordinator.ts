@@ -4,7 +4,7 @@ import { serialize } from 'node:v8';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { SitemillError } from '../errors.js';
-import { CookieJar } from '../fetch/cookie-jar.js';
+import type { CookieJar } from '../fetch/cookie-jar.js';
 import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
 import { connectRedis, redisName } from './connection.js';
 import { CookieLedger } from './cookies.js';
@@ -55,7 +55,7 @@ export class Coordinator implements Visitor {
     url: string,
     settings: CrawlSettings,
     notify: (message: string) => void,
-    jar = new CookieJar(settings.access.cookies),
+    jar: CookieJar,
   ): Promise<Coordinator> {
     const coordinator = new Coordinator(
       await connectRedis(url),

@@ -149,7 +149,7 @@ class Run {
     const settings = { options, access, assetFolder: ASSET_FOLDER };
     if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client }, this.pool);
     const { Coordinator } = await import('../cluster/coordinator.js');
-    return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message));
+    return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message), client.cookies);
   }
 
   private async announce(record: PageRecord | undefined): Promise<void> {

@@ -102,6 +102,20 @@ describe.skipIf(lacksRedis)('--redis', () => {
     expect(summary).toMatchObject({ pages: 13, failed: 0 });
   });
 
+  test('a cookie that a worker was given opens the sitemap for the coordinator', async () => {
+    const redis = await startRedis();
+    await startWorker(redis.url);
+    const site = await serveSite({
+      '/': { headers: { 'set-cookie': 'visitor=1' }, body: article('Home') },
+      '/sitemap.xml': ({ headers }) =>
+        headers.cookie === 'visitor=1'
+          ? `<urlset><url><loc>${site.url('/orphan')}</loc></url></urlset>`
+          : { status: 403 },
+      '/orphan': article('Orphan'),
+    });
+    expect((await crawlSite(site.url(), { redis: redis.url })).exported).toEqual(['/', '/orphan']);
+  });
+
   test("a question that is lost with the coordinator's connection does not tie up the worker", async () => {
     const redis = await startRedis();
     const relay = await startRelay(redis.url);
