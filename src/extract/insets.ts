@@ -131,22 +131,27 @@ class Insets {
  */
 export function settleInsets(choice: Choice, page: PageStatistics): void {
   const { blocks, boxes } = choice.layout;
-  const surroundings = new Surroundings(choice, page);
+  const keptSize = choice.keptSize();
   const opensWidget = (at: number): boolean => (choice.contextOf(at) & Role.heading) !== 0 && headsWidget(blocks[at]!);
+  // Most pages of a manual need neither.
+  let surroundings: Surroundings | undefined;
   let insets: Insets | undefined;
   let [settledEnd, widgetEnd, gapEnd] = [0, 0, 0];
   for (let at = 1; at < boxes.length; at++) {
     const box = boxes[at]!;
     if (box.end <= settledEnd || box.start <= page.title || box.context & NEVER_INSET) continue;
-    const [size, kept] = [page.size.within(box), surroundings.kept.within(box)];
+    const size = page.size.within(box);
+    const kept = keptSize.within(box);
     if (size - kept < LEAST_WORD_SIZE) continue;
-    const place = surroundings.placeOf(at);
-    const isNamed = isNamedAsWidget(box) || opensWidget(box.start) || opensWidget(place?.start ?? box.start);
+    const isNamed =
+      isNamedAsWidget(box) || opensWidget(box.start) || (box.start > page.title + 1 && opensWidget(box.start - 1));
     if (isNamed && kept < size / 2) widgetEnd = Math.max(widgetEnd, box.end);
     const isWidget = isNamed || box.end <= widgetEnd;
-    const wrapsPage = kept > surroundings.kept.all / 2 && page.linkSize.within(box) > MAX_FORM_LINK_SIZE;
+    const wrapsPage = kept > keptSize.all / 2 && page.linkSize.within(box) > MAX_FORM_LINK_SIZE;
     const isForm = box.roles & Role.form && !wrapsPage;
-    if (!place || (isWidget && !isForm)) continue;
+    if (isWidget && !isForm) continue;
+    const place = (surroundings ??= new Surroundings(choice, page, keptSize)).placeOf(at);
+    if (!place) continue;
     insets ??= new Insets(choice, page);
     if (isForm) {
       insets.settleForm(box, place, isWidget);

@@ -27,7 +27,6 @@ export interface Place {
 
 /** Tells which boxes stand inside the content that has been chosen so far. */
 export class Surroundings {
-  readonly kept: Totals;
   /** For each box, the nearest ancestor that holds other kept text. */
   private readonly hosts: Int32Array;
   /** For each block, the last text before it that is no mere heading, and the first text from it on. */
@@ -37,9 +36,9 @@ export class Surroundings {
   constructor(
     private readonly choice: Choice,
     private readonly page: PageStatistics,
+    private readonly kept: Totals,
   ) {
     const { blocks, boxes } = choice.layout;
-    const kept = (this.kept = choice.keptSize());
     const hosts = (this.hosts = new Int32Array(boxes.length));
     for (let at = 1; at < boxes.length; at++) {
       const { parent } = boxes[at]!;

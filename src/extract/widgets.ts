@@ -13,7 +13,7 @@ const hasPleaWord = anyOf('newsletter newsletters subscribe unsubscribe inbox pr
 /** "nav", "menu" and "promo" are left out: authors' cards bear those names too. */
 const hasWidgetName = anyOf(
   `${TEASER_WORDS} share sharing social subscribe advert ad ads cookie cookies feedback search pagination pager
-  prev breadcrumb breadcrumbs sidebar footer bio byline meta tags`,
+  prev breadcrumb breadcrumbs sidebar sphinxsidebar footer navfooter bio byline meta tags`,
   Seed.name,
 );
 
