@@ -16,15 +16,7 @@ const MAX_SHORT_TEXTS = 6;
 /** Some frameworks wrap the whole page in a form. It holds most of the content, and more links than this. */
 const MAX_FORM_LINK_SIZE = 20;
 /** The score that each kind of inset needs. The less its markup says, the more the model has to agree. */
-const LEAST_SCORE = {
-  describedCards: 0.1,
-  list: 0.08,
-  text: 0.15,
-  namedText: 0.2,
-  cards: 0.25,
-  link: 0.25,
-  closingCards: 0.2,
-};
+const LEAST_SCORE = { describedCards: 0.1, list: 0.08, text: 0.15, namedText: 0.2, cards: 0.25, link: 0.25 };
 /** "CLICK HERE TO GET THE APP" */
 const SHOUT = /^[^\p{Ll}\p{Lo}]*$/u;
 /** The lexicon's score for "Sign up for our newsletter" lies below the first, and for most prose above the second. */
@@ -39,7 +31,6 @@ class Insets {
   private readonly cells: Totals;
   private readonly addresses: Totals;
   private readonly grids: Uint8Array;
-  private readonly isArticle: boolean;
 
   constructor(
     private readonly choice: Choice,
@@ -55,7 +46,6 @@ class Insets {
     this.cells = total((at) => (choice.contextOf(at) & Role.cell ? Math.sign(textSize(at)) : 0));
     this.addresses = total((at) => +(boxes[blocks[at]!.box]!.tag === 'address'));
     this.grids = findGrids(page);
-    this.isArticle = page.head.type === 'article';
   }
 
   private wordingOf(box: Box): number {
@@ -90,24 +80,27 @@ class Insets {
     return this.isPlain(box, place);
   }
 
-  /** Cards that lead into the site. Those with pictures that close an article are teasers. */
-  private leadsOn(cards: Box, { frame, isBetween }: Place): boolean {
+  /** Cards that lead into the site. Those with a picture and no description are teasers. */
+  private leadsOn(cards: Box, { frame }: Place): boolean {
     const isDescribed = this.isDescribed(cards);
     // A menu has headings over links too, and no sentences.
     if (frame & ~(Role.namedFrame | (isDescribed ? Role.navigation : 0))) return false;
-    if (this.page.media.within(cards) > 0 && (!isDescribed || (this.isArticle && !isBetween))) return false;
-    const score = this.choice.scoreOf(cards);
-    if (this.isArticle && !isBetween) return score > LEAST_SCORE.closingCards;
-    return score > (isDescribed ? LEAST_SCORE.describedCards : LEAST_SCORE.cards);
+    if (this.page.media.within(cards) > 0 && !isDescribed) return false;
+    return this.choice.scoreOf(cards) > (isDescribed ? LEAST_SCORE.describedCards : LEAST_SCORE.cards);
   }
 
   /** Opening hours, a notice, a list of links or a download: too short or too linked for the model. */
-  private isPlain(box: Box, { start, frame, isBetween }: Place): boolean {
-    const { page, isArticle } = this;
+  private isPlain(box: Box, { start, frame, isBetween, isUnderTitle }: Place): boolean {
+    const { page } = this;
+    const isArticle = page.head.type === 'article';
+
     if (frame & ~Role.aside || box.roles & Role.heading || page.controls.within(box) > 0) return false;
     const score = this.choice.scoreOf(box);
-    // A list of links that ends an article, or has no heading, is mostly tags or teasers.
-    if (box.roles & Role.list) return (isBetween || (start < box.start && !isArticle)) && score > LEAST_SCORE.list;
+    const isHeaded = start < box.start;
+    // Under an article's title stand its byline, date and buttons.
+    if (isArticle && isUnderTitle && !(isHeaded && box.roles & Role.list)) return false;
+    // A list of links that ends the content with no heading is mostly tags or teasers.
+    if (box.roles & Role.list) return (isBetween || isHeaded) && score > LEAST_SCORE.list;
     const isNamed = box.tokens.length > 1;
     if (page.media.within(box) > 0 || (isNamed && this.wordingOf(box) < PLEA_WORDING)) return false;
     if (page.linkSize.within(box) === 0) return score > (isNamed ? LEAST_SCORE.namedText : LEAST_SCORE.text);

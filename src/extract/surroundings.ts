@@ -17,10 +17,12 @@ export interface Place {
   readonly keptShare: number;
   /** It shares its parent with kept text. */
   readonly isSibling: boolean;
-  /** Kept text stands right before and after it. */
+  /** The content goes on after it. */
   readonly isBetween: boolean;
   /** It stands in the content's body or closes it. False where it only follows kept text. */
   readonly isInBody: boolean;
+  /** No text but headings stands between the title and it. */
+  readonly isUnderTitle: boolean;
   /** Nothing but the title is kept around it. */
   readonly isAlone: boolean;
 }
@@ -58,20 +60,21 @@ export class Surroundings {
     const box = choice.layout.boxes[index]!;
     const host = choice.layout.boxes[this.hosts[index]!]!;
     const [previous, next] = [this.before[box.start]!, this.after[box.end]!];
-    // Under an article's title stand its byline, date and buttons.
-    if (previous === page.title && page.head.type === 'article' && !(box.roles & Role.form)) return undefined;
     if (previous < 0 || choice.contextOf(previous) & ~box.context & Role.main) return undefined;
     const follows = choice.keep[previous] === 1;
-    const isBetween = follows && choice.keep[next] === 1 && previous >= host.start && next < host.end;
-    const isInBody = isBetween || ((follows || kept.between(box.end, host.end) > 0) && this.isBody(host, box));
+    const isTight = follows && choice.keep[next] === 1 && previous >= host.start && next < host.end;
+    const goesOn = kept.between(box.end, host.end) > 0;
+    const isInBody = isTight || ((follows || goesOn) && this.isBody(host, box));
+    const isBetween = isInBody && goesOn;
     const isSibling = this.hosts[index] === box.parent;
-    const isAlone = previous === page.title && kept.all === kept.within(box) + kept.between(previous, box.start);
+    const isUnderTitle = previous === page.title;
+    const isAlone = isUnderTitle && kept.all === kept.within(box) + kept.between(previous, box.start);
     if (!isInBody && !(follows && (isAlone || isSibling || host.context & LANDMARK))) return undefined;
     const frame = box.context & ~host.context & FRAME;
     const isHeaded = box.start > Math.max(previous + 1, host.start) && choice.contextOf(box.start - 1) & Role.heading;
     const start = isHeaded ? box.start - 1 : box.start;
     const keptShare = kept.within(box) / page.size.within(box);
-    return { start, frame, keptShare, isSibling, isBetween, isInBody, isAlone };
+    return { start, frame, keptShare, isSibling, isBetween, isInBody, isUnderTitle, isAlone };
   }
 
   private isBody(host: Box, box: Box): boolean {

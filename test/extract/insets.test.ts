@@ -13,6 +13,7 @@ const site = (type: string, main: string, head = '') => `<!doctype html><title>R
 const inArticle = (fragment: string) => site('article', paragraphs(8) + fragment + paragraphs(7, 8));
 const PAGES = {
   'the middle of an article': inArticle,
+  'the end of an article': (fragment: string) => site('article', paragraphs(14) + fragment),
   'the end of a landing page': (fragment: string) => site('website', paragraphs(9) + fragment),
   'a manual': (fragment: string) =>
     site('website', paragraphs(2) + fragment, '<meta name="generator" content="mkdocs">'),
@@ -40,6 +41,7 @@ const INSETS = {
     '<div class="contact-details"><h3>Visit us</h3><address>4 Weir Lane, Stroud</address><p>Tel. 01453 000111</p></div>',
   'linked cards': `<h2>Start here</h2><div class="card-grid">${linkedCards('card')}</div>`,
   'cards that are named like a menu': `<div class="nav-grid">${linkedCards('nav-card')}</div>`,
+  'cards with pictures': `<div class="cards">${linkedCards('card').replaceAll('<h3>', '<img src="/i.png"><h3>')}</div>`,
   'cards in a <nav>': `<nav>${linkedCards('card')}</nav>`,
   'cards with their own header and footer': `<div class="cards">${cards((a, b) => `<div class="card"><header><h3>${a}</h3></header><p>${b}</p><footer><a href="/${a}">Open the guide</a></footer></div>`)}</div>`,
   'opening hours': '<fieldset><legend>Opening hours</legend>Saturday 9 to 5</fieldset>',
