@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { matchesOf } from '../html/cheerio.js';
-import { faultInWaitSelector } from './wait-selector.js';
 
 /** What the flags, the help and the option reference need to know beyond an option's type. */
 export interface OptionNotes {
@@ -56,11 +55,6 @@ function compiles(selector: string): boolean {
     return false;
   }
 }
-
-export const waitSelector = z.string().superRefine((selector, context) => {
-  const fault = faultInWaitSelector(selector);
-  if (fault) context.addIssue(`"${selector}" is not a selector: ${fault}`);
-});
 
 // The message never quotes the line, which may hold a secret.
 const headerLine = z.string().regex(/^\s*[\w!#$%&'*+.^`|~-]+\s*:[\t -~\xa0-\xff]*$/, 'must look like "Name: value"');

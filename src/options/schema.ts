@@ -1,16 +1,6 @@
 import * as z from 'zod';
 import { version } from '../version.js';
-import {
-  cssSelector,
-  flag,
-  headerLines,
-  oneOrMany,
-  option,
-  proxyUrl,
-  redisUrl,
-  waitSelector,
-  webUrl,
-} from './fields.js';
+import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, redisUrl, webUrl } from './fields.js';
 
 export const DEFAULT_MAX_PAGES = 10_000;
 const DAY_SECONDS = 86_400;
@@ -44,7 +34,7 @@ export const fetchOptions = z.strictObject({
 /** When and how Chromium is used. */
 export const renderOptions = z.strictObject({
   render: option(z.enum(['auto', 'always', 'never']).default('auto'), 'MODE', 'Use Chromium: auto, always or never'),
-  waitFor: option(waitSelector.optional(), 'SELECTOR', 'Render, and capture once this element appears'),
+  waitFor: option(z.string().min(1).optional(), 'SELECTOR', 'Render, and capture once this element appears'),
   browser: option(z.string().min(1).optional(), 'PATH', "The browser's executable; else SITEMILL_BROWSER, or a search"),
 });
 

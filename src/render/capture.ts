@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import type { Warning } from '../model.js';
+import { hasMatch } from './has-match.js';
 import { plainMessageOf } from './launch.js';
 import { lostShare, wordsIn } from './lost-share.js';
 import type { Task } from './page/agent.js';
@@ -85,7 +86,7 @@ export class Capture {
   }
 
   private async waitFor(selector: string): Promise<void> {
-    while ((await this.frame.locator(`css=${selector}`).count()) === 0 && !this.redirect()) {
+    while (!(await hasMatch(this.frame, selector)) && !this.redirect()) {
       if (this.isLate()) return void this.losses.add(`Nothing matched --wait-for ${selector}`);
       await sleep(SELECTOR_PAUSE_MS);
     }

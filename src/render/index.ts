@@ -22,7 +22,7 @@ export class Renderer {
     return (await this.findPool()) !== undefined;
   }
 
-  /** Rejects only on abort, and when the browser setting is wrong. */
+  /** Rejects only on abort, and when the browser or `waitFor` setting is wrong. */
   async render(request: RenderRequest): Promise<RenderResult> {
     const pool = await this.findPool();
     if (!pool) return { kind: 'failed', reason: 'no-browser', detail: missingBrowser(this.settings) };

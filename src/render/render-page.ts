@@ -1,5 +1,6 @@
 import { Capture, type CapturePlan } from './capture.js';
 import { until } from '../deadline.js';
+import { SitemillError } from '../errors.js';
 import { plainMessageOf } from './launch.js';
 import type { Tab } from './tab.js';
 import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
@@ -13,7 +14,10 @@ export interface Attempt {
   readonly isSound: boolean;
 }
 
-/** Renders one page in `tab`, within its deadline whatever the page or the browser does. Rejects only on abort. */
+/**
+ * Renders one page in `tab`, within its deadline whatever the page or the browser does.
+ * Rejects only on abort, and for a wrong `waitFor`.
+ */
 export async function renderPage(
   tab: Tab,
   request: RenderRequest,
@@ -38,6 +42,7 @@ export async function renderPage(
     return { result, isSound: true };
   } catch (error) {
     request.signal?.throwIfAborted();
+    if (error instanceof SitemillError) throw error;
     if (deadline.aborted) {
       const detail = `The page did not finish in the browser within ${request.timeoutMs / 1000} s; a script may be stuck`;
       return { result: draft ?? { kind: 'failed', reason: 'timeout', detail }, isSound: false };
