@@ -1,5 +1,7 @@
 import type { Database, Statement } from 'better-sqlite3';
 
+const BATCH_ROWS = 200;
+
 /** Runs SQL on one database, preparing each statement once. */
 export class Sql {
   private readonly statements = new Map<string, Statement>();
@@ -34,9 +36,9 @@ export class Sql {
    */
   *scan<Row extends { key: string }>(source: string, ...values: unknown[]): Generator<Row> {
     for (let after = ''; ;) {
-      const batch = this.rows<Row>(`${source} ORDER BY key LIMIT 200`, ...values, after);
-      if (batch.length === 0) return;
+      const batch = this.rows<Row>(`${source} ORDER BY key LIMIT ${BATCH_ROWS}`, ...values, after);
       yield* batch;
+      if (batch.length < BATCH_ROWS) return;
       after = batch.at(-1)!.key;
     }
   }

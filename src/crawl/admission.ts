@@ -114,7 +114,7 @@ export class Admission {
         continue;
       }
       const refusal = this.refusalOf(url, place);
-      this.queue.put(url, refusal ? 'refused' : 'waiting', place);
+      this.queue.put(url, refusal ? 'refused' : 'waiting', place, entry);
       if (refusal) this.recordRefusal(url, place, refusal);
     }
   }
@@ -122,7 +122,7 @@ export class Admission {
   /** Returns the offers that follow from the better place. */
   private move(entry: Entry, place: Place): [string, Place][] {
     const { url, state } = entry;
-    this.queue.put(url, state, place);
+    this.queue.put(url, state, place, entry);
     const record =
       state === 'done' && (place.depth < entry.depth || place.foundOn !== entry.foundOn) && this.store.records.get(url);
     if (!record || record.run !== this.store.run) return [];

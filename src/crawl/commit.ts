@@ -58,7 +58,7 @@ function distinctHops({ hops, url }: Outcome): Hop[] {
 function claim(url: string, place: Place, { queue, admission }: CrawlState): boolean {
   const entry = queue.get(url);
   if (entry?.state === 'done') admission.offer(url, place);
-  else queue.put(url, 'done', entry ? bestOf(entry, place) : place);
+  else queue.put(url, 'done', entry ? bestOf(entry, place) : place, entry);
   return entry?.state !== 'done';
 }
 

@@ -52,9 +52,9 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
   if (options.retryFailed) {
     for (const { key, status, depth = 0, foundOn = null, chain = 0 } of store.records.scan('all')) {
       const isRetried = status === 'failed' && !state.scope.refusalOf(new URL(key));
-      queue.put(key, isRetried ? 'waiting' : 'done', { ...START, depth, foundOn, chain });
+      queue.put(key, isRetried ? 'waiting' : 'done', { ...START, depth, foundOn, chain }, undefined);
     }
   }
-  for (const { task } of outcomes) queue.put(task.url, 'waiting', START);
+  for (const { task } of outcomes) queue.put(task.url, 'waiting', START, queue.get(task.url));
   return outcomes.map((outcome) => commit(outcome, state));
 }

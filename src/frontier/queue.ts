@@ -48,8 +48,10 @@ export class Queue {
     return this.sql.row<Entry>('SELECT * FROM queue WHERE url = ?', url);
   }
 
-  put(url: string, state: Entry['state'], { depth, foundOn, chain, byScriptOf, lastmod }: Place): void {
-    this.recount(this.get(url)?.state, state);
+  /** @param known the URL's entry as it stands, if it has one. */
+  put(url: string, state: Entry['state'], place: Place, known: Entry | undefined): void {
+    const { depth, foundOn, chain, byScriptOf, lastmod } = place;
+    this.recount(known?.state, state);
     this.sql.run(
       `INSERT INTO queue (url, state, depth, foundOn, chain, byScriptOf, lastmod) VALUES (?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET (state, depth, foundOn, chain, byScriptOf, lastmod) =
