@@ -234,6 +234,13 @@ test('keeps the first view when a press replaces it', async () => {
 test.each([
   ['GET', '/items?page=2', '', true],
   ['GET', '/logout', '', false],
+  ['GET', '/user/auto-logout', '', false],
+  ['GET', '/autologout_ajax_logout', '', false],
+  ['GET', '/index.php?logout=1', '', false],
+  ['GET', '/auth?action=signOut', '', false],
+  ['GET', '/index.php?task=user.logout&id=1', '', false],
+  ['GET', '/docs/single-logout.md', '', true],
+  ['GET', '/search?q=logout', '', true],
   ['GET', '/item?action=delete', '', false],
   ['POST', '/1/indexes/docs/query', '{}', true],
   ['POST', '/admin-ajax.php', 'action=load_more_posts&page=2', true],
