@@ -56,6 +56,27 @@ test.each([
   expect(page.warnings).toEqual([]);
 });
 
+test('keeps a figure that a timer only updates', async () => {
+  const page = await renderWith(`slot.textContent = '9 online'; await wait(25000); slot.textContent = '837 online'`);
+  expect(page.text).toBe(`${OPENING} 9 online`);
+});
+
+test('keeps short values that take the place of many notices', async () => {
+  const page = await renderWith(
+    `await wait(25000); add('<p>Loading…</p>'.repeat(8)); await wait(1000);
+    for (const cell of [...main.children].slice(2)) cell.textContent = '4'`,
+  );
+  expect(page.text).toBe(AS_SENT + ' 4'.repeat(8));
+});
+
+test('writes nothing twice when each timer draws the whole page anew', async () => {
+  const page = await renderWith(
+    `const sent = main.innerHTML; const draw = (more) => (main.innerHTML = sent + more);
+    setTimeout(() => draw('<p class="toast">Hello</p>'), 25000); setTimeout(() => draw('<p>${PASSAGE}</p>'), 26000)`,
+  );
+  expect(page.text).toBe(`${AS_SENT} ${PASSAGE}`);
+});
+
 test('presses a late "load more" whose batches are late too', async () => {
   const page = await renderWith(
     `await wait(25000); add('<ul><li>Item 1</ul><button id="more">Load more</button>'); let count = 1;
@@ -76,6 +97,11 @@ test.each([
   ['a pop-up', `await wait(25000); ${POP_UP}`],
   ['a dialog', `await wait(25000); add('<dialog>${PASSAGE}</dialog>'); main.lastChild.showModal()`],
   ['a message that goes again', `await wait(25000); add('<p>Welcome</p>'); await wait(2000); main.lastChild.remove()`],
+  ['a time-out that nobody cleared', `await wait(25000); add('<p>Failed to load the comments.</p>')`],
+  ['an error in place of a label', `await wait(25000); slot.textContent = 'Error: no answer from the server'`],
+  ['a gate', `await wait(25000); add('<p>Create a free account to continue reading.</p>')`],
+  ['a status message', `await wait(25000); add('<p role="status">Anna has just bought rye</p>')`],
+  ['one label for another', `await wait(25000); slot.textContent = 'Later'`],
   ['a removal', `await wait(25000); slot.remove()`],
   ['a carousel on an interval', `${SLIDES} setInterval(turn, 25000)`],
   ['a carousel on a chain', `${SLIDES} for (;;) { await wait(25000); turn(); }`],
@@ -113,6 +139,18 @@ test('ends no session on the server', async () => {
 
 test.each([
   ['replaces the content', `await wait(25000); main.textContent = '${PASSAGE}'`],
+  [
+    'puts a longer plea in its place',
+    `await wait(25000); main.firstChild.remove(); add('<p>${'Members get every story. '.repeat(12)}</p>')`,
+  ],
+  [
+    'removes it, and then adds a line',
+    `await wait(25000); main.firstChild.remove(); await wait(400); add('<p>For members only</p>')`,
+  ],
+  [
+    'removes it, and another draws the page anew',
+    `setTimeout(() => (main.innerHTML = slot.outerHTML), 25000); setTimeout(() => (main.innerHTML += '<p>Tea</p>'), 26000)`,
+  ],
   ['adds to it without end', `setInterval(() => add('<p>${PASSAGE}</p>'), 25000)`],
 ])('says so when a timer %s', async (_, script) => {
   const page = await renderWith(script);

@@ -61,7 +61,7 @@ export function createAgent(parts: typeof PAGE_PARTS): Agent {
   const controls = parts.createControls(tree, placeholders, places);
   const tabs = parts.createTabs(tree, controls, placeholders, serializer, markup);
   const expansion = parts.createExpansion({ tree, changes, controls, serializer, scrolling, tabs, report });
-  const [journal, effects] = [parts.createJournal(tree), parts.createEffects(tree, places)];
+  const [journal, effects] = [parts.createJournal(tree), parts.createEffects(tree, places, placeholders)];
   const lateContent = parts.createLateContent({ timers, journal, effects, listeners, serializer, report });
   const routeTest = parts.createRouteTest(tree, listeners);
 

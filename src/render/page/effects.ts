@@ -1,3 +1,4 @@
+import type { Placeholders } from './placeholders.js';
 import type { Places } from './places.js';
 import type { Tree } from './tree.js';
 
@@ -10,6 +11,8 @@ export interface Effect {
   /** The words that the content gained. */
   readonly gained: string[];
   readonly lost: string[];
+  /** The lost words, less those of buttons and of notices to wait. */
+  readonly displaced: string[];
   /** The gain is a message to the visitor, such as the end of a session. */
   readonly isNotice: boolean;
   readonly popUps: Element[];
@@ -21,16 +24,23 @@ export interface Effects {
 }
 
 /** Tells new content from pop-ups, slides and notices. */
-export function createEffects(tree: Tree, { isInContent, namesOf }: Places): Effects {
+export function createEffects(tree: Tree, { isInContent, namesOf }: Places, { saysWait }: Placeholders): Effects {
   const POP_UP_NAME = /pop-?(up|over)|modal|overlay|lightbox|toast|snackbar|newsletter|subscribe|promo|advert|cookie/i;
   const SLIDES_NAME = /carousel|slider|slide-?show|swiper|rotator|marquee|(?<!s)ticker/i;
+  const MESSAGE_BOX = '[role=alert], [role=status]';
   const LOWEST_FLOATING_LAYER = 100;
   const NOTICE =
     /session (has |is |will |about to |be )*(expir|end|tim)|timed out|inactivity|still (there|here)|(logg|sign)(ed|ing)( you)? (out|off)|(log|sign) ?in again|redirecting|be redirected|went wrong|try again|taking (too )?long|our newsletter|sitzung.{0,20}abgelaufen|session.{0,10}expiré|ses(ión|são).{0,10}(expir|caduc)/i;
+  /** A time-out that nobody cleared, or a gate. */
+  const SETBACK =
+    /^\s*error\b|(request|connection|network) (time-?out|error|failed)|error (has )?occurred|(failed to|unable to|could not|couldn.t) (be )?(load|fetch|connect)|(refresh|reload) (the|this) page|ad.?blocker|(continue|keep) reading (this|with)|to (continue|keep) reading|free articles/i;
   const LONGEST_NOTICE = 300;
 
   const wordsOf = (texts: string[]): string[] => texts.flatMap((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
   const elementOf = (node: Node): Element | null => (node instanceof Element ? node : tree.parentOf(node));
+
+  const isStatement = ([node, text]: [Node, string]): boolean =>
+    !saysWait(text.trim()) && !elementOf(node)?.closest('button, [role=button]');
 
   function view(): View {
     const shown = new Map<Node, string>();
@@ -69,7 +79,8 @@ export function createEffects(tree: Tree, { isInContent, namesOf }: Places): Eff
 
     return (before, after) => {
       const come = [...after].filter(([node, text]) => before.get(node) !== text);
-      const gone = wordsOf([...before].filter(([node, text]) => after.get(node) !== text).map(([, text]) => text));
+      const left = [...before].filter(([node, text]) => after.get(node) !== text);
+      const gone = wordsOf(left.map(([, text]) => text));
       const popUps = new Set<Element>();
       const content = come.filter(([node]) => {
         const element = elementOf(node);
@@ -80,13 +91,14 @@ export function createEffects(tree: Tree, { isInContent, namesOf }: Places): Eff
       const allWords = wordsOf(come.map(([, text]) => text));
       const texts = content.map(([, text]) => text);
       const message = texts.join(' ').replace(/\s+/g, ' ');
-      const isAlert = content.length > 0 && content.every(([node]) => elementOf(node)?.closest('[role=alert]'));
+      const isAlert = content.length > 0 && content.every(([node]) => elementOf(node)?.closest(MESSAGE_BOX));
       const lost = without(gone, allWords);
       return {
         isSeen: lost.length > 0 || allWords.length !== gone.length,
         gained: without(wordsOf(texts), gone),
         lost,
-        isNotice: message.length <= LONGEST_NOTICE && (isAlert || NOTICE.test(message)),
+        displaced: without(wordsOf(left.filter(isStatement).map(([, text]) => text)), allWords),
+        isNotice: message.length <= LONGEST_NOTICE && (isAlert || NOTICE.test(message) || SETBACK.test(message)),
         popUps: [...popUps],
       };
     };
@@ -96,7 +108,7 @@ export function createEffects(tree: Tree, { isInContent, namesOf }: Places): Eff
     let shown = view();
     const judge = judgeFrom(shown);
     return (wasEdited) => {
-      if (!wasEdited) return { isSeen: false, gained: [], lost: [], isNotice: false, popUps: [] };
+      if (!wasEdited) return { isSeen: false, gained: [], lost: [], displaced: [], isNotice: false, popUps: [] };
       const before = shown;
       shown = view();
       return judge(before, shown);

@@ -22,7 +22,8 @@ export function createJournal(tree: Tree): Journal {
     if (isRecording) watch(root);
   });
 
-  function undoOne(edit: MutationRecord): void {
+  /** @param rebuilt The parents whose children an edit that stays has replaced. The old ones would stand there twice. */
+  function undoOne(edit: MutationRecord, rebuilt: Set<Node>): void {
     const { target, oldValue, attributeName, attributeNamespace, nextSibling } = edit;
     if (edit.type === 'characterData') target.nodeValue = oldValue;
     if (attributeName && target instanceof Element) {
@@ -30,7 +31,10 @@ export function createJournal(tree: Tree): Journal {
       else if (attributeNamespace) target.setAttributeNS(attributeNamespace, attributeName, oldValue);
       else target.setAttribute(attributeName, oldValue);
     }
-    for (const node of edit.addedNodes) if (node.parentNode === target) target.removeChild(node);
+    const added = [...edit.addedNodes].filter((node) => node.parentNode === target);
+    if (added.length === 0 && edit.addedNodes.length > 0) rebuilt.add(target);
+    for (const node of added) target.removeChild(node);
+    if (rebuilt.has(target)) return;
     const place = nextSibling?.parentNode === target ? nextSibling : null;
     for (const node of edit.removedNodes) if (!node.parentNode) target.insertBefore(node, place);
   }
@@ -44,7 +48,8 @@ export function createJournal(tree: Tree): Journal {
     undo(undone) {
       isRecording = false;
       observer.disconnect();
-      undone.toReversed().forEach(undoOne);
+      const rebuilt = new Set<Node>();
+      for (const edit of undone.toReversed()) undoOne(edit, rebuilt);
     },
   };
 }

@@ -39,10 +39,13 @@ export function createLateContent({ timers, journal, effects, listeners, seriali
   const HORIZON_MS = 30_000;
   const MAX_RUNS = 200;
   const IDLE_RUNS_OF_A_POLL = 2;
-  /** In letters: what new content may replace without being much longer, and what is more than a status line. */
-  const LONGEST_STAND_IN = 30;
+  /** In letters: what is more than a label, and what is more than a status line. */
+  const LONGEST_LABEL = 30;
   const SHORTEST_PASSAGE = 60;
-  const GROWTH_OF_A_REPLACEMENT = 2;
+  /** How much longer than the text that it replaces new content is. A paywall's plea may be longer than what it hides. */
+  const GROWTH_OVER_A_LINE = 2;
+  const GROWTH_OVER_A_PASSAGE = 8;
+  const KEPT_AS_IT_STOOD = 'A timer changes the content later; the page was kept as it first stood';
   const met = new WeakSet<Timer>();
   const now = Date.now.bind(Date);
   let skippedMs = 0;
@@ -52,9 +55,17 @@ export function createLateContent({ timers, journal, effects, listeners, seriali
   const sizeOf = (words: string[]): number => words.join('').length;
   const grows = ({ gained, lost }: Effect): boolean => gained.length > lost.length;
 
-  function addsContent({ gained, lost }: Effect): boolean {
-    const isReplacement = sizeOf(lost) > LONGEST_STAND_IN;
-    return gained.length > 0 && (!isReplacement || sizeOf(gained) >= sizeOf(lost) * GROWTH_OF_A_REPLACEMENT);
+  function addsContent({ gained, displaced }: Effect): boolean {
+    const [gain, loss] = [sizeOf(gained), sizeOf(displaced)];
+    // One figure for another is a counter or a clock.
+    if (gain === 0 || (/^\d+$/.test(gained.join('')) && /\d/.test(displaced.join('')))) return false;
+    return gain >= loss * (loss < SHORTEST_PASSAGE ? GROWTH_OVER_A_LINE : GROWTH_OVER_A_PASSAGE);
+  }
+
+  /** Whether the page as a whole lost no more than its new content accounts for. Not every edit can be taken back. */
+  function isSound(outcome: Effect, kept: Run[]): boolean {
+    const replaced = kept.filter(addsContent).flatMap(({ displaced }) => displaced);
+    return sizeOf(outcome.displaced) <= sizeOf(replaced) + LONGEST_LABEL || addsContent(outcome);
   }
 
   /** Runs a timer, then those that it sets, and so on. Returns the runs, and the kinds that would have gone on. */
@@ -114,8 +125,7 @@ export function createLateContent({ timers, journal, effects, listeners, seriali
 
     const isMissed = (run: Run): boolean =>
       single.includes(run) ? !addsContent(run) : run.lost.length === 0 && !kept.includes(run);
-    if (runs.some((run) => sizeOf(run.gained) >= SHORTEST_PASSAGE && isMissed(run)))
-      report.doubt('A timer changes the content later; the page was kept as it first stood');
+    if (runs.some((run) => sizeOf(run.gained) >= SHORTEST_PASSAGE && isMissed(run))) report.doubt(KEPT_AS_IT_STOOD);
     return kept;
   }
 
@@ -132,22 +142,26 @@ export function createLateContent({ timers, journal, effects, listeners, seriali
   }
 
   function* bringForward(): Steps<boolean> {
+    const outcome = effects.watch();
     const observe = observer();
     // A debounced function looks at the clock before it acts.
     Date.now = () => now() + skippedMs;
     const unwanted: Run[] = [];
-    let hasGained = false;
+    const wanted: Run[] = [];
     for (const timer of candidates().sort((a, b) => a.delay - b.delay)) {
       const { runs, endless } = yield* follow(timer, observe);
       const kept = worthKeeping(runs, endless);
-      hasGained ||= kept.length > 0;
+      wanted.push(...kept);
       unwanted.push(...runs.filter((run) => run.isSeen && !kept.includes(run)));
       for (const popUp of kept.flatMap(({ popUps }) => popUps)) serializer.replaced.set(popUp, '');
     }
     // Not before now: a framework that finds its elements gone would fail on the next timer.
     journal.undo(unwanted.flatMap(({ edits }) => edits));
     if (runsLeft < 0) report.doubt(`Only the first ${MAX_RUNS} of the page's timers were tried for late content`);
-    return hasGained;
+    if (wanted.length === 0) return false;
+    if (isSound(outcome(true), wanted)) return true;
+    report.doubt(KEPT_AS_IT_STOOD);
+    return false;
   }
 
   return { hold: () => candidates().length > 0, bringForward };

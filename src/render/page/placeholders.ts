@@ -4,6 +4,7 @@ export interface Placeholders {
   areIn(root?: Element): boolean;
   /** Whether a panel holds any text but a notice. */
   hasContent: (panel: Element | undefined) => boolean;
+  saysWait: (text: string) => boolean;
   /** Stops waiting for the present ones. */
   dismiss(): void;
   /** The words of a notice that is still shown. A spinner may be an ornament, but a notice is plain. */
@@ -56,6 +57,7 @@ export function createPlaceholders(tree: Tree): Placeholders {
   }
 
   return {
+    saysWait,
     areIn: (root) => find(root).length > 0,
     hasContent(panel) {
       const text = panel ? tree.textOf(panel) : '';
