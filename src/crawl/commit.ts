@@ -69,6 +69,8 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   const entry = queue.get(url)!;
   const lastmod = entry.lastmod ?? undefined;
   const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
+  const readReferrer = (): string =>
+    entry.foundOn && isExported(store.records.get(entry.foundOn)) ? store.records.body(entry.foundOn) : '';
 
   if (outcome.kind === 'known') return undefined;
   if (outcome.kind === 'unchanged') {
@@ -78,7 +80,10 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     const { httpStatus, checkedAt } = check;
     const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
     store.records.put(record);
-    const isRepeat = queue.countPage(url, isChained ? gistOf(store.records.body(url).slice(0, -1), url) : undefined);
+    const isRepeat = queue.countPage(
+      url,
+      isChained ? gistOf(store.records.body(url).slice(0, -1), url, readReferrer) : undefined,
+    );
     admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
     return record;
   }
@@ -100,7 +105,7 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
   store.records.setLinks(url, conversion.links);
   sampling.note(url, rendering, store.run);
-  const isRepeat = queue.countPage(url, isChained ? gistOf(conversion.markdown, url) : undefined);
+  const isRepeat = queue.countPage(url, isChained ? gistOf(conversion.markdown, url, readReferrer) : undefined);
   const scripted = rendering.scriptLinks && {
     links: new Set(rendering.scriptLinks),
     template: sampling.templateOf(url, rendering.scripts),

@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { gistOf } from '../../src/discover/gist.js';
 
 const repeats = (page: (n: number) => [markdown: string, path: string]) => {
-  const [first, second] = [3, 9].map(page).map(([markdown, path]) => gistOf(markdown, `http://site.test${path}`));
+  const [first, second] = [3, 9].map((n) => {
+    const [markdown, path] = page(n);
+    return gistOf(markdown, `http://site.test${path}`, () => page(n - 1)[0]);
+  });
   return first === second;
 };
 const from = (start: number, count: number) => Array.from({ length: count }, (_, at) => start + at);
@@ -30,6 +33,17 @@ test.each<[string, Parameters<typeof repeats>[0]]>([
     ],
   ],
   ['a count of results', (n) => [`Showing ${n}01 to ${n}20 of 150`, `/?page=${n}`]],
+  ['a counter beside a phone number', (n) => [`Call 01453 555 0199 today. Visitor 700${n} in 0.0${n}7 s`, `/day/${n}`]],
+  ['a count of results beside prices', (n) => [`${n}01 to ${n}20 of 150 under 9.99 or 19.99 each`, `/?page=${n}`]],
+  [
+    'a row of days with their month',
+    (n) => [
+      from(11, 7)
+        .map((day) => `${day}.0${n}`)
+        .join(' | '),
+      `/week/${n}`,
+    ],
+  ],
   ['the same prices', (n) => [`Day ${n}: 4.50 7.50 9.00 12.00`, `/day/${n}`]],
 ])('%s says nothing new', (_, page) => {
   expect(repeats(page)).toBe(true);
@@ -37,6 +51,7 @@ test.each<[string, Parameters<typeof repeats>[0]]>([
 
 test.each<[string, Parameters<typeof repeats>[0]]>([
   ['decimals', (n) => [`| 1.${n} | 2,${n} | 1,204.${n} | 1.204,${n} |`, `/day/${n}`]],
+  ['figures among fixed ones', (n) => [`| 1.${n} | 2.${n} | 3.${n} | 4.5 | 5.5 |`, `/day/${n}`]],
   ['whole numbers', (n) => [from(n * 1000, 5).join(' | '), `/?page=${n}`]],
   ['words', (n) => [`Chapter ${'i'.repeat(n)}`, `/${n}`]],
 ])('other %s are something new', (_, page) => {
