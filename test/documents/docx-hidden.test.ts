@@ -12,6 +12,8 @@ const table = (properties: string, row: string) =>
   `<w:tbl><w:tblPr>${properties}</w:tblPr><w:tr>${row}<w:tc>${paragraph(run('Secret'))}</w:tc></w:tr></w:tbl>`;
 const picture = (attributes = '') =>
   `<w:drawing><wp:inline><wp:docPr descr="Secret" ${attributes}/><a:graphic><a:graphicData><pic:pic><pic:blipFill><a:blip r:embed="i"/></pic:blipFill></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>`;
+const textBox = (text: string, visibility: string) =>
+  `<v:shape style="visibility:${visibility}"><v:textbox><w:txbxContent>${paragraph(run(text))}</w:txbxContent></v:textbox></v:shape>`;
 const EQUATION = '<m:oMath><m:r><m:t>Secret</m:t></m:r></m:oMath>';
 
 const PARTS = {
@@ -55,9 +57,15 @@ test.each([
   ['the mark of a footnote', paragraph(styled(VANISH, '<w:footnoteReference w:id="2"/>'))],
   ['an image in a run', paragraph(styled(VANISH, picture()))],
   ['a drawing', paragraph(styled('', picture('hidden="1"')))],
+  ['an old text box', paragraph(styled('', `<w:pict>${textBox('Secret', 'hidden')}</w:pict>`))],
   ['an equation', paragraph(EQUATION.replace('<m:t>', `<m:rPr/><w:rPr>${VANISH}</w:rPr><m:t>`))],
 ])('hidden text is left out: %s', async (_, hidden) => {
   expect(await convert(hidden + paragraph(run('Open')))).toMatchObject(leavingOut('Hidden text is left out'));
+});
+
+test('an old shape shows beside a hidden one', async () => {
+  const shapes = `<w:pict>${textBox('Secret', 'hidden')}${textBox('Open', 'visible')}</w:pict>`;
+  expect(await convert(paragraph(styled('', shapes)))).toMatchObject(leavingOut('Hidden text is left out'));
 });
 
 test('hidden text is left out of a footnote', async () => {

@@ -10,6 +10,7 @@ const PREFIXES = {
   c: `${MAIN}/drawingml/2006/chart`,
   p: `${MAIN}/presentationml/2006/main`,
   pic: `${MAIN}/drawingml/2006/picture`,
+  v: 'urn:schemas-microsoft-com:vml',
   wp: `${MAIN}/drawingml/2006/wordprocessingDrawing`,
 };
 

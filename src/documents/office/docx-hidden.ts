@@ -30,9 +30,8 @@ function vanishOf(holder: Xml | undefined): boolean | undefined {
 function isHiddenObject(part: Xml): boolean {
   const drawing = child(part, 'Choice', 'drawing') ?? part;
   if (drawing.name === 'drawing') return drawing.children.some(isHiddenShape);
-  return (
-    part.name === 'pict' && part.children.some(({ attributes }) => /visibility:\s*hidden/.test(attributes.style ?? ''))
-  );
+  // Only the old shapes of VML have a style attribute. One picture may hold several.
+  return /visibility:\s*hidden/.test(part.attributes.style ?? '');
 }
 
 /** Finds hidden text, hidden drawings and tracked deletions, in the order of the source. */
