@@ -8,6 +8,24 @@ const OWN_RIGHT_SCORE = 0.9;
 /** Where authors say the same thing twice on purpose. */
 const MAY_REPEAT = Role.heading | Role.table | Role.code | Role.quote | Role.panel;
 
+/** Returns a test of whether two equal blocks stand in the same setting. An author repeats a passage in another. */
+function compareSettings(choice: Choice): (earlier: number, later: number) => boolean {
+  const { blocks } = choice.layout;
+  const texts = blocks.flatMap(({ words }, at) => (words > 0 && !(choice.contextOf(at) & Role.hidden) ? at : []));
+  const settings = new Map<number, { heading?: number; before?: number; after?: number }>();
+  let heading: number | undefined;
+  texts.forEach((at, place) => {
+    if (choice.contextOf(at) & Role.heading) heading = at;
+    settings.set(at, { heading, before: texts[place - 1], after: texts[place + 1] });
+  });
+  const areEqual = (a?: number, b?: number): boolean => blocks[a ?? -1]?.hash === blocks[b ?? -1]?.hash;
+  return (earlier, later) => {
+    const [a, b] = [settings.get(earlier), settings.get(later)];
+    if (!a || !b || !areEqual(a.heading, b.heading)) return false;
+    return a.after === later || areEqual(a.before, b.before) || areEqual(a.after, b.after);
+  };
+}
+
 /**
  * Drops the weaker copy of a passage that two parts of the template both show, such as one for phones and one for wide
  * screens. Entries of one listing come from the same part, and keep the text that they share.
@@ -15,6 +33,7 @@ const MAY_REPEAT = Role.heading | Role.table | Role.code | Role.quote | Role.pan
 export function dropCopies(choice: Choice, title: number): void {
   const { blocks, boxes } = choice.layout;
   const originals = new Map<number, number>();
+  let shareSetting: ReturnType<typeof compareSettings> | undefined;
   blocks.forEach(({ box, hash, size, text }, at) => {
     const { roles, context, path } = boxes[box]!;
     if (!choice.keep[at] || at === title || size < MIN_PASSAGE_SIZE || context & MAY_REPEAT || roles & Role.item)
@@ -24,7 +43,7 @@ export function dropCopies(choice: Choice, title: number): void {
     const other = blocks[earlier]!;
     if (boxes[other.box]!.path === path || oneLine(other.text) !== oneLine(text)) return;
     const [original, copy] = choice.scores[at]! > choice.scores[earlier]! ? [at, earlier] : [earlier, at];
-    if (choice.scores[copy]! >= OWN_RIGHT_SCORE) return;
+    if (choice.scores[copy]! >= OWN_RIGHT_SCORE || !(shareSetting ??= compareSettings(choice))(earlier, at)) return;
     originals.set(hash, original);
     choice.bar(copy, copy + 1);
     choice.isCopy[copy] = 1;

@@ -8,7 +8,8 @@ function anyOf(words: string, seed: number): (tokens: readonly number[]) => bool
 }
 
 const TEASER_WORDS = 'related recommended popular trending sponsored advertisement newsletter author';
-const hasTeaserWord = anyOf(TEASER_WORDS, Seed.text);
+/** A class named "latest" may be a manual's version. */
+const hasTeaserWord = anyOf(`${TEASER_WORDS} recent latest`, Seed.text);
 const hasPleaWord = anyOf('newsletter newsletters subscribe unsubscribe inbox privacy', Seed.text);
 /** "nav", "menu" and "promo" are left out: authors' cards bear those names too. */
 const hasWidgetName = anyOf(

@@ -79,6 +79,11 @@ test.each([
   expect(extract(page(side)).text).not.toContain('Next topic');
 });
 
+test.each(['Recent posts', 'The latest from our blog'])('cards under "%s" are teasers', (heading) => {
+  const teasers = `<h2>${heading}</h2><div class="cards">${linkedCards('card')}</div>`;
+  expect(extract(PAGES['the end of an article'](teasers)).text).not.toContain('Webhooks');
+});
+
 test('a long form keeps its instructions, without the labels of its fields', () => {
   const fields = Array.from({ length: 14 }, (_, at) => `<div><label>Field number ${at}</label><input></div>`).join('');
   const help = '<h2>Before you apply</h2><p>You need a permit to take water from the leat.</p><ul><li>A map</li></ul>';
@@ -110,6 +115,37 @@ test('entries of a listing keep the text that they share', () => {
   const terms = 'Ground to order on the day that you collect it, and sold in paper bags of two kilos.';
   const entries = ['Rye', 'Spelt'].map((name) => `<div class="flour"><h2>${name}</h2><p>${terms}</p></div>`).join('');
   expect(extract(inArticle(entries)).html).toContain(entries);
+});
+
+const WARNING = 'Switch off the power at the mains before you open the cover of the unit.';
+test.each([
+  [
+    'under two headings',
+    `<h2>Rye</h2><div class="note">${WARNING}</div><h2>Spelt</h2><div><div class="note">${WARNING}</div></div>`,
+  ],
+  [
+    'in two plans',
+    ['basic', 'featured'].map((name) => `<div class="${name}"><h3>${name}</h3><div>${WARNING}</div></div>`).join(''),
+  ],
+  [
+    'in striped rows',
+    ['odd', 'even']
+      .map((name) => `<div class="${name}"><div>The ${name} wheel</div><div>${WARNING}</div></div>`)
+      .join(''),
+  ],
+  [
+    'in two answers',
+    ['first', 'last']
+      .map((name) => `<details class="${name}"><summary>May I go ${name}?</summary><div>${WARNING}</div></details>`)
+      .join(''),
+  ],
+  ['as a refrain', `<div class="chorus">${WARNING}</div><p>${PROSE[0]}</p><div class="final-chorus">${WARNING}</div>`],
+])('a passage that the author repeats %s stays', (_, fragment) => {
+  const page = site(
+    'website',
+    `<section class="hero">${paragraphs(2)}</section><section class="block">${fragment}</section>`,
+  );
+  expect(extract(page).text.split(WARNING)).toHaveLength(3);
 });
 
 test("a manual's own header and footer raise no doubt about a short page", async () => {
