@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** The libraries that every page goes through. Joined to our code in one module, they load and run faster. */
-const BUNDLED = /^(parse5|entities|domhandler|domutils|markdown-it|turndown)\b/;
+const BUNDLED = /^(parse5|entities|domhandler|markdown-it|turndown)\b/;
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });

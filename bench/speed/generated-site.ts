@@ -1,6 +1,4 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { withServer } from './server.js';
 
 const WORDS =
   'mill river stone wheel grain flour water sack loft gear shaft sluice weir barley oat rye sieve hopper'.split(' ');
@@ -23,16 +21,10 @@ function pageOf(number: number, size: number): string {
 }
 
 /** Serves a catalogue of `size` small pages on loopback while `work` runs. */
-export async function withGeneratedSite<T>(size: number, work: (url: string) => Promise<T>): Promise<T> {
-  const server = createServer(({ url = '' }, response) => {
+export function withGeneratedSite<T>(size: number, work: (url: string) => Promise<T>): Promise<T> {
+  return withServer(({ url = '' }, response) => {
     const number = url === '/' ? 0 : Number(/^\/item\/(\d+)$/.exec(url)?.[1]);
     if (number < size) response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(number, size));
     else response.writeHead(404).end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    return await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-  } finally {
-    server.close().closeAllConnections();
-  }
+  }, work);
 }

@@ -1,11 +1,9 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { printTable } from '../quality/table.js';
 import { prose, withGeneratedSite } from './generated-site.js';
 import { crawlArguments, inScratch, measure, median, pagesIn, SITEMILL, type Measurement } from './measure.js';
+import { withServer } from './server.js';
 
 function crawlWhole(url: string, size: number, flags: string[] = []): Promise<Measurement> {
   return inScratch(async (out) => {
@@ -37,21 +35,15 @@ const RENDERED_PAGES = 2000;
 const DATA_BYTES = 200_000;
 
 /** Serves the site at `url` with a script on each page, which loads data of its own that may be cached. */
-async function withPageData<T>(url: string, work: (url: string) => Promise<T>): Promise<T> {
-  const server = createServer(({ url: path = '' }, response) => {
+function withPageData<T>(url: string, work: (url: string) => Promise<T>): Promise<T> {
+  return withServer(({ url: path = '' }, response) => {
     if (path.startsWith('/data/'))
       return void response.writeHead(200, { 'cache-control': 'max-age=3600' }).end(path.padEnd(DATA_BYTES));
     void fetch(new URL(path, url)).then(async (page) => {
       const script = `<script>fetch('/data${path}').then((data) => data.text())</script>`;
       response.writeHead(page.status, { 'content-type': 'text/html' }).end((await page.text()) + script);
     });
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    return await work(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
-  } finally {
-    server.close().closeAllConnections();
-  }
+  }, work);
 }
 
 async function memoryByQuarter(url: string): Promise<string[]> {

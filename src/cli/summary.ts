@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Tally } from '../store/tally.js';
+import { collapseSpaces } from '../text/spaces.js';
 import { counted } from './terminal.js';
 
 /** Where the files are, what changed and what needs a look. */
@@ -20,7 +21,7 @@ export function describeTally(tally: Tally, others = 'Other URLs'): string[] {
   return [
     `${counted(pages, 'page')} in ${join(out, 'pages')}`,
     ...Object.entries(rows).flatMap(([label, text]) => (text ? `${`${label}:`.padEnd(14)}${text}` : [])),
-    ...problems.map(({ page, detail }) => `  ${page}: ${detail.replace(/\s+/g, ' ')}`),
+    ...problems.map(({ page, detail }) => `  ${page}: ${collapseSpaces(detail)}`),
     ...(unlisted > 0 ? [`  and ${unlisted.toLocaleString('en')} more`] : []),
     `${'Report:'.padEnd(14)}${join(out, 'report.md')}`,
   ];

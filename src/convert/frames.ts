@@ -1,4 +1,5 @@
 import { isTag, type Document, type Element } from 'domhandler';
+import { adopt } from '../html/node.js';
 import { bodyOf, parseHtml } from '../html/parse.js';
 import { findElements, walk } from '../html/walk.js';
 import { inspectPage } from '../inspect/index.js';
@@ -41,8 +42,7 @@ export function placeFrames(document: Document, url: string | undefined, fetched
 function becomeBlock(frame: Element, body: Element): void {
   frame.name = 'div';
   frame.attribs = Object.fromEntries(Object.entries(frame.attribs).filter(([name]) => KEPT_ATTRIBUTES.includes(name)));
-  frame.children = body.children;
-  for (const child of frame.children) child.parent = frame;
+  adopt(frame, body.children);
 }
 
 function dissolveFramesets(document: Document): void {

@@ -1,6 +1,6 @@
-import { Element, isTag, isText, Text, type AnyNode, type ParentNode } from 'domhandler';
-import { appendChild } from 'domutils';
+import { isTag, isText, type AnyNode, type ChildNode, type Element, type ParentNode } from 'domhandler';
 import { BLOCK_TAGS, UNSEEN_TAGS } from '../html/markup.js';
+import { adopt, createElement, createText } from '../html/node.js';
 import { walk } from '../html/walk.js';
 
 const CELL = /^t[dh]$/;
@@ -19,11 +19,12 @@ export function paragraphsOf(root: ParentNode): Element {
     // A lenient parser leaves the page inside a <head> that is never closed.
     return node.name === 'head' || !UNSEEN_TAGS.has(node.name);
   });
-  const body = new Element('body', {});
-  for (const line of lines.filter((text) => /\S/.test(text))) {
-    const paragraph = new Element('p', {});
-    appendChild(paragraph, new Text(`${line}\n`));
-    appendChild(body, paragraph);
-  }
-  return body;
+  const paragraphs = lines.filter((line) => /\S/.test(line)).map((line) => holding('p', [createText(`${line}\n`)]));
+  return holding('body', paragraphs);
+}
+
+function holding(name: string, children: ChildNode[]): Element {
+  const element = createElement(name);
+  adopt(element, children);
+  return element;
 }

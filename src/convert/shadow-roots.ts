@@ -1,4 +1,5 @@
 import { isTag, type ChildNode, type Document, type Element, type ParentNode } from 'domhandler';
+import { adopt } from '../html/node.js';
 import { findElements, walk } from '../html/walk.js';
 
 const isShadowRoot = ({ name, attribs }: Element): boolean => name === 'template' && 'shadowrootmode' in attribs;
@@ -34,13 +35,4 @@ function slotsOf(root: Element): Element[] {
     return !isTag(node) || node.name !== 'template';
   });
   return slots;
-}
-
-function adopt(parent: ParentNode, children: ChildNode[]): void {
-  parent.children = children;
-  children.forEach((child, at) => {
-    child.parent = parent;
-    child.prev = children[at - 1] ?? null;
-    child.next = children[at + 1] ?? null;
-  });
 }

@@ -1,6 +1,6 @@
 import { gistOf } from '../discover/gist.js';
 import type { Hop } from '../fetch/follow.js';
-import type { Place } from '../frontier/queue.js';
+import type { Entry, Place } from '../frontier/queue.js';
 import { pageUrl } from '../page-url.js';
 import { pageFileOf } from '../store/page-file.js';
 import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/record.js';
@@ -68,9 +68,6 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   const previous = store.records.get(url);
   const entry = queue.get(url)!;
   const lastmod = entry.lastmod ?? undefined;
-  const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
-  const readReferrer = (): string =>
-    entry.foundOn && isExported(store.records.get(entry.foundOn)) ? store.records.body(entry.foundOn) : '';
 
   if (outcome.kind === 'known') return undefined;
   if (outcome.kind === 'unchanged') {
@@ -80,10 +77,7 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     const { httpStatus, checkedAt } = check;
     const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
     store.records.put(record);
-    const isRepeat = queue.countPage(
-      url,
-      isChained ? gistOf(store.records.body(url).slice(0, -1), url, readReferrer) : undefined,
-    );
+    const isRepeat = countPage(entry, () => store.records.body(url).slice(0, -1), state);
     admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
     return record;
   }
@@ -105,7 +99,7 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
   store.records.setLinks(url, conversion.links);
   sampling.note(url, rendering, store.run);
-  const isRepeat = queue.countPage(url, isChained ? gistOf(conversion.markdown, url, readReferrer) : undefined);
+  const isRepeat = countPage(entry, () => conversion.markdown, state);
   const scripted = rendering.scriptLinks && {
     links: new Set(rendering.scriptLinks),
     template: sampling.templateOf(url, rendering.scripts),
@@ -113,6 +107,14 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
   admission.offerLinks(url, entry, conversion.links, { isRepeat, scripted });
   const stored = store.records.get(url)!;
   return entry.counted && stored.page!.contentDigest === previous?.page?.contentDigest ? undefined : stored;
+}
+
+/** Counts the page, and says whether it repeats an earlier one. Only a URL that may be a step of a chain is read. */
+function countPage({ url, foundOn }: Entry, readMarkdown: () => string, { store, queue }: CrawlState): boolean {
+  const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
+  const readReferrer = (): string =>
+    foundOn && isExported(store.records.get(foundOn)) ? store.records.body(foundOn) : '';
+  return queue.countPage(url, isChained ? gistOf(readMarkdown(), url, readReferrer) : undefined);
 }
 
 function putMiss(miss: Miss, outcome: Outcome, state: CrawlState): void {

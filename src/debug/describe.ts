@@ -1,3 +1,4 @@
+import { collapseSpaces } from '../text/spaces.js';
 import type { Diagnosis } from './diagnosis.js';
 
 const MAX_LISTED = 8;
@@ -30,7 +31,7 @@ export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {
     ],
     [
       'Console errors',
-      inBrowser(diagnosis.consoleErrors.map((error) => error.replace(/\s+/g, ' ').slice(0, LONGEST_ERROR))),
+      inBrowser(diagnosis.consoleErrors.map((error) => collapseSpaces(error).slice(0, LONGEST_ERROR))),
     ],
     ['Failed requests', inBrowser(diagnosis.failedRequests.map(({ request, cause }) => `${request}: ${cause}`))],
     ['Frames left out', diagnosis.refusedFrames],

@@ -1,4 +1,5 @@
-import { Element, isTag, type Document } from 'domhandler';
+import { isTag, type Document, type Element } from 'domhandler';
+import { createElement } from '../html/node.js';
 import { textOf, walk } from '../html/walk.js';
 import { addText, Block } from './block.js';
 
@@ -36,6 +37,6 @@ export function readHead(document: Document): Head & { readonly body: Element } 
     }
     return node.name === 'html' || node.name === 'head';
   });
-  body ??= new Element('body', {});
+  body ??= createElement('body');
   return { body, titleTokens: tokensOf(title), descriptionTokens: tokensOf(description), type, generator, socialTags };
 }

@@ -1,5 +1,7 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { imageSourceOf } from '../html/embeds.js';
+import { elementBefore } from '../html/markup.js';
+import { adopt } from '../html/node.js';
 import { parseHtml } from '../html/parse.js';
 import { findElements, textOf } from '../html/walk.js';
 import { readHead } from './head.js';
@@ -19,15 +21,14 @@ function open(noscript: Element, size: number): boolean {
   const { body } = readHead(parseHtml(source));
   if (sizeOf(readLayout(body)) <= size) return false;
   noscript.name = 'div';
-  noscript.children = body.children;
-  for (const child of body.children) child.parent = noscript;
+  adopt(noscript, body.children);
   return true;
 }
 
 /** A lazy image may be only a placeholder, with its source in the `<noscript>` after it. */
 function lendImage(noscript: Element): void {
-  const before = noscript.prev && isText(noscript.prev) ? noscript.prev.prev : noscript.prev;
-  if (!before || !isTag(before) || before.name !== 'img' || /^(?!data:)./.test(imageSourceOf(before) ?? '')) return;
+  const before = elementBefore(noscript);
+  if (before?.name !== 'img' || /^(?!data:)./.test(imageSourceOf(before) ?? '')) return;
   const [image] = findElements(parseHtml(textOf(noscript)), ({ name }) => name === 'img');
   const source = image && imageSourceOf(image);
   if (source) before.attribs['data-src'] = source;

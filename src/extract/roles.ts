@@ -1,5 +1,5 @@
-import { isTag, isText, type Element } from 'domhandler';
-import { HEADING_TAGS } from '../html/markup.js';
+import { isTag, type Element } from 'domhandler';
+import { elementBefore, HEADING_TAGS } from '../html/markup.js';
 
 /** What an element is for, as bits, so that a box can hold the roles of all its ancestors in one number. */
 export const Role = {
@@ -103,9 +103,9 @@ const MATH_NAME = /math|katex|mjx/i;
 const STREAMED_ID = /^S:[\da-f]+$/;
 
 /** Whether what stands just before the element, or the button in a heading there, opens it. */
-function followsToggle({ prev }: Element): boolean {
-  const before = prev && isText(prev) ? prev.prev : prev;
-  if (!before || !isTag(before)) return false;
+function followsToggle(element: Element): boolean {
+  const before = elementBefore(element);
+  if (!before) return false;
   const toggle = (HEADING_TAGS.has(before.name) && before.children.find(isTag)) || before;
   return 'aria-expanded' in toggle.attribs || 'aria-expanded' in before.attribs;
 }

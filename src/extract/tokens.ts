@@ -41,3 +41,9 @@ export function tokenOf(word: string, seed: number): number {
   for (let at = 0; at < word.length; at++) hash = mix(hash, word.charCodeAt(at));
   return slotOf(hash);
 }
+
+/** Makes a test of whether any of the words is among some tokens. */
+export function anyOf(words: string, seed: number): (tokens: readonly number[]) => boolean {
+  const wanted = new Set(words.split(/\s+/).map((word) => tokenOf(word, seed)));
+  return (tokens) => tokens.some((token) => wanted.has(token));
+}

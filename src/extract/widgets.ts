@@ -1,11 +1,6 @@
 import type { Block } from './block.js';
 import type { Box } from './box.js';
-import { Seed, tokenOf } from './tokens.js';
-
-function anyOf(words: string, seed: number): (tokens: readonly number[]) => boolean {
-  const wanted = new Set(words.split(/\s+/).map((word) => tokenOf(word, seed)));
-  return (tokens) => tokens.some((token) => wanted.has(token));
-}
+import { anyOf, Seed } from './tokens.js';
 
 const TEASER_WORDS = 'related recommended popular trending sponsored advertisement newsletter author';
 /** A class named "latest" may be a manual's version. */

@@ -41,6 +41,12 @@ export function elementAfter(node: AnyNode): Element | undefined {
   return undefined;
 }
 
+/** The previous sibling that is an element, with at most one text between. */
+export function elementBefore({ prev }: AnyNode): Element | undefined {
+  const before = prev && isText(prev) ? prev.prev : prev;
+  return before && isTag(before) ? before : undefined;
+}
+
 /** The first match among the first `limit` descendants. The limit keeps a search from every element linear. */
 export function findNear(root: Element, limit: number, matches: (element: Element) => boolean): Element | undefined {
   let node: AnyNode | null | undefined = root.children[0];

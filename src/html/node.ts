@@ -44,3 +44,13 @@ export function createComment(data: string): Comment {
 export function createDocument(): Document {
   return new PageNode('root', '', NO_ATTRIBUTES, [], '', '') as unknown as Document;
 }
+
+/** Makes `children` the parent's only ones, in this order. */
+export function adopt(parent: ParentNode, children: ChildNode[]): void {
+  parent.children = children;
+  children.forEach((child, at) => {
+    child.parent = parent;
+    child.prev = children[at - 1] ?? null;
+    child.next = children[at + 1] ?? null;
+  });
+}

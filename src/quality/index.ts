@@ -1,4 +1,5 @@
 import type { Attempt, Quality, Warning } from '../model.js';
+import { collapseSpaces } from '../text/spaces.js';
 import { compare } from './compare.js';
 import { doubtOf, type DroppedText } from './doubt.js';
 import { gradeOf } from './grade.js';
@@ -25,12 +26,7 @@ const SAMPLE_LENGTH = 160;
 const rounded = (share: number | null): number | null => (share === null ? null : Math.round(share * 1e4) / 1e4);
 
 function sampleOf(text: string): string {
-  const characters = [
-    ...text
-      .trim()
-      .slice(0, SAMPLE_LENGTH * 10)
-      .replace(/\s+/g, ' '),
-  ];
+  const characters = [...collapseSpaces(text.trim().slice(0, SAMPLE_LENGTH * 10))];
   return characters.length > SAMPLE_LENGTH ? `${characters.slice(0, SAMPLE_LENGTH).join('')}…` : characters.join('');
 }
 

@@ -1,5 +1,5 @@
 import type { ChildNode, Element } from 'domhandler';
-import { createElement, createText } from '../../html/node.js';
+import { adopt, createElement, createText } from '../../html/node.js';
 
 // Repairs change an element where it stands and never take it from its parent, which would cost a pass over
 // its siblings. Names that start with "#" are ours: no page can spell them.
@@ -7,12 +7,10 @@ import { createElement, createText } from '../../html/node.js';
 type Content = readonly (ChildNode | string)[];
 
 export function setChildren(parent: Element, content: Content): void {
-  parent.children = content.map((child) => (typeof child === 'string' ? createText(child) : child));
-  parent.children.forEach((child, index, children) => {
-    child.parent = parent;
-    child.prev = children[index - 1] ?? null;
-    child.next = children[index + 1] ?? null;
-  });
+  adopt(
+    parent,
+    content.map((child) => (typeof child === 'string' ? createText(child) : child)),
+  );
 }
 
 export function create(name: string, content: Content, attribs: Record<string, string> = {}): Element {
