@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './src/render/find-browser.js';
+import { findBrowser } from './src/visit/render/find-browser.js';
 
 // Playwright Test opens the HTML pages that sitemill writes. Everything else runs in Vitest.
 export default defineConfig({

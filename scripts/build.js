@@ -1,6 +1,6 @@
 // Builds dist/. Types are checked by `npm run typecheck`.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -15,7 +15,7 @@ execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json', '--noCh
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const { metafile } = await build({
-  entryPoints: ['dist/convert/worker.js'],
+  entryPoints: ['dist/convert/pool/worker.js'],
   outdir: 'dist/thread',
   bundle: true,
   splitting: true,
@@ -35,3 +35,7 @@ const licences = [...new Set(packageFolders)].map((folder) => {
   return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, name), 'utf8')}`;
 });
 writeFileSync('dist/thread/LICENSES.txt', licences.join('\n\n'));
+
+// Users' scripts and MCP settings name this path.
+mkdirSync('dist/cli');
+writeFileSync('dist/cli/main.js', "#!/usr/bin/env node\nimport '../doors/cli/main.js';\n", { mode: 0o755 });

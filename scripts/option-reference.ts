@@ -1,7 +1,7 @@
 // Writes docs/options.md from the commands and their schemas. With --check, it fails when that file is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Command, type Option } from 'commander';
-import { COMMANDS } from '../src/cli/command-table.js';
+import { COMMANDS } from '../src/doors/cli/command-table.js';
 import { optionNotes } from '../src/options/fields.js';
 import { crawlOptions } from '../src/options/schema.js';
 

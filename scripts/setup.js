@@ -92,8 +92,8 @@ function installDebianPackage(name) {
 
 /** @returns {Promise<void>} */
 async function ensureBrowser() {
-  const built = pathToFileURL(join(root, 'dist/render/find-browser.js')).href;
-  /** @type {typeof import('../src/render/find-browser.js')} */
+  const built = pathToFileURL(join(root, 'dist/visit/render/find-browser.js')).href;
+  /** @type {typeof import('../src/visit/render/find-browser.js')} */
   const { findBrowser, browserInstallCommand } = await import(built);
   // A wrong SITEMILL_BROWSER is for the command to report.
   if (await findBrowser().catch(() => true)) return;

@@ -16,4 +16,4 @@ export function buildDigest(folders: readonly string[]): string {
 }
 
 /** The folders whose code shapes the Markdown. */
-export const CONVERTER_FOLDERS = ['convert', 'documents', 'extract', 'html', 'inspect', 'markdown', 'quality', 'text'];
+export const CONVERTER_FOLDERS = ['convert'];

@@ -1,7 +1,7 @@
-export { crawl, type Crawl, type CrawlInput } from './crawl/library.js';
+export { crawl, type Crawl, type CrawlInput } from './crawl/api.js';
 export type { CrawledPage, CrawlSummary, Progress } from './crawl/types.js';
 export { SitemillError } from './errors.js';
-export { convert } from './inputs/index.js';
-export type { ConvertedPage, ConvertInput, ConvertSettings, ConvertSummary, Unconverted } from './inputs/index.js';
+export { convert } from './files/index.js';
+export type { ConvertedPage, ConvertInput, ConvertSettings, ConvertSummary, Unconverted } from './files/index.js';
 export type { Grade, Metadata, Quality } from './model.js';
 export type { ManifestRow } from './store/manifest.js';

@@ -79,7 +79,7 @@ export interface Warning {
   readonly withheld?: true;
 }
 
-export interface Source {
+export interface SourceInfo {
   /** The media type that the content proved to be. */
   readonly type: string;
   readonly size: number;
@@ -113,7 +113,7 @@ export interface Conversion {
   readonly links: readonly string[];
   readonly signals: PageSignals;
   readonly quality: Quality;
-  readonly source: Source;
+  readonly source: SourceInfo;
   readonly attempts: readonly Attempt[];
   readonly assets: readonly Asset[];
   /** The sources of the images that the Markdown shows, apart from `assets`. */
@@ -160,7 +160,7 @@ export type FailReason =
   | 'removal-held';
 
 /** An expected ending without a page: a stable code, and the rule or error in words. */
-export type Setback = { readonly detail: string; readonly httpStatus?: number } & (
+export type Problem = { readonly detail: string; readonly httpStatus?: number } & (
   | { readonly kind: 'skipped'; readonly reason: SkipReason }
   | { readonly kind: 'failed'; readonly reason: FailReason }
   | { readonly kind: 'broken'; readonly reason: 'not-found' | 'gone' | 'not-found-view' }

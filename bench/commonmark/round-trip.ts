@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import type { Element } from 'domhandler';
 import MarkdownIt from 'markdown-it';
-import { parseHtml } from '../../src/html/parse.js';
-import { findElements } from '../../src/html/walk.js';
-import { toMarkdown } from '../../src/markdown/index.js';
+import { parseHtml } from '../../src/convert/html/parse.js';
+import { findElements } from '../../src/convert/html/walk.js';
+import { toMarkdown } from '../../src/convert/markdown/index.js';
 
 interface Example {
   readonly number: number;

@@ -2,13 +2,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import MarkdownIt from 'markdown-it';
-import type { Chunk } from '../../src/export/chunks.js';
-import { originalPages, readPageFile } from '../../src/export/pages.js';
+import type { Chunk } from '../../src/outputs/export/chunks.js';
+import { originalPages, readPageFile } from '../../src/outputs/export/pages.js';
 import { DEFAULT_MAX_TOKENS } from '../../src/options/export.js';
-import { pageUrl } from '../../src/page-url.js';
+import { pageUrl } from '../../src/url.js';
 import { bodyOfPageFile } from '../../src/store/page-file.js';
-import { loadTokenCounter } from '../../src/text/tokens.js';
-import { wordsOf } from '../../src/text/words.js';
+import { loadTokenCounter } from '../../src/convert/text/tokens.js';
+import { wordsOf } from '../../src/convert/text/words.js';
 import { printTable } from '../quality/table.js';
 import { siteUrl } from '../sites/catalogue.js';
 import { crawlArguments, inScratch, measure, SITEMILL } from '../speed/measure.js';

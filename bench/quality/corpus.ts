@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { select } from '../../src/extract/selectors.js';
-import { walk } from '../../src/html/walk.js';
+import { select } from '../../src/convert/extract/selectors.js';
+import { walk } from '../../src/convert/html/walk.js';
 
 const SHARED = fileURLToPath(new URL('../../../shared', import.meta.url));
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));

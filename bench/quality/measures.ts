@@ -1,5 +1,5 @@
-import { parseHtml } from '../../src/html/parse.js';
-import { wordsOf } from '../../src/text/words.js';
+import { parseHtml } from '../../src/convert/html/parse.js';
+import { wordsOf } from '../../src/convert/text/words.js';
 import { nodesUnder, type Container, type Page } from './corpus.js';
 import { readingOf, type Reading } from './reading.js';
 

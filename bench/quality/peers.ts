@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, serialize } from 'parse5';
-import { parseHtml } from '../../src/html/parse.js';
+import { parseHtml } from '../../src/convert/html/parse.js';
 import { CACHE, type Page } from './corpus.js';
 import { readingOf, type Reading } from './reading.js';
 

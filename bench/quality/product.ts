@@ -1,10 +1,10 @@
-import { extractContent } from '../../src/extract/index.js';
-import type { Model } from '../../src/extract/model.js';
-import { parseHtml } from '../../src/html/parse.js';
-import { toMarkdown } from '../../src/markdown/index.js';
+import { extractContent } from '../../src/convert/extract/index.js';
+import type { Model } from '../../src/convert/extract/model.js';
+import { parseHtml } from '../../src/convert/html/parse.js';
+import { toMarkdown } from '../../src/convert/markdown/index.js';
 import type { Quality } from '../../src/model.js';
-import { assessQuality, plainTextOf, surveyContent } from '../../src/quality/index.js';
-import { readBack } from '../../src/quality/read-back.js';
+import { assessQuality, plainTextOf, surveyContent } from '../../src/convert/quality/index.js';
+import { readBack } from '../../src/convert/quality/read-back.js';
 import type { Page } from './corpus.js';
 import { scorePage, type Score } from './measures.js';
 import { readingOf } from './reading.js';

@@ -1,6 +1,6 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { BLOCK_TAGS, tagSet } from '../../src/html/markup.js';
-import { traverse } from '../../src/html/traverse.js';
+import { BLOCK_TAGS, tagSet } from '../../src/convert/html/markup.js';
+import { traverse } from '../../src/convert/html/traverse.js';
 
 /** The text of a page or of an extractor's output, and its code blocks. */
 export interface Reading {

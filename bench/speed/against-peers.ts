@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { findBrowser } from '../../src/render/find-browser.js';
+import { findBrowser } from '../../src/visit/render/find-browser.js';
 import { printTable } from '../quality/table.js';
 import { siteUrl } from '../sites/catalogue.js';
 import { crawlArguments, inScratch, measure, median, pagesIn, type Measurement } from './measure.js';

@@ -1,7 +1,7 @@
-import { readHead, type Head } from '../../src/extract/head.js';
-import type { Layout } from '../../src/extract/layout.js';
-import { readBody } from '../../src/extract/noscript.js';
-import { parseHtml } from '../../src/html/parse.js';
+import { readHead, type Head } from '../../src/convert/extract/head.js';
+import type { Layout } from '../../src/convert/extract/layout.js';
+import { readBody } from '../../src/convert/extract/noscript.js';
+import { parseHtml } from '../../src/convert/html/parse.js';
 import { labelledPages, sample, sitePages, sites, type Page } from '../quality/corpus.js';
 import { labelsFromContainer, labelsFromText } from './labels.js';
 import { manuals, MIN_PAGE_LENGTH } from './manuals.js';

@@ -1,4 +1,4 @@
-import type { Forest } from '../../src/extract/model.js';
+import type { Forest } from '../../src/convert/extract/model.js';
 import { seededRandom, sigmoid } from './random.js';
 
 export interface Row {

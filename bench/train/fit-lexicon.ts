@@ -1,6 +1,6 @@
-import { WEIGHT_STEP, type Lexicon } from '../../src/extract/lexicon.js';
-import { TOKEN_SLOTS } from '../../src/extract/tokens.js';
-import { Totals } from '../../src/extract/totals.js';
+import { WEIGHT_STEP, type Lexicon } from '../../src/convert/extract/lexicon.js';
+import { TOKEN_SLOTS } from '../../src/convert/extract/tokens.js';
+import { Totals } from '../../src/convert/extract/totals.js';
 import type { Example } from './examples.js';
 import { seededRandom, sigmoid } from './random.js';
 

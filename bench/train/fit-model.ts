@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { FeatureReader } from '../../src/extract/features.js';
-import type { Lexicon } from '../../src/extract/lexicon.js';
-import type { Model } from '../../src/extract/model.js';
-import { PageStatistics } from '../../src/extract/page-statistics.js';
+import { FeatureReader } from '../../src/convert/extract/features.js';
+import type { Lexicon } from '../../src/convert/extract/lexicon.js';
+import type { Model } from '../../src/convert/extract/model.js';
+import { PageStatistics } from '../../src/convert/extract/page-statistics.js';
 import type { Example } from './examples.js';
 import { fitForest, type Row } from './fit-forest.js';
 import { fitLexicon } from './fit-lexicon.js';

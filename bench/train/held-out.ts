@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Model } from '../../src/extract/model.js';
+import type { Model } from '../../src/convert/extract/model.js';
 import { CACHE } from '../quality/corpus.js';
 import { readExamples, type Example } from './examples.js';
 import { fitModel, foldOf, FOLDS } from './fit-model.js';
 import { readModel, writeModel } from './store.js';
 
-export const SHIPPED_MODEL = fileURLToPath(new URL('../../src/extract/model.json', import.meta.url));
+export const SHIPPED_MODEL = fileURLToPath(new URL('../../src/convert/extract/model.json', import.meta.url));
 
 /** Folds are filed under the shipped model's hash, so that retraining it retires them. */
 function foldPath(fold: number): string {

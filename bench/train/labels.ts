@@ -1,6 +1,6 @@
 import type { AnyNode, Document } from 'domhandler';
-import type { MappedLayout } from '../../src/extract/layout.js';
-import { wordsOf } from '../../src/text/words.js';
+import type { MappedLayout } from '../../src/convert/extract/layout.js';
+import { wordsOf } from '../../src/convert/text/words.js';
 import { nodesUnder, type Container } from '../quality/corpus.js';
 
 const SHINGLE = 4;

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { decodeModel, type Model, type StoredModel } from '../../src/extract/model.js';
+import { decodeModel, type Model, type StoredModel } from '../../src/convert/extract/model.js';
 
 const CREDIT =
   'Weights learned from WCXB by Murrough Foley (CC BY 4.0), from the article extraction benchmark by Scrapinghub ' +

@@ -1,14 +1,14 @@
-import { assetOf } from '../assets/asset.js';
-import { BINARY_READERS, TEXT_READERS, type DocumentContent, type SaveImage } from '../documents/index.js';
-import { bodyOf, parseHtml } from '../html/parse.js';
-import { inspectPage, type Inspection } from '../inspect/index.js';
-import type { Asset, Source } from '../model.js';
+import { assetOf } from './asset.js';
+import { BINARY_READERS, TEXT_READERS, type DocumentContent, type SaveImage } from './documents/index.js';
+import { bodyOf, parseHtml } from './html/parse.js';
+import { inspectPage, type Inspection } from './inspect/index.js';
+import type { Asset, SourceInfo } from '../model.js';
 import { decode } from './decode.js';
 import { finishDraft, keepAll } from './draft.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { MEDIA_TYPES, type Format } from './media-type.js';
 import { paragraphsOf } from './plain-text.js';
-import { descend, type Step } from './way-down.js';
+import { descend, type Step } from './fallbacks.js';
 
 /** Until the writer puts its file's path there, an image inside a document goes by a URL that nothing can serve. */
 const EMBEDDED = 'https://embedded.invalid/';
@@ -32,7 +32,11 @@ export async function convertDocument(
     job,
     job.assetFolder === undefined ? undefined : saveImage,
   );
-  const source: Source = { type: MEDIA_TYPES[format], size: job.resource.bytes.length, ...(encoding && { encoding }) };
+  const source: SourceInfo = {
+    type: MEDIA_TYPES[format],
+    size: job.resource.bytes.length,
+    ...(encoding && { encoding }),
+  };
 
   let inspection: Inspection | undefined;
   const step = (name: 'whole-page' | 'plain-text'): Step => ({

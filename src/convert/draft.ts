@@ -1,14 +1,14 @@
 import type { Element } from 'domhandler';
-import type { Passage } from '../documents/index.js';
-import type { Extraction } from '../extract/index.js';
-import { HEADING_TAGS } from '../html/markup.js';
-import { findElements, textOf } from '../html/walk.js';
-import type { Inspection } from '../inspect/index.js';
-import { toMarkdown } from '../markdown/index.js';
-import type { Asset, Attempt, Conversion, Metadata, Source } from '../model.js';
-import { assessQuality, surveyContent } from '../quality/index.js';
-import { oneLine } from '../text/spaces.js';
-import { wordsOf } from '../text/words.js';
+import type { Passage } from './documents/index.js';
+import type { Extraction } from './extract/index.js';
+import { HEADING_TAGS } from './html/markup.js';
+import { findElements, textOf } from './html/walk.js';
+import type { Inspection } from './inspect/index.js';
+import { toMarkdown } from './markdown/index.js';
+import type { Asset, Attempt, Conversion, Metadata, SourceInfo } from '../model.js';
+import { assessQuality, surveyContent } from './quality/index.js';
+import { oneLine } from './text/spaces.js';
+import { wordsOf } from './text/words.js';
 import { encodingWarnings } from './decode.js';
 import { anchorsOf, headingsOf } from './headings.js';
 import type { ConversionJob } from './job.js';
@@ -16,7 +16,7 @@ import { passThrough } from './pass-through.js';
 
 /** Content that has been chosen, and is ready to be written. */
 export interface Draft {
-  readonly source: Source;
+  readonly source: SourceInfo;
   readonly extraction: Extraction;
   readonly inspection: Inspection;
   readonly metadata: Metadata;

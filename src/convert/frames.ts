@@ -1,8 +1,8 @@
 import { isTag, type Document, type Element } from 'domhandler';
-import { adopt } from '../html/node.js';
-import { bodyOf, parseHtml } from '../html/parse.js';
-import { findElements, walk } from '../html/walk.js';
-import { inspectPage } from '../inspect/index.js';
+import { adopt } from './html/node.js';
+import { bodyOf, parseHtml } from './html/parse.js';
+import { findElements, walk } from './html/walk.js';
+import { inspectPage } from './inspect/index.js';
 import type { Resource } from '../model.js';
 import { decode } from './decode.js';
 

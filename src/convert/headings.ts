@@ -1,8 +1,8 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { HEADING_TAGS, parentOf } from '../html/markup.js';
-import { findElements, textOf, walk } from '../html/walk.js';
+import { HEADING_TAGS, parentOf } from './html/markup.js';
+import { findElements, textOf, walk } from './html/walk.js';
 import type { Heading } from '../model.js';
-import { oneLine } from '../text/spaces.js';
+import { oneLine } from './text/spaces.js';
 
 const MAX_TEXT_LENGTH = 300;
 

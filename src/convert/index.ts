@@ -1,6 +1,6 @@
-import { TooLargeError } from '../documents/index.js';
+import { TooLargeError } from './documents/index.js';
 import { messageOf } from '../errors.js';
-import { loadTokenCounter } from '../text/tokens.js';
+import { loadTokenCounter } from './text/tokens.js';
 import { decode } from './decode.js';
 import { convertDocument } from './document.js';
 import type { ConversionJob, ConversionResult } from './job.js';

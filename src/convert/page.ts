@@ -1,23 +1,23 @@
 import type { Document } from 'domhandler';
-import { extractContent, readMetadata } from '../extract/index.js';
-import { detach } from '../extract/prune.js';
-import { select } from '../extract/selectors.js';
-import { parseLeniently } from '../html/cheerio.js';
-import { parseHtml } from '../html/parse.js';
-import { inspectPage, type Inspection } from '../inspect/index.js';
-import type { ContentRules, Metadata, Source } from '../model.js';
+import { extractContent, readMetadata } from './extract/index.js';
+import { detach } from './extract/prune.js';
+import { select } from './extract/selectors.js';
+import { parseLeniently } from './html/cheerio.js';
+import { parseHtml } from './html/parse.js';
+import { inspectPage, type Inspection } from './inspect/index.js';
+import type { ContentRules, Metadata, SourceInfo } from '../model.js';
 import { finishDraft, keepAll } from './draft.js';
 import { placeFrames } from './frames.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { paragraphsOf } from './plain-text.js';
 import { flattenShadowRoots } from './shadow-roots.js';
-import { descend, type Step } from './way-down.js';
+import { descend, type Step } from './fallbacks.js';
 
 const SRCDOC = /\ssrcdoc\s*=/i;
 const SHADOW_ROOT = /shadowrootmode/i;
 
 /** Converts a page's main content or, failing that, the whole page, or its plain text. */
-export function convertPage(html: string, source: Source, job: ConversionJob, deadline: number): ConversionResult {
+export function convertPage(html: string, source: SourceInfo, job: ConversionJob, deadline: number): ConversionResult {
   const { resource, rules, frames = [] } = job;
   let known: { inspection: Inspection; metadata: Metadata } | undefined;
   const read = (document: Document): NonNullable<typeof known> =>

@@ -1,6 +1,6 @@
-import type { Passage } from '../documents/index.js';
-import { bodyOf, parseHtml } from '../html/parse.js';
-import { toMarkdown, type MarkdownOptions } from '../markdown/index.js';
+import type { Passage } from './documents/index.js';
+import { bodyOf, parseHtml } from './html/parse.js';
+import { toMarkdown, type MarkdownOptions } from './markdown/index.js';
 
 const SAFE_ABSOLUTE = /^(https?:\/\/|mailto:|tel:|#)/i;
 const SCHEME = /^[^/?#]*:/;

@@ -1,7 +1,7 @@
 import { isTag, isText, type AnyNode, type ChildNode, type Element, type ParentNode } from 'domhandler';
-import { BLOCK_TAGS, UNSEEN_TAGS } from '../html/markup.js';
-import { adopt, createElement, createText } from '../html/node.js';
-import { walk } from '../html/walk.js';
+import { BLOCK_TAGS, UNSEEN_TAGS } from './html/markup.js';
+import { adopt, createElement, createText } from './html/node.js';
+import { walk } from './html/walk.js';
 
 const CELL = /^t[dh]$/;
 

@@ -1,6 +1,6 @@
 import { isTag, type ChildNode, type Document, type Element, type ParentNode } from 'domhandler';
-import { adopt } from '../html/node.js';
-import { findElements, walk } from '../html/walk.js';
+import { adopt } from './html/node.js';
+import { findElements, walk } from './html/walk.js';
 
 const isShadowRoot = ({ name, attribs }: Element): boolean => name === 'template' && 'shadowrootmode' in attribs;
 

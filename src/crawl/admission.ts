@@ -1,16 +1,16 @@
-import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from '../discover/link-rules.js';
-import type { Scope } from '../discover/scope.js';
-import { continuesChain, ECHOED, folderDepthOf, trapRefusal } from '../discover/traps.js';
-import type { Entry, Place, Queue } from '../frontier/queue.js';
-import type { Setback } from '../model.js';
+import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from './discover/link-rules.js';
+import type { Scope } from './discover/scope.js';
+import { continuesChain, ECHOED, folderDepthOf, trapRefusal } from './discover/traps.js';
+import type { Entry, Discovery, Queue } from './frontier/queue.js';
+import type { Problem } from '../model.js';
 import type { Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
-import { isEcho } from './echo.js';
+import { isCatchAllPath } from './discover/catch-all.js';
 
 /** Menus repeat their links on every page. Remembering this many spares most trips to the database. */
 const RECENT_URLS = 10_000;
 
-export const START: Place = { depth: 0, foundOn: null, chain: 0, byScriptOf: null, lastmod: null };
+export const START: Discovery = { depth: 0, foundOn: null, chain: 0, byScriptOf: null, lastmod: null };
 
 export interface AdmissionRules {
   readonly scope: Scope;
@@ -27,7 +27,7 @@ export interface LinkContext {
 
 /** Decides which URLs enter the queue, and keeps for each the shortest way to it. */
 export class Admission {
-  private readonly recent = new Map<string, Place>();
+  private readonly recent = new Map<string, Discovery>();
 
   constructor(
     private readonly rules: AdmissionRules,
@@ -36,45 +36,50 @@ export class Admission {
   ) {}
 
   /** The rule that keeps `url` out. robots.txt is asked later, just before the request. */
-  refusalOf(url: string, place: Pick<Place, 'depth' | 'foundOn' | 'chain'> = START): Setback | undefined {
+  refusalOf(url: string, discovery: Pick<Discovery, 'depth' | 'foundOn' | 'chain'> = START): Problem | undefined {
     const { scope, maxDepth, hasCredentials } = this.rules;
     const parsed = new URL(url);
     return (
       scope.refusalOf(parsed) ??
       (hasCredentials ? unsafeLinkRefusal(parsed) : undefined) ??
       mediaRefusal(parsed) ??
-      (scope.isIncluded(parsed) ? undefined : companionRefusal(parsed, place.foundOn ?? undefined)) ??
-      (place.depth > 0 ? trapRefusal(parsed, place.chain) : undefined) ??
-      (maxDepth !== undefined && place.depth > maxDepth
+      (scope.isIncluded(parsed) ? undefined : companionRefusal(parsed, discovery.foundOn ?? undefined)) ??
+      (discovery.depth > 0 ? trapRefusal(parsed, discovery.chain) : undefined) ??
+      (maxDepth !== undefined && discovery.depth > maxDepth
         ? {
             kind: 'skipped',
             reason: 'max-depth',
-            detail: `${place.depth} links from a start URL, past --max-depth ${maxDepth}`,
+            detail: `${discovery.depth} links from a start URL, past --max-depth ${maxDepth}`,
           }
         : undefined)
     );
   }
 
-  offer(url: string, place: Place): void {
-    this.offerAll([[url, place]]);
+  offer(url: string, discovery: Discovery): void {
+    this.offerAll([[url, discovery]]);
   }
 
-  offerLinks(page: string, from: Place, links: readonly string[], context: LinkContext = {}): void {
-    this.offerAll(this.placesOf(page, from, links, context));
+  offerLinks(page: string, from: Discovery, links: readonly string[], context: LinkContext = {}): void {
+    this.offerAll(this.discoveriesOf(page, from, links, context));
   }
 
   /** Records a refusal, but never over a page of the export: a narrower crawl takes nothing away. */
-  recordRefusal(url: string, place: Place, { reason, detail }: Setback): void {
+  recordRefusal(url: string, discovery: Discovery, { reason, detail }: Problem): void {
     const record = this.store.records.get(url);
     if (record?.page || record?.status === 'removed') return;
-    this.store.records.put({ ...this.rowFor(url, place), status: 'skipped', reason, detail });
+    this.store.records.put({ ...this.rowFor(url, discovery), status: 'skipped', reason, detail });
   }
 
-  rowFor(url: string, { depth, foundOn, chain }: Place): Omit<PageRecord, 'status'> {
+  rowFor(url: string, { depth, foundOn, chain }: Discovery): Omit<PageRecord, 'status'> {
     return { key: url, url, depth, foundOn: foundOn ?? undefined, chain: chain || undefined, run: this.store.run };
   }
 
-  private placesOf(page: string, from: Place, links: readonly string[], context: LinkContext): [string, Place][] {
+  private discoveriesOf(
+    page: string,
+    from: Discovery,
+    links: readonly string[],
+    context: LinkContext,
+  ): [string, Discovery][] {
     const onSite = links.filter((link) => link !== page && this.rules.scope.hasOrigin(link));
     // A listing that leads to new pages of another kind is a catalogue, however dull its own text.
     const isBarren =
@@ -82,7 +87,7 @@ export class Admission {
       onSite.every(
         (link) => continuesChain(page, link) || this.recent.has(link) || this.queue.get(link) || this.refusalOf(link),
       );
-    const isEchoed = isEcho(page, from.foundOn, this.store.records);
+    const isEchoed = isCatchAllPath(page, from.foundOn, this.store.records);
     const chainTo = (link: string): number => {
       if (isEchoed && folderDepthOf(link) > folderDepthOf(page)) return ECHOED;
       return isBarren && continuesChain(page, link) ? from.chain + 1 : 0;
@@ -100,42 +105,45 @@ export class Admission {
   }
 
   // A finished page that turns out to be nearer brings its descendants nearer too, so the list grows as it is read.
-  private offerAll(offers: [string, Place][]): void {
+  private offerAll(offers: [string, Discovery][]): void {
     for (const [url, offered] of offers) {
       const recent = this.recent.get(url);
       if (recent && bestOf(recent, offered) === recent) continue;
       const entry = this.queue.get(url);
-      const place = entry ? bestOf(entry, offered) : offered;
+      const discovery = entry ? bestOf(entry, offered) : offered;
       if (this.recent.size >= RECENT_URLS) this.recent.clear();
-      this.recent.set(url, place);
-      if (place === entry) continue;
+      this.recent.set(url, discovery);
+      if (discovery === entry) continue;
       if (entry && entry.state !== 'refused') {
-        for (const onward of this.move(entry, place)) offers.push(onward);
+        for (const onward of this.move(entry, discovery)) offers.push(onward);
         continue;
       }
-      const refusal = this.refusalOf(url, place);
-      this.queue.put(url, refusal ? 'refused' : 'waiting', place, entry);
-      if (refusal) this.recordRefusal(url, place, refusal);
+      const refusal = this.refusalOf(url, discovery);
+      this.queue.put(url, refusal ? 'refused' : 'waiting', discovery, entry);
+      if (refusal) this.recordRefusal(url, discovery, refusal);
     }
   }
 
-  /** Returns the offers that follow from the better place. */
-  private move(entry: Entry, place: Place): [string, Place][] {
+  /** Returns the offers that follow from the better discovery. */
+  private move(entry: Entry, discovery: Discovery): [string, Discovery][] {
     const { url, state } = entry;
-    this.queue.put(url, state, place, entry);
+    this.queue.put(url, state, discovery, entry);
     const record =
-      state === 'done' && (place.depth < entry.depth || place.foundOn !== entry.foundOn) && this.store.records.get(url);
+      state === 'done' &&
+      (discovery.depth < entry.depth || discovery.foundOn !== entry.foundOn) &&
+      this.store.records.get(url);
     if (!record || record.run !== this.store.run) return [];
-    this.store.records.put({ ...record, ...this.rowFor(url, place) });
-    if (place.depth === entry.depth) return [];
+    this.store.records.put({ ...record, ...this.rowFor(url, discovery) });
+    if (discovery.depth === entry.depth) return [];
     const target = record.redirectTo ?? record.departure?.redirectTo;
-    if (target) return this.rules.scope.hasOrigin(target) ? [[target, { ...place, foundOn: url, lastmod: null }]] : [];
-    return this.placesOf(url, place, this.store.records.links(url), { isRepeat: place.chain > 0 });
+    if (target)
+      return this.rules.scope.hasOrigin(target) ? [[target, { ...discovery, foundOn: url, lastmod: null }]] : [];
+    return this.discoveriesOf(url, discovery, this.store.records.links(url), { isRepeat: discovery.chain > 0 });
   }
 }
 
 /** The better of each part, or `known` itself when `offered` adds nothing. Ties go by URL, so timing never decides. */
-export function bestOf(known: Place, offered: Place): Place {
+export function bestOf(known: Discovery, offered: Discovery): Discovery {
   const isNearer =
     offered.depth < known.depth || (offered.depth === known.depth && (offered.foundOn ?? '') < (known.foundOn ?? ''));
   const chain = Math.min(known.chain, offered.chain);

@@ -1,15 +1,15 @@
-import { gistOf } from '../discover/gist.js';
-import type { Hop } from '../fetch/follow.js';
-import type { Entry, Place } from '../frontier/queue.js';
-import { pageUrl } from '../page-url.js';
+import { wordingDigestOf } from './discover/wording-digest.js';
+import type { Hop } from '../visit/fetch/follow.js';
+import type { Entry, Discovery } from './frontier/queue.js';
+import { pageUrl } from '../url.js';
 import { pageFileOf } from '../store/page-file.js';
 import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
-import type { Miss, Outcome } from '../visit/types.js';
+import type { NoPage, Outcome } from '../visit/types.js';
 import { bestOf, START } from './admission.js';
-import { failureKindOf, shortfallOf } from './shortfall.js';
+import { failureKindOf, regressionOf } from './regression.js';
 import type { CrawlState } from './state.js';
-import { missVerdict, redirectVerdict, type Judgement } from './verdicts.js';
+import { noPageVerdict, redirectVerdict, type Judgement } from './verdicts.js';
 
 /**
  * Stores what a visit found and admits its links, all or nothing; doing it twice is harmless.
@@ -18,22 +18,22 @@ import { missVerdict, redirectVerdict, type Judgement } from './verdicts.js';
 export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefined {
   const { task, url } = outcome;
   return state.store.transaction(() => {
-    const place = state.queue.get(task.url) ?? START;
+    const discovery = state.queue.get(task.url) ?? START;
     // A sample is a second request for a page that this run has, so its failure takes nothing from that page.
     if (task.look === 'sample' && outcome.kind === 'failed' && !outcome.isShownByScript)
-      return void claim(task.url, place, state);
+      return void claim(task.url, discovery, state);
     const hops = distinctHops(outcome);
     hops.forEach((hop, index) => {
-      const hopPlace = index === 0 ? place : { ...place, foundOn: hops[index - 1]!.url, lastmod: null };
+      const hopDiscovery = index === 0 ? discovery : { ...discovery, foundOn: hops[index - 1]!.url, lastmod: null };
       const judgement = redirectVerdict(hop, hops[index + 1]?.url ?? url, outcome, state.store.records.get(hop.url));
-      if (claim(hop.url, hopPlace, state)) putJudgement(hop.url, judgement, outcome, state);
+      if (claim(hop.url, hopDiscovery, state)) putJudgement(hop.url, judgement, outcome, state);
     });
     const last = hops.at(-1);
     if (last && outcome.kind !== 'converted' && outcome.kind !== 'unchanged') {
       const isOffSite = !state.scope.hasOrigin(url);
       if (isOffSite || (outcome.kind === 'failed' && outcome.reason === 'login-wall')) return undefined;
     }
-    const landing = last ? { ...place, foundOn: last.url, lastmod: null } : place;
+    const landing = last ? { ...discovery, foundOn: last.url, lastmod: null } : discovery;
     if (outcome.kind === 'skipped' && last && outcome.httpStatus === undefined) {
       // The target was refused without a request, and a link to it will meet the same rule.
       state.admission.offer(url, landing);
@@ -55,10 +55,10 @@ function distinctHops({ hops, url }: Outcome): Hop[] {
 }
 
 /** Marks a URL done. False if another visit, by way of a redirect, came first. */
-function claim(url: string, place: Place, { queue, admission }: CrawlState): boolean {
+function claim(url: string, discovery: Discovery, { queue, admission }: CrawlState): boolean {
   const entry = queue.get(url);
-  if (entry?.state === 'done') admission.offer(url, place);
-  else queue.put(url, 'done', entry ? bestOf(entry, place) : place, entry);
+  if (entry?.state === 'done') admission.offer(url, discovery);
+  else queue.put(url, 'done', entry ? bestOf(entry, discovery) : discovery, entry);
   return entry?.state !== 'done';
 }
 
@@ -81,9 +81,9 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
     return record;
   }
-  if (outcome.kind !== 'converted') return void putMiss(outcome, outcome, state);
-  const shortfall = shortfallOf(outcome, state);
-  if (shortfall) return void putMiss({ ...shortfall, links: outcome.conversion.links }, outcome, state);
+  if (outcome.kind !== 'converted') return void putNoPage(outcome, outcome, state);
+  const regression = regressionOf(outcome, state);
+  if (regression) return void putNoPage({ ...regression, links: outcome.conversion.links }, outcome, state);
 
   const { conversion, rendering, freshness, isSelfContained, httpStatus, checkedAt } = outcome;
   const failures = rendering.failedRequests?.map((request) => failureKindOf(request, url));
@@ -114,19 +114,19 @@ function countPage({ url, foundOn }: Entry, readMarkdown: () => string, { store,
   const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
   const readReferrer = (): string =>
     foundOn && isExported(store.records.get(foundOn)) ? store.records.body(foundOn) : '';
-  return queue.countPage(url, isChained ? gistOf(readMarkdown(), url, readReferrer) : undefined);
+  return queue.countPage(url, isChained ? wordingDigestOf(readMarkdown(), url, readReferrer) : undefined);
 }
 
-function putMiss(miss: Miss, outcome: Outcome, state: CrawlState): void {
+function putNoPage(noPage: NoPage, outcome: Outcome, state: CrawlState): void {
   const { store, sampling } = state;
   const { url } = outcome;
   const stored = store.records.get(url);
-  if (miss.isShownByScript && isExported(stored) && store.changes.of(url) === 'added') {
+  if (noPage.isShownByScript && isExported(stored) && store.changes.of(url) === 'added') {
     // This run took the server's HTML for a page before the browser showed what it is.
-    store.removePage(stored, { status: miss.kind });
+    store.removePage(stored, { status: noPage.kind });
     sampling.forget(url);
   }
-  putJudgement(url, missVerdict(url, miss, store.records.get(url)), outcome, state, miss.links);
+  putJudgement(url, noPageVerdict(url, noPage, store.records.get(url)), outcome, state, noPage.links);
 }
 
 /** Records an ending without new content. The URL keeps its file, and its old links are still followed. */

@@ -1,5 +1,5 @@
-import type { Worklist } from '../frontier/loop.js';
-import type { Entry } from '../frontier/queue.js';
+import type { Worklist } from './frontier/loop.js';
+import type { Entry } from './frontier/queue.js';
 import { DEFAULT_MAX_PAGES } from '../options/schema.js';
 import type { Outcome, Task } from '../visit/types.js';
 import { START } from './admission.js';

@@ -1,28 +1,28 @@
-import { pageUrl } from '../page-url.js';
+import { pageUrl } from '../url.js';
 import type { PageOrigin } from '../store/record.js';
-import type { Courtesy } from '../visit/courtesy.js';
+import type { Politeness } from '../visit/politeness.js';
 import type { Gate } from '../visit/types.js';
 import type { Site } from './site.js';
 import type { CrawlState } from './state.js';
 
 /** Puts the crawl's rules, robots.txt and the pace before every request that a visit makes. */
-export function crawlGate(state: CrawlState, site: Site, courtesy: Courtesy): Gate {
+export function crawlGate(state: CrawlState, site: Site, politeness: Politeness): Gate {
   const { admission, sampling, queue, store } = state;
   return {
     async enter(url, purpose, isRedirect) {
-      if (purpose === 'asset') return courtesy.enter(url);
+      if (purpose === 'asset') return politeness.enter(url);
       const page = pageUrl(url);
       if (!page) return { kind: 'skipped', reason: 'out-of-scope', detail: 'not an http or https URL' };
       const isChecked = purpose === 'frame' || isRedirect;
       const refusal = isChecked && (purpose === 'start' ? site.startHopRefusal(page) : admission.refusalOf(page));
       if (refusal) return refusal;
-      if (purpose === 'frame') return courtesy.enter(url);
+      if (purpose === 'frame') return politeness.enter(url);
       const entry = isRedirect && purpose === 'page' ? queue.get(page) : undefined;
       if (entry?.state === 'done' && store.records.get(page)?.status === 'ok') return { kind: 'known' };
-      const turn = await courtesy.enter(url);
+      const turn = await politeness.enter(url);
       return turn.kind === 'pass' ? { kind: 'pass', freshness: reusableOrigin(page, state)?.freshness } : turn;
     },
-    rest: (url, ms) => courtesy.rest(url, ms),
+    rest: (url, ms) => politeness.rest(url, ms),
     planLook: (url, scripts) =>
       Promise.resolve(store.records.get(url)?.page?.rendered ? 'render' : sampling.plan(url, scripts)),
   };

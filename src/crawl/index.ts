@@ -1,4 +1,4 @@
-import { ConversionPool } from '../convert/pool.js';
+import { ConversionPool } from '../convert/pool/index.js';
 import type { CrawlOptions } from '../options/schema.js';
 import type { GuestTerms } from './run.js';
 import type { CrawlSummary, CrawlWatcher } from './types.js';

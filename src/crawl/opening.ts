@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { SitemillError } from '../errors.js';
 import type { PageRecord } from '../store/record.js';
-import type { Courtesy } from '../visit/courtesy.js';
+import type { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task } from '../visit/types.js';
 import { seedFromSitemaps } from './seed.js';
 import type { Site } from './site.js';
@@ -11,7 +11,7 @@ import type { CrawlState } from './state.js';
 export interface Opening {
   readonly state: CrawlState;
   readonly site: Site;
-  readonly courtesy: Courtesy;
+  readonly politeness: Politeness;
   readonly visit: (task: Task) => Promise<Outcome>;
   readonly notify: (message: string) => void;
   readonly announce: (record: PageRecord | undefined) => Promise<void>;
@@ -19,7 +19,7 @@ export interface Opening {
 
 /** Brings the queue to where the loop can take over. Nothing is written before the site has answered. */
 export async function openRun(opening: Opening): Promise<void> {
-  const { state, site, courtesy, notify } = opening;
+  const { state, site, politeness, notify } = opening;
   const { store, options, queue } = state;
   const plan = planDigestOf(site, state);
   const saved = store.hasOpenRun ? store.records.meta<{ plan: string; isSeeded: boolean }>('plan') : undefined;
@@ -29,7 +29,7 @@ export async function openRun(opening: Opening): Promise<void> {
   else await startAfresh(plan, opening);
   await announceCrawlDelay(opening);
   if (isResumed && saved.isSeeded) return;
-  await seedFromSitemaps(state, courtesy);
+  await seedFromSitemaps(state, politeness);
   store.records.setMeta('plan', { plan, isSeeded: true });
 }
 
@@ -50,9 +50,9 @@ async function startAfresh(plan: string, { state, site, visit, notify, announce 
 }
 
 /** For a run that visits no start URL: while the site is down, it would fail all that is left and call that done. */
-async function checkSiteAnswers({ state, site, courtesy }: Opening): Promise<void> {
+async function checkSiteAnswers({ state, site, politeness }: Opening): Promise<void> {
   if (state.options.ignoreRobots) return;
-  const answers = await Promise.all(site.roots.map((root) => courtesy.robots.rulesFor(root)));
+  const answers = await Promise.all(site.roots.map((root) => politeness.robots.rulesFor(root)));
   const outages = answers.filter((answer) => 'kind' in answer);
   if (outages.length < answers.length) return;
   const kept = `Nothing in ${state.store.root} was changed.`;
@@ -66,9 +66,9 @@ function planDigestOf({ starts }: Site, state: CrawlState): string {
   return hash('sha1', JSON.stringify([choices, state.settingsDigestOf(starts[0]!)]));
 }
 
-async function announceCrawlDelay({ state, site, courtesy, notify }: Opening): Promise<void> {
+async function announceCrawlDelay({ state, site, politeness, notify }: Opening): Promise<void> {
   const { ignoreRobots, rate } = state.options;
-  const rules = ignoreRobots ? undefined : await courtesy.robots.rulesFor(site.roots.at(-1)!);
+  const rules = ignoreRobots ? undefined : await politeness.robots.rulesFor(site.roots.at(-1)!);
   const delayMs = rules && 'crawlDelayMs' in rules ? rules.crawlDelayMs : 0;
   if (delayMs > (rate && 1000 / rate)) notify(`robots.txt asks for ${delayMs / 1000} s between requests`);
 }

@@ -1,17 +1,17 @@
 import { setMaxListeners } from 'node:events';
-import type { ConversionPool } from '../convert/pool.js';
+import type { ConversionPool } from '../convert/pool/index.js';
 import { SitemillError } from '../errors.js';
-import { accessFor, hasCredentials, type Access } from '../fetch/access.js';
-import { HttpClient } from '../fetch/client.js';
-import type { Pacer } from '../frontier/pacer.js';
+import { accessFor, hasCredentials, type Access } from '../visit/fetch/access.js';
+import { HttpClient } from '../visit/fetch/client.js';
+import type { Pacer } from '../visit/fetch/pacer.js';
 import type { CrawlOptions } from '../options/schema.js';
-import { pageUrl } from '../page-url.js';
-import { writeReports } from '../report/index.js';
+import { pageUrl } from '../url.js';
+import { writeReports } from '../outputs/report/index.js';
 import { explainDiskError } from '../store/folder.js';
 import { ASSET_FOLDER, Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
 import { tallyOf } from '../store/tally.js';
-import { Courtesy } from '../visit/courtesy.js';
+import { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task, Visitor } from '../visit/types.js';
 import { commit } from './commit.js';
 import { Dispatch } from './dispatch.js';
@@ -62,7 +62,7 @@ class Run {
   private readonly pool?: ConversionPool;
   private readonly state: CrawlState;
   private readonly client: HttpClient;
-  private readonly courtesy: Courtesy;
+  private readonly politeness: Politeness;
 
   constructor(
     private readonly site: Site,
@@ -86,7 +86,7 @@ class Run {
     };
     this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(access), warn });
     this.client = new HttpClient(access);
-    this.courtesy = new Courtesy(this.client, options, this.stop.signal, guest?.pacer);
+    this.politeness = new Politeness(this.client, options, this.stop.signal, guest?.pacer);
   }
 
   async complete(): Promise<CrawlSummary> {
@@ -110,7 +110,7 @@ class Run {
 
   /** Undefined when the user interrupted it. */
   private async visitAll(): Promise<Conclusion | undefined> {
-    const { state, site, stop, client, courtesy } = this;
+    const { state, site, stop, client, politeness } = this;
     const { signal } = this.watcher;
     const interrupt = (): void => stop.abort(signal?.reason);
     signal?.addEventListener('abort', interrupt);
@@ -118,7 +118,7 @@ class Run {
     try {
       signal?.throwIfAborted();
       visitor = await this.openVisitor();
-      const gate = crawlGate(state, site, courtesy);
+      const gate = crawlGate(state, site, politeness);
       const visit = async (task: Task): Promise<Outcome> => {
         const outcome = await visitor!.visit(task, gate, stop.signal);
         // A visit that ends during the shutdown may have failed because of it.
@@ -126,8 +126,8 @@ class Run {
         return outcome;
       };
       const notify = (message: string): void => this.watcher.onNotice?.(message);
-      const opening = { state, site, courtesy, visit, notify, announce: this.announce.bind(this) };
-      const [{ runLoop }] = await Promise.all([import('../frontier/loop.js'), openRun(opening)]);
+      const opening = { state, site, politeness, visit, notify, announce: this.announce.bind(this) };
+      const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
       const dispatch = new Dispatch(state, visit, (outcome) => this.announce(commit(outcome, state)));
       await runLoop(dispatch, state.options.concurrency, stop);
       stop.signal.throwIfAborted();
@@ -148,7 +148,7 @@ class Run {
     const { redis, ...options } = this.state.options;
     const settings = { options, access, assetFolder: ASSET_FOLDER };
     if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client }, this.pool);
-    const { Coordinator } = await import('../cluster/coordinator.js');
+    const { Coordinator } = await import('./cluster/coordinator.js');
     return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message), client.cookies);
   }
 

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import type { Queue } from '../frontier/queue.js';
-import type { Sql } from '../sql.js';
-import type { Look, Rendering } from '../visit/types.js';
+import type { Queue } from './frontier/queue.js';
+import type { Sql } from '../store/sql.js';
+import type { RenderPlan, Rendering } from '../visit/types.js';
 
 const FIRST_SAMPLES = 3;
 const SAMPLE_EVERY = 100;
@@ -46,7 +46,7 @@ export class Sampling {
     return [shape, scripts].map((part) => hash('sha1', JSON.stringify(part)).slice(0, HALF)).join('');
   }
 
-  plan(url: string, scripts: readonly string[]): Look | undefined {
+  plan(url: string, scripts: readonly string[]): RenderPlan | undefined {
     const template = this.templateOf(url, scripts);
     const { seen, needsBrowser } = this.sql.row<{ seen: number; needsBrowser: number }>(
       'INSERT INTO templates (template, seen) VALUES (?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING *',

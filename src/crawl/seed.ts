@@ -1,25 +1,25 @@
-import { SitemapReader } from '../discover/sitemaps.js';
-import { MAX_BODY_BYTES } from '../fetch/body.js';
-import type { Pass } from '../fetch/follow.js';
-import type { Setback } from '../model.js';
-import { isSameSite, pageUrl } from '../page-url.js';
-import type { Courtesy } from '../visit/courtesy.js';
+import { SitemapReader } from './discover/sitemaps.js';
+import { MAX_BODY_BYTES } from '../visit/fetch/body.js';
+import type { Pass } from '../visit/fetch/follow.js';
+import type { Problem } from '../model.js';
+import { isSameSite, pageUrl } from '../url.js';
+import type { Politeness } from '../visit/politeness.js';
 import { START } from './admission.js';
 import type { CrawlState } from './state.js';
 
 /** Admits the pages that the site's sitemaps list. */
-export async function seedFromSitemaps(state: CrawlState, courtesy: Courtesy): Promise<void> {
+export async function seedFromSitemaps(state: CrawlState, politeness: Politeness): Promise<void> {
   const { options, scope, store, admission, warn } = state;
   if (options.sitemap === false || options.noSitemap || options.retryFailed) return;
   const named = options.sitemap ?? [];
   if (named.length === 0 && options.maxDepth !== undefined) return;
 
-  const enter = async (url: string): Promise<Pass | Setback> =>
+  const enter = async (url: string): Promise<Pass | Problem> =>
     /^https?:/.test(url) && [...scope.roots, ...named].some((own) => isSameSite(own, url))
-      ? courtesy.enter(url)
+      ? politeness.enter(url)
       : { kind: 'skipped', reason: 'out-of-scope', detail: 'it is on another host; name it with --sitemap to read it' };
   const reader = new SitemapReader({
-    download: courtesy.downloader({ enter }),
+    download: politeness.downloader({ enter }),
     maxBytes: MAX_BODY_BYTES,
     warn,
     onPages(pages, sitemapUrl) {
@@ -40,7 +40,7 @@ export async function seedFromSitemaps(state: CrawlState, courtesy: Courtesy): P
   for (const url of named) await reader.readTree(new URL(url).href, 'named');
   if (named.length > 0) return;
   for (const root of scope.roots) {
-    const rules = await courtesy.robots.rulesFor(root);
+    const rules = await politeness.robots.rulesFor(root);
     const listed = 'kind' in rules ? [] : rules.sitemaps.flatMap((url) => URL.parse(url, root)?.href ?? []);
     for (const url of listed) await reader.readTree(url, 'named');
     if (listed.some((url) => /^https?:/.test(url) && isSameSite(url, root))) continue;

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { Scope, scopeFolderOf } from '../discover/scope.js';
+import { Scope, scopeFolderOf } from './discover/scope.js';
 import { SitemillError } from '../errors.js';
-import type { Setback } from '../model.js';
+import type { Problem } from '../model.js';
 import type { RuleOptions } from '../options/content-rules.js';
 import type { CrawlOptions } from '../options/schema.js';
-import { isSameSite } from '../page-url.js';
+import { isSameSite } from '../url.js';
 import type { Store } from '../store/index.js';
-import { decoded } from '../text/path-glob.js';
+import { decoded } from '../options/path-glob.js';
 
 const MAX_NAME_LENGTH = 80;
 
@@ -43,7 +43,7 @@ export class Site {
   }
 
   /** A first crawl follows its start URLs anywhere. A recrawl only goes where the export has been. */
-  startHopRefusal(url: string): Setback | undefined {
+  startHopRefusal(url: string): Problem | undefined {
     const place = (hop: string): string => hop.split('?')[0]!;
     if (this.isNew || Object.values(this.journeys).some((hops) => hops.map(place).includes(place(url))))
       return undefined;

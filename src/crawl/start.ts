@@ -1,9 +1,9 @@
 import { SitemillError } from '../errors.js';
-import { pageUrl } from '../page-url.js';
+import { pageUrl } from '../url.js';
 import type { Outcome } from '../visit/types.js';
 import { START } from './admission.js';
 import { commit } from './commit.js';
-import { shortfallOf } from './shortfall.js';
+import { regressionOf } from './regression.js';
 import type { Site } from './site.js';
 import type { CrawlState } from './state.js';
 
@@ -15,8 +15,8 @@ export function checkStarts(outcomes: readonly Outcome[], site: Site, state: Cra
   const { store } = state;
   const troubles = outcomes.flatMap((outcome) => {
     const previous = store.records.get(outcome.url);
-    const shortfall = shortfallOf(outcome, state);
-    if (shortfall?.reason === 'empty') return `${outcome.url}: ${shortfall.detail}`;
+    const regression = regressionOf(outcome, state);
+    if (regression?.reason === 'empty') return `${outcome.url}: ${regression.detail}`;
     if (!('detail' in outcome)) return [];
     const answered = outcome.httpStatus !== undefined && outcome.httpStatus < 300;
     if (answered && (site.isNew || (PAGE_TROUBLES.has(outcome.reason) && !previous?.page))) return [];

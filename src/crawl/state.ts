@@ -1,5 +1,5 @@
-import { Scope } from '../discover/scope.js';
-import { Queue } from '../frontier/queue.js';
+import { Scope } from './discover/scope.js';
+import { Queue } from './frontier/queue.js';
 import type { CrawlOptions } from '../options/schema.js';
 import type { Store } from '../store/index.js';
 import { Admission } from './admission.js';

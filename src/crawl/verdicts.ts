@@ -1,7 +1,7 @@
-import type { Hop } from '../fetch/follow.js';
-import { isAccountForm } from '../page-url.js';
+import type { Hop } from '../visit/fetch/follow.js';
+import { isAccountForm } from '../url.js';
 import type { PageRecord, Verdict } from '../store/record.js';
-import type { Miss, Outcome } from '../visit/types.js';
+import type { NoPage, Outcome } from '../visit/types.js';
 import { isPermanent } from '../visit/visit.js';
 
 /** What becomes of a URL that gave no new content. Only a `departure` can ever take its file away. */
@@ -10,12 +10,12 @@ export type Judgement = Verdict & { readonly departure?: Verdict };
 /** A URL that was linked to as a sign-in or sign-up page hides nothing behind its form. */
 const SIGN_IN_PAGE = { status: 'skipped', reason: 'sign-in-page', detail: 'a sign-in or sign-up form' } as const;
 
-export function missVerdict(url: string, miss: Miss, previous: PageRecord | undefined): Judgement {
-  const { httpStatus } = miss;
-  const verdict = { status: miss.kind, reason: miss.reason, detail: miss.detail, httpStatus };
+export function noPageVerdict(url: string, noPage: NoPage, previous: PageRecord | undefined): Judgement {
+  const { httpStatus } = noPage;
+  const verdict = { status: noPage.kind, reason: noPage.reason, detail: noPage.detail, httpStatus };
   if (!previous?.page)
-    return miss.reason === 'login-wall' && isAccountForm(url) ? { ...SIGN_IN_PAGE, httpStatus } : verdict;
-  if (miss.reason === 'not-found' || miss.reason === 'gone') return departing({ ...verdict, status: 'removed' });
+    return noPage.reason === 'login-wall' && isAccountForm(url) ? { ...SIGN_IN_PAGE, httpStatus } : verdict;
+  if (noPage.reason === 'not-found' || noPage.reason === 'gone') return departing({ ...verdict, status: 'removed' });
   // The server answered, and what it sent cannot stand in for the page that we have.
   return httpStatus === undefined ? verdict : { ...verdict, status: 'failed' };
 }
@@ -27,14 +27,15 @@ export function redirectVerdict(hop: Hop, to: string, end: Outcome, previous: Pa
     return { status: 'failed', reason: end.reason, detail: end.detail, httpStatus };
   }
   const way = hop.status === 200 ? 'the page sends its reader' : `HTTP ${hop.status}`;
-  const arrives = end.kind === 'converted' ? !end.isHollow : end.kind === 'unchanged' || end.kind === 'known';
+  const arrives = end.kind === 'converted' ? !end.isUnfilledShell : end.kind === 'unchanged' || end.kind === 'known';
   const detail = `${way} to ${to}${'detail' in end ? `: ${end.detail}` : ''}`;
   const reason = isPermanent(hop) ? 'moved' : 'temporary-redirect';
   const verdict = { status: 'redirected', reason, detail, httpStatus, redirectTo: to } as const;
   if (!previous?.page) return verdict;
   // A move to a page that cannot be had just now would lose the content, so it waits for a later run.
   const losesContent =
-    end.kind === 'failed' || (end.kind === 'converted' ? end.isHollow : 'reason' in end && end.reason === 'empty');
+    end.kind === 'failed' ||
+    (end.kind === 'converted' ? end.isUnfilledShell : 'reason' in end && end.reason === 'empty');
   if (isPermanent(hop) && !losesContent) return departing(verdict);
   return arrives ? verdict : { ...verdict, status: 'failed', reason: 'redirect-failed' };
 }

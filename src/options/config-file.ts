@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import { SitemillError } from '../errors.js';
-import { readTextFile } from '../text/read-text-file.js';
+import { readTextFile } from './read-text-file.js';
 
 const PATH_KEYS = ['out', 'cookies', 'storage', 'since'];
 

@@ -1,5 +1,5 @@
 import type { ContentRules } from '../model.js';
-import { pathGlob } from '../text/path-glob.js';
+import { pathGlob } from './path-glob.js';
 import type { ContentOptions } from './schema.js';
 
 export type RuleOptions = Pick<ContentOptions, 'selector' | 'remove' | 'wholePage' | 'rules'>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { matchesOf } from '../html/cheerio.js';
+import { matchesOf } from '../convert/html/cheerio.js';
 
 /** What the flags, the help and the option reference need to know beyond an option's type. */
 export interface OptionNotes {

@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Sql } from '../sql.js';
+import type { Sql } from './sql.js';
 import { writeInBatches, type ExportFiles } from './files.js';
 import type { ChangeCause } from './record.js';
 import { isExported, type ExportedRecord, type Records } from './records.js';

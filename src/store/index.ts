@@ -1,5 +1,5 @@
 import type { Asset, Conversion } from '../model.js';
-import { Sql } from '../sql.js';
+import { Sql } from './sql.js';
 import { Changes, signatureOf } from './changes.js';
 import { ExportFiles } from './files.js';
 import { explainDiskError, lockFolder, type LockedFolder } from './folder.js';

@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SitemillError } from '../errors.js';
-import type { Attempt, Grade, Heading, Quality, Source, Structure } from '../model.js';
+import type { Attempt, Grade, Heading, Quality, SourceInfo, Structure } from '../model.js';
 import type { Change } from './changes.js';
 import type { PageRecord, Status } from './record.js';
 
@@ -33,7 +33,7 @@ export interface ManifestRow {
   readonly rendered?: boolean;
   readonly render_reason?: string;
   readonly change?: 'added' | 'changed' | 'unchanged';
-  readonly source?: Source;
+  readonly source?: SourceInfo;
   readonly attempts?: readonly Attempt[];
   readonly headings?: readonly Heading[];
   readonly quality?: Omit<Quality, 'structure'> & {

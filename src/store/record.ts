@@ -1,4 +1,4 @@
-import type { Attempt, Freshness, Heading, Metadata, Quality, Source } from '../model.js';
+import type { Attempt, Freshness, Heading, Metadata, Quality, SourceInfo } from '../model.js';
 
 export type Status = 'ok' | 'redirected' | 'skipped' | 'broken' | 'failed' | 'removed';
 
@@ -18,7 +18,7 @@ export interface StoredPage {
   readonly rendered: boolean;
   readonly renderReason?: string;
   readonly quality: Quality;
-  readonly source: Source;
+  readonly source: SourceInfo;
   readonly attempts: readonly Attempt[];
   /** The files in assets/ that it shows. */
   readonly assets?: readonly string[];

@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { Sql } from '../sql.js';
+import type { Sql } from './sql.js';
 import { pageFileText } from './page-file.js';
 import type { PageRecord, StoredPage } from './record.js';
 

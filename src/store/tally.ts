@@ -5,7 +5,7 @@ import type { Status } from './record.js';
 const MAX_PROBLEMS = 5;
 
 /** A page that failed or came out partial. */
-export interface Problem {
+export interface PageProblem {
   /** Its URL, or the path of a converted file. */
   readonly page: string;
   readonly reason: string;
@@ -28,14 +28,14 @@ export interface Tally extends Readonly<Record<Status, number>> {
   readonly partial: number;
   readonly grades: Readonly<Record<Grade, number>>;
   /** The first few; the manifest has them all. */
-  readonly problems: readonly Problem[];
+  readonly problems: readonly PageProblem[];
 }
 
 export function tallyOf(store: Store): Tally {
   const statuses = { ok: 0, redirected: 0, skipped: 0, broken: 0, failed: 0, removed: 0 };
   const counts = { pages: 0, unchanged: 0, duplicates: 0, rendered: 0, partial: 0 };
   const grades = { A: 0, B: 0, C: 0 };
-  const problems: Problem[] = [];
+  const problems: PageProblem[] = [];
   for (const { key, run, status, reason, detail, page } of store.records.scan('all')) {
     if (page) {
       counts.pages++;

@@ -1,5 +1,5 @@
-import { follow, type Followed, type FollowRequest, type Hop } from '../fetch/follow.js';
-import type { Setback } from '../model.js';
+import { follow, type Followed, type FollowRequest, type Hop } from './fetch/follow.js';
+import type { Problem } from '../model.js';
 import type { Known } from './types.js';
 import type { VisitContext } from './visit.js';
 
@@ -8,10 +8,10 @@ const ACCEPT_MARKDOWN = 'text/markdown,text/html;q=0.9,*/*;q=0.8';
 
 export function fetchThroughGate(
   url: string,
-  enter: FollowRequest<Setback | Known>['enter'],
+  enter: FollowRequest<Problem | Known>['enter'],
   { client, gate, options, signal }: VisitContext,
   hops?: readonly Hop[],
-): Promise<Followed<Setback | Known>> {
+): Promise<Followed<Problem | Known>> {
   return follow(client, url, {
     headers: { accept: options.acceptMarkdown ? ACCEPT_MARKDOWN : ACCEPT_HTML },
     timeoutMs: options.timeout * 1000,

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
-import type { Access } from '../fetch/access.js';
-import { HttpClient } from '../fetch/client.js';
-import type { SavedCookie } from '../fetch/cookie-file.js';
+import type { Access } from './fetch/access.js';
+import { HttpClient } from './fetch/client.js';
+import type { SavedCookie } from './fetch/cookie-file.js';
 import type { PageOptions } from '../options/schema.js';
-import { pageUrl } from '../page-url.js';
-import { Courtesy } from './courtesy.js';
+import { pageUrl } from '../url.js';
+import { Politeness } from './politeness.js';
 import type { Outcome } from './types.js';
 import { LocalVisitor, type VisitorSettings } from './visitor.js';
 
@@ -14,7 +14,7 @@ export type PageOutcome = Exclude<Outcome, { kind: 'unchanged' | 'known' }>;
 export class PageReader {
   private readonly closing = new AbortController();
   private readonly client: HttpClient;
-  readonly courtesy: Courtesy;
+  readonly politeness: Politeness;
   private readonly visitor: LocalVisitor;
 
   /** When `isolated`, each read has a cookie jar and a browser context of its own. */
@@ -25,7 +25,7 @@ export class PageReader {
   ) {
     setMaxListeners(0, this.closing.signal);
     this.client = new HttpClient(access);
-    this.courtesy = new Courtesy(this.client, options, this.closing.signal);
+    this.politeness = new Politeness(this.client, options, this.closing.signal);
     this.visitor = new LocalVisitor({ options, access, client: this.client, ...settings });
   }
 
@@ -36,7 +36,7 @@ export class PageReader {
       : this.client;
     const task = { url: pageUrl(url.href)!, purpose: 'start' } as const;
     // This gate remembers no earlier visit, so nothing comes back unchanged or known.
-    return (await this.visitor.visit(task, this.courtesy.gateForOnePage(signal), signal, client)) as PageOutcome;
+    return (await this.visitor.visit(task, this.politeness.gateForOnePage(signal), signal, client)) as PageOutcome;
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Conversion } from '../model.js';
-import { wordsOf } from '../text/words.js';
+import { wordsOf } from '../convert/text/words.js';
 
 /** Fewer new words than this are a label or a button, unless one of them is a number, such as a price. */
 const MIN_ADDED_WORDS = 3;

@@ -1,15 +1,15 @@
-import type { Hop, Pass } from '../fetch/follow.js';
-import type { Conversion, Freshness, Setback } from '../model.js';
+import type { Hop, Pass } from './fetch/follow.js';
+import type { Conversion, Freshness, Problem } from '../model.js';
 
 export type Purpose = 'start' | 'page' | 'frame' | 'asset';
 
 /** Whether a page that looks complete goes to the browser: because its kind needs it, or to find out. */
-export type Look = 'render' | 'sample';
+export type RenderPlan = 'render' | 'sample';
 
 export interface Task {
   readonly url: string;
   readonly purpose: 'start' | 'page';
-  readonly look?: Look;
+  readonly look?: RenderPlan;
 }
 
 /** A redirect led to a page that this run already has. */
@@ -20,9 +20,9 @@ export interface Known {
 /** All that a visit must ask of whoever coordinates it. Plain data goes in and out, so it can cross machines. */
 export interface Gate {
   /** The one admission check, made before every request. It returns when the host's turn has come. */
-  enter(url: string, purpose: Purpose, isRedirect: boolean): Promise<Pass | Setback | Known>;
+  enter(url: string, purpose: Purpose, isRedirect: boolean): Promise<Pass | Problem | Known>;
   rest(url: string, ms: number): Promise<void>;
-  planLook(url: string, scripts: readonly string[]): Promise<Look | undefined>;
+  planLook(url: string, scripts: readonly string[]): Promise<RenderPlan | undefined>;
 }
 
 /** The browser's part in one page. */
@@ -40,17 +40,17 @@ export interface Rendering {
   readonly scriptLinks?: readonly string[];
 }
 
-export interface Page {
+export interface ConvertedResponse {
   readonly kind: 'converted';
   readonly conversion: Conversion;
   readonly rendering: Rendering;
   /** The page still looks like an unfilled shell, so it must not replace a good copy. */
-  readonly isHollow: boolean;
+  readonly isUnfilledShell: boolean;
   /** The same bytes will give the same page: no browser and no frame had a part in it. */
   readonly isSelfContained: boolean;
 }
 
-export type Miss = Setback & {
+export type NoPage = Problem & {
   /** A page without content may still have links worth following. */
   readonly links?: readonly string[];
   /** The server's HTML passed for a page, and only the browser showed that it is none. */
@@ -58,10 +58,10 @@ export type Miss = Setback & {
 };
 
 export type Ending =
-  | (Page & { readonly httpStatus: number; readonly freshness: Freshness })
+  | (ConvertedResponse & { readonly httpStatus: number; readonly freshness: Freshness })
   | { readonly kind: 'unchanged'; readonly httpStatus?: number; readonly freshness: Freshness }
   | Known
-  | Miss;
+  | NoPage;
 
 export type Outcome = {
   readonly task: Task;

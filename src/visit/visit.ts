@@ -1,16 +1,16 @@
 import { hash } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
-import type { ImageDownloads } from '../assets/downloads.js';
-import type { ConversionPool } from '../convert/pool.js';
-import type { HttpClient } from '../fetch/client.js';
-import type { Fetched, Hop, Pass } from '../fetch/follow.js';
-import type { ContentRules, Setback } from '../model.js';
+import type { ImageDownloads } from './assets/downloads.js';
+import type { ConversionPool } from '../convert/pool/index.js';
+import type { HttpClient } from './fetch/client.js';
+import type { Fetched, Hop, Pass } from './fetch/follow.js';
+import type { ContentRules, Problem } from '../model.js';
 import type { PageOptions } from '../options/schema.js';
-import { looksLikeSignIn, pageUrl } from '../page-url.js';
-import type { Renderer } from '../render/index.js';
+import { looksLikeSignIn, pageUrl } from '../url.js';
+import type { Renderer } from './render/index.js';
 import { fetchThroughGate } from './fetch-through-gate.js';
-import { readPage, type Onward } from './read-page.js';
-import { convertSent, wallSetback } from './reading.js';
+import { readPage, type ClientRedirect } from './read-page.js';
+import { convertSent, wallProblem } from './converted-copy.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
 
 const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated'];
@@ -30,11 +30,11 @@ export interface VisitContext extends Tools {
   readonly gate: Gate;
   readonly signal: AbortSignal;
   /** Told of each response of the page itself, before it is read. */
-  readonly onArrival?: (arrival: Arrival) => void;
+  readonly onArrival?: (arrival: PageResponse) => void;
 }
 
 /** A response that is waiting to be read. */
-export interface Arrival {
+export interface PageResponse {
   readonly url: string;
   readonly response: Fetched;
   readonly remainingMs: number;
@@ -44,7 +44,7 @@ export async function visit(task: Task, context: VisitContext): Promise<Outcome>
   let next = task.url;
   let earlierHops: readonly Hop[] = [];
   for (;;) {
-    const enter = (url: string, hops: readonly Hop[]): Promise<Pass | Setback | Known> =>
+    const enter = (url: string, hops: readonly Hop[]): Promise<Pass | Problem | Known> =>
       enterPage(task, url, hops, context.gate);
     const { end, hops, remainingMs, ...landing } = await fetchThroughGate(next, enter, context, earlierHops);
     const url = pageUrl(landing.url)!;
@@ -56,9 +56,9 @@ export async function visit(task: Task, context: VisitContext): Promise<Outcome>
   }
 }
 
-async function enterPage(task: Task, url: string, hops: readonly Hop[], gate: Gate): Promise<Pass | Setback | Known> {
+async function enterPage(task: Task, url: string, hops: readonly Hop[], gate: Gate): Promise<Pass | Problem | Known> {
   const toSignIn = hops.length > 0 && looksLikeSignIn(url) && !looksLikeSignIn(task.url);
-  const wall = (): Setback => wallSetback('login-wall', `it redirects to the sign-in page ${url.split('?')[0]}`);
+  const wall = (): Problem => wallProblem('login-wall', `it redirects to the sign-in page ${url.split('?')[0]}`);
   if (toSignIn && !mayBeMove(task, url, hops)) return wall();
   const entry = await gate.enter(url, task.purpose, hops.length > 0 && pageUrl(url) !== task.url);
   if (toSignIn && entry.kind === 'skipped') return wall();
@@ -76,12 +76,12 @@ export function isPermanent({ status }: Hop): boolean {
   return status === 301 || status === 308;
 }
 
-async function read(arrival: Arrival, task: Task, context: VisitContext): Promise<Ending | Onward> {
+async function read(arrival: PageResponse, task: Task, context: VisitContext): Promise<Ending | ClientRedirect> {
   context.onArrival?.(arrival);
   const { status: httpStatus, headers, bytes, freshness: previous } = arrival.response;
   if (httpStatus === 304 && previous) return { kind: 'unchanged', httpStatus, freshness: previous };
-  if (isChallenge(headers)) return { ...wallSetback('bot-challenge', `HTTP ${httpStatus}`), httpStatus };
-  if (httpStatus >= 300) return { ...(await statusSetback(arrival, context)), httpStatus };
+  if (isChallenge(headers)) return { ...wallProblem('bot-challenge', `HTTP ${httpStatus}`), httpStatus };
+  if (httpStatus >= 300) return { ...(await statusProblem(arrival, context)), httpStatus };
   const isNoindex = NOINDEX.test(headers['x-robots-tag'] ?? '');
   const bytesDigest = hash('sha1', bytes, 'base64') + (headers['content-type'] ?? '') + (isNoindex ? ' noindex' : '');
   const freshness = { ...validatorsOf(headers), bytesDigest };
@@ -101,15 +101,15 @@ function validatorsOf(headers: Fetched['headers']): { etag?: string; lastModifie
   return { etag: headers.etag, lastModified: headers['last-modified'] };
 }
 
-async function statusSetback(arrival: Arrival, context: VisitContext): Promise<Setback> {
+async function statusProblem(arrival: PageResponse, context: VisitContext): Promise<Problem> {
   const { status, bytes } = arrival.response;
   const detail = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   if (status === 404 || status === 410)
     return { kind: 'broken', reason: status === 404 ? 'not-found' : 'gone', detail };
-  if (status === 401) return wallSetback('login-wall', detail);
+  if (status === 401) return wallProblem('login-wall', detail);
   if ([403, 429, 503].includes(status) && bytes.length > 0) {
     const wall = (await convertSent(arrival, context)).signals?.wall;
-    if (wall && wall !== 'not-found-view') return wallSetback(wall, detail);
+    if (wall && wall !== 'not-found-view') return wallProblem(wall, detail);
   }
   return { kind: 'failed', reason: status === 429 ? 'rate-limited' : 'http-error', detail };
 }

@@ -1,11 +1,11 @@
-import { ImageDownloads } from '../assets/downloads.js';
-import { ConversionPool } from '../convert/pool.js';
-import type { Access } from '../fetch/access.js';
-import type { BrowserProxy } from '../fetch/browser-proxy.js';
-import type { HttpClient } from '../fetch/client.js';
+import { ImageDownloads } from './assets/downloads.js';
+import { ConversionPool } from '../convert/pool/index.js';
+import type { Access } from './fetch/access.js';
+import type { BrowserProxy } from './fetch/browser-proxy.js';
+import type { HttpClient } from './fetch/client.js';
 import { contentRulesFor } from '../options/content-rules.js';
 import type { PageOptions } from '../options/schema.js';
-import type { Renderer, RenderSettings } from '../render/index.js';
+import type { Renderer, RenderSettings } from './render/index.js';
 import type { Gate, Outcome, Task, Visitor } from './types.js';
 import { visit, type Tools } from './visit.js';
 
@@ -52,8 +52,8 @@ export class LocalVisitor implements Visitor {
   private async prepareBrowser(): Promise<{ renderer: Renderer; proxy?: BrowserProxy }> {
     const { options, access, client, isolated } = this.settings;
     const [{ Renderer }, { startBrowserProxy }] = await Promise.all([
-      import('../render/index.js'),
-      import('../fetch/browser-proxy.js'),
+      import('./render/index.js'),
+      import('./fetch/browser-proxy.js'),
     ]);
     const proxy = client.routes.isOpen ? undefined : await startBrowserProxy(client.routes);
     const renderer = new Renderer({

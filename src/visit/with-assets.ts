@@ -1,14 +1,18 @@
-import { ACCEPT_IMAGE } from '../assets/downloads.js';
-import { withAssets } from '../assets/index.js';
-import type { ConversionJob } from '../convert/pool.js';
-import { follow, type Fetched } from '../fetch/follow.js';
-import type { Setback } from '../model.js';
-import { convert } from './reading.js';
-import type { Miss, Page } from './types.js';
+import { ACCEPT_IMAGE } from './assets/downloads.js';
+import { withAssets } from './assets/index.js';
+import type { ConversionJob } from '../convert/pool/index.js';
+import { follow, type Fetched } from './fetch/follow.js';
+import type { Problem } from '../model.js';
+import { convert } from './converted-copy.js';
+import type { NoPage, ConvertedResponse } from './types.js';
 import type { VisitContext } from './visit.js';
 
 /** Fetches the page's images, and points its Markdown at their files. */
-export async function pageWithAssets(page: Page, job: ConversionJob, context: VisitContext): Promise<Page | Miss> {
+export async function pageWithAssets(
+  page: ConvertedResponse,
+  job: ConversionJob,
+  context: VisitContext,
+): Promise<ConvertedResponse | NoPage> {
   const result = await withAssets(job, page.conversion, {
     load: async (source) =>
       /^https?:/.test(source)
@@ -20,7 +24,7 @@ export async function pageWithAssets(page: Page, job: ConversionJob, context: Vi
   return { ...page, conversion: { ...result.conversion, links: page.conversion.links } };
 }
 
-async function download(url: string, { client, gate, options, signal }: VisitContext): Promise<Fetched | Setback> {
+async function download(url: string, { client, gate, options, signal }: VisitContext): Promise<Fetched | Problem> {
   const { end } = await follow(client, url, {
     headers: { accept: ACCEPT_IMAGE },
     timeoutMs: options.timeout * 1000,
@@ -30,5 +34,5 @@ async function download(url: string, { client, gate, options, signal }: VisitCon
     signal,
   });
   // A gate calls only pages known.
-  return end as Fetched | Setback;
+  return end as Fetched | Problem;
 }

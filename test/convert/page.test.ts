@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { descend } from '../../src/convert/way-down.js';
+import { descend } from '../../src/convert/fallbacks.js';
 import { attempt, converted, markdownOf, PNG } from './support.js';
 
 const bytes = (...parts: (string | number[])[]) => Buffer.concat(parts.map((part) => Buffer.from(part as string)));

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { ConversionPool } from '../../src/convert/pool.js';
+import { ConversionPool } from '../../src/convert/pool/index.js';
 
 const job = (content: string, name?: string) => ({ resource: { bytes: Buffer.from(content), name }, rules: {} });
 const SLOW = job('a,b,c\n'.repeat(2_000_000), 'huge.csv');
@@ -31,7 +31,7 @@ test('an abort rejects with its reason', async () => {
 
 test('open pools, used or not, print nothing and let the process end', async () => {
   const script = `
-    import { ConversionPool } from '${new URL('../../dist/convert/pool.js', import.meta.url)}';
+    import { ConversionPool } from '${new URL('../../dist/convert/pool/index.js', import.meta.url)}';
     new ConversionPool(1);
     const resource = { bytes: Buffer.from('%PDF-1.4 junk %%EOF') };
     console.log((await new ConversionPool(1).convert({ resource, rules: {} }, { timeoutMs: 60000 })).kind);`;

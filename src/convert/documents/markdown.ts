@@ -1,0 +1,106 @@
+import htmlTags from 'html-tags';
+import MarkdownIt, { type Env, type Token } from 'markdown-it';
+import footnotes from 'markdown-it-footnote';
+import { parse as parseYaml } from 'yaml';
+import type { Metadata } from '../../model.js';
+import { statedMetadata, type DocumentContent, type Passage } from './content.js';
+
+const FRONT_MATTER = /^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
+const TAG_NAME = /<\/?([a-z][^\s/>]*)/gi;
+const SCRIPT_DEFINITION = /^ *\[.*\]:\s*<?(javascript|vbscript|data):.*$/gim;
+const FOOTNOTE = /\[\^[^\]\s]{1,100}\]:/;
+const CONTROL = /(?![\n\t])\p{Cc}/gu;
+const HTML_TAGS = new Set<string>([...htmlTags, 'center', 'font', 'tt']);
+
+type Parser = InstanceType<typeof MarkdownIt>;
+type Syntax = 'markdown' | 'text';
+
+const withHtml = parserOf({ html: true });
+const withoutHtml = parserOf({ html: false });
+const keepingLines = parserOf({ html: false, breaks: true });
+const withoutTables = parserOf({ html: true }).disable('table');
+const withoutFootnotes = parserOf({ html: true }).disable('footnote_def');
+
+function parserOf(options: { html: boolean; breaks?: boolean }): Parser {
+  const parser = new MarkdownIt({ ...options, linkify: true }).use(footnotes).disable('footnote_inline');
+  parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+  // The rule above the notes and their links back are the renderer's own, not the author's.
+  parser.renderer.rules.footnote_block_open = () => '<section role="doc-endnotes"><ol>';
+  parser.renderer.rules.footnote_anchor = () => '';
+  // An unsafe link has to be seen as a link, so that the writer can take it out.
+  parser.validateLink = () => true;
+  return parser;
+}
+
+/** Splits Markdown or plain text into passages, so that all but those with raw HTML or doubtful links stay as typed. */
+export function readMarkdown(text: string, syntax: Syntax): DocumentContent {
+  const { metadata, body } = splitFrontMatter(text.replace(/\r\n?|\f/g, '\n').replace(CONTROL, ''));
+  // Footnotes tie a text's blocks together, and readers with and without them see different HTML in it.
+  const passages = FOOTNOTE.test(body)
+    ? [passageOf(body, [...withHtml.parse(body, {}), ...withoutFootnotes.parse(body, {})], syntax, {})]
+    : passagesOf(body, syntax);
+  return { html: passages.map(({ html }) => html).join(''), metadata, warnings: [], passages };
+}
+
+function passagesOf(body: string, syntax: Syntax): Passage[] {
+  const lines = body.split('\n');
+  const references = {};
+  const passages: Passage[] = [];
+  let next = 0;
+  // Between blocks stand only empty lines and the definitions of links.
+  const passBetween = (end: number): void => {
+    const source = lines.slice(next, end).join('\n').replace(SCRIPT_DEFINITION, '');
+    if (end > next) passages.push({ source, html: '', hasRawHtml: false, links: [] });
+  };
+  for (const block of blocksOf(withHtml.parse(body, references))) {
+    const [start, end] = block[0]!.map!;
+    passBetween(start);
+    passages.push(passageOf(lines.slice(start, end).join('\n'), block, syntax, references));
+    next = end;
+  }
+  passBetween(lines.length);
+  return passages;
+}
+
+function passageOf(source: string, parsed: readonly Token[], syntax: Syntax, references: Env): Passage {
+  // A table hides the cells past its width, which a reader without tables shows.
+  const untabled = parsed.some(({ type }) => type === 'table_open')
+    ? withoutTables.parse(source, { ...references })
+    : [];
+  const tokens = [...parsed, ...untabled].flatMap((token) => [token, ...(token.children ?? [])]);
+  const raw = tokens.filter(({ type }) => type.startsWith('html_')).map(({ content }) => content);
+  const links = tokens.flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? []).map(String);
+  // In `List<String>` or a component such as `<Tabs>`, the brackets are text.
+  const isHtml = [...raw.join('').matchAll(TAG_NAME)].every(([, name]) => HTML_TAGS.has(name!.toLowerCase()));
+  const parser = syntax === 'text' ? keepingLines : isHtml ? withHtml : withoutHtml;
+  const html = parser.render(source, references).replaceAll('<table>', '<table role="table">');
+  return { source, html, hasRawHtml: raw.length > 0, links };
+}
+
+/** The tokens of each top-level block. */
+function blocksOf(tokens: readonly Token[]): Token[][] {
+  const blocks: Token[][] = [];
+  for (const token of tokens) {
+    if (token.level === 0 && token.nesting >= 0) blocks.push([]);
+    blocks.at(-1)!.push(token);
+  }
+  return blocks;
+}
+
+function splitFrontMatter(text: string): { metadata: Metadata; body: string } {
+  const match = FRONT_MATTER.exec(text);
+  const fields = match && mappingOf(match[1]!);
+  if (!fields) return { metadata: {}, body: text };
+  const { title, description, author, language = fields.lang } = fields;
+  return { metadata: statedMetadata({ title, description, author, language }), body: text.slice(match[0].length) };
+}
+
+/** Text between two rules is front matter only if it is a YAML mapping. */
+function mappingOf(yaml: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = parseYaml(yaml, { schema: 'failsafe', logLevel: 'error' });
+    return value && typeof value === 'object' && !Array.isArray(value) ? (value as Record<string, unknown>) : undefined;
+  } catch {
+    return undefined;
+  }
+}

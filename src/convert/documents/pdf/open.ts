@@ -1,0 +1,35 @@
+import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
+import type { PDFDocumentProxy } from 'pdfjs-dist';
+import { getDocument, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import { messageOf } from '../../../errors.js';
+
+const LIBRARY = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
+/** The header may come after this much other data. */
+const HEADER_BYTES = 4096;
+
+export async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
+  // pdf.js would make what it can of a cut file, and say nothing of the pages that are gone.
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  if (!file.subarray(0, HEADER_BYTES).includes('%PDF-')) throw new Error('It is not a PDF: it has no %PDF header');
+  const end = file.lastIndexOf('%%EOF');
+  if (end < 0 || file.includes(' obj', end)) throw new Error('The PDF is cut short: its end is missing');
+
+  const loading = getDocument({
+    // pdf.js takes over the memory that it is given.
+    data: new Uint8Array(bytes),
+    verbosity: VerbosityLevel.ERRORS,
+    isEvalSupported: false,
+    cMapUrl: `${LIBRARY}/cmaps/`,
+    standardFontDataUrl: `${LIBRARY}/standard_fonts/`,
+    wasmUrl: `${LIBRARY}/wasm/`,
+  });
+  try {
+    return await loading.promise;
+  } catch (cause) {
+    await loading.destroy();
+    if (cause instanceof Error && cause.name === 'PasswordException')
+      throw new Error('The PDF is encrypted; save a copy without the password', { cause });
+    throw new Error(`The PDF is damaged: ${messageOf(cause)}`, { cause });
+  }
+}

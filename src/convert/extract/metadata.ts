@@ -1,0 +1,74 @@
+import type { Document } from 'domhandler';
+import type { Metadata } from '../../model.js';
+import { readLinkedData } from './linked-data.js';
+import { readStatements, tidy } from './raw-metadata.js';
+import { topicOf } from './topic.js';
+
+const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
+  parsely-pub-date pubdate publishdate publish-date <published> date dc.date dcterms.created <time> <date>`.split(
+  /\s+/,
+);
+const AUTHOR_KEYS = 'author article:author citation_author dc.creator parsely-author <author> <byline>'.split(' ');
+const MAX_AUTHOR_LENGTH = 100;
+const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
+
+/** The `<title>`, without the site's name where another source shows which part that is. */
+function titleOf(full: string | undefined, others: readonly (string | undefined)[], site = ''): string | undefined {
+  const names = others.filter((name): name is string => Boolean(name));
+  if (!full) return names[0];
+  const own = names.find((name) => name !== site && full.startsWith(name) && SEPARATOR.test(full.slice(name.length)));
+  if (own || !site || !full.endsWith(site)) return own ?? full;
+  return /^(.+?)\s?(?:[|·•»—–｜]|::|\s-)\s?$/.exec(full.slice(0, -site.length))?.[1] ?? full;
+}
+
+/** ISO 8601 stays as written, a date in words becomes a day, and one such as 03/04/2025 is ambiguous and left out. */
+function dateOf(text: string | undefined): string | undefined {
+  const [, year, month, day, time = ''] =
+    /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[T ](\d\d:\d\d[\d:.+Z-]*))?/.exec(text ?? '') ?? [];
+  if (year && month && day) {
+    const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+    return Date.parse(date) > Date.UTC(1000) ? `${date}${time && 'T'}${time}` : undefined;
+  }
+  const words = /\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9},?) \d{4}/i.exec(
+    text?.replace(/(\d)(?:st|nd|rd|th)/, '$1') ?? '',
+  );
+  const isMonth = words && /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec/i.test(words[0]);
+  return isMonth ? (new Date(`${words[0]} UTC`).toJSON() as string | null)?.slice(0, 10) : undefined;
+}
+
+function authorOf(text: string | undefined): string | undefined {
+  const name = text?.replace(/^(?:(?:written|posted) by|by|author)\b:?\s*/i, '').replace(/\s[|·•].*/, '');
+  // Profile addresses and whole bylines with their dates stand in the same places as names.
+  return name && name.length <= MAX_AUTHOR_LENGTH && !/^\P{L}|:|\s\d\d|\s\d,/u.test(name) ? name : undefined;
+}
+
+/** What the page states about itself. Call it before extraction, which prunes the tree. */
+export function readMetadata(document: Document, url: string | undefined): Metadata {
+  const { values, headings, firstHeading, linkedData, robots } = readStatements(document);
+  const linked = readLinkedData(linkedData);
+  const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
+  const otherTitles = [
+    ...stated('og:title'),
+    tidy(linked.headline),
+    headings.findLast(Boolean),
+    ...stated('twitter:title'),
+  ];
+  const canonical = values.get('<canonical>');
+  // A file:// address is a path on the machine that built the site.
+  const canonicalUrl = canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0];
+  const title = titleOf(values.get('<title>'), otherTitles, values.get('og:site_name'));
+  const metadata: Metadata = {
+    title: (title && firstHeading && topicOf(document, firstHeading, title, url ?? canonicalUrl)) ?? title,
+    description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
+      Boolean,
+    ),
+    language: [...stated('<html>', 'content-language', 'dc.language'), tidy(linked.language), ...stated('og:locale')]
+      .find(Boolean)
+      ?.replaceAll('_', '-'),
+    author: [tidy(linked.author), ...stated(...AUTHOR_KEYS)].map(authorOf).find(Boolean),
+    publishedAt: [tidy(linked.published), ...stated(...DATE_KEYS)].map(dateOf).find(Boolean),
+    canonicalUrl,
+    noindex: robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
+  };
+  return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== undefined));
+}

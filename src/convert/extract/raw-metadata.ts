@@ -1,0 +1,96 @@
+import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
+import { isUiControl } from '../html/ui-controls.js';
+import { nextOutside, textOf, walk } from '../html/walk.js';
+import { isUnseen } from './roles.js';
+
+/** What a page's markup says about it, before one source is preferred to another. */
+export interface RawMetadata {
+  /** The first value of each `<meta>`, by its lower-case name, and of the page's own elements, by a `<key>`. */
+  readonly values: Map<string, string>;
+  readonly headings: (string | undefined)[];
+  /** The first `<h1>` that is no logo. */
+  firstHeading?: Element;
+  readonly linkedData: string[];
+  readonly robots: string[];
+}
+
+const MAX_HEADINGS = 5;
+const HEADER_REACH = 5;
+/** A title or name has no more nodes than this; an element that does wraps other things. */
+const MAX_LABEL_NODES = 60;
+const AUTHOR_NAME =
+  /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|author[-_]+name|p-author)(?:\s|$)/i;
+const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
+/** Authors and dates in here belong to other pages, or to readers. */
+const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
+const ELSEWHERE_NAME = /^(?:comments?|comment-?list|comments-area|related\S*|sidebar)(?:\s|$)/;
+const HOME = /^(?:https?:\/\/[^/]+)?[./]*(?:index\.html?)?$/;
+
+export const tidy = (text: string | undefined): string | undefined =>
+  text?.replace(/[\s\p{Cc}\u200b]+/gu, ' ').trim() || undefined;
+
+const isLogo = (heading: Element): boolean =>
+  [heading.parent, ...heading.children].some((node) => node && isTag(node) && HOME.test(node.attribs.href ?? '#'));
+
+/** The text of a title or byline, without its permalink sign, icons and buttons. */
+export function nameIn(element: Element): string | undefined {
+  let text = '';
+  let node: AnyNode | null = element.firstChild;
+  for (let count = 0; node; count++) {
+    if (count > MAX_LABEL_NODES) return undefined;
+    if (isText(node)) text += node.data;
+    else if (isTag(node) && node.name === 'br') text += ' ';
+    const isShown: boolean =
+      isTag(node) && !isUnseen(node) && !isUiControl(node) && node.name !== 'svg' && node.name !== 'button';
+    node = (isShown && (node as Element).firstChild) || nextOutside(node, element);
+  }
+  return tidy(text);
+}
+
+/** A `<time>` dates the page only when it stands with the byline. Elsewhere it may be any event's. */
+function isInHeader(time: Element): boolean {
+  let at: AnyNode | null = time;
+  for (let level = 0; at && isTag(at) && level < HEADER_REACH; level++, at = at.parent)
+    if (at.name === 'header' || /byline|meta|post-?date|posted|entry-date/i.test(at.attribs.class ?? '')) return true;
+  return false;
+}
+
+export function readStatements(document: Document): RawMetadata {
+  const statements: RawMetadata = { values: new Map(), headings: [], linkedData: [], robots: [] };
+  const { values, headings } = statements;
+  const note = (key: string, read: () => string | undefined): void => {
+    const value = values.has(key) ? undefined : tidy(read());
+    if (value) values.set(key, value);
+  };
+
+  walk(document, (node) => {
+    if (!isTag(node) || ELSEWHERE_TAGS.has(node.name)) return false;
+    const { name, attribs } = node;
+    if (name === 'meta') {
+      for (const key of [attribs.name, attribs.property, attribs['http-equiv']])
+        if (key) note(key.toLowerCase(), () => attribs.content);
+      if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) statements.robots.push(attribs.content ?? '');
+    } else if (name === 'html') note('<html>', () => attribs.lang ?? attribs['xml:lang']);
+    else if (name === 'title') note('<title>', () => textOf(node));
+    else if (name === 'h1' && headings.length < MAX_HEADINGS) {
+      headings.push(isLogo(node) ? undefined : nameIn(node));
+      if (headings.at(-1)) statements.firstHeading ??= node;
+    } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
+    else if (name === 'script' && attribs.type?.includes('ld+json')) statements.linkedData.push(textOf(node));
+
+    const { itemprop, rel, class: names } = attribs;
+    if (
+      itemprop === 'datePublished' ||
+      (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish')))
+    )
+      note('<published>', () => attribs.datetime ?? attribs.content ?? nameIn(node));
+    else if (name === 'time' && headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
+      note('<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
+    else if (names && DATE_NAME.test(names)) note('<date>', () => nameIn(node));
+    if (itemprop === 'author' || (name === 'a' && rel === 'author'))
+      note('<author>', () => attribs.content ?? nameIn(node));
+    else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => nameIn(node));
+    return name === 'body' || name === 'html' || !ELSEWHERE_NAME.test(attribs.id ?? names ?? '');
+  });
+  return statements;
+}

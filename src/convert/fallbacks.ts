@@ -1,0 +1,56 @@
+import { runInNewContext } from 'node:vm';
+import { messageOf, SitemillError } from '../errors.js';
+import type { Inspection } from './inspect/index.js';
+import type { Attempt, Conversion } from '../model.js';
+import type { ConversionResult } from './job.js';
+
+/** Each step may use this share of the time that is left, so that the ones after it still get some. */
+const SHARE_OF_TIME_LEFT = 0.65;
+/** Watching the clock costs a thread, so it is spared where even the worst markup would be done in time. */
+const SLOWEST_CHARACTERS_PER_MS = 5;
+
+export interface Step {
+  readonly name: Attempt['step'];
+  /** Gives undefined when nothing came out. `attempts` ends with this step. */
+  run(attempts: readonly Attempt[]): Conversion | undefined;
+}
+
+interface Descent {
+  readonly steps: readonly Step[];
+  /** In characters of HTML. */
+  readonly size: number;
+  readonly deadline: number;
+  /** What the steps have learnt of the page; an empty one still has links and signals. */
+  inspection(this: void): Inspection;
+}
+
+/** Tries each step in turn, until one neither throws, nor runs out of time, nor comes out empty. */
+export function descend({ steps, size, deadline, inspection }: Descent): ConversionResult {
+  const attempts: Attempt[] = [];
+  let reason: 'timeout' | 'conversion-failed' | undefined;
+  for (const step of steps) {
+    const allowedMs = Math.max(1, Math.floor((deadline - performance.now()) * SHARE_OF_TIME_LEFT));
+    let error = 'it found no text or image';
+    try {
+      const run = (): Conversion | undefined => step.run([...attempts, { step: step.name }]);
+      const conversion = size < allowedMs * SLOWEST_CHARACTERS_PER_MS ? run() : runWithin(allowedMs, run);
+      if (conversion) return { kind: 'converted', conversion };
+    } catch (thrown) {
+      // No lower step can mend the user's own mistake, such as a wrong selector.
+      if (thrown instanceof SitemillError) throw thrown;
+      const timedOut = (thrown as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+      reason = timedOut ? 'timeout' : 'conversion-failed';
+      error = timedOut ? 'it ran out of time' : messageOf(thrown);
+    }
+    attempts.push({ step: step.name, error });
+  }
+  if (reason)
+    return { kind: 'failed', reason, detail: attempts.map(({ step, error }) => `${step}: ${error}`).join('; ') };
+  const { links, signals } = inspection();
+  return { kind: 'empty', detail: 'It holds no text or image', links, signals };
+}
+
+/** A script's timeout is the only way to interrupt synchronous code and keep its thread. */
+function runWithin<Result>(timeoutMs: number, work: () => Result): Result {
+  return runInNewContext('work()', { work }, { timeout: timeoutMs, displayErrors: false }) as Result;
+}

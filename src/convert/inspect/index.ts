@@ -1,0 +1,31 @@
+import type { Document } from 'domhandler';
+import type { PageSignals } from '../../model.js';
+import { baseUrlOf, framesOf, linksOf, mayLeaveByScript, refreshTargetOf } from './links.js';
+import { outlineOf } from './outline.js';
+import { scriptNamesOf } from './scripts.js';
+import { shellReasonOf } from './shell.js';
+import { wallOf } from './walls.js';
+
+export interface Inspection {
+  readonly baseUrl: string | undefined;
+  readonly links: string[];
+  readonly signals: PageSignals;
+}
+
+/** Reads what the crawl needs from the whole page, before extraction prunes it. */
+export function inspectPage(document: Document, url: string | undefined): Inspection {
+  const outline = outlineOf(document);
+  const baseUrl = baseUrlOf(outline, url);
+  return {
+    baseUrl,
+    links: linksOf(outline, baseUrl),
+    signals: {
+      scripts: scriptNamesOf(outline, baseUrl),
+      shell: shellReasonOf(outline),
+      wall: wallOf(outline, url),
+      refreshTo: refreshTargetOf(outline, baseUrl),
+      mayLeave: mayLeaveByScript(outline),
+      frames: framesOf(outline, baseUrl),
+    },
+  };
+}

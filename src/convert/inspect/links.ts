@@ -1,0 +1,59 @@
+import { textOf } from '../html/walk.js';
+import { pageUrl } from '../../url.js';
+import type { Outline } from './outline.js';
+
+const PAGE_RELATION = /\b(next|prev|up|index|contents|search|help|copyright)\b/i;
+const REFRESH = /^\s*([\d.]*)\s*[;,]\s*(?:url\s*=\s*)?(["']?)(.+?)\2\s*$/i;
+/** A page with more words than this has content of its own, whatever it refreshes to. */
+const MAX_STUB_WORDS = 40;
+/** A later refresh is a session's timeout or a slide show, and the page is meant to be read first. */
+const MAX_STUB_SECONDS = 15;
+const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(/;
+
+export function baseUrlOf(outline: Outline, url: string | undefined): string | undefined {
+  const stated = outline.all('base').find((base) => base.attribs.href !== undefined)?.attribs.href;
+  const base = stated === undefined ? null : URL.parse(stated, url);
+  return base && /^https?:$/.test(base.protocol) ? base.href : url;
+}
+
+export function linksOf(outline: Outline, baseUrl: string | undefined): string[] {
+  // A search description or an alternate format carries a type; a related page does not.
+  const related = outline.all('link').filter(({ attribs }) => PAGE_RELATION.test(attribs.rel ?? '') && !attribs.type);
+  const references = [
+    ...[...outline.all('a', 'area'), ...related].map(({ attribs }) => attribs.href ?? attribs['xlink:href']),
+    ...outline.all('frame', 'iframe').map(({ attribs }) => attribs.src),
+    refreshOf(outline)?.reference,
+  ];
+  // Dropping anchors first spares an index page from parsing one URL thousands of times.
+  const distinct = new Set(references.flatMap((reference) => reference?.replace(/#(?!!?\/).*/s, '') ?? []));
+  return [...new Set([...distinct].flatMap((reference) => pageUrl(reference, baseUrl) ?? []))];
+}
+
+export function framesOf(outline: Outline, baseUrl: string | undefined): string[] {
+  const sources = outline
+    .all('frame', 'iframe')
+    .flatMap(({ attribs }) =>
+      attribs.src && attribs.srcdoc === undefined ? (URL.parse(attribs.src, baseUrl)?.href ?? []) : [],
+    );
+  return [...new Set(sources.filter((source) => /^https?:/.test(source)))];
+}
+
+export function refreshTargetOf(outline: Outline, baseUrl: string | undefined): string | undefined {
+  const refresh = outline.words <= MAX_STUB_WORDS ? refreshOf(outline) : undefined;
+  return refresh && refresh.seconds <= MAX_STUB_SECONDS ? pageUrl(refresh.reference, baseUrl) : undefined;
+}
+
+export function mayLeaveByScript(outline: Outline): boolean {
+  if (outline.words > MAX_STUB_WORDS) return false;
+  const code = [
+    ...outline.all('script').map((script) => textOf(script)),
+    ...outline.all('body').map(({ attribs }) => attribs.onload),
+  ];
+  return code.some((source) => LEAVES.test(source ?? ''));
+}
+
+function refreshOf(outline: Outline): { seconds: number; reference: string } | undefined {
+  const meta = outline.all('meta').find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'refresh');
+  const [, seconds, , reference] = REFRESH.exec(meta?.attribs.content?.slice(0, 4096) ?? '') ?? [];
+  return reference === undefined ? undefined : { seconds: parseInt(seconds!) || 0, reference };
+}

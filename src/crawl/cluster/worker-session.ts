@@ -1,0 +1,98 @@
+import { setMaxListeners } from 'node:events';
+import { messageOf } from '../../errors.js';
+import { HttpClient } from '../../visit/fetch/client.js';
+import type { WorkerOptions } from '../../options/schema.js';
+import type { Gate } from '../../visit/types.js';
+import { LocalVisitor } from '../../visit/visitor.js';
+import { CookieMirror } from './cookies.js';
+import type { RpcClient } from './rpc-client.js';
+import type { CrawlSettings, CoordinatorRpc, Ticket } from './protocol.js';
+
+interface Engagement {
+  readonly client: HttpClient;
+  readonly cookies: CookieMirror;
+  readonly visitor: LocalVisitor;
+}
+
+/** The visits in hand, and for each crawl its own cookies, threads and browser, kept for as long as that crawl lives. */
+export class WorkerSession {
+  private readonly visits = new Map<AbortController, { crawl: string; coordinator: CoordinatorRpc }>();
+  private readonly crawls = new Map<string, Engagement>();
+  private isOver = false;
+
+  constructor(
+    private readonly rpc: RpcClient,
+    private readonly options: WorkerOptions,
+    private readonly notify: (message: string) => void,
+  ) {}
+
+  async work(ticket: Ticket): Promise<void> {
+    const { crawl, id, task } = ticket;
+    const visit = new AbortController();
+    setMaxListeners(0, visit.signal);
+    const coordinator = this.rpc.rpcFor(ticket, visit);
+    this.visits.set(visit, { crawl, coordinator });
+    try {
+      if (this.isOver) return;
+      const { visitor, cookies } = this.engage(ticket, await coordinator.claim());
+      const outcome = await visitor.visit(task, gateAt(coordinator, cookies), visit.signal);
+      if (!visit.signal.aborted) await this.rpc.report(crawl, { kind: 'outcome', ticket: id, outcome });
+    } catch (error) {
+      // Visits share downloads, so the end of one can end another. The coordinator gives that one out again.
+      if (visit.signal.aborted || (error instanceof Error && error.name === 'AbortError')) return;
+      await this.rpc.report(crawl, { kind: 'error', ticket: id, message: messageOf(error) });
+    } finally {
+      this.visits.delete(visit);
+    }
+  }
+
+  /** Renews each ticket, which ends the visits that nobody waits for, and lets go of the crawls that have ended. */
+  async beat(): Promise<void> {
+    for (const { coordinator } of this.visits.values()) coordinator.hold().catch(() => {});
+    for (const crawl of [...this.crawls.keys()]) if (!(await this.rpc.isLive(crawl))) await this.release(crawl);
+  }
+
+  abandonAll(): void {
+    for (const visit of this.visits.keys()) visit.abort();
+  }
+
+  async end(): Promise<void> {
+    this.isOver = true;
+    this.abandonAll();
+    await Promise.all([...this.crawls.keys()].map((crawl) => this.release(crawl)));
+  }
+
+  private engage({ crawl, task }: Ticket, settings: CrawlSettings): Engagement {
+    let engagement = this.crawls.get(crawl);
+    if (!engagement) {
+      const { browser, concurrency } = this.options;
+      const client = new HttpClient(settings.access);
+      const visitor = new LocalVisitor({ ...settings, options: { ...settings.options, browser, concurrency }, client });
+      const cookies = new CookieMirror(client.cookies, (cookie) => {
+        this.rpc.tell(crawl, { kind: 'cookie', cookie }).catch(() => {});
+      });
+      this.crawls.set(crawl, (engagement = { client, cookies, visitor }));
+      this.notify(`Working for a crawl of ${new URL(task.url).origin}`);
+    }
+    return engagement;
+  }
+
+  private async release(crawl: string): Promise<void> {
+    const engagement = this.crawls.get(crawl);
+    this.crawls.delete(crawl);
+    for (const [visit, held] of this.visits) if (held.crawl === crawl) visit.abort();
+    await engagement?.visitor.close();
+    await engagement?.client.close();
+  }
+}
+
+function gateAt(coordinator: CoordinatorRpc, cookies: CookieMirror): Gate {
+  return {
+    ...coordinator,
+    async enter(...request) {
+      const { entry, news } = await coordinator.enter(cookies.version, ...request);
+      cookies.catchUp(news);
+      return entry;
+    },
+  };
+}

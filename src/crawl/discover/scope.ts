@@ -1,0 +1,69 @@
+import type { Problem } from '../../model.js';
+import { decoded, pathGlob } from '../../options/path-glob.js';
+
+/** The folder that a start URL stands for: `/docs/intro` and `/docs` give `/docs/`, and `/index.html` gives `/`. */
+export function scopeFolderOf(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + (/^\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname.replace(/[^/]*$/, ''));
+}
+
+interface Glob {
+  readonly text: string;
+  readonly matches: (path: string) => boolean;
+}
+
+/** Which URLs belong to a crawl. */
+export class Scope {
+  private readonly folders: URL[] = [];
+  private readonly origins: string[] = [];
+  private readonly include: Glob[];
+  private readonly exclude: Glob[];
+
+  constructor(starts: readonly string[], globs: { include: readonly string[]; exclude: readonly string[] }) {
+    const compile = (text: string): Glob => ({ text, matches: pathGlob(text) });
+    this.include = globs.include.map(compile);
+    this.exclude = globs.exclude.map(compile);
+    for (const start of starts) this.add(start);
+  }
+
+  /** Takes in the folder of `url`, and says whether that widened the scope. */
+  add(url: string): boolean {
+    const folder = new URL(scopeFolderOf(url));
+    if (this.folders.some(({ href }) => folder.href.startsWith(href))) return false;
+    this.folders.push(folder);
+    this.origins.push(`${folder.origin}/`);
+    return true;
+  }
+
+  get roots(): string[] {
+    return this.folders.map(String);
+  }
+
+  hasOrigin(url: string): boolean {
+    return this.origins.some((origin) => url.startsWith(origin));
+  }
+
+  /** Whether `--include` asks for this URL. */
+  isIncluded(url: URL): boolean {
+    return this.include.some(({ matches }) => matches(url.pathname));
+  }
+
+  refusalOf(url: URL): Problem | undefined {
+    if (!this.hasOrigin(url.href) || !(this.include.length > 0 ? this.isIncluded(url) : this.isInFolder(url))) {
+      return { kind: 'skipped', reason: 'out-of-scope', detail: `outside the scope, ${this.describe()}` };
+    }
+    const glob = this.exclude.find(({ matches }) => matches(url.pathname));
+    return glob && { kind: 'skipped', reason: 'excluded', detail: `matches --exclude ${glob.text}` };
+  }
+
+  describe(): string {
+    if (this.include.length === 0) return this.roots.join(' and ');
+    const origins = new Set(this.folders.map(({ origin }) => origin));
+    return `${this.include.map(({ text }) => text).join(' and ')} on ${[...origins].join(' and ')}`;
+  }
+
+  private isInFolder(url: URL): boolean {
+    const path = `${decoded(url.pathname)}/`;
+    return this.folders.some(({ origin, pathname }) => origin === url.origin && path.startsWith(decoded(pathname)));
+  }
+}

@@ -1,0 +1,104 @@
+import type { Sql } from '../../store/sql.js';
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS queue (
+    url TEXT PRIMARY KEY, state TEXT NOT NULL, depth INTEGER NOT NULL, foundOn TEXT, chain INTEGER NOT NULL,
+    byScriptOf TEXT, lastmod INTEGER, look TEXT, counted INTEGER NOT NULL DEFAULT 0, gist TEXT) WITHOUT ROWID;
+  CREATE INDEX IF NOT EXISTS waiting ON queue (counted DESC, depth, lastmod DESC, url) WHERE state = 'waiting';
+  CREATE INDEX IF NOT EXISTS gists ON queue (gist) WHERE gist IS NOT NULL;
+  UPDATE queue SET state = 'waiting' WHERE state = 'active';`;
+
+/** How the crawl came to a URL. */
+export interface Discovery {
+  readonly depth: number;
+  readonly foundOn: string | null;
+  /** How many pages in a row led here without saying anything new. */
+  readonly chain: number;
+  /** The template whose scripts gave the only links to it. */
+  readonly byScriptOf: string | null;
+  /** From a sitemap, in milliseconds. */
+  readonly lastmod: number | null;
+}
+
+export interface Entry extends Discovery {
+  readonly url: string;
+  readonly state: 'waiting' | 'active' | 'done' | 'refused';
+  readonly look: 'render' | 'sample' | null;
+  /** 1 once the URL has given a page in this run. */
+  readonly counted: 0 | 1;
+}
+
+/** Every URL that the current run has met. It is on disk, so a killed run resumes and a large one stays small. */
+export class Queue {
+  /** URLs waiting or active, those done, and the pages among those. */
+  readonly counts = { pending: 0, done: 0, pages: 0 };
+
+  constructor(private readonly sql: Sql) {
+    sql.db.exec(SCHEMA);
+    const totals = `SELECT total(state = 'waiting') pending, total(state = 'done') done, total(counted) pages FROM queue`;
+    Object.assign(this.counts, sql.row(totals));
+  }
+
+  clear(): void {
+    this.sql.run('DELETE FROM queue');
+    Object.assign(this.counts, { pending: 0, done: 0, pages: 0 });
+  }
+
+  get(url: string): Entry | undefined {
+    return this.sql.row<Entry>('SELECT * FROM queue WHERE url = ?', url);
+  }
+
+  /** @param known the URL's entry as it stands, if it has one. */
+  put(url: string, state: Entry['state'], discovery: Discovery, known: Entry | undefined): void {
+    const { depth, foundOn, chain, byScriptOf, lastmod } = discovery;
+    this.recount(known?.state, state);
+    this.sql.run(
+      `INSERT INTO queue (url, state, depth, foundOn, chain, byScriptOf, lastmod) VALUES (?, ?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET (state, depth, foundOn, chain, byScriptOf, lastmod) =
+         (excluded.state, excluded.depth, excluded.foundOn, excluded.chain, excluded.byScriptOf, excluded.lastmod)`,
+      ...[url, state, depth, foundOn, chain, byScriptOf, lastmod],
+    );
+  }
+
+  /** Second looks first; then the shallowest, the most recently modified and the first by URL. */
+  peek(): Entry | undefined {
+    return this.sql.row<Entry>(
+      `SELECT * FROM queue WHERE state = 'waiting' ORDER BY counted DESC, depth, lastmod DESC, url LIMIT 1`,
+    );
+  }
+
+  start(url: string): void {
+    this.sql.run(`UPDATE queue SET state = 'active' WHERE url = ?`, url);
+  }
+
+  /** Counts a finished URL as a page, and says whether an earlier page had the same gist. */
+  countPage(url: string, gist: string | undefined): boolean {
+    const isRepeat = this.sql.value('SELECT 1 FROM queue WHERE gist = ? AND url != ?', gist, url) !== undefined;
+    this.counts.pages += this.sql.run(
+      'UPDATE queue SET counted = 1, gist = ? WHERE url = ? AND NOT counted',
+      gist,
+      url,
+    );
+    return isRepeat;
+  }
+
+  /** Sends a page of this run to the browser after all. */
+  revisit(url: string, look: NonNullable<Entry['look']>): boolean {
+    const source = `UPDATE queue SET state = 'waiting', look = ? WHERE url = ? AND state = 'done' AND counted`;
+    const isQueued = this.sql.run(source, look, url) > 0;
+    if (isQueued) this.recount('done', 'waiting');
+    return isQueued;
+  }
+
+  waiting(): Generator<Entry> {
+    return this.sql.scan<Entry & { key: string }>(
+      `SELECT url AS key, * FROM queue WHERE state = 'waiting' AND key > ?`,
+    );
+  }
+
+  private recount(from: Entry['state'] | undefined, to: Entry['state']): void {
+    const isPending = (state?: string): number => Number(state === 'waiting' || state === 'active');
+    this.counts.pending += isPending(to) - isPending(from);
+    this.counts.done += Number(to === 'done') - Number(from === 'done');
+  }
+}

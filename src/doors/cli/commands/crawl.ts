@@ -1,0 +1,86 @@
+import type { Command } from 'commander';
+import type { CrawlSummary } from '../../../crawl/types.js';
+import { messageOf, SitemillError } from '../../../errors.js';
+import { parseTypedUrl } from '../../../options/parse.js';
+import { crawlOptions, DEFAULT_MAX_PAGES, type CrawlOptions } from '../../../options/schema.js';
+import { EXIT } from '../exit-codes.js';
+import { addExamples, addFlags, optionsOf } from '../flags.js';
+import { interruptSignal } from '../signals.js';
+import { describeTally } from '../summary.js';
+import { say, show, showJson } from '../terminal.js';
+
+export function define(command: Command): void {
+  addFlags(command.argument('<url...>', 'Where to start; its origin and folder are the scope'), crawlOptions)
+    .option('--json', 'Print the summary as JSON')
+    .action(async (urls: string[], { json = false }: { json?: boolean }) => {
+      const starts = urls.map(parseTypedUrl);
+      const options = await optionsOf(command, crawlOptions);
+      const signal = interruptSignal();
+      const crawlOnce = (): Promise<CrawlSummary> => crawlAndTell(starts, options, json, signal);
+      if (options.schedule) return onSchedule(crawlOnce, options.schedule, options.timezone, signal);
+      const summary = await crawlOnce();
+      if (!summary.interrupted) process.exitCode = exitCodeOf(summary);
+    });
+  addExamples(
+    command,
+    'sitemill crawl https://example.com/docs/',
+    "sitemill crawl example.com --out site --exclude '/blog/**' --max-depth 3",
+    "sitemill crawl example.com --out site --schedule '0 3 * * *' --timezone UTC",
+  );
+}
+
+async function crawlAndTell(
+  starts: URL[],
+  options: CrawlOptions,
+  json: boolean,
+  signal: AbortSignal,
+): Promise<CrawlSummary> {
+  const [{ runCrawl }, { ProgressDisplay }] = await Promise.all([
+    import('../../../crawl/index.js'),
+    import('../progress.js'),
+  ]);
+  const display = new ProgressDisplay();
+  const summary = await runCrawl(starts, options, {
+    signal,
+    onNotice: (message) => display.say(message),
+    onWarning: (message) => display.say(`warning: ${message}`),
+    onProgress: (progress) => display.update(progress),
+  }).finally(() => display.stop());
+  if (summary.cappedBy === 'default') {
+    say(
+      `warning: The default cap of ${DEFAULT_MAX_PAGES} pages stopped the run. Raise --max-pages, or lift it with 0.`,
+    );
+  }
+  if (summary.interrupted) say('Interrupted. The same command resumes.');
+  if (json) showJson(summary);
+  else if (!summary.interrupted) show(describeTally(summary).join('\n'));
+  return summary;
+}
+
+function exitCodeOf({ pages, failed, partial, cappedBy, problems }: CrawlSummary): number {
+  const isShutOut = problems.every(({ reason }) => reason === 'login-wall' || reason === 'bot-challenge');
+  if (pages === 0 && isShutOut) return EXIT.fatal;
+  return failed > 0 || partial > 0 || cappedBy === 'default' ? EXIT.partial : EXIT.done;
+}
+
+async function onSchedule(
+  crawlOnce: () => Promise<unknown>,
+  pattern: string,
+  timezone: string | undefined,
+  signal: AbortSignal,
+): Promise<void> {
+  const { parseSchedule, repeat } = await import('../../../crawl/schedule.js');
+  let isFirst = true;
+  const job = async (): Promise<void> => {
+    await crawlOnce().catch((error: unknown) => {
+      // Wrong usage will not mend itself, and at the first run the user is still there to read it.
+      if (isFirst && error instanceof SitemillError && error.kind === 'usage') throw error;
+      say(`error: ${messageOf(error)}`);
+    });
+    isFirst = false;
+  };
+  await repeat(parseSchedule(pattern, timezone), job, {
+    signal,
+    onWait: (until) => say(`Next run at ${until.toISOString()}`),
+  });
+}

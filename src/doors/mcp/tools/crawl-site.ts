@@ -1,0 +1,85 @@
+import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
+import type PQueue from 'p-queue';
+import * as z from 'zod';
+import type { CrawlSummary, CrawlWatcher } from '../../../crawl/types.js';
+import { SitemillError } from '../../../errors.js';
+import { parseOptions } from '../../../options/parse.js';
+import { crawlOptions } from '../../../options/schema.js';
+import { countList } from '../../../outputs/report/wording.js';
+import { parseGuestUrl, type GuestReader } from '../../server/guests.js';
+import { answer, factLines, failure, WRONG_URL } from '../results.js';
+import type { Storage } from '../storage.js';
+
+/** At the default pace, this many arrive within the minute that clients wait for a tool. */
+const DEFAULT_PAGES = 100;
+const MAX_WARNINGS = 5;
+
+interface Means {
+  readonly reader: GuestReader;
+  readonly storage: Storage;
+  readonly crawls: PQueue;
+  readonly maxPages: number;
+}
+
+export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPages }: Means): void {
+  const globs = z.array(z.string().min(1).max(200)).max(20).optional();
+  const inputSchema = z.strictObject({
+    url: z.string().min(1).describe('Where to start; its origin and folder are the scope'),
+    maxPages: z
+      .int()
+      .min(1)
+      .max(maxPages)
+      .default(Math.min(DEFAULT_PAGES, maxPages))
+      .describe('Stop after this many pages'),
+    maxDepth: z.int().min(0).optional().describe('Follow at most this many links from the start'),
+    include: globs.describe('Path globs to crawl in place of the start folder, such as /docs/**'),
+    exclude: globs.describe('Path globs to skip'),
+  });
+  const description =
+    'Export a site to Markdown, for search_export and read_page. Calling it again resumes an interrupted crawl, or refreshes a finished one.';
+  const annotations = { destructiveHint: false, idempotentHint: true, openWorldHint: true };
+  server.registerTool('crawl_site', { description, inputSchema, annotations }, async ({ url, ...limits }, context) => {
+    const start = parseGuestUrl(url);
+    if (!start) return WRONG_URL;
+    const { name, root } = storage.placeFor(start.href);
+    const options = { ...parseOptions(crawlOptions, { ...limits, out: root }), ...reader.options };
+    const { runCrawl } = await import('../../../crawl/index.js');
+    try {
+      return describe(name, await crawls.add(() => runCrawl([start], options, watcherFor(context), reader.terms)));
+    } catch (error) {
+      if (error instanceof SitemillError) return failure('The site was not crawled.', error.message);
+      throw error;
+    }
+  });
+}
+
+function watcherFor({ mcpReq }: ServerContext): CrawlWatcher {
+  const progressToken = mcpReq._meta?.progressToken;
+  return {
+    signal: mcpReq.signal,
+    onProgress({ done, pending }) {
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: done, total: done + pending };
+      // The client may have gone.
+      mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
+    },
+  };
+}
+
+function describe(name: string, summary: CrawlSummary): CallToolResult {
+  const { pages, grades, added, changed, removed, failed, partial, broken, skipped, problems, warnings } = summary;
+  const ours = factLines({
+    export: name,
+    pages,
+    grades: countList(grades),
+    changes: countList({ added, changed, removed }),
+    findings: countList({ failed, partial, broken, skipped }),
+    incomplete: summary.cappedBy && 'maxPages was reached, and URLs were left unvisited',
+  });
+  const notes = [
+    { scope: summary.scope },
+    ...problems.map(({ page, detail }) => ({ problem: `${page}: ${detail}` })),
+    ...warnings.slice(0, MAX_WARNINGS).map((warning) => ({ warning })),
+  ];
+  return answer(ours, notes.map(factLines).join('\n'));
+}

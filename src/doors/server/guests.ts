@@ -1,0 +1,56 @@
+import PQueue from 'p-queue';
+import type { GuestTerms } from '../../crawl/run.js';
+import { SitemillError } from '../../errors.js';
+import { accessFor, type Access } from '../../visit/fetch/access.js';
+import type { SavedCookie } from '../../visit/fetch/cookie-file.js';
+import type { ReadingOptions } from '../../options/doors.js';
+import { parseTypedUrl } from '../../options/parse.js';
+import type { PageOptions } from '../../options/schema.js';
+import { PageReader, type PageOutcome } from '../../visit/page-reader.js';
+
+/** A URL from someone other than the user: a caller of `serve`, or an agent. Undefined unless it is http or https. */
+export function parseGuestUrl(typed: string): URL | undefined {
+  try {
+    return parseTypedUrl(typed);
+  } catch (error) {
+    if (error instanceof SitemillError) return undefined;
+    throw error;
+  }
+}
+
+/** Reads pages for guests: a few at a time, each with its own cookies, and never from a private address unasked. */
+export class GuestReader {
+  private readonly pages: PageReader;
+  private readonly turns: PQueue;
+
+  static async open(given: ReadingOptions, maxWaiting: number): Promise<GuestReader> {
+    const options = { ...given, header: [], assets: false };
+    const access = await accessFor([], options);
+    return new GuestReader(options, { ...access, privateHosts: options.allowPrivate ? 'all' : [] }, maxWaiting);
+  }
+
+  private constructor(
+    readonly options: PageOptions,
+    private readonly access: Access,
+    private readonly maxWaiting: number,
+  ) {
+    this.pages = new PageReader(options, access, { isolated: true });
+    this.turns = new PQueue({ concurrency: options.concurrency });
+  }
+
+  /** What a crawl for a guest must share with these reads. */
+  get terms(): GuestTerms {
+    return { access: this.access, pacer: this.pages.politeness.pacer };
+  }
+
+  /** Undefined when too many are waiting already. */
+  async read(url: URL, signal: AbortSignal, cookies?: readonly SavedCookie[]): Promise<PageOutcome | undefined> {
+    const { turns } = this;
+    if (turns.pending + turns.size >= turns.concurrency + this.maxWaiting) return undefined;
+    return turns.add(() => this.pages.read(url, signal, cookies), { signal });
+  }
+
+  close(): Promise<void> {
+    return this.pages.close();
+  }
+}

@@ -1,0 +1,110 @@
+import { hash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { detectFormat } from '../convert/media-type.js';
+import { SitemillError } from '../errors.js';
+import type { Store } from '../store/index.js';
+import { pageFileOf } from '../store/page-file.js';
+import { isExported } from '../store/records.js';
+import { EXTENSIONS, formatPage } from './formats.js';
+import type { FileInput, Input, Outcome } from './input.js';
+import { folded, pageFilesFor, stemOf } from './names.js';
+import type { OutputFormat } from './options.js';
+import { pageOf, recordOf } from './page.js';
+
+type LocalInput = Exclude<Input, { kind: 'url' }>;
+
+/** One run of `convert` into an export folder. Pages from other inputs, converted earlier, stay. */
+export class ConvertedExport {
+  readonly #currentFiles: ReadonlySet<string>;
+
+  static async begin(store: Store, inputs: readonly Input[], format: OutputFormat): Promise<ConvertedExport> {
+    if (store.records.meta('journeys'))
+      throw new SitemillError('usage', `${store.root} holds the export of a crawl. Give --out another folder.`);
+    const local = inputs.filter((input) => input.kind !== 'url');
+    const paths = new Set(local.map(({ path }) => path));
+    const taken = [...store.records.scan('exported')].flatMap(({ key, page }) => (paths.has(key) ? [] : page.file));
+    const files = pageFilesFor(await pathsThatNeedNames(local), taken);
+    store.transaction(() => store.beginRun());
+    return new ConvertedExport(store, files, format);
+  }
+
+  private constructor(
+    private readonly store: Store,
+    private readonly files: ReadonlyMap<string, string>,
+    private readonly format: OutputFormat,
+  ) {
+    this.#currentFiles = new Set([...files.values()].map(folded));
+  }
+
+  /** The way from an input's Markdown file to assets/. */
+  assetFolderFor(input: Input): string {
+    return `${'../'.repeat(input.kind === 'url' ? 1 : input.path.split('/').length)}assets/`;
+  }
+
+  async commit(input: Input, outcome: Outcome): Promise<void> {
+    const { store, format } = this;
+    const folder = input.kind === 'file' && !input.isNamed ? folderIdOf(input.root) : undefined;
+    const record = { ...recordOf(input, outcome, store.run), folder };
+    const before = store.records.get(record.key)?.page;
+    // An input that gives no page this time keeps its last good one.
+    if (outcome.kind !== 'converted') return store.transaction(() => store.records.put({ ...record, page: before }));
+
+    const { conversion, retrievedAt, rendered, renderReason } = outcome;
+    const file = (input.kind !== 'url' && this.files.get(input.path)) || pageFileOf(record.key);
+    store.transaction(() => store.putPage(record, conversion, { file, retrievedAt, rendered, renderReason }));
+    if (before && !this.#currentFiles.has(folded(before.file)) && before.file !== file) store.files.remove(before.file);
+    if (before && (before.file !== file || store.changes.of(record.key))) this.#removeCopies(before.file);
+
+    const page = format === 'markdown' ? undefined : pageOf(input, outcome, file);
+    if (page?.status === 'ok') store.files.write(stemOf(file) + EXTENSIONS[format], await formatPage(page, format));
+  }
+
+  /** Takes out the pages whose files have left one of these folders. */
+  removeDeparted(roots: readonly string[]): void {
+    const { store } = this;
+    const folders = new Set<string | undefined>(roots.map(folderIdOf));
+    store.transaction(() => {
+      for (const record of store.records.scan('all')) {
+        if (record.run === store.run || !folders.has(record.folder) || !isExported(record)) continue;
+        const verdict = { status: 'removed', reason: 'gone', detail: 'the file has left the input folder' } as const;
+        store.removePage({ ...record, run: store.run }, verdict);
+        this.#removeCopies(record.page.file);
+      }
+      store.records.forgetUnmet(store.run);
+    });
+  }
+
+  /** Removes the other formats of a page, which would otherwise go stale. */
+  #removeCopies(file: string): void {
+    for (const extension of Object.values(EXTENSIONS))
+      if (extension !== EXTENSIONS.markdown) this.store.files.remove(stemOf(file) + extension);
+  }
+}
+
+/** Tells one input folder from another, without writing this machine's paths into the export. */
+function folderIdOf(root: string): string {
+  return hash('sha1', root, 'base64');
+}
+
+/** `page.png` gives no page, so it must not cost `page.html` its plain name. Only such rivals are opened to find out. */
+async function pathsThatNeedNames(inputs: readonly LocalInput[]): Promise<string[]> {
+  const counts = new Map<string, number>();
+  const nameOf = ({ path }: LocalInput): string => folded(stemOf(path));
+  for (const input of inputs) counts.set(nameOf(input), (counts.get(nameOf(input)) ?? 0) + 1);
+  const paths: string[] = [];
+  for (const input of inputs) {
+    const isOut =
+      input.kind === 'file' && (input.problem || (counts.get(nameOf(input))! > 1 && (await isUnsupported(input))));
+    if (!isOut) paths.push(input.path);
+  }
+  return paths;
+}
+
+async function isUnsupported({ file, path }: FileInput): Promise<boolean> {
+  try {
+    return typeof (await detectFormat({ bytes: await readFile(file), name: path })) !== 'string';
+  } catch {
+    // It will fail with its cause, and keeps its claim to the name for when it is mended.
+    return false;
+  }
+}

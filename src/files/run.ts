@@ -1,0 +1,96 @@
+import { setMaxListeners } from 'node:events';
+import { basename, join } from 'node:path';
+import { SitemillError } from '../errors.js';
+import { writeReports } from '../outputs/report/index.js';
+import { explainDiskError } from '../store/folder.js';
+import { Store } from '../store/index.js';
+import { tallyOf, type Tally } from '../store/tally.js';
+import { ConvertedExport } from './export.js';
+import type { Input } from './input.js';
+import { inputsAt, type InputSource } from './locate.js';
+import type { ConvertOptions } from './options.js';
+import { InputReader } from './reader.js';
+
+export interface ConvertSummary extends Tally {
+  /** The run was stopped before its end; the same call finishes it. */
+  readonly interrupted: boolean;
+  readonly seconds: number;
+}
+
+export interface ConvertWatcher {
+  readonly signal?: AbortSignal;
+  onNotice?(message: string): void;
+  onProgress?(progress: { pages: number; done: number; pending: number }): void;
+}
+
+/** Converts everything at these sources into an export folder. One bad input fails alone. */
+export async function convertToExport(
+  sources: readonly InputSource[],
+  options: ConvertOptions,
+  watcher: ConvertWatcher,
+): Promise<ConvertSummary> {
+  const startedAt = performance.now();
+  const folders = sources.flatMap((source) => (source.kind === 'folder' ? source.root : []));
+  const out =
+    options.out ?? join('storage', (sources.length === 1 && folders[0] && basename(folders[0])) || 'converted');
+  if (options.sourceUrl && sources.length > 1)
+    throw new SitemillError(
+      'usage',
+      '--source-url names one file or one folder. For several, put a page.html.json beside each page.',
+    );
+  const inputs = inputsAt(sources, out);
+  if (inputs.length === 0)
+    throw new SitemillError('fatal', `There are no files to convert in ${folders.join(', ') || 'the inputs'}.`);
+
+  const store = Store.open(out);
+  try {
+    const target = await ConvertedExport.begin(store, inputs, options.format);
+    const interrupted = !(await convertAll(inputs, target, options, watcher));
+    if (!interrupted) target.removeDeparted(folders);
+    store.publish();
+    await writeReports(store, { warnings: [], interrupted });
+    if (!interrupted) await store.endRun();
+    return { ...tallyOf(store), interrupted, seconds: Math.round(performance.now() - startedAt) / 1000 };
+  } catch (error) {
+    throw explainDiskError(error, out);
+  } finally {
+    store.close();
+  }
+}
+
+/** False when the caller's signal ended it. */
+async function convertAll(
+  inputs: readonly Input[],
+  target: ConvertedExport,
+  options: ConvertOptions,
+  watcher: ConvertWatcher,
+): Promise<boolean> {
+  const failure = new AbortController();
+  const signal = AbortSignal.any(watcher.signal ? [watcher.signal, failure.signal] : [failure.signal]);
+  setMaxListeners(0, signal);
+  const reader = new InputReader(inputs, options, signal);
+  const waiting = inputs.values();
+  const progress = { pages: 0, done: 0, pending: inputs.length };
+  const noticed = new Set<string>();
+  const work = async (): Promise<void> => {
+    for (const input of waiting) {
+      const outcome = await reader.read(input, target.assetFolderFor(input));
+      signal.throwIfAborted();
+      await target.commit(input, outcome);
+      if (outcome.kind === 'converted') progress.pages++;
+      else if (outcome.kind !== 'failed' && !noticed.has(outcome.detail)) {
+        // Once for each cause: a saved site holds thousands of images and scripts.
+        noticed.add(outcome.detail);
+        watcher.onNotice?.(`Skipped ${input.kind === 'url' ? outcome.url : input.path}: ${outcome.detail}`);
+      }
+      watcher.onProgress?.({ pages: progress.pages, done: ++progress.done, pending: --progress.pending });
+    }
+  };
+  await Promise.all(
+    Array.from({ length: options.concurrency }, () => work().catch((error: unknown) => failure.abort(error))),
+  );
+  await reader.close();
+  if (watcher.signal?.aborted) return false;
+  failure.signal.throwIfAborted();
+  return true;
+}

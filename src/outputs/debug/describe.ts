@@ -1,0 +1,55 @@
+import { collapseSpaces } from '../../convert/text/spaces.js';
+import type { Diagnosis } from './diagnosis.js';
+
+const MAX_LISTED = 8;
+const LONGEST_ERROR = 300;
+
+export type Fact = readonly [label: string, lines: readonly string[]];
+
+const number = (count: number): string => count.toLocaleString('en');
+
+/** The findings in words, for the terminal and the page alike. */
+export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {
+  const { page, redirects, httpStatus, words, browser, quality, next } = diagnosis;
+  const counts = Object.entries({ 'as sent': words.sent, rendered: words.rendered, kept: words.kept });
+  const need = browser.needed === undefined ? 'not known' : browser.needed ? 'needed' : 'not needed';
+  const inBrowser = (lines: string[]): string[] =>
+    lines.length > 0 || words.rendered === undefined ? lines : ['none'];
+  const facts: Fact[] = [
+    ['Page', [httpStatus === undefined ? page : `${page} (HTTP ${httpStatus})`]],
+    ['Redirects', redirects.map(({ url, status }) => `${status === 200 ? 'refresh or script' : status} from ${url}`)],
+    ['robots.txt', [diagnosis.robots]],
+    ['Result', [resultOf(diagnosis), ...new Set([...(quality?.reasons ?? []), ...(quality?.warnings ?? [])])]],
+    ['Words', joined(counts.flatMap(([name, count]) => (count === undefined ? [] : `${number(count)} ${name}`)))],
+    ['Dropped', joined(diagnosis.dropped.map(({ reason, words }) => `${number(words)} ${reason}`))],
+    ['Browser', [`${need}: ${browser.why}`]],
+    [
+      'Content from',
+      diagnosis.contentRequests.map(
+        ({ request, share }) => `${request} (${Math.round(share * 100)}% of the added words)`,
+      ),
+    ],
+    [
+      'Console errors',
+      inBrowser(diagnosis.consoleErrors.map((error) => collapseSpaces(error).slice(0, LONGEST_ERROR))),
+    ],
+    ['Failed requests', inBrowser(diagnosis.failedRequests.map(({ request, cause }) => `${request}: ${cause}`))],
+    ['Frames left out', diagnosis.refusedFrames],
+    ['Try next', [`${next.why}:`, next.command]],
+  ];
+  return facts.filter(([, lines]) => lines.length > 0).map(([label, lines]) => [label, shortened(lines)]);
+}
+
+function resultOf({ status, reason, detail, quality }: Diagnosis): string {
+  if (!quality) return `${status} (${reason}): ${detail}`;
+  return `${quality.partial ? 'converted in part' : 'converted'}, grade ${quality.grade}`;
+}
+
+function joined(parts: readonly string[]): string[] {
+  return parts.length > 0 ? [parts.join(', ')] : [];
+}
+
+function shortened(lines: readonly string[]): readonly string[] {
+  const rest = lines.length - MAX_LISTED;
+  return rest > 1 ? [...lines.slice(0, MAX_LISTED), `and ${rest} more in debug.json`] : lines;
+}

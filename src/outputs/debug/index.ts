@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { decode } from '../../convert/decode.js';
+import { accessFor, hasCredentials, type Access } from '../../visit/fetch/access.js';
+import { adviceFor } from './advice.js';
+import { browserVerdict, robotsVerdict, type Diagnosis } from './diagnosis.js';
+import { examine, type Examination } from './examine.js';
+import { claimFolder, namesOf, writeFiles, type Files } from './folder.js';
+import { cleanHar, cookieValuesIn, readHar, type Har } from './har.js';
+import { indexPage, type Panes } from './index-page.js';
+import { markPage, visibleWordsIn } from './marks.js';
+import type { DebugOptions } from './options.js';
+import { Recording } from './recording.js';
+import { contentRequests, failedRequests } from './requests.js';
+import { pageRedactorFor, redactorFor, secretsOf, type Redact } from './secrets.js';
+import { subjectOf, type Subject } from './subject.js';
+
+export interface DebugRun {
+  readonly diagnosis: Diagnosis;
+  readonly files: readonly string[];
+  /** Whether the page was read at all. */
+  readonly wasReached: boolean;
+  readonly isTraceWithheld: boolean;
+}
+
+interface Evidence {
+  readonly subject: Subject;
+  readonly examination: Examination;
+  readonly recording: Recording;
+  readonly har?: Har;
+}
+
+/** Visits one URL or saved file as a crawl would, and writes what happened to `options.out`. */
+export async function debugPage(input: string, options: DebugOptions, signal: AbortSignal): Promise<DebugRun> {
+  const subject = await subjectOf(input, options);
+  const access = await accessOf(subject, options);
+  await claimFolder(options.out);
+  const isSignedIn = hasCredentials(access);
+  const traces = options.trace || !isSignedIn;
+  const scratch = await mkdtemp(join(tmpdir(), 'sitemill-debug-'));
+  try {
+    const recording = new Recording(scratch, traces);
+    const examination = await examine(subject, options, access, recording, signal);
+    const har = await readHar(recording.harPath);
+    const secrets = secretsOf(access, isSignedIn ? cookieValuesIn(har) : []);
+    const redact = redactorFor(secrets);
+    const redactPage = pageRedactorFor(secrets);
+    const clean = (text: string | undefined): string | undefined => text && redactPage(text);
+    const { diagnosis, panes: shown } = diagnose({ subject, examination, recording, har }, options, redact);
+    const panes = { ...shown, marked: clean(shown.marked), markdown: clean(shown.markdown) };
+    const sent = examination.isHtml ? examination.arrival?.response.bytes : undefined;
+    const files: Files = {
+      'debug.json': `${JSON.stringify(diagnosis, null, 2)}\n`,
+      // Latin-1 keeps every byte, whatever the page's encoding.
+      'sent.html': sent && Buffer.from(redactPage(sent.toString('latin1')), 'latin1'),
+      'rendered.html': clean(renderedHtmlOf(recording)),
+      'page.md': panes.markdown,
+      'screenshot.png': panes.screenshot,
+      'requests.har': har && cleanHar(har, redact, !isSignedIn),
+      'trace.zip': existsSync(recording.tracePath) ? await readFile(recording.tracePath) : undefined,
+    };
+    files['index.html'] = indexPage(diagnosis, panes, namesOf(files));
+    await writeFiles(options.out, files, isSignedIn);
+    return {
+      diagnosis,
+      files: namesOf(files),
+      wasReached: examination.arrival !== undefined,
+      isTraceWithheld: !traces && har !== undefined,
+    };
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}
+
+async function accessOf({ starts }: Subject, options: DebugOptions): Promise<Access> {
+  const access = await accessFor(starts, { ...options, concurrency: 1 });
+  // A saved file is no reason to let its scripts reach private addresses.
+  return starts.length === 0 && !options.allowPrivate ? { ...access, privateHosts: [] } : access;
+}
+
+function renderedHtmlOf({ result }: Recording): string | undefined {
+  // The copy carries no charset of its own, and a browser would guess one.
+  return result?.kind === 'rendered' ? result.html.replace(/<head\b[^>]*>/, '$&<meta charset="utf-8">') : undefined;
+}
+
+function diagnose(evidence: Evidence, options: DebugOptions, redact: Redact): { diagnosis: Diagnosis; panes: Panes } {
+  const { subject, examination, recording, har } = evidence;
+  const { ending, arrival, rules } = examination;
+  const response = examination.isHtml ? arrival?.response : undefined;
+  const sent =
+    response && decode({ bytes: response.bytes, contentType: response.headers['content-type'] }, 'html').text;
+  const rendered = renderedHtmlOf(recording);
+  const conversion = ending.kind === 'converted' ? ending.conversion : undefined;
+  const isRendered = ending.kind === 'converted' ? ending.rendering.rendered : rendered !== undefined;
+  const original = isRendered ? rendered : sent;
+  const fellBack = conversion !== undefined && conversion.attempts.at(-1)?.step !== 'main-content';
+  const marks =
+    original === undefined
+      ? undefined
+      : markPage(original, fellBack ? { remove: rules.remove, wholePage: true } : rules);
+  const entries = har?.log.entries.filter((entry) => Date.parse(entry.startedDateTime) < recording.capturedAt) ?? [];
+
+  const findings: Omit<Diagnosis, 'next'> = {
+    page: subject.bytes ? subject.name : examination.url,
+    redirects: examination.hops,
+    httpStatus: subject.bytes ? undefined : arrival?.response.status,
+    robots: robotsVerdict(examination, subject, options),
+    ...(ending.kind === 'converted'
+      ? { status: 'ok' }
+      : { status: ending.kind, reason: ending.reason, detail: ending.detail }),
+    quality: conversion?.quality,
+    words: {
+      sent: sent === undefined ? undefined : visibleWordsIn(sent),
+      rendered: rendered === undefined ? undefined : visibleWordsIn(rendered),
+      kept: conversion && marks?.keptWords,
+    },
+    dropped: marks?.dropped ?? [],
+    browser: browserVerdict(examination, recording.result, options),
+    consoleErrors: [...new Set(recording.errors)],
+    failedRequests: failedRequests(entries),
+    refusedFrames: examination.refusedFrames,
+    contentRequests: contentRequests(entries, examination.addedWords),
+  };
+  const text = JSON.stringify({ ...findings, next: adviceFor(findings, subject, options) });
+  return {
+    diagnosis: JSON.parse(text, (_, value: unknown) =>
+      typeof value === 'string' ? redact(value) : value,
+    ) as Diagnosis,
+    panes: { screenshot: recording.screenshot, marked: marks?.html, isRendered, markdown: conversion?.markdown },
+  };
+}

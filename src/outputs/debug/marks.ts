@@ -1,0 +1,89 @@
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { extractContent } from '../../convert/extract/index.js';
+import { BLOCK_TAGS, tagSet, UNSEEN_TAGS } from '../../convert/html/markup.js';
+import { bodyOf, parseHtml } from '../../convert/html/parse.js';
+import { walk } from '../../convert/html/walk.js';
+import { escapeHtml } from './escape.js';
+import type { ContentRules } from '../../model.js';
+
+/** Any other element becomes a `div` or a `span`, and only numbers survive of its attributes. */
+const SHOWN_TAGS = tagSet(
+  'b blockquote br caption code dd dl dt em h1 h2 h3 h4 h5 h6 i li ol p pre strong sub sup table tbody td tfoot th thead tr u ul',
+);
+
+export interface MarkedPage {
+  /** The page's structure and text with nothing that could run or load. Dropped parts carry `data-dropped`. */
+  readonly html: string;
+  readonly keptWords: number;
+  /** Words by the reason that they were dropped for, the most first. */
+  readonly dropped: { readonly reason: string; readonly words: number }[];
+}
+
+export function visibleWordsIn(html: string): number {
+  return extractContent(parseHtml(html), { wholePage: true }).visibleWords;
+}
+
+export function markPage(html: string, rules: ContentRules): MarkedPage {
+  const document = parseHtml(html);
+  const body = bodyOf(document);
+  // Extraction prunes the tree, so its shape is noted first.
+  const families = new Map<AnyNode, AnyNode[]>([[body, [...body.children]]]);
+  walk(body, (node) => {
+    if (isTag(node) && node.name !== 'noscript') families.set(node, [...node.children]);
+  });
+  const reasons = new Map<AnyNode, string>();
+  const { keptWords, dropped } = extractContent(document, rules, {
+    onDrop: (node, reason) => reasons.set(node, reason),
+  });
+
+  const totals = new Map<string, number>();
+  for (const { reason, words } of dropped) totals.set(reason, (totals.get(reason) ?? 0) + words);
+  return {
+    html: write(body, (element) => families.get(element) ?? element.children, reasons),
+    keptWords,
+    dropped: [...totals].map(([reason, words]) => ({ reason, words })).sort((a, b) => b.words - a.words),
+  };
+}
+
+function write(body: Element, childrenOf: (element: Element) => AnyNode[], reasons: Map<AnyNode, string>): string {
+  let html = '';
+  const stack: (AnyNode | string)[] = [body];
+  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
+    if (typeof node === 'string') {
+      html += node;
+      continue;
+    }
+    const reason = reasons.get(node);
+    const mark = reason === undefined ? '' : ` data-dropped="${escapeHtml(reason)}"`;
+    const leaf = isText(node) ? node.data : isTag(node) ? standInFor(node) : '';
+    if (leaf !== undefined) {
+      html += mark && leaf.trim() ? `<span${mark}>${escapeHtml(leaf)}</span>` : escapeHtml(leaf);
+    } else if (isTag(node)) {
+      const name = tagFor(node);
+      html += `<${name}${mark}${spansOf(node)}>`;
+      if (name !== 'br') stack.push(`</${name}>`);
+      for (const child of childrenOf(node).toReversed()) stack.push(child);
+    }
+  }
+  return html;
+}
+
+/** The text to show for an element whose children are not shown. */
+function standInFor({ name, attribs, children: [first] }: Element): string | undefined {
+  if (name === 'img') return attribs.alt ? `[image: ${attribs.alt}]` : '[image]';
+  if (name === 'iframe' || name === 'frame') return `[frame: ${attribs.src ?? ''}]`;
+  if (name === 'script' && attribs.type?.startsWith('math/tex') && first && isText(first)) return `$${first.data}$`;
+  return UNSEEN_TAGS.has(name) || name === 'svg' ? '' : undefined;
+}
+
+function tagFor({ name }: Element): string {
+  if (name === 'a') return 'u';
+  if (SHOWN_TAGS.has(name)) return name;
+  return BLOCK_TAGS.has(name) ? 'div' : 'span';
+}
+
+function spansOf({ attribs }: Element): string {
+  return ['colspan', 'rowspan']
+    .map((name) => (/^\d+$/.test(attribs[name] ?? '') ? ` ${name}="${attribs[name]}"` : ''))
+    .join('');
+}

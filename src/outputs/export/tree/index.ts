@@ -1,0 +1,112 @@
+import { posix } from 'node:path';
+import { unescape } from 'node:querystring';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { bodyOfPageFile } from '../../../store/page-file.js';
+import { Catalogue } from '../catalogue.js';
+import { assetLinkedBy, nameLinkedBy, rewriteLinks } from '../links.js';
+import { linkTarget } from '../markdown-text.js';
+import { readInside, readPageFile, type PageRow } from '../pages.js';
+import { sectionsOf } from '../sections.js';
+import { explainWriteError } from '../write-whole.js';
+import { TreeFolder } from './folder.js';
+import { TreeNames } from './names.js';
+
+export interface TreeResult {
+  readonly pages: number;
+  readonly assets: number;
+  /** Files left as they were, because someone else wrote or edited them. */
+  readonly spared: readonly string[];
+}
+
+const SCHEMA = `
+  CREATE TABLE written (key TEXT PRIMARY KEY, file TEXT) WITHOUT ROWID;
+  CREATE TABLE slugs (file TEXT, anchor TEXT, slug TEXT, PRIMARY KEY (file, anchor)) WITHOUT ROWID`;
+
+/** Writes the export under readable names, with links that work offline. */
+export async function writeTree(root: string, out: string, signal?: AbortSignal): Promise<TreeResult> {
+  const catalogue = await Catalogue.of(root);
+  try {
+    const tree = new Tree(root, catalogue);
+    const pause = (): Promise<void> => breathe(undefined, { signal });
+    for (const page of catalogue.pages()) {
+      tree.plan(page);
+      await pause();
+    }
+    return await tree.write(await TreeFolder.open(out, catalogue.sql), pause);
+  } catch (error) {
+    throw explainWriteError(error, out);
+  } finally {
+    catalogue.close();
+  }
+}
+
+class Tree {
+  private readonly names: TreeNames;
+  private assets = 0;
+
+  constructor(
+    private readonly root: string,
+    private readonly catalogue: Catalogue,
+  ) {
+    this.names = new TreeNames(catalogue.sql, catalogue.hostCount > 1);
+    catalogue.sql.db.exec(SCHEMA);
+  }
+
+  /** Names the page and learns its headings' slugs, which links from any other page may need. */
+  plan(page: PageRow): void {
+    const { sql } = this.catalogue;
+    if (this.names.assign(page))
+      sql.run('INSERT OR IGNORE INTO written VALUES (?, ?)', this.names.pathOf(page.file), page.file);
+    for (const { anchor, slug } of sectionsOf(bodyOfPageFile(readPageFile(this.root, page)), page.headings))
+      if (anchor && slug) sql.run('INSERT OR IGNORE INTO slugs VALUES (?, ?, ?)', page.file, anchor, slug);
+  }
+
+  async write(folder: TreeFolder, pause: () => Promise<void>): Promise<TreeResult> {
+    const { sql } = this.catalogue;
+    const isAsset = (path: string): boolean => !path.endsWith('.md');
+    // Old pages go first: where case is ignored, a renamed page has the same file as before.
+    folder.removeStale((path) => isAsset(path) || sql.row('SELECT 1 FROM written WHERE key = ?', path) !== undefined);
+    let pages = 0;
+    for (const { key: path, file } of sql.scan<{ key: string; file: string }>('SELECT * FROM written WHERE key > ?')) {
+      folder.write(path, this.textOf(this.catalogue.pageIn(file)!, path, folder));
+      pages++;
+      await pause();
+    }
+    folder.removeStale((path) => !isAsset(path) || folder.has(path));
+    folder.finish();
+    return { pages, assets: this.assets, spared: folder.spared };
+  }
+
+  private textOf(page: PageRow, path: string, folder: TreeFolder): string {
+    const text = readPageFile(this.root, page);
+    const body = bodyOfPageFile(text);
+    // The digest and the original's name are true only of the export's own files.
+    const frontMatter = text.slice(0, text.length - body.length).replace(/^(content_digest|duplicate_of): .*\n/gm, '');
+    const from = (to: string): string => linkTarget(posix.relative(posix.dirname(`/${path}`), `/${to}`));
+    const relink = (target: string): string | undefined => {
+      const asset = assetLinkedBy(target, page);
+      if (asset) return from(this.copied(asset, folder));
+      const file = target.startsWith('#') ? page.file : this.catalogue.fileNamed(nameLinkedBy(target, page));
+      const to = this.names.pathOf(file);
+      if (!file || !to) return undefined;
+      return (target.startsWith('#') ? '' : from(to)) + this.fragmentIn(file, target);
+    };
+    return frontMatter + rewriteLinks(body, relink);
+  }
+
+  /** A heading's id becomes the slug that Markdown viewers give it. An app's route is no fragment of a file. */
+  private fragmentIn(file: string, target: string): string {
+    const anchor = unescape(/#(.*)/.exec(target)?.[1] ?? '');
+    const slug = this.catalogue.sql.value<string>('SELECT slug FROM slugs WHERE file = ? AND anchor = ?', file, anchor);
+    const fragment = slug ?? (/^!?\//.test(anchor) ? '' : anchor);
+    return fragment && `#${linkTarget(fragment)}`;
+  }
+
+  private copied(asset: string, folder: TreeFolder): string {
+    if (!folder.has(asset)) {
+      folder.write(asset, readInside(this.root, 'assets', asset));
+      this.assets++;
+    }
+    return asset;
+  }
+}

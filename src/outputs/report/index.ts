@@ -1,0 +1,23 @@
+import { isPage } from '../export/pages.js';
+import type { Store } from '../../store/index.js';
+import { readManifest } from '../../store/manifest.js';
+import { Findings } from './findings.js';
+import { LlmsTxt } from './llms-txt.js';
+import { reportMarkdown, type RunNotes } from './report-md.js';
+import { changesOfRun } from './run-changes.js';
+
+/** Writes report.md and llms.txt. Call after `store.publish()`, whose manifest it reads. */
+export async function writeReports(store: Store, notes: Pick<RunNotes, 'warnings' | 'interrupted'>): Promise<void> {
+  const findings = new Findings();
+  const index = new LlmsTxt();
+  try {
+    for await (const row of readManifest(store.root)) {
+      findings.add(row);
+      if (isPage(row) && !row.duplicate_of) index.add(row);
+    }
+    store.files.writeParts('llms.txt', index.lines());
+  } finally {
+    index.close();
+  }
+  store.files.write('report.md', reportMarkdown(findings, { ...notes, run: store.run, changes: changesOfRun(store) }));
+}

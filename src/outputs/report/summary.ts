@@ -1,0 +1,45 @@
+import { oneLine } from '../export/markdown-text.js';
+import { nameOf } from '../export/pages.js';
+import { checkedRows } from '../export/rows.js';
+import type { PageProblem } from '../../store/tally.js';
+import type { Figures } from './figures.js';
+import { Findings, type Sample } from './findings.js';
+import { aligned, countList, describeFigures } from './wording.js';
+
+const MAX_PROBLEMS = 10;
+
+export interface ExportSummary extends Figures {
+  /** How many URLs failed or were skipped, by reason. */
+  readonly reasons: Readonly<Record<'failed' | 'skipped', Record<string, number>>>;
+  /** The first failures, and then the worst pages. */
+  readonly problems: readonly PageProblem[];
+}
+
+export async function summarise(root: string): Promise<ExportSummary> {
+  const findings = new Findings();
+  for await (const row of checkedRows(root)) findings.add(row);
+  const { figures, failed, skipped, doubtful } = findings;
+  const counts = (samples: Map<string, Sample>): Record<string, number> =>
+    Object.fromEntries([...samples].map(([reason, { count }]) => [reason, count]));
+  const problems = [
+    ...[...failed].flatMap(([reason, { rows }]) =>
+      rows.map((row) => ({ page: nameOf(row), reason, detail: row.detail ?? '' })),
+    ),
+    ...doubtful.rows.map((row) => {
+      const { grade, partial, warnings, reasons } = row.quality!;
+      return { page: nameOf(row), reason: `grade ${grade}`, detail: (partial ? warnings : reasons).join('; ') };
+    }),
+  ];
+  const reasons = { failed: counts(failed), skipped: counts(skipped) };
+  return { ...figures, reasons, problems: problems.slice(0, MAX_PROBLEMS) };
+}
+
+export function describeSummary(summary: ExportSummary, html: string | undefined): string {
+  const { reasons, problems } = summary;
+  const more = { Failed: countList(reasons.failed), Skipped: countList(reasons.skipped), Report: html ?? '' };
+  return [
+    aligned([...describeFigures(summary), ...Object.entries(more).filter(([, text]) => text)]),
+    ...(problems.length > 0 ? ['\nLook first at:'] : []),
+    ...problems.map(({ page, reason, detail }) => `  ${oneLine(`${page} (${reason}): ${detail}`)}`),
+  ].join('\n');
+}

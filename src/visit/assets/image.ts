@@ -1,0 +1,26 @@
+import type { Asset } from '../../model.js';
+import { assetOf } from '../../convert/asset.js';
+
+const SVG_OPENING = /^\s*(?:<(?:\?xml|!--|!doctype svg).*?>\s*)?<svg[\s>]/is;
+const OPENING_BYTES = 4096;
+
+/** Why an image was not saved. A `transient` cause may be gone next time. */
+export interface Unsaved {
+  readonly cause: string;
+  readonly transient?: boolean;
+}
+
+export type Image = Asset | Unsaved;
+
+/** The content decides, so that an error page or a private file is never saved as an image. */
+export async function imageOf(bytes: Uint8Array): Promise<Image> {
+  if (SVG_OPENING.test(new TextDecoder().decode(bytes.subarray(0, OPENING_BYTES)))) return assetOf(bytes, 'svg');
+  const { fileTypeFromBuffer } = await import('file-type');
+  const found = await fileTypeFromBuffer(bytes).catch(() => undefined);
+  return found?.mime.startsWith('image/') ? assetOf(bytes, found.ext) : { cause: 'it is not an image' };
+}
+
+export async function imageOfDataUrl(url: string): Promise<Image> {
+  const response = await fetch(url).catch(() => undefined);
+  return response ? imageOf(new Uint8Array(await response.arrayBuffer())) : { cause: 'its data is malformed' };
+}

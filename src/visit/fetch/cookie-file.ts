@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { SitemillError } from '../../errors.js';
+import { readTextFile } from '../../options/read-text-file.js';
+
+/** A cookie as Playwright writes it. A leading dot on `domain` takes in subdomains; -1 expires with the session. */
+export interface SavedCookie {
+  readonly name: string;
+  readonly value: string;
+  readonly domain: string;
+  readonly path: string;
+  readonly expires: number;
+  readonly httpOnly: boolean;
+  readonly secure: boolean;
+  readonly sameSite: 'Strict' | 'Lax' | 'None';
+}
+
+export interface SavedSession {
+  readonly cookies: SavedCookie[];
+  readonly origins: { origin: string; localStorage: { name: string; value: string }[] }[];
+}
+
+const SAME_SITE: Record<string, SavedCookie['sameSite']> = { strict: 'Strict', none: 'None', no_restriction: 'None' };
+/** As seconds this is the year 5138, so a larger time is in milliseconds. */
+const MAX_SECONDS = 1e11;
+
+const expiry = z
+  .union([z.coerce.number(), z.coerce.date().transform(Number)])
+  .transform((time) => (time > MAX_SECONDS ? time / 1000 : time))
+  .nullish();
+
+const cookie = z
+  .object({
+    name: z.string(),
+    value: z.union([z.string(), z.number().transform(String)]),
+    domain: z.string().trim().min(1),
+    path: z.string().nullish(),
+    expires: expiry,
+    expirationDate: expiry,
+    hostOnly: z.boolean().nullish(),
+    httpOnly: z.boolean().nullish(),
+    secure: z.boolean().nullish(),
+    sameSite: z.string().nullish(),
+  })
+  .transform((saved): SavedCookie => {
+    const host = saved.domain.replace(/^\./, '').toLowerCase();
+    const hostOnly = saved.hostOnly ?? !saved.domain.startsWith('.');
+    const expires = saved.expires ?? saved.expirationDate ?? 0;
+    return {
+      name: saved.name,
+      value: saved.value,
+      domain: hostOnly ? host : `.${host}`,
+      path: saved.path || '/',
+      expires: expires > 0 ? expires : -1,
+      httpOnly: saved.httpOnly ?? false,
+      secure: saved.secure ?? false,
+      sameSite: SAME_SITE[saved.sameSite?.toLowerCase() ?? ''] ?? 'Lax',
+    };
+  });
+
+const storedItem = z.object({ name: z.string(), value: z.string() });
+const session = z.object({
+  cookies: z.array(cookie),
+  origins: z.array(z.object({ origin: z.string(), localStorage: z.array(storedItem).default([]) })).default([]),
+});
+
+// A terminal or an editor may have turned the tabs into spaces, and trimmed the one before an empty value.
+const NETSCAPE_LINE =
+  /^(#HttpOnly_)?(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)(?:\t(?=\t)|\s+(-?\d+(?:\.\d+)?))\s+(\S+)\s*(.*)$/i;
+
+/** Reads Playwright's storage state, a browser extension's JSON or a cookies.txt. Errors never quote the file. */
+export async function readCookieFile(path: string): Promise<SavedSession> {
+  const refuse = (cause: string): never => {
+    const forms = "the state saved by `sitemill login`, a browser extension's JSON or a Netscape cookies.txt";
+    throw new SitemillError('usage', `Cannot use the cookie file ${path}: ${cause}. It must be ${forms}.`);
+  };
+  const text = (await readTextFile(path, 'cookie file')).trimEnd();
+  const content = /^\s*[[{]/.test(text)
+    ? (parseJson(text) ?? refuse('its JSON is malformed'))
+    : parseLines(text, refuse);
+  const parsed = session.safeParse(Array.isArray(content) ? { cookies: content } : content);
+  if (!parsed.success) return refuse(`${z.core.toDotPath(parsed.error.issues[0]!.path)} is missing or wrong`);
+  if (parsed.data.cookies.length + parsed.data.origins.length === 0) refuse('it holds no cookies');
+  return parsed.data;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function parseLines(text: string, refuse: (cause: string) => never): unknown[] {
+  return text.split('\n').flatMap((raw, index) => {
+    const line = raw.trim();
+    if (/^($|#(?!HttpOnly_))/.test(line)) return [];
+    const [, httpOnly, domain, subdomains, path, secure, expires, name, value] =
+      NETSCAPE_LINE.exec(line) ?? refuse(`line ${index + 1} does not have the seven fields of a cookie`);
+    const isTrue = (field?: string): boolean => field?.toUpperCase() === 'TRUE';
+    const flags = { httpOnly: Boolean(httpOnly), hostOnly: !isTrue(subdomains), secure: isTrue(secure) };
+    return { name, value, domain, path, expires, ...flags };
+  });
+}

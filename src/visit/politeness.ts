@@ -1,0 +1,59 @@
+import { Robots, ROBOTS_LIMITS, type Download } from './fetch/robots.js';
+import type { HttpClient } from './fetch/client.js';
+import { follow, type FollowRequest, type Pass } from './fetch/follow.js';
+import { Pacer } from './fetch/pacer.js';
+import type { Problem } from '../model.js';
+import type { FetchOptions } from '../options/schema.js';
+import type { Gate } from './types.js';
+
+const PASS: Pass = { kind: 'pass' };
+
+/** What every request of ours owes a host: its robots.txt and its pace. */
+export class Politeness {
+  readonly robots: Robots;
+
+  /** @param signal ends the work that all callers share. */
+  constructor(
+    private readonly client: HttpClient,
+    private readonly options: Pick<FetchOptions, 'rate' | 'retries' | 'timeout' | 'ignoreRobots'>,
+    private readonly signal?: AbortSignal,
+    readonly pacer = new Pacer(options.rate),
+  ) {
+    const enter = async (url: string): Promise<Pass | Problem> => (await this.pacer.takeTurn(url, 0, signal)) ?? PASS;
+    this.robots = new Robots(this.downloader({ enter, ...ROBOTS_LIMITS }));
+  }
+
+  /** Returns when `url` may be requested, or says why it may not. */
+  async enter(url: string, signal = this.signal): Promise<Pass | Problem> {
+    const rules = this.options.ignoreRobots ? undefined : await this.robots.rulesFor(url);
+    if (rules && 'kind' in rules) return rules;
+    const line = rules?.forbiddenBy(url);
+    if (line) return { kind: 'skipped', reason: 'robots', detail: `robots.txt forbids it in ${line}` };
+    return (await this.pacer.takeTurn(url, rules?.crawlDelayMs, signal)) ?? PASS;
+  }
+
+  rest(url: string, ms: number): Promise<void> {
+    return Promise.resolve(this.pacer.rest(url, ms));
+  }
+
+  /** Fetches files that are not pages. */
+  downloader(policy: Pick<FollowRequest<Problem>, 'enter' | 'headers' | 'cutAtBytes' | 'maxRedirects'>): Download {
+    const { retries, timeout } = this.options;
+    const request = { ...policy, retries, timeoutMs: timeout * 1000, rest: this.rest.bind(this), signal: this.signal };
+    return async (url) => (await follow(this.client, url, request)).end;
+  }
+
+  /** A gate for one page outside a crawl. It may redirect anywhere, and shows the frames of the origin it lands on. */
+  gateForOnePage(signal = this.signal): Gate {
+    let origin: string | undefined;
+    return {
+      enter: async (url, purpose) => {
+        if (purpose === 'start' || purpose === 'page') origin = new URL(url).origin;
+        if (purpose !== 'frame' || new URL(url).origin === origin) return this.enter(url, signal);
+        return { kind: 'skipped', reason: 'out-of-scope', detail: 'a frame from another origin' };
+      },
+      rest: this.rest.bind(this),
+      planLook: () => Promise.resolve('sample'),
+    };
+  }
+}

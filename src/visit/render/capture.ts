@@ -1,0 +1,204 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame } from 'playwright';
+import type { Warning } from '../../model.js';
+import { hasMatch } from './has-match.js';
+import { plainMessageOf } from './launch.js';
+import { lostShare, wordsIn } from './lost-share.js';
+import type { Exploration } from './page/agent.js';
+import { ask, embed, type Realm } from './remote-agent.js';
+import { doubtOf, unsent, watchTimerRequests } from './request-warnings.js';
+import { Settler } from './settle.js';
+import type { LoadedPage } from './tab.js';
+import type { RenderResult } from './types.js';
+
+const MAX_FRAME_DEPTH = 3;
+const MAX_TIMER_ROUNDS = 50;
+/** A press that takes away more of the words than this has changed the view, not opened it. */
+const MAX_LOST_SHARE = 0.2;
+const SELECTOR_PAUSE_MS = 50;
+
+type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
+
+export interface CapturePlan {
+  readonly waitFor?: string;
+  /** When to stop waiting and exploring, by `performance.now()`, which leaves time to take the copy. */
+  readonly stopAt: number;
+  /** Given each copy that is worth keeping if the page then stops answering. */
+  readonly onDraft?: (draft: Rendered) => void;
+  /** Called while the page shows what was captured, before its links are tried. */
+  readonly onCaptured?: () => Promise<void>;
+}
+
+/** Takes a loaded frame through waiting, scrolling and pressing to a copy of its content. */
+export class Capture {
+  private readonly realm: Realm;
+  private readonly settler: Settler;
+  private readonly losses = new Set<string>();
+  /** Once we act on the page, an attempt to leave it is our doing and no redirect. */
+  private hasActed = false;
+  private outageAtLoad?: string;
+  private withheld?: string;
+  private hasLateTimers = false;
+  private hasRoutes = false;
+
+  constructor(
+    private readonly visit: LoadedPage,
+    private readonly frame: Frame,
+    private readonly plan: CapturePlan,
+    private readonly depth = 0,
+  ) {
+    this.realm = depth === 0 ? visit.main : frame;
+    this.settler = new Settler(this.realm, visit.traffic, () => this.isLate() || this.redirect() !== undefined);
+  }
+
+  async run(): Promise<RenderResult> {
+    if (this.plan.waitFor) await this.waitFor(this.plan.waitFor);
+    await this.settler.settle();
+    const to = this.redirect();
+    if (to) return { kind: 'navigated', to };
+    if (this.isLate()) this.losses.add('The page was still loading or changing when its time ran out');
+    this.hasActed = true;
+    this.outageAtLoad = this.visit.traffic.outage;
+
+    const { scripted } = this.settler;
+    if (this.depth === 0) this.visit.isInert = !scripted && this.frame.childFrames().length === 0;
+    let copy = scripted ? await this.explore() : await this.copy();
+    if (this.hasLateTimers) copy = await this.addLateContent(copy);
+    this.plan.onDraft?.(copy);
+    await this.plan.onCaptured?.();
+    return this.hasRoutes && this.depth === 0 ? this.testRoutes(copy) : copy;
+  }
+
+  private async explore(): Promise<Rendered> {
+    if (!this.isLate()) await this.perform('scroll');
+    const needs = await ask(this.realm, 'needs');
+    this.hasRoutes ||= needs.routes || needs.expand;
+    const copy = await this.copy();
+    return needs.expand ? this.expand(copy) : copy;
+  }
+
+  private isLate(): boolean {
+    return performance.now() >= this.plan.stopAt;
+  }
+
+  private redirect(): string | undefined {
+    return this.hasActed || this.depth > 0 ? undefined : this.visit.filter.navigatedTo;
+  }
+
+  private async waitFor(selector: string): Promise<void> {
+    while (!(await hasMatch(this.frame, selector)) && !this.redirect()) {
+      if (this.isLate()) return void this.losses.add(`Nothing matched --wait-for ${selector}`);
+      await sleep(SELECTOR_PAUSE_MS);
+    }
+  }
+
+  /** Returns what the task returned, or nothing when the time ran out. */
+  private async perform(task: Exploration): Promise<boolean | void> {
+    do {
+      const step = await ask(this.realm, 'step', task).catch((error: unknown) => {
+        // What is there can still be copied, unless the page has died, which the next call will show.
+        this.losses.add(`The page could not be fully explored: ${plainMessageOf(error)}`);
+        return { done: true, value: undefined } as const;
+      });
+      if (step.done) return step.value;
+      await this.settler[step.value]();
+    } while (!this.isLate());
+    if (task === 'scroll' || task === 'expand') this.losses.add('The time ran out while more content was being loaded');
+  }
+
+  private async expand(before: Rendered): Promise<Rendered> {
+    const withLoss = (message: string): Rendered => ({ ...before, warnings: [...before.warnings, lossOf(message)] });
+    this.plan.onDraft?.(withLoss('The page stopped answering while its sections were being opened'));
+    if (this.isLate()) return withLoss('The time ran out before collapsed content was opened');
+    const { filter } = this.visit;
+    const earlierWrites = filter.blockedWrites.length;
+    filter.blockWrites();
+    const hasIdlePress = await this.perform('expand');
+    const write = filter.blockedWrites[earlierWrites];
+    if (hasIdlePress && write) this.withheld = `More content needs ${unsent(write)}`;
+    const after = await this.copy();
+    if (lostShare(before.html, after.html) <= MAX_LOST_SHARE) return after;
+    this.hasLateTimers = false;
+    // The control was a link to another view, which the crawl may follow.
+    const links = await ask(this.realm, 'linksPushed');
+    const html = before.html.replace(/(<\/body>\s*<\/html>)?$/, (end) => links + end);
+    return {
+      ...withLoss('A control replaced the content when pressed, so collapsed content was left as it was'),
+      html,
+    };
+  }
+
+  /** Content that a timer brings is explored in its turn, which may set the timer for the next batch. */
+  private async addLateContent(first: Rendered): Promise<Rendered> {
+    const failedRequests = watchTimerRequests(this.visit, this.settler);
+    let copy = first;
+    let hasGained: boolean | void = true;
+    let doubts: string[] = [];
+    this.visit.filter.blockWrites();
+    try {
+      for (let round = 0; hasGained && this.hasLateTimers && round < MAX_TIMER_ROUNDS; round++) {
+        this.plan.onDraft?.(copy);
+        hasGained = this.isLate() ? undefined : await this.perform('timers');
+        doubts = await ask(this.realm, 'doubts');
+        if (hasGained) copy = await this.explore();
+      }
+    } catch {
+      // A timer can take the document away, as `history.back()` does. The copy from before it stands.
+      [hasGained, this.hasRoutes] = [undefined, false];
+    }
+    if (hasGained === undefined) doubts.push("The page's timers could not all be tried for late content");
+    const cut = hasGained && this.hasLateTimers ? [`An endless list was cut after ${MAX_TIMER_ROUNDS} batches`] : [];
+    const warnings = [...copy.warnings, ...cut.map(lossOf), ...[...doubts, ...failedRequests()].map(doubtOf)];
+    return { ...copy, warnings };
+  }
+
+  private async testRoutes(copy: Rendered): Promise<Rendered> {
+    this.visit.filter.blockWrites();
+    await this.perform('routes');
+    const { anchors, openers } = await ask(this.realm, 'routeFindings');
+    if (openers.length === 0) return { ...copy, sameViewLinks: anchors };
+    return { ...(await this.copy()), sameViewLinks: [...anchors, ...openers] };
+  }
+
+  private async copy(): Promise<Rendered> {
+    await this.embedFrames();
+    const { html, warnings, hasLateTimers } = await ask(this.realm, 'snapshot');
+    this.hasLateTimers = hasLateTimers;
+    const [unanswered] = this.settler.unanswered;
+    warnings.push(...[...this.losses].map(lossOf));
+    if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
+    const { outage, failed, hasData } = this.visit.traffic;
+    // Beside data that did come, it may have been for a badge, unless our scroll or press asked for it.
+    if (outage && this.depth === 0)
+      warnings.push({
+        message: `A request for the page's content failed: ${outage}`,
+        partial: !hasData || outage !== this.outageAtLoad,
+        withheld: true,
+      });
+    // A long poll looks the same as a slow answer, so this is a doubt and no known loss.
+    if (unanswered) warnings.push({ message: `A request was still unanswered: ${unanswered}`, partial: false });
+    return { kind: 'rendered', html, warnings, sameViewLinks: [], failedRequests: failed };
+  }
+
+  private async embedFrames(): Promise<void> {
+    for (const child of this.frame.childFrames().filter((frame) => this.visit.takeFrame(frame))) {
+      if (this.depth === MAX_FRAME_DEPTH) {
+        this.losses.add(`Frames nested more than ${MAX_FRAME_DEPTH} deep were left out`);
+        return;
+      }
+      try {
+        const inner = await new Capture(this.visit, child, { stopAt: this.plan.stopAt }, this.depth + 1).run();
+        if (inner.kind !== 'rendered' || (!inner.html.includes('<img') && wordsIn(inner.html).length === 0)) continue;
+        await embed(child, inner.html);
+        for (const { message, partial } of inner.warnings) if (partial) this.losses.add(message);
+      } catch {
+        // Scripts add and remove helper frames at any moment.
+        if (!child.isDetached()) this.losses.add(`A frame could not be read: ${child.url()}`);
+      }
+    }
+  }
+}
+
+function lossOf(message: string): Warning {
+  return { message, partial: true };
+}

@@ -1,0 +1,56 @@
+import { Capture, type CapturePlan } from './capture.js';
+import { until } from '../../deadline.js';
+import { SitemillError } from '../../errors.js';
+import { plainMessageOf } from './launch.js';
+import type { Tab } from './tab.js';
+import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
+
+/** The rest of a page's time is kept for taking the copy. */
+const EXPLORING_SHARE = 0.85;
+
+export interface RenderAttempt {
+  readonly result: RenderResult;
+  /** False when the page may still be running or its process has died. */
+  readonly isSound: boolean;
+}
+
+/**
+ * Renders one page in `tab`, within its deadline whatever the page or the browser does.
+ * Rejects only on abort, and for a wrong `waitFor`.
+ */
+export async function renderPage(
+  tab: Tab,
+  request: RenderRequest,
+  { waitFor, recorder }: RenderSettings,
+): Promise<RenderAttempt> {
+  const deadline = AbortSignal.timeout(request.timeoutMs);
+  const stopAt = performance.now() + request.timeoutMs * EXPLORING_SHARE;
+  let draft: RenderResult | undefined;
+  const plan: CapturePlan = {
+    waitFor,
+    stopAt,
+    onDraft: (copy) => (draft = copy),
+    onCaptured: async () => recorder?.captured(tab.page),
+  };
+  const capture = async (): Promise<RenderResult> => {
+    await recorder?.start(tab.page);
+    return new Capture(await tab.load(request), tab.page.mainFrame(), plan).run();
+  };
+  const capturing = until(tab.death, capture());
+  try {
+    const result = await until(deadline, request.signal ? until(request.signal, capturing) : capturing);
+    return { result, isSound: true };
+  } catch (error) {
+    request.signal?.throwIfAborted();
+    if (error instanceof SitemillError) throw error;
+    if (deadline.aborted) {
+      const detail = `The page did not finish in the browser within ${request.timeoutMs / 1000} s; a script may be stuck`;
+      return { result: draft ?? { kind: 'failed', reason: 'timeout', detail }, isSound: false };
+    }
+    return { result: renderFailure(error), isSound: false };
+  }
+}
+
+export function renderFailure(error: unknown): RenderResult {
+  return { kind: 'failed', reason: 'render-failed', detail: plainMessageOf(error) };
+}

@@ -1,0 +1,109 @@
+import { getEncoding } from 'encoding-sniffer';
+import type { CDPSession } from 'playwright';
+import { withoutFragment } from '../../url.js';
+import { isPlainRead } from './reads.js';
+import type { RenderRequest, RenderSettings } from './types.js';
+
+const PRESCAN_BYTES = 64 * 1024;
+const SKIPPED_TYPES = new Set(['Media', 'Ping', 'Prefetch', 'CSPViolationReport', 'Manifest', 'TextTrack']);
+/** These describe the transfer that is over, or what the crawl has acted on already. */
+const SPENT_HEADERS = /^(content-(type|length|encoding|disposition)|transfer-encoding|set-cookie|refresh|link)$/i;
+/** The browser itself then refuses pop-ups, dialogs, downloads and form submissions, in frames too. */
+const SANDBOX = { name: 'content-security-policy', value: 'sandbox allow-scripts allow-same-origin' };
+
+/** The part of the DevTools protocol's `Fetch.requestPaused` that the gate reads. */
+export interface PausedRequest {
+  readonly requestId: string;
+  readonly frameId: string;
+  readonly resourceType: string;
+  readonly request: {
+    readonly url: string;
+    readonly urlFragment?: string;
+    readonly method: string;
+    readonly headers: Record<string, string>;
+    readonly postData?: string;
+  };
+}
+
+export type BlockedWrite = Pick<PausedRequest['request'], 'method' | 'url'>;
+
+/** Decides on every request of one page, each redirect hop included. */
+export class RequestFilter {
+  /** Where a script first tried to send the page. */
+  navigatedTo?: string;
+  /** The requests that were stopped because they might have changed data. */
+  readonly blockedWrites: BlockedWrite[] = [];
+  private isServed = false;
+  private allowsWrites = true;
+
+  constructor(
+    private readonly session: CDPSession,
+    private readonly mainFrameId: string,
+    private readonly page: RenderRequest,
+    private readonly settings: Pick<RenderSettings, 'headersFor'>,
+  ) {}
+
+  /** From here on, requests may be the effect of a press or of a timer run early, so only reads get through. */
+  blockWrites(): void {
+    this.allowsWrites = false;
+  }
+
+  async handle(paused: PausedRequest): Promise<void> {
+    const { requestId, request } = paused;
+    const isNavigation = paused.resourceType === 'Document' && paused.frameId === this.mainFrameId;
+    if (isNavigation && !this.isServed && request.url === withoutFragment(this.page.url)) return this.serve(requestId);
+    if (isNavigation) this.navigatedTo ??= request.url + (request.urlFragment ?? '');
+    if (isNavigation || !(await this.admits(paused))) {
+      // Any other reason would replace the document with an error page.
+      await this.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+      return;
+    }
+    // The browser drops these at a redirect, and the next hop comes here again.
+    const own = this.settings.headersFor(request.url);
+    const headers = Object.keys(own).length > 0 ? entriesOf(lowerCased(request.headers), lowerCased(own)) : undefined;
+    await this.session.send('Fetch.continueRequest', { requestId, headers });
+  }
+
+  private async admits({ resourceType, request }: PausedRequest): Promise<boolean> {
+    const isPrefetch = lowerCased(request.headers)['sec-purpose']?.includes('prefetch');
+    if (SKIPPED_TYPES.has(resourceType) || isPrefetch) return false;
+    if (!this.allowsWrites && !isPlainRead(request)) {
+      this.blockedWrites.push({ method: request.method, url: request.url });
+      return false;
+    }
+    return resourceType !== 'Document' || this.page.admitFrame(request.url).catch(() => false);
+  }
+
+  private async serve(requestId: string): Promise<void> {
+    this.isServed = true;
+    const { bytes, headers } = this.page;
+    const kept = Object.entries(headers).filter(([name]) => !SPENT_HEADERS.test(name));
+    await this.session.send('Fetch.fulfillRequest', {
+      requestId,
+      responseCode: 200,
+      responseHeaders: [...entriesOf(Object.fromEntries(kept), { 'content-type': contentTypeOf(this.page) }), SANDBOX],
+      body: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64'),
+    });
+  }
+}
+
+/** Names the encoding that conversion would use. Left alone, Chromium reads an undeclared page as Windows-1252. */
+function contentTypeOf({ bytes, headers }: RenderRequest): string {
+  const encoding = getEncoding(bytes, {
+    transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(lowerCased(headers)['content-type'] ?? '')?.[1],
+    defaultEncoding: 'utf-8',
+    maxBytes: PRESCAN_BYTES,
+  });
+  return `text/html; charset=${encoding}`;
+}
+
+function lowerCased(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}
+
+function entriesOf(
+  headers: Record<string, string>,
+  overrides: Record<string, string>,
+): { name: string; value: string }[] {
+  return Object.entries({ ...headers, ...overrides }).map(([name, value]) => ({ name, value }));
+}

@@ -1,0 +1,133 @@
+import type { BrowserContext, CDPSession, Frame, Page } from 'playwright';
+import { withoutFragment } from '../../url.js';
+import { RequestFilter } from './request-filter.js';
+import { AGENT_SCRIPT } from './page/script.js';
+import { mainRealmOf, type Realm } from './remote-agent.js';
+import { Traffic } from './traffic.js';
+import type { BrowserCookie, RenderRequest, RenderSettings } from './types.js';
+
+const STORED_DATA = 'local_storage,indexeddb,cache_storage,file_systems';
+
+/** One page's stay in a tab. */
+export interface LoadedPage {
+  readonly main: Realm;
+  readonly filter: RequestFilter;
+  readonly traffic: Traffic;
+  /** True once for each frame that has a document worth reading. */
+  takeFrame(frame: Frame): boolean;
+  /** Set when the page has proved to run nothing, so that it need not be stopped. */
+  isInert?: boolean;
+}
+
+/** A browser page that is used again and again. It is alone in its context, so that no two pages share any state. */
+export class Tab {
+  private readonly dying = new AbortController();
+  private visit?: LoadedPage;
+  private readonly spentFrames = new WeakSet<Frame>();
+  private readonly origins = new Set<string>();
+
+  private constructor(
+    readonly page: Page,
+    private readonly session: CDPSession,
+    private readonly mainFrameId: string,
+    private readonly settings: RenderSettings,
+    private usesLeft: number,
+  ) {
+    session.on('Fetch.requestPaused', (paused) => {
+      const { requestId } = paused;
+      const handling =
+        this.visit?.filter.handle(paused) ?? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+      // The page may have dropped the request, or be gone.
+      handling.catch(() => undefined);
+    });
+    page.on('request', (request) => this.visit?.traffic.started(request));
+    page.on('requestfinished', (request) => this.visit?.traffic.ended(request));
+    page.on('requestfailed', (request) => this.visit?.traffic.ended(request));
+    page.on('websocket', () => this.visit?.traffic.streamOpened());
+    page.on('response', (response) => {
+      this.visit?.traffic.answered(response.request(), response.status());
+      if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
+    });
+    page.on('framenavigated', (frame) => {
+      if (frame.url().startsWith('http')) this.origins.add(new URL(frame.url()).origin);
+    });
+    page.on('crash', () => this.dying.abort(new Error('The page crashed the browser')));
+    page.on('close', () => this.dying.abort(new Error('The browser closed')));
+  }
+
+  static async open(context: BrowserContext, settings: RenderSettings, uses: number): Promise<Tab> {
+    const page = await context.newPage();
+    await page.addInitScript(storageScript(settings) + AGENT_SCRIPT);
+    const session = await context.newCDPSession(page);
+    // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
+    await session.send('Fetch.enable');
+    const { frameTree } = await session.send('Page.getFrameTree');
+    return new Tab(page, session, frameTree.frame.id, settings, uses);
+  }
+
+  /** Aborts when the tab's process or the browser dies. */
+  get death(): AbortSignal {
+    return this.dying.signal;
+  }
+
+  get isWornOut(): boolean {
+    return this.usesLeft <= 0;
+  }
+
+  async load(request: RenderRequest): Promise<LoadedPage> {
+    this.usesLeft--;
+    // Going to another fragment of the same address would load nothing.
+    if (withoutFragment(this.page.url()) === withoutFragment(request.url)) await this.leave();
+    const visit: LoadedPage = {
+      main: mainRealmOf(this.session),
+      filter: new RequestFilter(this.session, this.mainFrameId, request, this.settings),
+      traffic: new Traffic(request.url),
+      takeFrame: (frame) => {
+        const isWorthReading = /^(https?:|about:|blob:|data:)/.test(frame.url()) && !this.spentFrames.has(frame);
+        if (isWorthReading) this.spentFrames.add(frame);
+        return isWorthReading;
+      },
+    };
+    this.visit = visit;
+    if (request.cookies.length > 0) await this.addCookies(request.cookies);
+    await this.page.goto(request.url, { waitUntil: 'commit', timeout: 0 });
+    return visit;
+  }
+
+  /** Stops the page and forgets what it stored. The cache stays. */
+  async clear(): Promise<void> {
+    const isInert = this.visit?.isInert;
+    this.visit = undefined;
+    if (!isInert) await this.leave();
+    const clearing = [...this.origins].map((origin) =>
+      this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
+    );
+    this.origins.clear();
+    await Promise.all([...clearing, this.page.context().clearCookies()]);
+  }
+
+  private async addCookies(cookies: readonly BrowserCookie[]): Promise<void> {
+    const context = this.page.context();
+    // Chromium refuses the whole list for one cookie that it would never have stored.
+    await context
+      .addCookies(cookies)
+      .catch(() => Promise.allSettled(cookies.map((cookie) => context.addCookies([cookie]))));
+  }
+
+  private async leave(): Promise<void> {
+    await this.page.goto('about:blank', { waitUntil: 'commit', timeout: 0 });
+  }
+}
+
+/** Gives each new page the user's saved storage, and none of what belongs to the tab. */
+function storageScript({ storage = [] }: RenderSettings): string {
+  const prepare = (saved: typeof storage): void => {
+    if (window !== window.top || window.origin === 'null') return;
+    window.name = '';
+    sessionStorage.clear();
+    for (const { origin, localStorage: items } of saved) {
+      if (origin === window.origin) for (const { name, value } of items) localStorage.setItem(name, value);
+    }
+  };
+  return `(${prepare.toString()})(${JSON.stringify(storage)});`;
+}

@@ -1,0 +1,68 @@
+import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
+import type { Warning } from '../../model.js';
+
+export type BrowserCookie = Parameters<BrowserContext['addCookies']>[0][number];
+
+export interface RenderSettings {
+  /** The browser's path or command; found when absent. */
+  readonly browser?: string;
+  readonly userAgent: string;
+  readonly concurrency: number;
+  /** A CSS selector that must match before the page is captured. */
+  readonly waitFor?: string;
+  readonly headed?: boolean;
+  /** Shares not even the cache between pages, for pages that belong to different users. */
+  readonly isolated?: boolean;
+  /** When set, all of the browser's traffic goes through it, to loopback too. */
+  readonly proxyServer?: string;
+  /** The user's headers for a request to `url`; empty for other origins. */
+  headersFor(url: string): Record<string, string>;
+  readonly storage?: readonly OriginStorage[];
+  readonly recorder?: Recorder;
+}
+
+/** Watches pages for a person to study. Images and fonts are then loaded, and each page has a context of its own. */
+export interface Recorder {
+  readonly contextOptions: BrowserContextOptions;
+  start(page: Page): Promise<void>;
+  /** Called while the page shows what was captured. */
+  captured(page: Page): Promise<void>;
+  /** Called before the context closes. The page may have stopped answering. */
+  finish(page: Page, result: RenderResult): Promise<void>;
+}
+
+export interface OriginStorage {
+  readonly origin: string;
+  readonly localStorage: readonly { readonly name: string; readonly value: string }[];
+}
+
+/** A page that has been fetched already. The browser gets these bytes, so rendering costs no second request. */
+export interface RenderRequest {
+  /** May hold a hash route. */
+  readonly url: string;
+  /** Already decompressed. */
+  readonly bytes: Uint8Array;
+  /** Of the response. */
+  readonly headers: Record<string, string>;
+  readonly cookies: readonly BrowserCookie[];
+  /** Counts from when a tab is free. */
+  readonly timeoutMs: number;
+  readonly signal?: AbortSignal;
+  /** Asked for each hop of each frame. */
+  admitFrame(url: string): Promise<boolean>;
+}
+
+export type RenderResult =
+  | {
+      readonly kind: 'rendered';
+      /** To be read as UTF-8. */
+      readonly html: string;
+      readonly warnings: Warning[];
+      /** Hash links that look like routes, but only scroll to or open a part of this view. */
+      readonly sameViewLinks: string[];
+      /** Scripts and data that did not come or were answered with an error, without their queries. */
+      readonly failedRequests: string[];
+    }
+  /** A script sent the page elsewhere. The navigation was blocked. */
+  | { readonly kind: 'navigated'; readonly to: string }
+  | { readonly kind: 'failed'; readonly reason: 'no-browser' | 'timeout' | 'render-failed'; readonly detail: string };

@@ -1,0 +1,140 @@
+import { createSocket } from 'node:dgram';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { redirect, serveSite } from '../../support/site.js';
+import { pageOf, render, requestFor, scripted, startRenderer } from './support.js';
+
+test("sends the user's headers to their origin only, redirects included", async () => {
+  const open = { 'access-control-allow-origin': '*' };
+  const other = await serveSite({ '*': { headers: open, body: '' } });
+  const site = await serveSite({
+    '/': scripted(
+      `<main>Text</main><script src="/script-out"></script><iframe src="/frame-out"></iframe>`,
+      `await fetch('/in'); await fetch('/out'); await fetch('${other.url('/direct')}');`,
+    ),
+    '/in': redirect('/data'),
+    '/data': 'ok',
+    '/out': redirect(other.url('/redirected')),
+    '/script-out': redirect(other.url('/script')),
+    '/frame-out': redirect(other.url('/frame')),
+  });
+  const secret = { 'X-Key': 'secret', Authorization: 'Bearer secret', Cookie: 'key=secret' };
+  const renderer = startRenderer({ headersFor: (url) => (url.startsWith(site.url()) ? secret : {}) });
+  await renderer.render(await requestFor(site.url()));
+  expect(site.requests.find(({ path }) => path === '/data')?.headers).toMatchObject({
+    'x-key': 'secret',
+    authorization: 'Bearer secret',
+    cookie: 'key=secret',
+    'user-agent': 'sitemill/test',
+  });
+  expect(other.requests.map(({ path }) => path).sort()).toEqual(['/direct', '/frame', '/redirected', '/script']);
+  expect(JSON.stringify(other.requests)).not.toContain('secret');
+});
+
+test('gives the page its cookies and saved storage', async () => {
+  const site = await serveSite({
+    '/': scripted('<main></main>', `main.textContent = localStorage.token + ' ' + await (await fetch('/me')).text()`),
+    '/me': (request) => request.headers.cookie ?? 'nobody',
+  });
+  const renderer = startRenderer({ storage: [{ origin: site.origin, localStorage: [{ name: 'token', value: 't' }] }] });
+  const cookies = [
+    { name: 'sid', value: 'x', domain: '127.0.0.1', path: '/', sameSite: 'Lax' as const },
+    { name: '__Host-refused', value: 'x', domain: '.example.com', path: '/a' },
+  ];
+  expect(pageOf(await renderer.render(await requestFor(site.url(), { cookies }))).text).toBe('t sid=x');
+});
+
+test('skips images, fonts, media and prefetches, and caches scripts', async () => {
+  const site = await serveSite({
+    '/app.js': { headers: { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' }, body: '' },
+    '*': `<style>@font-face{font-family:f;src:url(/f.woff2)}p{font-family:f;background:url(/b.png)}</style><link rel="prefetch" href="/next">
+      <p>Text<img src="/a.png" onerror="this.src='/fallback.png'"><video autoplay src="/v.mp4"></video><script src="/app.js"></script>`,
+  });
+  const renderer = startRenderer({ concurrency: 1 });
+  await renderer.render(await requestFor(site.url('/one')));
+  const page = pageOf(await renderer.render(await requestFor(site.url('/two'))));
+  expect(site.requests.map(({ path }) => path).filter((path) => path !== '/favicon.ico')).toEqual([
+    '/one',
+    '/app.js',
+    '/two',
+  ]);
+  expect(page.$('img').attr('src')).toBe('/a.png');
+});
+
+test('drops the cache with a tab that is worn out, so that it cannot grow', async () => {
+  const site = await serveSite({
+    '/app.js': { headers: { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' }, body: '' },
+    '*': '<p>Text<script src="/app.js"></script>',
+  });
+  const renderer = startRenderer({ concurrency: 1 });
+  for (let page = 0; page < 55; page++) await renderer.render(await requestFor(site.url(`/${page}`)));
+  expect(site.hits('/app.js')).toBe(2);
+});
+
+test('shares no cache between isolated pages', async () => {
+  const site = await serveSite({
+    '/': scripted('<main></main>', `main.append(await (await fetch('/me')).text())`),
+    '/me': () => ({ headers: { 'cache-control': 'private, max-age=600' }, body: `User ${site.hits('/me')}` }),
+  });
+  const renderer = startRenderer({ concurrency: 1, isolated: true });
+  for (const user of ['User 1', 'User 2'])
+    expect(pageOf(await renderer.render(await requestFor(site.url()))).text).toBe(user);
+});
+
+test.each([
+  ['while it is parsed', `<script>location.replace('/next#/a')</script><p>Text`],
+  ['after a moment', scripted('<main>Moving</main>', `await wait(500); location.href = '/next#/a'`)],
+])('reports a page that leaves %s, and does not follow', async (_, html) => {
+  const site = await serveSite({ '/': html });
+  expect(await startRenderer().render(await requestFor(site.url()))).toEqual({
+    kind: 'navigated',
+    to: site.url('/next#/a'),
+  });
+  expect(site.hits('/next')).toBe(0);
+});
+
+test('makes pop-ups, dialogs, downloads, forms and service workers harmless', async () => {
+  const page = await render(
+    scripted(
+      '<main>Text</main><a id="file" download href="/file"></a><a id="tab" target="_blank" href="/tab"></a><form id="form" method="post" action="/form"></form>',
+      `onbeforeunload = () => 'Stay'; alert('Hello'); main.append(' ' + confirm('Sure?')); open('/popup');
+      file.click(); tab.click(); form.submit(); navigator.serviceWorker.register('/worker.js'); await wait(500);`,
+    ),
+  );
+  expect(page.text).toBe('Text false');
+  expect(page.site.requests.map(({ path }) => path).filter((path) => path !== '/favicon.ico')).toEqual(['/']);
+});
+
+test('sends nothing around the proxy', async () => {
+  const asked: string[] = [];
+  const proxy = createServer((request, response) => {
+    asked.push(request.url!);
+    response.writeHead(403).end();
+  }).on('connect', (request, socket) => {
+    asked.push(`CONNECT ${request.url}`);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await new Promise<void>((resolve) => proxy.listen(0, '127.0.0.1', resolve));
+  const datagrams: Buffer[] = [];
+  const stun = createSocket('udp4').on('message', (message) => datagrams.push(message));
+  await new Promise<void>((resolve) => stun.bind(0, '127.0.0.1', resolve));
+  onTestFinished(() => {
+    proxy.closeAllConnections();
+    proxy.close();
+    stun.close();
+  });
+
+  const page = await render(
+    scripted(
+      '<main>Text</main>',
+      `fetch('/data'); new WebSocket('ws://' + location.host + '/socket');
+      const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${stun.address().port}' }] });
+      peer.createDataChannel(''); await peer.setLocalDescription(); await wait(1000);`,
+    ),
+    { settings: { proxyServer: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` } },
+  );
+  expect(asked).toEqual(expect.arrayContaining([page.site.url('/data'), `CONNECT ${new URL(page.site.origin).host}`]));
+  expect(page.site.requests.map(({ path }) => path)).toEqual(['/']);
+  expect(datagrams).toEqual([]);
+});

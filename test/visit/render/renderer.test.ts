@@ -1,0 +1,177 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { browserInstallCommand, findBrowser } from '../../../src/visit/render/find-browser.js';
+import { scratchFolder } from '../../support/folders.js';
+import { article, serveSite } from '../../support/site.js';
+import { pageOf, render, requestFor, scripted, startRenderer } from './support.js';
+
+const ENDLESS_LOOP = scripted('<main>Text</main>', `await wait(50); fetch('/looping'); await wait(200); for (;;);`);
+
+test('runs the scripts of a page without fetching it again', async () => {
+  const page = await render(scripted('<main></main>', 'main.append(6 * 7)'));
+  expect(page.text).toBe('42');
+  expect(page.site.hits('/')).toBe(1);
+});
+
+test('fails a page with an endless loop at its deadline, and finishes the others', async () => {
+  const site = await serveSite({ '/loop': ENDLESS_LOOP, '*': article('Fine') });
+  const renderer = startRenderer();
+  const requests = [
+    requestFor(site.url('/loop'), { timeoutMs: 5000 }),
+    requestFor(site.url('/a')),
+    requestFor(site.url('/b')),
+  ];
+  const results = await Promise.all(requests.map(async (request) => renderer.render(await request)));
+  expect(results).toMatchObject([{ kind: 'failed', reason: 'timeout' }, { kind: 'rendered' }, { kind: 'rendered' }]);
+  expect((await renderer.render(await requestFor(site.url('/c')))).kind).toBe('rendered');
+});
+
+test('gives each of many pages its own content while tabs are reused and recycled', async () => {
+  const site = await serveSite({ '*': (request) => `<p>${request.url}` });
+  const renderer = startRenderer({ concurrency: 1 });
+  const paths = Array.from({ length: 55 }, (_, index) => `/${index}`);
+  const texts = paths.map(async (path) => pageOf(await renderer.render(await requestFor(site.url(path)))).text);
+  expect(await Promise.all(texts)).toEqual(paths);
+});
+
+test('rejects on abort, and goes on afterwards', async () => {
+  const stop = new AbortController();
+  const site = await serveSite({
+    '/': ENDLESS_LOOP,
+    '/looping': () => stop.abort(new Error('Stopped')),
+    '/a': article('Fine'),
+  });
+  const renderer = startRenderer({ concurrency: 1 });
+  await expect(renderer.render(await requestFor(site.url(), { signal: stop.signal }))).rejects.toThrow('Stopped');
+  expect((await renderer.render(await requestFor(site.url('/a')))).kind).toBe('rendered');
+});
+
+test('takes no signal handlers', async () => {
+  const counts = () => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => process.listenerCount(signal));
+  const before = counts();
+  await render(article('Fine'));
+  expect(counts()).toEqual(before);
+});
+
+describe.runIf(process.platform === 'linux')('processes', () => {
+  function script(source: string) {
+    const path = join(scratchFolder(), 'browser');
+    writeFileSync(path, `#!/bin/sh\n${source}\n`);
+    chmodSync(path, 0o755);
+    return path;
+  }
+
+  /** The living processes of a group. */
+  function processesOf(group: number) {
+    return readdirSync('/proc').flatMap((pid) => {
+      try {
+        const [state, , itsGroup] = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /s, '').split(' ');
+        if (Number(itsGroup) !== group || state === 'Z') return [];
+        return { pid: Number(pid), command: readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ') };
+      } catch {
+        // No process, or one that has just ended.
+        return [];
+      }
+    });
+  }
+
+  /** Through the shell's own `kill`, which minds no process that has ended meanwhile. */
+  const killAll = (pids: number[]) => spawnSync('sh', ['-c', `kill -9 ${pids.join(' ')}`]);
+
+  /** A browser that notes its id. Playwright starts it as the leader of a new process group. */
+  async function watchedBrowser() {
+    const path = script(`echo $$ > "$0.pid"; exec "${await findBrowser()}" "$@"`);
+    const group = () => Number(readFileSync(`${path}.pid`, 'utf8'));
+    const living = (id = group()) => processesOf(id).length;
+    const pidsOf = (pattern: string) =>
+      processesOf(group()).flatMap(({ pid, command }) => (new RegExp(`^${pattern}`).test(command) ? pid : []));
+    return { path, group, living, pidsOf };
+  }
+
+  test.each([
+    ['the browser', ''],
+    ['its own process', '.*--type=renderer'],
+  ])('renders a page again when %s dies under it', async (_, pattern) => {
+    const browser = await watchedBrowser();
+    const site = await serveSite({
+      '/': scripted('<main></main>', `main.append(await (await fetch('/data')).text())`),
+      '/data': () => (site.hits('/data') > 1 ? 'Second try' : void killAll(browser.pidsOf(pattern))),
+    });
+    const result = await startRenderer({ browser: browser.path }).render(await requestFor(site.url()));
+    expect(pageOf(result).text).toBe('Second try');
+  });
+
+  test('replaces a browser that has stopped answering', async () => {
+    const browser = await watchedBrowser();
+    const site = await serveSite({ '/': article('Fine') });
+    const renderer = startRenderer({ browser: browser.path, concurrency: 1 });
+    await renderer.render(await requestFor(site.url()));
+    const stuck = browser.group();
+    process.kill(browser.pidsOf('(?!/bin/|.*--type=)')[0], 'SIGSTOP');
+    await renderer.render(await requestFor(site.url(), { timeoutMs: 1000 }));
+    expect((await renderer.render(await requestFor(site.url()))).kind).toBe('rendered');
+    await expect.poll(() => browser.living(stuck), { timeout: 10_000 }).toBe(0);
+  });
+
+  test('leaves no process after closing with a stuck page', async () => {
+    const browser = await watchedBrowser();
+    const site = await serveSite({ '/': ENDLESS_LOOP });
+    const renderer = startRenderer({ browser: browser.path });
+    await renderer.render(await requestFor(site.url(), { timeoutMs: 3000 }));
+    expect(browser.living()).toBeGreaterThan(0);
+    await renderer.close();
+    await expect.poll(browser.living, { timeout: 10_000 }).toBe(0);
+  });
+
+  test('leaves no process after kill -9 of ours', async () => {
+    const browser = await watchedBrowser();
+    const site = await serveSite({ '/': ENDLESS_LOOP });
+    const program = `import { Renderer } from './src/render/index.ts';
+      const [browser, url] = process.argv.slice(1);
+      await new Renderer({ browser, userAgent: 'test', concurrency: 1, headersFor: () => ({}) })
+        .render({ url, bytes: Buffer.from(await (await fetch(url)).text()), headers: {}, cookies: [], timeoutMs: 60000 });`;
+    const child = spawn(process.execPath, [
+      '--import',
+      'tsx',
+      '--input-type=module',
+      '-e',
+      program,
+      browser.path,
+      site.url(),
+    ]);
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await expect.poll(() => site.hits('/looping'), { timeout: 40_000 }).toBe(1);
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    expect(browser.living()).toBeGreaterThan(0);
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    await expect.poll(browser.living, { timeout: 20_000 }).toBe(0);
+  });
+
+  test.each([
+    ['No usable sandbox!', /cannot start its sandbox.*--render never/],
+    ['libnss3.so: cannot open shared object file', /did not start: libnss3.so/],
+  ])('explains a browser that ends with "%s"', async (message, explanation) => {
+    const site = await serveSite({ '/': article('Fine') });
+    const result = await startRenderer({ browser: script(`echo "${message}" >&2; exit 1`) }).render(
+      await requestFor(site.url()),
+    );
+    expect(result).toEqual({ kind: 'failed', reason: 'render-failed', detail: expect.stringMatching(explanation) });
+  });
+
+  test('fails with the install command when there is no browser', async ({ skip }) => {
+    for (const name of ['PATH', 'PLAYWRIGHT_BROWSERS_PATH']) vi.stubEnv(name, scratchFolder());
+    vi.stubEnv('SITEMILL_BROWSER', '');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    skip((await findBrowser()) !== undefined, 'Chrome is installed in its fixed place');
+    const site = await serveSite({ '/': article('Fine') });
+    expect(await startRenderer().render(await requestFor(site.url()))).toEqual({
+      kind: 'failed',
+      reason: 'no-browser',
+      detail: expect.stringContaining(browserInstallCommand()),
+    });
+  });
+});
