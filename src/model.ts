@@ -77,6 +77,7 @@ export interface Warning {
   readonly partial: boolean;
   /** The page has more that did not come in the browser, so the server's copy lacks it too. */
   readonly withheld?: true;
+  readonly isUnmatchedSelector?: true;
 }
 
 export interface SourceInfo {
@@ -118,6 +119,8 @@ export interface Conversion {
   readonly assets: readonly Asset[];
   /** The sources of the images that the Markdown shows, apart from `assets`. */
   readonly images: readonly string[];
+  /** The user's selector matched nothing. */
+  readonly isSelectorUnmatched?: boolean;
 }
 
 /** Why a URL was left alone on purpose. */
@@ -157,6 +160,7 @@ export type FailReason =
   | 'redirect-failed'
   | 'not-found-view'
   | 'workers-lost'
+  | 'change-held'
   | 'removal-held';
 
 /** An expected ending without a page: a stable code, and the rule or error in words. */
@@ -171,4 +175,6 @@ export interface Freshness {
   readonly etag?: string;
   readonly lastModified?: string;
   readonly bytesDigest: string;
+  /** The tag that the HTML ended with, or '' when it ended in mid-text. */
+  readonly lastTag?: string;
 }

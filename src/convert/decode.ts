@@ -14,14 +14,18 @@ export interface Decoded {
   readonly encoding: string;
 }
 
-export function decode({ bytes, contentType }: Resource, syntax: 'html' | 'text'): Decoded {
+export function encodingOf({ bytes, contentType }: Resource, syntax: 'html' | 'text'): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const encoding = getEncoding(buffer, {
+  return getEncoding(buffer, {
     transportLayerEncodingLabel: CHARSET.exec(contentType ?? '')?.[1],
     defaultEncoding: 'utf-8',
     maxBytes: syntax === 'html' ? prescanBytesOf(buffer) : TEXT_PRESCAN_BYTES,
   });
-  return { text: decodeBuffer(buffer, { userEncoding: encoding, maxBytes: 0 }), encoding };
+}
+
+export function decode(resource: Resource, syntax: 'html' | 'text'): Decoded {
+  const encoding = encodingOf(resource, syntax);
+  return { text: decodeBuffer(Buffer.from(resource.bytes), { userEncoding: encoding, maxBytes: 0 }), encoding };
 }
 
 // The sniffer is slow and reads on to its limit, so that is set just past the last place worth reading.

@@ -61,6 +61,7 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
     attempts,
     assets: written.images.flatMap((src) => assets.get(src) ?? []),
     images: written.images.filter((src) => !assets.has(src)),
+    isSelectorUnmatched: warnings.some((warning) => warning.isUnmatchedSelector),
   };
 }
 

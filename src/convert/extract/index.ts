@@ -46,7 +46,11 @@ export function extractContent(document: Document, rules: ContentRules, options:
   const warnings: Warning[] = [];
   if (rules.selector && wanted.size === 0) {
     const instead = rules.wholePage ? 'the whole page was kept' : 'the content was chosen automatically';
-    warnings.push({ message: `The selector "${rules.selector}" matched nothing, so ${instead}`, partial: false });
+    warnings.push({
+      message: `The selector "${rules.selector}" matched nothing, so ${instead}`,
+      partial: false,
+      isUnmatchedSelector: true,
+    });
   }
 
   const layout = readBody(body, wanted);

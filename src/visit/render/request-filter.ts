@@ -1,10 +1,9 @@
-import { getEncoding } from 'encoding-sniffer';
 import type { CDPSession } from 'playwright';
+import { encodingOf } from '../../convert/decode.js';
 import { withoutFragment } from '../../url.js';
 import { isPlainRead } from './reads.js';
 import type { RenderRequest, RenderSettings } from './types.js';
 
-const PRESCAN_BYTES = 64 * 1024;
 const SKIPPED_TYPES = new Set(['Media', 'Ping', 'Prefetch', 'CSPViolationReport', 'Manifest', 'TextTrack']);
 /** These describe the transfer that is over, or what the crawl has acted on already. */
 const SPENT_HEADERS = /^(content-(type|length|encoding|disposition)|transfer-encoding|set-cookie|refresh|link)$/i;
@@ -89,11 +88,7 @@ export class RequestFilter {
 
 /** Names the encoding that conversion would use. Left alone, Chromium reads an undeclared page as Windows-1252. */
 function contentTypeOf({ bytes, headers }: RenderRequest): string {
-  const encoding = getEncoding(bytes, {
-    transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(lowerCased(headers)['content-type'] ?? '')?.[1],
-    defaultEncoding: 'utf-8',
-    maxBytes: PRESCAN_BYTES,
-  });
+  const encoding = encodingOf({ bytes, contentType: lowerCased(headers)['content-type'] }, 'html');
   return `text/html; charset=${encoding}`;
 }
 
