@@ -99,7 +99,11 @@ function isTransient(answer: HttpResponse | Problem): boolean {
   return answer.status === 408 || answer.status === 429 || answer.status >= 500;
 }
 
-function restAskedBy({ status, headers }: HttpResponse, backoffMs: number): number | undefined {
+/** How long an answer asks us to leave its host alone. A 429 that names no time gets `backoffMs`. */
+export function restAskedBy(
+  { status, headers }: Pick<HttpResponse, 'status' | 'headers'>,
+  backoffMs: number,
+): number | undefined {
   const stated = headers['retry-after']?.trim() ?? '';
   // A date is measured on the server's clock, which may differ from ours.
   const now = Date.parse(headers.date ?? '') || Date.now();
