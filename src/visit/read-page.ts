@@ -4,6 +4,7 @@ import type { RenderResult } from './render/index.js';
 import { wordsOf } from '../convert/text/words.js';
 import { convert, convertSent, jobFor, wallProblem, withFrames, type ConvertedCopy } from './converted-copy.js';
 import { addedWords, isGain, isPagedDown } from './render-gain.js';
+import { render } from './render-response.js';
 import { acceptCopy, type AcceptedCopy } from './accept-copy.js';
 import type { RenderPlan, NoPage, ConvertedResponse } from './types.js';
 import type { PageResponse, VisitContext } from './visit.js';
@@ -142,26 +143,6 @@ function leftBy(target: string, sent: ConvertedCopy, url: string): Result {
   if (isStub(sent) && to && to !== url) return { kind: 'onward', to };
   const rendering = { rendered: false, scripts: sent.signals?.scripts ?? [], finding: 'failed' } as const;
   return acceptCopy({ ...sent, links: to ? [...sent.links, to] : sent.links }, rendering);
-}
-
-export async function render(
-  { url, response, remainingMs }: PageResponse,
-  context: VisitContext,
-): Promise<RenderResult> {
-  const { client, gate, signal } = context;
-  return (await context.renderer()).render({
-    url,
-    bytes: response.bytes,
-    headers: response.headers,
-    cookies: client.cookies.forBrowser(),
-    timeoutMs: Math.max(1, Math.round(remainingMs)),
-    signal,
-    admitFrame: (frame) =>
-      gate.enter(frame, 'frame', false).then(
-        ({ kind }) => kind === 'pass',
-        () => false,
-      ),
-  });
 }
 
 async function convertRendered(url: string, result: Rendered, context: VisitContext): Promise<ConvertedCopy> {

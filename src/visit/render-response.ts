@@ -1,0 +1,23 @@
+import type { RenderResult } from './render/index.js';
+import type { PageResponse, VisitContext } from './visit.js';
+
+/** Runs a page that was already fetched in the browser. */
+export async function render(
+  { url, response, remainingMs }: PageResponse,
+  context: VisitContext,
+): Promise<RenderResult> {
+  const { client, gate, signal } = context;
+  return (await context.renderer()).render({
+    url,
+    bytes: response.bytes,
+    headers: response.headers,
+    cookies: client.cookies.forBrowser(),
+    timeoutMs: Math.max(1, Math.round(remainingMs)),
+    signal,
+    admitFrame: (frame) =>
+      gate.enter(frame, 'frame', false).then(
+        ({ kind }) => kind === 'pass',
+        () => false,
+      ),
+  });
+}
