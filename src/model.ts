@@ -7,6 +7,10 @@ export interface Resource {
   readonly name?: string;
   /** The Content-Type header, charset included. */
   readonly contentType?: string;
+  /** The Refresh header. */
+  readonly refresh?: string;
+  /** The encoding in which the page's links send their queries. By default it is that of the bytes. */
+  readonly queryEncoding?: string;
 }
 
 /** The user's overrides of extraction, already narrowed to one page. */

@@ -26,7 +26,7 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
     const result = convertPage(
       asHtml(text, resource),
       { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding },
-      job,
+      { ...job, resource: { queryEncoding: encoding, ...resource } },
       deadline,
     );
     return job.countTokens ? await withTokens(result, text) : result;

@@ -4,6 +4,7 @@ import { detach } from './extract/prune.js';
 import { select } from './extract/selectors.js';
 import { parseLeniently } from './html/cheerio.js';
 import { parseHtml } from './html/parse.js';
+import { encodeQueries } from './html/queries.js';
 import { inspectPage, type Inspection } from './inspect/index.js';
 import type { ContentRules, Metadata, SourceInfo } from '../model.js';
 import { finishDraft, keepAll } from './draft.js';
@@ -21,13 +22,17 @@ export function convertPage(html: string, source: SourceInfo, job: ConversionJob
   const { resource, rules, frames = [] } = job;
   let known: { inspection: Inspection; metadata: Metadata } | undefined;
   const read = (document: Document): NonNullable<typeof known> =>
-    (known ??= { inspection: inspectPage(document, resource.url), metadata: readMetadata(document, resource.url) });
+    (known ??= {
+      inspection: inspectPage(document, resource.url, resource),
+      metadata: readMetadata(document, resource.url),
+    });
 
   // Extraction and writing both change the tree, so each step parses its own.
   const extracting = (name: 'main-content' | 'whole-page', stepRules: ContentRules): Step => ({
     name,
     run(attempts) {
       const document = parseHtml(html);
+      encodeQueries(document, resource.queryEncoding);
       if (SHADOW_ROOT.test(html)) flattenShadowRoots(document);
       if (frames.length > 0 || SRCDOC.test(html)) placeFrames(document, resource.url, frames);
       return finishDraft({ source, ...read(document), extraction: extractContent(document, stepRules) }, job, attempts);

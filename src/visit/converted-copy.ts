@@ -27,10 +27,8 @@ export function jobFor(resource: Resource & { url: string }, context: VisitConte
 }
 
 export function convertSent({ url, response }: PageResponse, context: VisitContext): Promise<ConvertedCopy> {
-  return convert(
-    jobFor({ url, bytes: response.bytes, contentType: response.headers['content-type'] }, context),
-    context,
-  );
+  const { 'content-type': contentType, refresh } = response.headers;
+  return convert(jobFor({ url, bytes: response.bytes, contentType, refresh }, context), context);
 }
 
 /** Converts the page again with the frames that the gate admits, and theirs, in place. */

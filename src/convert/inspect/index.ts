@@ -1,6 +1,6 @@
 import type { Document } from 'domhandler';
-import type { PageSignals } from '../../model.js';
-import { baseUrlOf, framesOf, linksOf, mayLeaveByScript, refreshTargetOf } from './links.js';
+import type { PageSignals, Resource } from '../../model.js';
+import { baseUrlOf, framesOf, linksOf, mayLeaveByScript, refreshOf, refreshTargetOf } from './links.js';
 import { outlineOf } from './outline.js';
 import { scriptNamesOf } from './scripts.js';
 import { shellReasonOf } from './shell.js';
@@ -13,17 +13,18 @@ export interface Inspection {
 }
 
 /** Reads what the crawl needs from the whole page, before extraction prunes it. */
-export function inspectPage(document: Document, url: string | undefined): Inspection {
+export function inspectPage(document: Document, url: string | undefined, resource?: Resource): Inspection {
   const outline = outlineOf(document);
+  const refresh = refreshOf(outline, resource);
   const baseUrl = baseUrlOf(outline, url);
   return {
     baseUrl,
-    links: linksOf(outline, baseUrl),
+    links: linksOf(outline, baseUrl, refresh),
     signals: {
       scripts: scriptNamesOf(outline, baseUrl),
       shell: shellReasonOf(outline),
       wall: wallOf(outline, url),
-      refreshTo: refreshTargetOf(outline, baseUrl),
+      refreshTo: refreshTargetOf(outline, baseUrl, refresh),
       mayLeave: mayLeaveByScript(outline),
       frames: framesOf(outline, baseUrl),
     },

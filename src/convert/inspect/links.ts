@@ -1,4 +1,6 @@
+import { withEncodedQuery } from '../html/queries.js';
 import { textOf } from '../html/walk.js';
+import type { Resource } from '../../model.js';
 import { pageUrl } from '../../url.js';
 import type { Outline } from './outline.js';
 
@@ -10,19 +12,24 @@ const MAX_STUB_WORDS = 40;
 const MAX_STUB_SECONDS = 15;
 const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(/;
 
+interface Refresh {
+  readonly seconds: number;
+  readonly reference: string;
+}
+
 export function baseUrlOf(outline: Outline, url: string | undefined): string | undefined {
   const stated = outline.all('base').find((base) => base.attribs.href !== undefined)?.attribs.href;
   const base = stated === undefined ? null : URL.parse(stated, url);
   return base && /^https?:$/.test(base.protocol) ? base.href : url;
 }
 
-export function linksOf(outline: Outline, baseUrl: string | undefined): string[] {
+export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): string[] {
   // A search description or an alternate format carries a type; a related page does not.
   const related = outline.all('link').filter(({ attribs }) => PAGE_RELATION.test(attribs.rel ?? '') && !attribs.type);
   const references = [
     ...[...outline.all('a', 'area'), ...related].map(({ attribs }) => attribs.href ?? attribs['xlink:href']),
     ...outline.all('frame', 'iframe').map(({ attribs }) => attribs.src),
-    refreshOf(outline)?.reference,
+    refresh?.reference,
   ];
   // Dropping anchors first spares an index page from parsing one URL thousands of times.
   const distinct = new Set(references.flatMap((reference) => reference?.replace(/#(?!!?\/).*/s, '') ?? []));
@@ -38,9 +45,9 @@ export function framesOf(outline: Outline, baseUrl: string | undefined): string[
   return [...new Set(sources.filter((source) => /^https?:/.test(source)))];
 }
 
-export function refreshTargetOf(outline: Outline, baseUrl: string | undefined): string | undefined {
-  const refresh = outline.words <= MAX_STUB_WORDS ? refreshOf(outline) : undefined;
-  return refresh && refresh.seconds <= MAX_STUB_SECONDS ? pageUrl(refresh.reference, baseUrl) : undefined;
+export function refreshTargetOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): string | undefined {
+  const isStub = refresh && outline.words <= MAX_STUB_WORDS && refresh.seconds <= MAX_STUB_SECONDS;
+  return isStub ? pageUrl(refresh.reference, baseUrl) : undefined;
 }
 
 export function mayLeaveByScript(outline: Outline): boolean {
@@ -52,8 +59,19 @@ export function mayLeaveByScript(outline: Outline): boolean {
   return code.some((source) => LEAVES.test(source ?? ''));
 }
 
-function refreshOf(outline: Outline): { seconds: number; reference: string } | undefined {
+export function refreshOf(
+  outline: Outline,
+  { refresh, url, queryEncoding }: Partial<Resource> = {},
+): Refresh | undefined {
+  const sent = parseRefresh(refresh);
+  // A header comes before any <base>.
+  if (sent) return { ...sent, reference: URL.parse(sent.reference, url)?.href ?? sent.reference };
   const meta = outline.all('meta').find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'refresh');
-  const [, seconds, , reference] = REFRESH.exec(meta?.attribs.content?.slice(0, 4096) ?? '') ?? [];
+  const stated = parseRefresh(meta?.attribs.content);
+  return stated && { ...stated, reference: withEncodedQuery(stated.reference, queryEncoding) };
+}
+
+function parseRefresh(value = ''): Refresh | undefined {
+  const [, seconds, , reference] = REFRESH.exec(value.slice(0, 4096)) ?? [];
   return reference === undefined ? undefined : { seconds: parseInt(seconds!) || 0, reference };
 }
