@@ -1,7 +1,7 @@
 import { codeAt } from '../text/code-at.js';
 import { wordsOf } from '../text/words.js';
 import { Role } from './roles.js';
-import { mix, Seed, slotOf } from './tokens.js';
+import { addWord, mix, Seed } from './tokens.js';
 
 /** A run of inline content between two line-level boundaries, and its measurements. */
 export class Block {
@@ -30,6 +30,8 @@ export class Block {
   hash = 0;
   /** The opening words. */
   readonly wordTokens: number[] = [];
+  /** What the vocabulary says of them. */
+  terms = 0;
   /** Words from the class names and addresses of its inline elements. */
   readonly markupTokens: number[] = [];
 
@@ -63,24 +65,27 @@ function learnKind(code: number): number {
 export function addText(block: Block, text: string, roles: number): void {
   let size = 0;
   let hash = 0;
-  let inWord = false;
+  let wordStart = -1;
   for (let at = 0, end = text.length; at <= end; at++) {
     const code = at < end ? codeAt(text, at) : 32;
     const kind = kinds[code] === UNKNOWN ? learnKind(code) : kinds[code]!;
     if (kind <= DIGIT) {
-      if (!inWord) hash = Seed.text;
-      if (!inWord && kind === CAPITAL) block.capitals++;
+      if (wordStart < 0) {
+        wordStart = at;
+        hash = Seed.text;
+        if (kind === CAPITAL) block.capitals++;
+      }
       if (kind === DIGIT) block.digits++;
       hash = mix(hash, kind === DIGIT ? 48 : code | 32);
       block.hash = mix(block.hash, code);
       block.letters++;
-      inWord = true;
       continue;
     }
-    if (inWord) {
-      if (block.wordTokens.length < OPENING_WORDS) block.wordTokens.push(slotOf(hash));
+    if (wordStart >= 0) {
+      if (block.wordTokens.length < OPENING_WORDS) block.terms |= addWord(block.wordTokens, hash, text, wordStart, at);
       block.words++;
-      block.endsSentence = inWord = false;
+      block.endsSentence = false;
+      wordStart = -1;
       size++;
     }
     if (kind === UNSPACED) {

@@ -1,8 +1,8 @@
+import { Term } from '../vocabulary.js';
 import { holds, type Box } from './box.js';
 import type { Choice } from './choice.js';
 import type { PageStatistics } from './page-statistics.js';
 import { FRAME, Role } from './roles.js';
-import { anyOf, Seed } from './tokens.js';
 import { Totals } from './totals.js';
 
 /** A box is an article's body when its own paragraphs are this much of what is kept. */
@@ -15,10 +15,6 @@ const LEAD_IN = /[:：]\s*$/;
 const SET_PIECES = Role.table | Role.definitions | Role.quote | Role.panel;
 /** Templates use these too, for galleries and menus. */
 const TEMPLATE_PIECES = Role.figure | Role.list;
-const hasNoteName = anyOf(
-  'footnote footnotes endnotes references bibliography admonition callout note warning caution',
-  Seed.name,
-);
 
 /** The index of the box whose paragraphs make up most of what is kept, or -1. */
 function findBody(choice: Choice): number {
@@ -45,7 +41,7 @@ function authorshipIn(body: Box, choice: Choice, page: PageStatistics): (box: Bo
     const length = box.end - box.start;
     if (cells.within(box) === length && page.linkSize.within(box) === 0) return true;
     if (box.roles & FRAME & ~Role.aside) return false;
-    if (hasNoteName(box.tokens)) return true;
+    if (box.terms & Term.note) return true;
     // Templates name their parts; what an author typed has only its tag.
     const isUnnamed = box.tokens.length === 1 && !(box.roles & FRAME);
     if (page.linkSize.within(box) >= page.size.within(box) * MAX_LINK_SHARE)

@@ -1,3 +1,4 @@
+import { Term } from '../vocabulary.js';
 import type { Box } from './box.js';
 import { findGrids, isCard } from './cards.js';
 import type { Choice } from './choice.js';
@@ -5,7 +6,6 @@ import type { PageStatistics } from './page-statistics.js';
 import { Role } from './roles.js';
 import { Surroundings, type Position } from './surroundings.js';
 import { Totals } from './totals.js';
-import { headsWidget, isNamedAsWidget, isSignupPrompt } from './widgets.js';
 
 const NEVER_INSET = Role.hidden | Role.dialog | Role.namedComments | Role.namedContents;
 /** Below any one word, and above the error of rounding. */
@@ -42,7 +42,7 @@ class Insets {
     const isSentence = (at: number): boolean => blocks[at]!.stops > 0 && textSize(at) >= MIN_SENTENCE_SIZE;
     const total = (measure: (block: number) => number): Totals => new Totals(blocks.length, measure);
     this.sentences = total((at) => (isSentence(at) ? textSize(at) : 0));
-    this.pleas = total((at) => +(choice.contextOf(at) & Role.form && isSignupPrompt(blocks[at]!)));
+    this.pleas = total((at) => choice.contextOf(at) & Role.form && blocks[at]!.terms & Term.signup);
     this.cells = total((at) => (choice.contextOf(at) & Role.cell ? Math.sign(textSize(at)) : 0));
     this.addresses = total((at) => +(boxes[blocks[at]!.box]!.tag === 'address'));
     this.grids = findGrids(page);
@@ -125,7 +125,8 @@ class Insets {
 export function settleInsets(choice: Choice, page: PageStatistics): void {
   const { blocks, boxes } = choice.layout;
   const keptSize = choice.keptSize();
-  const opensWidget = (at: number): boolean => (choice.contextOf(at) & Role.heading) !== 0 && headsWidget(blocks[at]!);
+  const opensWidget = (at: number): boolean =>
+    (choice.contextOf(at) & Role.heading) !== 0 && (blocks[at]!.terms & Term.teaser) !== 0;
   // Most pages of a manual need neither.
   let surroundings: Surroundings | undefined;
   let insets: Insets | undefined;
@@ -137,7 +138,9 @@ export function settleInsets(choice: Choice, page: PageStatistics): void {
     const kept = keptSize.within(box);
     if (size - kept < LEAST_WORD_SIZE) continue;
     const isNamed =
-      isNamedAsWidget(box) || opensWidget(box.start) || (box.start > page.title + 1 && opensWidget(box.start - 1));
+      (box.terms & Term.widget) !== 0 ||
+      opensWidget(box.start) ||
+      (box.start > page.title + 1 && opensWidget(box.start - 1));
     if (isNamed && kept < size / 2) widgetEnd = Math.max(widgetEnd, box.end);
     const isWidget = isNamed || box.end <= widgetEnd;
     const wrapsPage = kept > keptSize.all / 2 && page.linkSize.within(box) > MAX_FORM_LINK_SIZE;
