@@ -1,22 +1,12 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { sectionsOf, withoutBareHeadings, type Section } from '../../outputs/export/sections.js';
-import { splitBlocks } from '../../outputs/export/split/index.js';
-import type { Heading, Quality } from '../../model.js';
+import { passagesOf } from '../../outputs/search/passages.js';
+import type { Quality } from '../../model.js';
 import { answer, factLines, failure } from './results.js';
 
-/** About 6,000 tokens in any script, well within what clients take from one call. */
-const PART_BYTES = 20_000;
 const MAX_NOTES = 5;
 
 export const partNumber = z.int().min(1).default(1).describe('Which part of a long page, from 1');
-
-/** A section, or a piece of a long one, and the part of the page that holds it. */
-export interface Passage {
-  readonly section: Section;
-  readonly text: string;
-  readonly part: number;
-}
 
 export interface ReadablePage {
   readonly source: string;
@@ -24,19 +14,6 @@ export interface ReadablePage {
   readonly retrievedAt?: string;
   readonly quality?: Pick<Quality, 'grade' | 'partial' | 'reasons' | 'warnings'>;
   readonly markdown: string;
-}
-
-export function passagesOf(markdown: string, headings?: readonly Heading[]): Passage[] {
-  const fits = (text: string): boolean => Buffer.byteLength(text) <= PART_BYTES;
-  let [part, filled] = [1, 0];
-  return withoutBareHeadings(sectionsOf(markdown, headings)).flatMap((section) =>
-    splitBlocks(section.blocks, fits).map((text) => {
-      const size = Buffer.byteLength(`${text}\n\n`);
-      if (filled > 0 && filled + size > PART_BYTES) [part, filled] = [part + 1, 0];
-      filled += size;
-      return { section, text, part };
-    }),
-  );
 }
 
 /** One part of a page, with its source and grade. */

@@ -6,7 +6,7 @@ import { sectionUrl } from '../export/sections.js';
 import type { Sql } from '../../store/sql.js';
 import { bodyOfPageFile } from '../../store/page-file.js';
 import { wordsOf } from '../../convert/text/words.js';
-import { passagesOf } from '../../doors/mcp/paging.js';
+import { passagesOf } from './passages.js';
 
 const MAX_TERMS = 32;
 const EXCERPT_LENGTH = 400;
