@@ -6,7 +6,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -15,6 +14,7 @@ import {
 import { open } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { SitemillError } from '../../../errors.js';
+import { renameSync } from '../../../rename.js';
 import type { Sql } from '../../../store/sql.js';
 import { writeInBatches } from '../../../store/files.js';
 
