@@ -13,23 +13,35 @@ export interface Deletion {
 
 const CHUNK_KEYS = /^id,(deleted|url,(path,)?title,headings,text,tokens,retrieved_at,grade)$/;
 
-/** The chunks that `since` lacks, and then a deletion for each of its ids that is gone. */
+/**
+ * The chunks that `since` lacks or has in another place, and then a deletion for each of its ids that is gone.
+ * An id covers only the text, so a chunk under a renamed heading comes again with the id that it had.
+ */
 export async function* changesSince(since: string, chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk | Deletion> {
-  const old = openScratch('CREATE TABLE ids (key TEXT PRIMARY KEY) WITHOUT ROWID');
+  const old = openScratch('CREATE TABLE ids (key TEXT PRIMARY KEY, url TEXT, headings TEXT) WITHOUT ROWID');
   const forget = (id: string): boolean => old.run('DELETE FROM ids WHERE key = ?', id) > 0;
+  // A field that the old file leaves out is not in the index either, so it cannot be stale.
+  const current = 'SELECT 1 FROM ids WHERE key = ? AND ifnull(url = ?, true) AND ifnull(headings = ?, true)';
   try {
     // Read in order, a full export with later changes appended to it gives the ids that an index holds.
     for await (const { line, row } of rowsOf(since)) {
       if (typeof row?.id !== 'string') throw unusable(since, `line ${line} is not a JSON object with an "id"`);
-      if (!row.deleted) old.run('INSERT OR IGNORE INTO ids VALUES (?)', row.id);
+      if (!row.deleted) old.run('INSERT OR REPLACE INTO ids VALUES (?, ?, ?)', row.id, ...placeFields(row));
       else if (!forget(row.id))
         throw unusable(since, `line ${line} deletes a chunk that it never had, so it holds only changes`);
     }
-    for await (const chunk of chunks) if (!forget(chunk.id)) yield chunk;
+    for await (const chunk of chunks) {
+      if (!old.value(current, chunk.id, ...placeFields(chunk))) yield chunk;
+      forget(chunk.id);
+    }
     for (const { key } of old.scan('SELECT key FROM ids WHERE key > ?')) yield { id: key, deleted: true };
   } finally {
     old.db.close();
   }
+}
+
+function placeFields({ url, headings }: { url?: unknown; headings?: unknown }): (string | undefined)[] {
+  return [JSON.stringify(url), JSON.stringify(headings)];
 }
 
 /** False for a file to which anything was added, such as embeddings. */
