@@ -1,39 +1,52 @@
-import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { detectFormat } from '../convert/media-type.js';
 import { SitemillError } from '../errors.js';
 import type { Store } from '../store/index.js';
-import { pageFileOf } from '../store/page-file.js';
+import { bodyOf, digestOf, pageFileOf } from '../store/page-file.js';
 import { isExported } from '../store/records.js';
-import { EXTENSIONS, formatPage } from './formats.js';
-import type { FileInput, Input, Outcome } from './input.js';
+import { Copies } from './copies.js';
+import { formatPage } from './formats.js';
+import type { FileInput, Input, LocalInput, Outcome } from './input.js';
 import { folded, pageFilesFor, stemOf } from './names.js';
-import type { OutputFormat } from './options.js';
+import type { ConvertOptions, OutputFormat } from './options.js';
+import { idOf, Owners } from './owners.js';
 import { pageOf, recordOf } from './page.js';
-
-type LocalInput = Exclude<Input, { kind: 'url' }>;
+import { withOwnPaths } from './paths.js';
 
 /** One run of `convert` into an export folder. Pages from other inputs, converted earlier, stay. */
 export class ConvertedExport {
   readonly #currentFiles: ReadonlySet<string>;
+  readonly #copies: Copies;
 
-  static async begin(store: Store, inputs: readonly Input[], format: OutputFormat): Promise<ConvertedExport> {
+  static async begin(
+    store: Store,
+    found: readonly Input[][],
+    { format, sourceUrl }: ConvertOptions,
+  ): Promise<ConvertedExport> {
     if (store.records.meta('journeys'))
       throw new SitemillError('usage', `${store.root} holds the export of a crawl. Give --out another folder.`);
-    const local = inputs.filter((input) => input.kind !== 'url');
-    const paths = new Set(local.map(({ path }) => path));
+    const owners = new Owners(store, sourceUrl);
+    const local = withOwnPaths(
+      found.map((inputs) => inputs.filter((input) => input.kind !== 'url')),
+      owners,
+    );
+    const paths = new Set(await pathsThatNeedNames(local));
     const taken = [...store.records.scan('exported')].flatMap(({ key, page }) => (paths.has(key) ? [] : page.file));
-    const files = pageFilesFor(await pathsThatNeedNames(local), taken);
+    const inputs = [...local, ...found.flat().filter((input) => input.kind === 'url')];
     store.transaction(() => store.beginRun());
-    return new ConvertedExport(store, files, format);
+    return new ConvertedExport(store, owners, inputs, pageFilesFor([...paths], taken), format);
   }
 
   private constructor(
     private readonly store: Store,
+    private readonly owners: Owners,
+    /** Under the paths that they have in the export. */
+    readonly inputs: readonly Input[],
     private readonly files: ReadonlyMap<string, string>,
     private readonly format: OutputFormat,
   ) {
     this.#currentFiles = new Set([...files.values()].map(folded));
+    this.#copies = new Copies(store);
   }
 
   /** The way from an input's Markdown file to assets/. */
@@ -43,7 +56,7 @@ export class ConvertedExport {
 
   async commit(input: Input, outcome: Outcome): Promise<void> {
     const { store, format } = this;
-    const folder = input.kind === 'file' && !input.isNamed ? folderIdOf(input.root) : undefined;
+    const folder = input.kind === 'file' && !input.isNamed ? idOf(input.root) : undefined;
     const record = { ...recordOf(input, outcome, store.run), folder };
     const before = store.records.get(record.key)?.page;
     // An input that gives no page this time keeps its last good one.
@@ -51,39 +64,35 @@ export class ConvertedExport {
 
     const { conversion, retrievedAt, rendered, renderReason } = outcome;
     const file = (input.kind !== 'url' && this.files.get(input.path)) || pageFileOf(record.key);
-    store.transaction(() => store.putPage(record, conversion, { file, retrievedAt, rendered, renderReason }));
+    const isInDoubt = before && input.kind !== 'url' && this.owners.of(input.path, input) === 'unknown';
+    const old =
+      isInDoubt && before.contentDigest !== digestOf(bodyOf(conversion.markdown)) && store.files.read(before.file);
+    if (old) store.edits.saveCopy(before.file, old, 'may have come from another input of the same name');
+    store.transaction(() => {
+      store.putPage(record, conversion, { file, retrievedAt, rendered, renderReason });
+      if (input.kind !== 'url') this.owners.note(input);
+    });
     if (before && !this.#currentFiles.has(folded(before.file)) && before.file !== file) store.files.remove(before.file);
-    if (before && (before.file !== file || store.changes.of(record.key))) this.#removeCopies(before.file);
+    if (before && (before.file !== file || store.changes.of(record.key))) this.#copies.remove(before.file);
 
     const page = format === 'markdown' ? undefined : pageOf(input, outcome, file);
-    if (page?.status === 'ok') store.files.write(stemOf(file) + EXTENSIONS[format], await formatPage(page, format));
+    if (page?.status === 'ok') this.#copies.write(file, format, await formatPage(page, format));
   }
 
   /** Takes out the pages whose files have left one of these folders. */
   removeDeparted(roots: readonly string[]): void {
     const { store } = this;
-    const folders = new Set<string | undefined>(roots.map(folderIdOf));
+    const folders = new Set<string | undefined>(roots.map(idOf));
     store.transaction(() => {
       for (const record of store.records.scan('all')) {
         if (record.run === store.run || !folders.has(record.folder) || !isExported(record)) continue;
         const verdict = { status: 'removed', reason: 'gone', detail: 'the file has left the input folder' } as const;
         store.removePage({ ...record, run: store.run }, verdict);
-        this.#removeCopies(record.page.file);
+        this.#copies.remove(record.page.file);
       }
       store.records.forgetUnmet(store.run);
     });
   }
-
-  /** Removes the other formats of a page, which would otherwise go stale. */
-  #removeCopies(file: string): void {
-    for (const extension of Object.values(EXTENSIONS))
-      if (extension !== EXTENSIONS.markdown) this.store.files.remove(stemOf(file) + extension);
-  }
-}
-
-/** Tells one input folder from another, without writing this machine's paths into the export. */
-function folderIdOf(root: string): string {
-  return hash('sha1', root, 'base64');
 }
 
 /** `page.png` gives no page, so it must not cost `page.html` its plain name. Only such rivals are opened to find out. */

@@ -19,6 +19,8 @@ export type Input =
   | { readonly kind: 'bytes'; readonly path: string; readonly bytes: Uint8Array }
   | { readonly kind: 'url'; readonly url: URL };
 
+export type LocalInput = Exclude<Input, { kind: 'url' }>;
+
 /** What became of one input. */
 export type Outcome = { readonly url?: string; readonly httpStatus?: number } & (
   | {

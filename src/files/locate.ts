@@ -1,9 +1,10 @@
+import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { basename, dirname, resolve, sep } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseTypedUrl } from '../options/parse.js';
 import { filesIn } from './folder.js';
-import type { FileInput, Input } from './input.js';
+import type { Input } from './input.js';
 import { isSidecar } from './provenance.js';
 
 /** A path, a URL, or the content itself. */
@@ -25,33 +26,14 @@ export function inputSourceOf(given: Given): InputSource {
   return { kind: 'file', path: basename(file), file, root: dirname(file), isNamed: true };
 }
 
-/** Every input at these sources, each once and under a path of its own. `out` is never looked into. */
-export function inputsAt(sources: readonly InputSource[], out: string): Input[] {
+/** The inputs at each source, every one once. `out` is never looked into. */
+export function inputsAt(sources: readonly InputSource[], out: string): Input[][] {
   const seen = new Set<string>();
   const isNew = (name: string): boolean => !seen.has(name) && Boolean(seen.add(name));
-  const others: Input[] = [];
-  const groups: FileInput[][] = [];
-  for (const source of sources) {
-    if (source.kind === 'url' || source.kind === 'bytes') {
-      if (isNew(source.kind === 'url' ? source.url.href : source.path)) others.push(source);
-    } else {
-      const files = source.kind === 'folder' ? filesIn(source.root, resolve(out)) : [source];
-      groups.push(files.filter(({ file }) => !isSidecar(file) && isNew(file)));
-    }
-  }
-  return [...withDistinctPaths(groups), ...others];
-}
-
-/** Where two inputs hold the same path, the files of both take on the names of the folders above until they differ. */
-function withDistinctPaths(groups: readonly FileInput[][]): FileInput[] {
-  const counts = new Map<string, number>();
-  for (const { path } of groups.flat()) counts.set(path, (counts.get(path) ?? 0) + 1);
-  if (counts.size === groups.flat().length) return groups.flat();
-  const lengthened = (input: FileInput): FileInput => {
-    const steps = input.file.split(sep).filter(Boolean);
-    return { ...input, path: steps.slice(-input.path.split('/').length - 1).join('/') };
-  };
-  return withDistinctPaths(
-    groups.map((files) => (files.some(({ path }) => counts.get(path)! > 1) ? files.map(lengthened) : files)),
-  );
+  return sources.map((source): Input[] => {
+    if (source.kind === 'url') return isNew(source.url.href) ? [source] : [];
+    if (source.kind === 'bytes') return isNew(hash('sha1', source.bytes)) ? [source] : [];
+    const files = source.kind === 'folder' ? filesIn(source.root, resolve(out)) : [source];
+    return files.filter(({ file }) => !isSidecar(file) && isNew(file));
+  });
 }

@@ -6,7 +6,6 @@ import { explainDiskError } from '../store/folder.js';
 import { Store } from '../store/index.js';
 import { tallyOf, type Tally } from '../store/tally.js';
 import { ConvertedExport } from './export.js';
-import type { Input } from './input.js';
 import { inputsAt, type InputSource } from './locate.js';
 import type { ConvertOptions } from './options.js';
 import { InputReader } from './reader.js';
@@ -14,6 +13,8 @@ import { InputReader } from './reader.js';
 export interface ConvertSummary extends Tally {
   /** The run was stopped before its end; the same call finishes it. */
   readonly interrupted: boolean;
+  /** Such as where an edited page file was saved. */
+  readonly warnings: readonly string[];
   readonly seconds: number;
 }
 
@@ -38,19 +39,21 @@ export async function convertToExport(
       'usage',
       '--source-url names one file or one folder. For several, put a page.html.json beside each page.',
     );
-  const inputs = inputsAt(sources, out);
-  if (inputs.length === 0)
+  const found = inputsAt(sources, out);
+  if (found.flat().length === 0)
     throw new SitemillError('fatal', `There are no files to convert in ${folders.join(', ') || 'the inputs'}.`);
 
   const store = Store.open(out);
   try {
-    const target = await ConvertedExport.begin(store, inputs, options.format);
-    const interrupted = !(await convertAll(inputs, target, options, watcher));
+    store.notes.listen((message) => watcher.onNotice?.(message));
+    const target = await ConvertedExport.begin(store, found, options);
+    const interrupted = !(await convertAll(target, options, watcher));
     if (!interrupted) target.removeDeparted(folders);
     store.publish();
-    await writeReports(store, { warnings: [], interrupted });
+    const warnings = store.notes.messages;
+    await writeReports(store, { warnings, interrupted });
     if (!interrupted) await store.endRun();
-    return { ...tallyOf(store), interrupted, seconds: Math.round(performance.now() - startedAt) / 1000 };
+    return { ...tallyOf(store), interrupted, warnings, seconds: Math.round(performance.now() - startedAt) / 1000 };
   } catch (error) {
     throw explainDiskError(error, out);
   } finally {
@@ -59,12 +62,8 @@ export async function convertToExport(
 }
 
 /** False when the caller's signal ended it. */
-async function convertAll(
-  inputs: readonly Input[],
-  target: ConvertedExport,
-  options: ConvertOptions,
-  watcher: ConvertWatcher,
-): Promise<boolean> {
+async function convertAll(target: ConvertedExport, options: ConvertOptions, watcher: ConvertWatcher): Promise<boolean> {
+  const { inputs } = target;
   const failure = new AbortController();
   const signal = AbortSignal.any(watcher.signal ? [watcher.signal, failure.signal] : [failure.signal]);
   setMaxListeners(0, signal);

@@ -5,7 +5,7 @@ import { writeInBatches, type ExportFiles } from './files.js';
 import type { ChangeCause } from './record.js';
 import { isExported, type ExportedRecord, type Records } from './records.js';
 
-const LOG = 'changes.jsonl';
+export const LOG = 'changes.jsonl';
 /** Past this many changed lines, a diff replaces the whole file: finding the shortest one takes quadratic time. */
 const MAX_DIFF_EDITS = 2000;
 

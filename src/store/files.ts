@@ -1,5 +1,6 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { renameSync } from '../rename.js';
 
 const BATCH_CHARACTERS = 64 * 1024;
 
@@ -21,12 +22,13 @@ export class ExportFiles {
     this.publish(file, () => writeInBatches(this.draft, 'w', parts));
   }
 
-  move(from: string, to: string): void {
-    renameSync(join(this.root, from), this.prepared(to));
-  }
-
   remove(file: string): void {
     rmSync(join(this.root, file), { force: true });
+  }
+
+  read(file: string): Buffer | undefined {
+    const path = join(this.root, file);
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
   }
 
   sizeOf(file: string): number {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { messageOf, SitemillError } from '../errors.js';
+import { manifestRowsIn } from './manifest.js';
 
 const FORMAT_VERSION = 1;
 /** What a folder may hold and still count as empty. */
@@ -43,7 +44,7 @@ export function lockFolder(root: string): LockedFolder {
 export function explainDiskError(error: unknown, root: string): unknown {
   const code = String((error as NodeJS.ErrnoException | undefined)?.code);
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
-    const message = `The state in ${join(root, '.state')} is damaged. Restore it from a backup, or export to a new folder.`;
+    const message = `The state in ${join(root, '.state')} is damaged. Restore it from a backup, or delete it to have it rebuilt from the export.`;
     return new SitemillError('fatal', message, { cause: error });
   }
   if (!WRITE_ERROR.test(code)) return error;
@@ -57,11 +58,14 @@ function refuseStrangers(root: string): void {
   if (!existsSync(root) || ['lock', 'state.db'].some((name) => existsSync(join(root, '.state', name)))) return;
   const isEmptyState = (name: string): boolean => name === '.state' && readdirSync(join(root, name)).length === 0;
   const names = readdirSync(root).filter((name) => !BYSTANDERS.test(name) && !isEmptyState(name));
-  if (names.length === 0) return;
-  const cause = names.includes('manifest.jsonl')
-    ? 'is an export without its .state folder'
-    : 'is not empty and is not an export';
-  throw new SitemillError('usage', `${root} ${cause}. Give --out a new or empty folder.`);
+  if (names.length === 0 || (names.includes('pages') && listsOurPages(root))) return;
+  throw new SitemillError('usage', `${root} is not empty and is not an export. Give --out a new or empty folder.`);
+}
+
+/** Other programs write a manifest.jsonl too. */
+function listsOurPages(root: string): boolean {
+  for (const row of manifestRowsIn(root)) if (row.file && row.content_digest && row.quality) return true;
+  return false;
 }
 
 // The operating system drops SQLite's file lock when its process dies, so no stale lock is ever left.

@@ -1,15 +1,23 @@
 import type { Asset, Conversion } from '../model.js';
 import { Sql } from './sql.js';
 import { Changes, signatureOf } from './changes.js';
+import { compare, Edits } from './edits.js';
 import { ExportFiles } from './files.js';
 import { explainDiskError, lockFolder, type LockedFolder } from './folder.js';
 import { MANIFEST, manifestRowOf, type ManifestRow } from './manifest.js';
+import { Notes } from './notes.js';
 import { bodyOf, digestOf } from './page-file.js';
+import { rebuild } from './rebuild.js';
 import type { ChangeCause, PageRecord, StoredPage, Verdict } from './record.js';
 import { isExported, Records, type ExportedRecord } from './records.js';
 
 /** Where a page in pages/ finds the assets. */
 export const ASSET_FOLDER = '../assets/';
+
+// A file's size tells whether it may have been cut short, without reading it.
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS unwritten (key TEXT PRIMARY KEY, file TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS file_sizes (key TEXT PRIMARY KEY, size INTEGER NOT NULL) WITHOUT ROWID`;
 
 export type Copy = Pick<StoredPage, 'file' | 'retrievedAt' | 'rendered' | 'renderReason' | 'origin'>;
 
@@ -22,6 +30,8 @@ export class Store {
   readonly records: Records;
   readonly changes: Changes;
   readonly files: ExportFiles;
+  readonly edits: Edits;
+  readonly notes = new Notes();
   private state: { number: number; isOpen: boolean };
   /** Spares reading back the text of a page that was only just stored. */
   private readonly freshText = new Map<string, string>();
@@ -45,8 +55,14 @@ export class Store {
     this.files = new ExportFiles(root);
     this.records = new Records(this.sql);
     this.changes = new Changes(this.sql, this.records);
-    folder.db.exec('CREATE TABLE IF NOT EXISTS unwritten (key TEXT PRIMARY KEY, file TEXT NOT NULL)');
+    this.edits = new Edits(this.files, this.notes);
+    this.sql.db.exec(SCHEMA);
+    if (!this.records.meta('run')) this.sql.transaction(() => this.rebuildLostState());
     this.state = this.records.meta('run') ?? { number: 0, isOpen: false };
+    const loss = this.records.meta<string | null>('loss');
+    if (loss) this.notes.add(loss);
+    // The files that a killed run left unwritten may have been edited since.
+    for (const { file } of this.unwritten()) this.edits.save(file);
     this.writeFiles();
   }
 
@@ -92,34 +108,42 @@ export class Store {
       return this.records.put({ ...row, page: { ...page, retrievedAt, duplicateOf } });
     }
     const after = { ...row, page: { ...page, duplicateOf: this.records.originalFor(row.key, page.contentDigest) } };
+    const text = this.records.fileText(after, body);
+    if (before) this.saveEdits(before);
+    if (before?.page.file !== copy.file) this.edits.save(copy.file);
     this.changes.note(row.key, before, after, cause);
     this.records.setBody(row.key, body);
-    this.rewrite(after);
-    this.freshText.set(row.key, this.records.fileText(after, body));
-    if (previous?.status === 'removed') this.files.remove(removedFileOf(copy.file));
+    this.rewrite(after, text);
+    this.freshText.set(row.key, text);
+    if (previous?.status !== 'removed') return;
+    this.edits.save(removedFileOf(copy.file));
+    this.files.remove(removedFileOf(copy.file));
   }
 
   /** Takes a page out of the export; its file moves to removed/. */
   removePage(record: ExportedRecord, verdict: Verdict): void {
     const { page, departure, reason, detail, redirectTo, ...row } = record;
+    this.saveEdits(record);
     this.changes.note(record.key, record, undefined);
+    this.sql.run('DELETE FROM file_sizes WHERE key = ?', record.key);
     this.records.setBody(record.key, undefined);
     this.records.setLinks(record.key, []);
     this.records.put({ ...row, ...verdict });
     this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', record.key, page.file);
   }
 
-  /** Settles the duplicates, restores lost page files and writes the manifest. */
+  /** Names each duplicate's original, restores the page files that were lost or cut short, and writes the manifest. */
   publish(): void {
     this.transaction(() => {
       for (const record of this.records.scan('misattributed')) {
         const duplicateOf = this.records.originalFor(record.key, record.page.contentDigest);
+        this.saveEdits(record);
         this.rewrite({ ...record, page: { ...record.page, duplicateOf } });
       }
-      const everyFile = 'SELECT key, file FROM records WHERE file IS NOT NULL AND key > ?';
-      for (const { key, file } of this.sql.scan<{ key: string; file: string }>(everyFile)) {
-        if (this.files.sizeOf(file) === 0) this.rewrite(this.records.get(key) as ExportedRecord);
-      }
+      const everyFile = `SELECT key, file, size FROM records LEFT JOIN file_sizes USING (key) WHERE file IS NOT NULL
+        AND key NOT IN (SELECT key FROM unwritten) AND key > ?`;
+      for (const { key, file, size } of this.sql.scan<{ key: string; file: string; size: number | null }>(everyFile))
+        if (this.files.sizeOf(file) !== size) this.restore(this.records.get(key) as ExportedRecord);
     });
     this.files.writeParts(MANIFEST, this.manifestLines());
   }
@@ -127,6 +151,7 @@ export class Store {
   /** Logs the run's changes and marks it finished. Call last. */
   async endRun(): Promise<void> {
     await this.changes.append(this.run, this.files);
+    this.records.setMeta('loss', null);
     this.records.setMeta('run', (this.state = { number: this.run, isOpen: false }));
   }
 
@@ -144,21 +169,54 @@ export class Store {
     }
   }
 
-  private rewrite(record: ExportedRecord): void {
+  /** The loss is told until a run ends, since this one may be refused or killed before anybody listens. */
+  private rebuildLostState(): void {
+    const rebuilt = rebuild(this.files, this.records);
+    if (!rebuilt) return;
+    this.records.setMeta('run', { number: rebuilt.run, isOpen: false });
+    this.records.setMeta('loss', rebuilt.note);
+  }
+
+  /** Call before the record changes. A file that is waiting to be written has been looked at already. */
+  private saveEdits(record: ExportedRecord): void {
+    if (!this.sql.value('SELECT 1 FROM unwritten WHERE key = ?', record.key))
+      this.edits.save(record.page.file, this.records.fileText(record));
+  }
+
+  /** Writes a file again if it is missing or cut short. An edited one stays until its page changes. */
+  private restore(record: ExportedRecord): void {
+    const { file } = record.page;
+    const [found, text] = [this.files.read(file), this.records.fileText(record)];
+    if (found && compare(found, text) !== 'cut') return this.noteSize(record.key, text);
+    if (found) this.notes.addOneOfMany(`${file} was cut short, and was restored.`, 'More page files were restored.');
+    this.rewrite(record, text);
+  }
+
+  private noteSize(key: string, text: string): void {
+    this.sql.run('INSERT OR REPLACE INTO file_sizes VALUES (?, ?)', key, Buffer.byteLength(text));
+  }
+
+  private unwritten(): Iterable<{ key: string; file: string }> {
+    return this.sql.scan('SELECT * FROM unwritten WHERE key > ?');
+  }
+
+  private rewrite(record: ExportedRecord, text = this.records.fileText(record)): void {
     this.records.put(record);
+    this.noteSize(record.key, text);
     this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', record.key, record.page.file);
   }
 
   private writeFiles(): void {
     let wroteAny = false;
-    for (const { key, file } of this.sql.scan<{ key: string; file: string }>('SELECT * FROM unwritten WHERE key > ?')) {
+    for (const { key, file } of this.unwritten()) {
       wroteAny = true;
       const text = this.freshText.get(key) ?? this.storedText(key);
       if (text !== undefined) this.files.write(file, text);
-      // No finished run had this page, so there is no last copy to keep.
-      else if (this.changes.of(key) !== 'removed') this.files.remove(file);
-      else if (this.files.sizeOf(file) > 0) this.files.move(file, removedFileOf(file));
-      else this.files.write(removedFileOf(file), this.changes.textBefore(key) ?? '');
+      else {
+        // A page that no finished run had has no last copy to keep.
+        if (this.changes.of(key) === 'removed') this.files.write(removedFileOf(file), this.changes.textBefore(key)!);
+        this.files.remove(file);
+      }
     }
     if (wroteAny) this.sql.run('DELETE FROM unwritten');
   }

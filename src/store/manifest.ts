@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SitemillError } from '../errors.js';
@@ -6,6 +7,7 @@ import type { Change } from './changes.js';
 import type { PageRecord, Status } from './record.js';
 
 export const MANIFEST = 'manifest.jsonl';
+const STATUS = /^(ok|redirected|skipped|broken|failed|removed)$/;
 
 type Counts = Omit<Structure, 'codeBlocks' | 'listItems'> & {
   readonly code_blocks: number;
@@ -77,6 +79,35 @@ export function manifestRowOf(record: PageRecord, change: Change | undefined): M
       structure: { before: counts(page.quality.structure.before), after: counts(page.quality.structure.after) },
     },
   };
+}
+
+export function qualityOf({ quality }: Partial<ManifestRow>): Quality | undefined {
+  if (!quality?.structure?.before || !quality.structure.after) return undefined;
+  const counts = ({ code_blocks: codeBlocks, list_items: listItems, ...rest }: Counts): Structure => ({
+    ...rest,
+    codeBlocks,
+    listItems,
+  });
+  return {
+    ...quality,
+    structure: { before: counts(quality.structure.before), after: counts(quality.structure.after) },
+  };
+}
+
+/** What can still be read of a manifest that may be damaged, missing or another program's. */
+export function* manifestRowsIn(root: string): Generator<ManifestRow> {
+  const path = join(root, MANIFEST);
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  for (let start = 0, end; start < bytes.length; start = end) {
+    end = bytes.indexOf('\n', start) + 1 || bytes.length;
+    let row: ManifestRow | null;
+    try {
+      row = JSON.parse(bytes.toString('utf8', start, end).trim()) as ManifestRow | null;
+    } catch {
+      continue;
+    }
+    if (row && STATUS.test(row.status) && (typeof row.path === 'string' || URL.canParse(row.url ?? ''))) yield row;
+  }
 }
 
 /** Streams an export's manifest. It needs no .state, so it works on a copy and during a crawl. */

@@ -57,3 +57,40 @@ export function pageFileText(
 export function bodyOfPageFile(text: string): string {
   return text.replace(/^---\r?\n[^]*?\n---\r?\n(\r?\n)?/, '');
 }
+
+/** What a page file says of itself. Lines that are not as we write them are passed over. */
+export function parsePageFile(raw: string): Partial<FrontMatter> & { metadata: Metadata; body: string } {
+  const text = raw.replaceAll('\r\n', '\n');
+  const body = bodyOfPageFile(text);
+  const head = text.slice(0, text.length - body.length);
+  const field = (name: string): string | undefined => {
+    try {
+      return JSON.parse(new RegExp(`^${name}: (".*")$`, 'm').exec(head)?.[1] ?? '') as string;
+    } catch {
+      return undefined;
+    }
+  };
+  const metadata = {
+    title: field('title'),
+    description: field('description'),
+    language: field('language'),
+    author: field('author'),
+    publishedAt: field('published_at'),
+    canonicalUrl: field('canonical_url'),
+    noindex: /^noindex: true$/m.test(head) || undefined,
+  };
+  return {
+    url: field('source_url'),
+    metadata,
+    retrievedAt: field('retrieved_at'),
+    contentDigest: field('content_digest'),
+    duplicateOf: field('duplicate_of'),
+    body,
+  };
+}
+
+/** Whether a page file has our form, and the body that its digest names. */
+export function matchesItsDigest(text: string): boolean {
+  const { body, ...front } = parsePageFile(text);
+  return pageFileText({ ...front, contentDigest: digestOf(body) }, body) === text.replaceAll('\r\n', '\n');
+}

@@ -2,7 +2,8 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { SitemillError } from '../../errors.js';
 
-const EXPORTS_OWN = /^(|pages|assets|removed|\.state|manifest\.jsonl|changes\.jsonl|report\.(md|html)|llms\.txt)$/i;
+const EXPORTS_OWN =
+  /^(|pages|assets|removed|edited|\.state|manifest\.jsonl|changes\.jsonl|report\.(md|html)|llms\.txt)$/i;
 
 /** `out` may lie in the export's folder, but not among what a crawl writes there. */
 export function refuseInsideExport(root: string, out: string): void {

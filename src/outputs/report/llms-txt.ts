@@ -5,6 +5,7 @@ import { isIndex, placeOf, sortKeyOf } from '../export/place.js';
 import { openScratch } from '../export/scratch.js';
 
 const MAX_TEXT_LENGTH = 300;
+const BRACKETS: Record<string, string> = { '\\[': '&#91;', '\\]': '&#93;' };
 
 const SCHEMA = `
   CREATE TABLE entries (host TEXT, folder TEXT, parent TEXT, sort TEXT, line TEXT);
@@ -56,5 +57,7 @@ function pathOf(folders: readonly string[]): string {
 function lineFor(row: PageRow): string {
   const text = (said = ''): string => markdownText(shortened(said, MAX_TEXT_LENGTH));
   const description = text(row.description);
-  return `- [${text(row.title) || text(nameOf(row))}](${linkTarget(row.file)})${description && `: ${description}`}\n`;
+  // The format's reference parser ends a title at the first bracket, escaped or not.
+  const title = (text(row.title) || text(nameOf(row))).replace(/\\./g, (escape) => BRACKETS[escape] ?? escape);
+  return `- [${title}](${linkTarget(row.file)})${description && `: ${description}`}\n`;
 }
