@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { select } from '../../src/convert/extract/selectors.js';
+import { elementsMatching } from '../../src/convert/extract/selectors.js';
 import { walk } from '../../src/convert/html/walk.js';
 
 const SHARED = fileURLToPath(new URL('../../../shared', import.meta.url));
@@ -86,7 +86,7 @@ export function sample<T>(items: readonly T[], count: number): T[] {
 /** What the selectors match, with all descendants. */
 export function nodesUnder(document: Document, selectors: readonly string[]): Set<AnyNode> {
   const nodes = new Set<AnyNode>();
-  for (const element of selectors.flatMap((selector) => select(document, selector))) {
+  for (const element of selectors.flatMap((selector) => elementsMatching(document, selector))) {
     if (nodes.has(element)) continue;
     nodes.add(element);
     walk(element, (node) => void nodes.add(node));

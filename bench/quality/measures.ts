@@ -10,6 +10,8 @@ export interface Score {
   readonly exactCodeBlocks: number;
 }
 
+type Scorer = (found: Reading) => Score;
+
 const SHINGLE = 4;
 const GUTTED_RECALL = 0.5;
 
@@ -39,26 +41,28 @@ function compare(found: readonly string[], wanted: readonly string[], allowed = 
 }
 
 /** Navigation inside the container is neither asked for nor held against an extractor. */
-function scoreAgainstContainer(page: Page, container: Container, found: Reading): Score | undefined {
+function containerScorerOf(page: Page, container: Container): Scorer | undefined {
   const document = parseHtml(page.html());
   const content = nodesUnder(document, [container.content]);
   const navigation = nodesUnder(document, container.navigation);
   const wanted = readingOf(document, (node) => content.has(node) && !navigation.has(node));
   const allowed = readingOf(document, (node) => content.has(node));
   const words = ({ text }: Reading): string[] => wordsOf(text.toLowerCase());
-  if (words(wanted).length === 0) return undefined;
-  return {
-    ...compare(words(found), words(wanted), words(allowed)),
+  const [wantedWords, allowedWords] = [words(wanted), words(allowed)];
+  if (wantedWords.length === 0) return undefined;
+  return (found) => ({
+    ...compare(words(found), wantedWords, allowedWords),
     codeBlocks: wanted.codeBlocks.length,
     exactCodeBlocks: countShared(found.codeBlocks, wanted.codeBlocks),
-  };
+  });
 }
 
 /** Undefined for a site's page that has no text in its container. */
-export function scorePage(page: Page, found: Reading): Score | undefined {
-  if (typeof page.truth !== 'string') return scoreAgainstContainer(page, page.truth, found);
-  if (page.set === 'articles') return compare(shinglesOf(found.text), shinglesOf(page.truth));
-  return compare(plainWords(found.text.toLowerCase()), plainWords(page.truth.toLowerCase()));
+export function scorerOf(page: Page): Scorer | undefined {
+  if (typeof page.truth !== 'string') return containerScorerOf(page, page.truth);
+  const itemsOf = page.set === 'articles' ? shinglesOf : (text: string): string[] => plainWords(text.toLowerCase());
+  const wanted = itemsOf(page.truth);
+  return (found) => compare(itemsOf(found.text), wanted);
 }
 
 export const isGutted = ({ recall }: Score): boolean => recall < GUTTED_RECALL;

@@ -1,29 +1,55 @@
-import { extractContent } from '../../src/convert/extract/index.js';
+import { finishDraft } from '../../src/convert/draft.js';
+import { extractionOf, scorePage, selectScored, type Selection } from '../../src/convert/extract/index.js';
 import type { Model } from '../../src/convert/extract/model.js';
-import { parseHtml } from '../../src/convert/html/parse.js';
-import { toMarkdown } from '../../src/convert/markdown/index.js';
-import type { Quality } from '../../src/model.js';
-import { assessQuality, plainTextOf, surveyContent } from '../../src/convert/quality/index.js';
+import { parsePage } from '../../src/convert/parse-page.js';
+import { plainTextOf } from '../../src/convert/quality/plain-text.js';
 import { readBack } from '../../src/convert/quality/read-back.js';
+import type { Rule } from '../../src/convert/extract/rules/index.js';
+import type { Quality } from '../../src/model.js';
 import type { Page } from './corpus.js';
-import { scorePage, type Score } from './measures.js';
+import { scorerOf, type Score } from './measures.js';
 import { readingOf } from './reading.js';
 
 export interface Result {
   readonly page: Page;
   readonly score: Score;
-  readonly quality: Quality;
+  /** Absent where extraction kept nothing. */
+  readonly quality?: Quality;
 }
 
-/** Converts and scores the pages. With no `modelFor`, the shipped model chooses their content. */
-export function measureProduct(pages: readonly Page[], modelFor?: (group: string) => Model): Result[] {
-  return pages.flatMap((page) => {
-    const { content, ...account } = extractContent(parseHtml(page.html()), {}, { model: modelFor?.(page.group) });
-    const survey = surveyContent(content);
-    const { markdown } = toMarkdown(content, { baseUrl: page.url, pageUrl: page.url });
-    const quality = assessQuality({ ...account, survey, markdown, attempts: [{ step: 'main-content' }] });
-    const score = scorePage(page, { ...readingOf(readBack(markdown)), text: plainTextOf(markdown) });
-    // A copy, because samples of missing text are slices that would keep the page's source in memory.
-    return score ? [{ page, score, quality: structuredClone(quality) }] : [];
-  });
+function convert({ url }: Page, selection: Selection): { markdown: string; quality?: Quality } {
+  const draft = {
+    source: { type: 'text/html', size: 0 },
+    inspection: { baseUrl: url, links: [], signals: { scripts: [], frames: [] } },
+    metadata: {},
+    extraction: extractionOf(selection),
+  };
+  const job = { resource: { url, bytes: new Uint8Array() }, rules: {} };
+  return finishDraft(draft, job, [{ step: 'main-content' }]) ?? { markdown: '' };
 }
+
+/**
+ * Parses and scores a page once, and gives a function that measures it under a table of rules. Tables that come to
+ * the same verdicts share one result. With no `model`, the shipped one is used.
+ */
+export function measurerOf(page: Page, model?: Model): ((rules?: readonly Rule[]) => Result) | undefined {
+  const scoreOf = scorerOf(page);
+  if (!scoreOf) return undefined;
+  const scored = scorePage(parsePage({ html: page.html(), url: page.url }), {}, model);
+  const results = new Map<string, Result>();
+  return (rules) => {
+    const selection = selectScored(scored, rules);
+    const { keep, barred, inGap } = selection.verdicts;
+    const key = Buffer.concat([keep, barred, inGap]).toString('latin1');
+    if (!results.has(key)) {
+      const { markdown, quality } = convert(page, selection);
+      const score = scoreOf({ ...readingOf(readBack(markdown)), text: plainTextOf(markdown) });
+      // A copy, because samples of missing text are slices that would keep the page's source in memory.
+      results.set(key, { page, score, quality: structuredClone(quality) });
+    }
+    return results.get(key)!;
+  };
+}
+
+export const measureProduct = (pages: readonly Page[], modelFor?: (group: string) => Model): Result[] =>
+  pages.flatMap((page) => measurerOf(page, modelFor?.(page.group))?.() ?? []);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { measureRoundTrip } from '../commonmark/round-trip.js';
 import { heldOutModels } from '../train/held-out.js';
 import { CACHE, labelledPages, sample, sitePages, sites, type Page } from './corpus.js';
-import { isGutted, scorePage, summarize, type Score, type Summary } from './measures.js';
+import { isGutted, scorerOf, summarize, type Score, type Summary } from './measures.js';
 import { PEER_NAMES, readWithPeer, type Peer } from './peers.js';
 import { measureProduct, type Result } from './product.js';
 import { percent, printTable } from './table.js';
@@ -18,7 +18,7 @@ const summaryOf = (results: readonly Result[]): Summary => summarize(results.map
 async function measurePeer(peer: Peer, pages: readonly Page[]): Promise<Summary> {
   const scores: Score[] = [];
   for (const page of pages) {
-    const score = scorePage(page, await readWithPeer(peer, page));
+    const score = scorerOf(page)?.(await readWithPeer(peer, page));
     if (score) scores.push(score);
   }
   return summarize(scores);
@@ -26,7 +26,7 @@ async function measurePeer(peer: Peer, pages: readonly Page[]): Promise<Summary>
 
 function printGrades(results: readonly Result[]): void {
   const rows = ['A', 'B', 'C'].map((grade) => {
-    const graded = results.filter(({ quality }) => quality.grade === grade);
+    const graded = results.filter(({ quality }) => quality?.grade === grade);
     const gutted = graded.filter(({ score }) => isGutted(score));
     return [grade, percent(graded.length / results.length), percent(gutted.length / graded.length)];
   });

@@ -1,7 +1,7 @@
 import { readHead, type Head } from '../../src/convert/extract/head.js';
-import type { Layout } from '../../src/convert/extract/layout.js';
-import { readBody } from '../../src/convert/extract/noscript.js';
-import { parseHtml } from '../../src/convert/html/parse.js';
+import { readLayout, type Layout } from '../../src/convert/extract/layout.js';
+import { withNoscriptOpened } from '../../src/convert/extract/noscript.js';
+import { parsePage } from '../../src/convert/parse-page.js';
 import { labelledPages, sample, sitePages, sites, type Page } from '../quality/corpus.js';
 import { labelsFromContainer, labelsFromText } from './labels.js';
 import { manuals, MIN_PAGE_LENGTH } from './manuals.js';
@@ -37,14 +37,15 @@ export function trainingPages(): Page[] {
 
 /** Undefined when the truth is not in the HTML, as on a page that scripts fill. */
 export function exampleOf(page: Page): Example | undefined {
-  const document = parseHtml(page.html());
-  const { body, ...head } = readHead(document);
-  const layout = readBody(body);
+  const sent = parsePage({ html: page.html() });
+  const sentLayout = readLayout(sent.body);
+  const parsed = withNoscriptOpened(sent, sentLayout) ?? sent;
+  const layout = parsed === sent ? sentLayout : readLayout(parsed.body);
   const { blocks, boxes } = layout;
   const labels =
     typeof page.truth === 'string'
       ? labelsFromText(layout, page.truth)
-      : labelsFromContainer(layout, document, page.truth);
+      : labelsFromContainer(layout, parsed.document, page.truth);
   const contentSize = blocks.reduce((sum, { size }, at) => sum + size * labels[at]!, 0);
   if (contentSize < (typeof page.truth === 'string' ? page.truth.length / 20 : 1)) return undefined;
 
@@ -54,7 +55,7 @@ export function exampleOf(page: Page): Example | undefined {
   const weights = Float32Array.from(blocks, ({ size }) => size && Math.min(size + BLOCK_BONUS, 150) * scale);
   // The text is a slice of the page's source, and would keep all of it in memory.
   for (const block of blocks) block.text = '';
-  return { group: page.group, head: structuredClone(head), layout: { blocks, boxes }, labels, weights };
+  return { group: page.group, head: structuredClone(readHead(parsed)), layout: { blocks, boxes }, labels, weights };
 }
 
 export const readExamples = (): Example[] => trainingPages().flatMap((page) => exampleOf(page) ?? []);

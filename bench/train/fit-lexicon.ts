@@ -62,8 +62,8 @@ class LinearModel {
 }
 
 function learnNames(names: LinearModel, { layout, labels, weights }: Example): void {
-  const weight = new Totals(labels.length, (at) => weights[at]!);
-  const content = new Totals(labels.length, (at) => weights[at]! * labels[at]!);
+  const weight = Totals.of(weights, (one) => one);
+  const content = Totals.of(weights, (one, at) => one * labels[at]!);
   for (const box of layout.boxes) {
     const total = weight.within(box);
     if (total > 0) names.learn(box.tokens, content.within(box) / total, Math.min(total, 0.3));

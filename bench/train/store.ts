@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { featureNames } from '../../src/convert/extract/features.js';
 import { decodeModel, type Model, type StoredModel } from '../../src/convert/extract/model.js';
 
 const CREDIT =
@@ -11,7 +12,12 @@ export function writeModel(path: string, { lexicon, forest: { depth, ...trees } 
     name,
     Buffer.from(buffer).toString('base64'),
   ]);
-  const stored: StoredModel = { credit: CREDIT, depth, arrays: Object.fromEntries(entries) as StoredModel['arrays'] };
+  const stored: StoredModel = {
+    credit: CREDIT,
+    depth,
+    featureNames: featureNames(lexicon),
+    arrays: Object.fromEntries(entries) as StoredModel['arrays'],
+  };
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, `${JSON.stringify(stored, null, 1)}\n`);
 }

@@ -9,9 +9,10 @@ const isBlock = (node: AnyNode | null): boolean =>
   node !== null && isTag(node) && (BLOCK_TAGS.has(node.name) || node.name === 'br') && !CELL.test(node.name);
 
 /** The text of `root` as bare paragraphs, which no depth or oddity of markup can make hard to write. */
-export function paragraphsOf(root: ParentNode): Element {
+export function paragraphsOf(root: ParentNode, leftOut?: ReadonlySet<AnyNode>): Element {
   const lines = [''];
   walk(root, (node) => {
+    if (leftOut?.has(node)) return false;
     if (isBlock(node) || isBlock(node.prev)) lines.push('');
     if (isText(node)) lines[lines.length - 1] += node.data;
     if (!isTag(node)) return true;

@@ -1,13 +1,20 @@
-import { isTag, type ChildNode, type Document, type Element, type ParentNode } from 'domhandler';
+import { isTag, type ChildNode, type Element, type ParentNode } from 'domhandler';
 import { adopt } from './html/node.js';
-import { findElements, walk } from './html/walk.js';
+import type { ParsedPage } from './html/parse.js';
+import { walk } from './html/walk.js';
 
-const isShadowRoot = ({ name, attribs }: Element): boolean => name === 'template' && 'shadowrootmode' in attribs;
+/** Inside SVG, a `<template>` is an unknown element. */
+const isShadowRoot = ({ attribs, namespace }: Element): boolean =>
+  'shadowrootmode' in attribs && namespace === 'http://www.w3.org/1999/xhtml';
 
-/** Shows each `<template shadowrootmode>` as a browser does: in its host's place, with the host's children in its slots. */
-export function flattenShadowRoots(document: Document): void {
+/**
+ * Shows each `<template shadowrootmode>` as a browser does: in its host's place, with the host's children in its slots.
+ * Returns whether there was one.
+ */
+export function flattenShadowRoots(page: ParsedPage): boolean {
+  const templates = page.all('template').filter(isShadowRoot);
   // Slots are found first, while those of an inner root can still be told from an outer one's.
-  const roots = findElements(document, isShadowRoot).map((root) => ({ root, slots: slotsOf(root) }));
+  const roots = templates.map((root) => ({ root, slots: slotsOf(root) }));
   for (const { root, slots } of roots) {
     const host = root.parent!;
     const assigned = new Map<string, ChildNode[]>();
@@ -23,6 +30,7 @@ export function flattenShadowRoots(document: Document): void {
     }
     adopt(host, contentOf(root).children);
   }
+  return roots.length > 0;
 }
 
 /** The parser sets a template's content in a fragment of its own. */

@@ -45,3 +45,6 @@ for (const [terms, words] of GROUPS)
 /** `has-sidebar` is no sidebar, `anchorWithStickyNavbar` no navbar, and `card-footer` is not the page's. */
 export const withoutModifiers = (names: string): string =>
   names.replace(/\b(?:has|with|no|card)[-_]+(?:sidebar|footer|nav|menu|ad)\w*|with[a-z]*(?:navbar|sidebar)/gi, '');
+
+/** The first name of a box whose authors and dates are those of readers or of other pages. */
+export const ELSEWHERE_NAME = /^(?:comments?|comment-?list|comments-area|related\S*|sidebar)(?:\s|$)/;

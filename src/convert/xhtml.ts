@@ -9,7 +9,7 @@ const SELF_CLOSING = new RegExp(
 );
 
 /** In XHTML `<script/>` is a whole element. An HTML parser would take the rest of the page for its text. */
-export function asHtml(text: string, { contentType = '', name = '' }: Resource): string {
+export function asHtml(text: string, { contentType = '', name = '' }: Pick<Resource, 'contentType' | 'name'>): string {
   const isXhtml = XML_DECLARATION.test(text) || contentType.includes('xhtml') || /\.xhtml$/i.test(name);
   return isXhtml ? text.replace(SELF_CLOSING, '></$1>') : text;
 }

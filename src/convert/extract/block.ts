@@ -35,8 +35,11 @@ export class Block {
   /** Words from the class names and addresses of its inline elements. */
   readonly markupTokens: number[] = [];
 
-  /** @param box Index of the box that holds it. */
-  constructor(readonly box: number) {}
+  /** The index of the box that holds it, and that box's context. */
+  constructor(
+    readonly box: number,
+    readonly context: number,
+  ) {}
 }
 
 const OPENING_WORDS = 24;

@@ -26,7 +26,7 @@ export interface Box {
 
 function namedRoles(terms: number, roles: number): number {
   return (
-    (terms & Term.boilerplate ? Role.namedFrame : 0) |
+    (terms & Term.boilerplate ? Role.namedBoilerplate : 0) |
     (terms & Term.comments ? Role.namedComments : 0) |
     (terms & Term.title ? Role.namedTitle : 0) |
     (terms & Term.contents ? Role.namedContents : 0) |

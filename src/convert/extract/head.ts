@@ -1,6 +1,6 @@
-import { isTag, type Document, type Element } from 'domhandler';
-import { createElement } from '../html/node.js';
-import { textOf, walk } from '../html/walk.js';
+import { parentOf } from '../html/markup.js';
+import type { ParsedPage } from '../html/parse.js';
+import { textOf } from '../html/walk.js';
 import { addText, Block } from './block.js';
 
 /** What the head says that helps to find the content. */
@@ -15,28 +15,22 @@ export interface Head {
 }
 
 function tokensOf(text: string): number[] {
-  const block = new Block(0);
+  const block = new Block(0, 0);
   addText(block, text, 0);
   return block.wordTokens;
 }
 
-export function readHead(document: Document): Head & { readonly body: Element } {
-  let body: Element | undefined;
+export function readHead(page: ParsedPage): Head {
   let [title, description, type, generator, socialTags] = ['', '', '', '', 0];
-  walk(document, (node) => {
-    if (!isTag(node)) return false;
-    if (node.name === 'body' || node.name === 'frameset') body ??= node;
-    else if (node.name === 'title') title ||= textOf(node);
-    else if (node.name === 'meta') {
-      const { name, property, content = '' } = node.attribs;
-      const key = (property ?? name ?? '').toLowerCase();
-      if (key === 'description' || key === 'og:description') description ||= content;
-      if (key === 'og:type') type = content.toLowerCase();
-      if (key === 'generator') generator += ` ${content}`;
-      if (/^(?:og|twitter|fb|article):/.test(key)) socialTags++;
-    }
-    return node.name === 'html' || node.name === 'head';
-  });
-  body ??= createElement('body');
-  return { body, titleTokens: tokensOf(title), descriptionTokens: tokensOf(description), type, generator, socialTags };
+  for (const element of page.all('title', 'meta')) {
+    if (parentOf(element)?.name !== 'head') continue;
+    const { name, property, content = '' } = element.attribs;
+    const key = (property ?? name ?? '').toLowerCase();
+    if (element.name === 'title') title ||= textOf(element);
+    else if (key === 'description' || key === 'og:description') description ||= content;
+    else if (key === 'generator') generator += ` ${content}`;
+    if (key === 'og:type') type = content.toLowerCase();
+    if (/^(?:og|twitter|fb|article):/.test(key)) socialTags++;
+  }
+  return { titleTokens: tokensOf(title), descriptionTokens: tokensOf(description), type, generator, socialTags };
 }

@@ -1,71 +1,93 @@
-import type { AnyNode, Document, Element } from 'domhandler';
+import type { ChildNode, Element } from 'domhandler';
 import type { ContentRules, Warning } from '../../model.js';
-import { chooseContent, chooseVisible } from './choose.js';
+import { copyOf } from '../html/node.js';
+import type { ParsedPage } from '../html/parse.js';
+import { cutsFor, type Cuts } from './cuts.js';
 import { readHead } from './head.js';
+import { readLayout, type MappedLayout } from './layout.js';
 import { decodeModel, scoreBlocks, type Model } from './model.js';
 import storedModel from './model.json' with { type: 'json' };
-import { readBody } from './noscript.js';
+import { withNoscriptOpened } from './noscript.js';
 import { PageStatistics } from './page-statistics.js';
-import { cutsFor, detach, type Cuts } from './prune.js';
 import { Role } from './roles.js';
+import { applyRules, RULES, type Rule } from './rules/index.js';
+import { barHidden } from './rules/scores.js';
 import { applySelectors } from './selectors.js';
-import { traceChoice, traceNode, type DroppedBlock } from './trace.js';
+import { traceNode, traceVerdicts, type DroppedBlock } from './trace.js';
+import { Verdicts } from './verdicts.js';
 
 export { readMetadata } from './metadata.js';
-export type { DroppedBlock } from './trace.js';
 
-export interface Extraction {
-  /** The root of what is kept. */
-  readonly content: Element;
+/** What stays of a page, and why the rest goes. */
+export interface Selection {
+  /** The tree that was judged: the page's body or, where its text is in `<noscript>`, a copy that shows it. */
+  readonly body: Element;
+  /** The largest nodes that go, each with the name of the rule that decided. */
+  readonly cuts: ReadonlyMap<ChildNode, string>;
+  readonly verdicts: Verdicts;
   readonly visibleWords: number;
   readonly keptWords: number;
   readonly dropped: DroppedBlock[];
   readonly warnings: Warning[];
 }
 
-export interface ExtractOptions {
-  /** Called for each node that is about to leave the tree, but for scripts, styles and comments. */
-  readonly onDrop?: (node: AnyNode, reason: string) => void;
-  /** Stands in for the shipped model, so that pages can be scored by one that was not trained on them. */
-  readonly model?: Model;
+/** A selection's account, with a tree of its content. */
+export type Extraction = Omit<Selection, 'body' | 'cuts' | 'verdicts'> & { readonly content: Element };
+
+/** A page's blocks and their scores, ready for the rules. */
+export interface ScoredPage {
+  readonly layout: MappedLayout;
+  /** What the user's selectors cut. */
+  readonly unwanted: Cuts;
+  /** Absent when the user has chosen the content. */
+  readonly statistics?: PageStatistics;
+  readonly scores: Float32Array;
+  readonly warnings: Warning[];
 }
 
 const shippedModel = decodeModel(storedModel);
 
-/** Chooses the page's main content, and prunes the rest from the tree. */
-export function extractContent(document: Document, rules: ContentRules, options: ExtractOptions = {}): Extraction {
-  const { body, ...head } = readHead(document);
-  const cut = (cuts: Cuts): void => {
-    if (options.onDrop) for (const [node, reason] of cuts) options.onDrop(node, reason);
-    detach(cuts.keys());
-  };
+/** Chooses the page's main content. */
+export const select = (page: ParsedPage, rules: ContentRules): Selection => selectScored(scorePage(page, rules));
 
-  const { wanted, cuts } = applySelectors(document, body, rules);
-  const unwanted = Array.from(cuts, ([node, reason]) => traceNode(node, reason)).filter(({ words }) => words > 0);
-  cut(cuts);
-  const warnings: Warning[] = [];
-  if (rules.selector && wanted.size === 0) {
-    const instead = rules.wholePage ? 'the whole page was kept' : 'the content was chosen automatically';
-    warnings.push({
-      message: `The selector "${rules.selector}" matched nothing, so ${instead}`,
-      partial: false,
-      isUnmatchedSelector: true,
-    });
-  }
+/** A private copy of the nodes that stay, which its owner may change. */
+export const contentOf = ({ body, cuts }: Selection): Element => copyOf(body, cuts);
 
-  const layout = readBody(body, wanted);
-  const model = rules.wholePage || wanted.size > 0 ? undefined : (options.model ?? shippedModel);
-  const page = model && new PageStatistics(layout, head, model.lexicon);
-  const choice = page ? chooseContent(page, scoreBlocks(page, model.forest)) : chooseVisible(layout);
-  cut(cutsFor(choice, layout));
-  detach(layout.unseen);
+export function extractionOf(selection: Selection): Extraction {
+  const { visibleWords, keptWords, dropped, warnings } = selection;
+  return { content: contentOf(selection), visibleWords, keptWords, dropped, warnings };
+}
 
+export function scorePage(page: ParsedPage, rules: ContentRules, model: Model = shippedModel): ScoredPage {
+  const { wanted, cuts: unwanted } = applySelectors(page, rules);
+  const layout = readLayout(page.body, wanted, unwanted);
+  const opened = withNoscriptOpened(page, layout);
+  if (opened) return scorePage(opened, rules, model);
+
+  const instead = rules.wholePage ? 'the whole page was kept' : 'the content was chosen automatically';
+  const message = `The selector "${rules.selector}" matched nothing, so ${instead}`;
+  const warnings: Warning[] =
+    rules.selector && wanted.size === 0 ? [{ message, partial: false, isUnmatchedSelector: true }] : [];
+  if (rules.wholePage || wanted.size > 0)
+    return { layout, unwanted, warnings, scores: new Float32Array(layout.blocks.length).fill(1) };
+  const statistics = new PageStatistics(layout, readHead(page), model.lexicon);
+  return { layout, unwanted, warnings, statistics, scores: scoreBlocks(statistics, model.forest) };
+}
+
+export function selectScored(page: ScoredPage, rules: readonly Rule[] = RULES): Selection {
+  const { layout, unwanted, statistics, warnings } = page;
+  const verdicts = new Verdicts(layout, page.scores);
+  if (statistics) applyRules(rules, verdicts, statistics);
+  else barHidden(Object.assign(verdicts, { rule: 'hidden' }));
+
+  const removed = Array.from(unwanted, ([node, reason]) => traceNode(node, reason)).filter(({ words }) => words > 0);
   let keptWords = 0;
-  let visibleWords = unwanted.reduce((sum, { words }) => sum + words, 0);
-  layout.blocks.forEach(({ words }, at) => {
-    if (choice.keep[at]) keptWords += words;
-    if (choice.keep[at] || !(choice.contextOf(at) & Role.hidden)) visibleWords += words;
+  let visibleWords = removed.reduce((sum, { words }) => sum + words, 0);
+  layout.blocks.forEach(({ words, context }, at) => {
+    if (verdicts.keep[at]) keptWords += words;
+    if (verdicts.keep[at] || !(context & Role.hidden)) visibleWords += words;
   });
-  const dropped = unwanted.concat(traceChoice(choice));
-  return { content: body, visibleWords, keptWords, dropped, warnings };
+  const dropped = removed.concat(traceVerdicts(verdicts));
+  const cuts = cutsFor(verdicts, layout, unwanted);
+  return { body: layout.elements[0]!, cuts, verdicts, visibleWords, keptWords, dropped, warnings };
 }

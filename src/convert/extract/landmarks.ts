@@ -9,8 +9,8 @@ const OFF_STAGE = Role.navigation | Role.footer | Role.aside | Role.dialog | Rol
 const PROSE_SIZE = 10;
 
 /** How much running text a block has: long, unlinked and in view. */
-export function proseOf(block: Block, context: number): number {
-  const plain = block.size - block.linkSize;
+export function proseOf({ size, linkSize, context }: Block): number {
+  const plain = size - linkSize;
   return plain < PROSE_SIZE ? 0 : context & OFF_STAGE ? plain / 5 : plain;
 }
 
@@ -49,7 +49,7 @@ export function findDensest({ boxes, blocks }: Layout, wider: Int32Array): numbe
   const density = new Float32Array(boxes.length);
   for (const block of blocks) {
     const { context, start, end } = boxes[block.box]!;
-    const prose = proseOf(block, context) * (context & Role.namedComments ? 0.3 : 1);
+    const prose = proseOf(block) * (context & Role.namedComments ? 0.3 : 1);
     const holder = end - start > 1 ? block.box : wider[block.box]!;
     density[holder]! += prose;
     if (holder > 0) density[wider[holder]!]! += prose / 2;

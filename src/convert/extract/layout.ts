@@ -2,7 +2,7 @@ import { isTag, isText, type AnyNode, type ChildNode, type Element } from 'domha
 import { nextOutside } from '../html/walk.js';
 import { addText, Block } from './block.js';
 import { boxOf, type Box } from './box.js';
-import { isUnseen, Role, rolesOf } from './roles.js';
+import { isBlockTag, isUnseen, Role, rolesOf } from './roles.js';
 import { addTokens, Seed } from './tokens.js';
 
 /** A page as plain data: its text in blocks, and the boxes that group them. */
@@ -42,7 +42,10 @@ class LayoutReader implements MappedLayout {
   private box = -1;
   private block: Block | undefined;
 
-  constructor(private readonly shown: ReadonlySet<AnyNode>) {}
+  constructor(
+    private readonly shown: ReadonlySet<AnyNode>,
+    private readonly cuts: ReadonlyMap<AnyNode, unknown>,
+  ) {}
 
   read(root: Element): this {
     this.open(root, Role.block);
@@ -52,7 +55,9 @@ class LayoutReader implements MappedLayout {
         node = this.close().next;
         continue;
       }
-      if (isText(node)) {
+      if (this.isCut(node)) {
+        // It is as if it had never been there.
+      } else if (isText(node)) {
         if (this.block || NOT_BLANK.test(node.data)) this.addInline(node, 0);
       } else if (!isTag(node) || isUnseen(node)) this.unseen.push(node);
       else {
@@ -69,6 +74,10 @@ class LayoutReader implements MappedLayout {
     return this;
   }
 
+  private isCut(node: AnyNode): boolean {
+    return this.cuts.size > 0 && this.cuts.has(node);
+  }
+
   private rolesOf(element: Element): number {
     const roles = rolesOf(element);
     const { id = '', 'aria-controls': controls } = element.attribs;
@@ -83,8 +92,11 @@ class LayoutReader implements MappedLayout {
     if (roles & Role.block || (roles & Role.hidden && !this.block) || this.wrappers.has(element)) return true;
     if (isOpaque(element, roles)) return false;
     let node: AnyNode | null = element.firstChild;
-    while (node && !(isTag(node) && rolesOf(node) & Role.block))
-      node = (isTag(node) && !isUnseen(node) && node.name !== 'svg' && node.firstChild) || nextOutside(node, element);
+    while (node) {
+      const shown: Element | undefined = isTag(node) && !this.isCut(node) ? node : undefined;
+      if (shown && isBlockTag(shown)) break;
+      node = (shown && !isUnseen(shown) && shown.name !== 'svg' && shown.firstChild) || nextOutside(node, element);
+    }
     // Remembering the way down keeps deep nests linear.
     for (let at = node?.parent; at && at !== element; at = at.parent) this.wrappers.add(at);
     return node !== null;
@@ -108,7 +120,7 @@ class LayoutReader implements MappedLayout {
   }
 
   private startBlock(): Block {
-    this.block = new Block(this.box);
+    this.block = new Block(this.box, this.boxes[this.box]!.context);
     this.blocks.push(this.block);
     this.runs.push([]);
     return this.block;
@@ -120,7 +132,9 @@ class LayoutReader implements MappedLayout {
     const contexts = [this.boxes[this.box]!.context];
     for (let node = top; ;) {
       const context = contexts[contexts.length - 1]!;
-      if (isText(node)) addText(block, node.data, context);
+      if (this.isCut(node)) {
+        // Nor does it count in a line.
+      } else if (isText(node)) addText(block, node.data, context);
       else if (!isTag(node) || isUnseen(node)) this.unseen.push(node);
       else {
         const roles = node === top ? topRoles : this.rolesOf(node);
@@ -158,7 +172,12 @@ function addElement(block: Block, { name, attribs }: Element, roles: number): vo
 /**
  * Splits the tree under `root` into blocks, without changing it.
  * @param shown Elements that count as visible even when they are marked hidden.
+ * @param cuts Nodes to pass over.
  */
-export function readLayout(root: Element, shown: ReadonlySet<AnyNode> = new Set()): MappedLayout {
-  return new LayoutReader(shown).read(root);
+export function readLayout(
+  root: Element,
+  shown: ReadonlySet<AnyNode> = new Set(),
+  cuts: ReadonlyMap<AnyNode, unknown> = new Map(),
+): MappedLayout {
+  return new LayoutReader(shown, cuts).read(root);
 }

@@ -1,4 +1,3 @@
-import type { Block } from './block.js';
 import type { Layout } from './layout.js';
 
 /** Linear models over hashed words: one weight for each slot. A positive sum speaks for content. */
@@ -50,5 +49,3 @@ export function scoreNames({ boxes }: Layout, lexicon: Lexicon): NameScores {
   }
   return scores;
 }
-
-export const scoreWords = (block: Block, lexicon: Lexicon): number => scoreOf(lexicon.words, block.wordTokens);

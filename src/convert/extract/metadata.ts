@@ -1,7 +1,7 @@
-import type { Document } from 'domhandler';
 import type { Metadata } from '../../model.js';
+import type { ParsedPage } from '../html/parse.js';
 import { readLinkedData } from './linked-data.js';
-import { readStatements, tidy } from './raw-metadata.js';
+import { readRawMetadata, tidy } from './raw-metadata.js';
 import { topicOf } from './topic.js';
 
 const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
@@ -42,9 +42,10 @@ function authorOf(text: string | undefined): string | undefined {
   return name && name.length <= MAX_AUTHOR_LENGTH && !/^\P{L}|:|\s\d\d|\s\d,/u.test(name) ? name : undefined;
 }
 
-/** What the page states about itself. Call it before extraction, which prunes the tree. */
-export function readMetadata(document: Document, url: string | undefined): Metadata {
-  const { values, headings, firstHeading, linkedData, robots } = readStatements(document);
+/** What the page states about itself. */
+export function readMetadata(page: ParsedPage): Metadata {
+  const { url } = page;
+  const { values, headings, firstHeading, linkedData, robots } = readRawMetadata(page);
   const linked = readLinkedData(linkedData);
   const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
   const otherTitles = [
@@ -58,7 +59,7 @@ export function readMetadata(document: Document, url: string | undefined): Metad
   const canonicalUrl = canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0];
   const title = titleOf(values.get('<title>'), otherTitles, values.get('og:site_name'));
   const metadata: Metadata = {
-    title: (title && firstHeading && topicOf(document, firstHeading, title, url ?? canonicalUrl)) ?? title,
+    title: (title && firstHeading && topicOf(page, firstHeading, title, url ?? canonicalUrl)) ?? title,
     description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
       Boolean,
     ),

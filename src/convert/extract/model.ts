@@ -1,4 +1,4 @@
-import { FeatureReader } from './features.js';
+import { featureNames, FeatureReader } from './features.js';
 import type { Lexicon } from './lexicon.js';
 import type { PageStatistics } from './page-statistics.js';
 
@@ -21,14 +21,26 @@ export interface Model {
 export interface StoredModel {
   readonly credit: string;
   readonly depth: number;
+  /** What the trees read, in the order of their numbers. */
+  readonly featureNames: readonly string[];
   readonly arrays: Readonly<Record<keyof Lexicon | Exclude<keyof Forest, 'depth'>, string>>;
 }
 
-export function decodeModel({ depth, arrays }: StoredModel): Model {
+/** Throws for a model that was trained on other features than the code now reads. */
+export function decodeModel({ depth, featureNames: trained, arrays }: StoredModel): Model {
   const bytes = (name: keyof typeof arrays): ArrayBuffer => new Uint8Array(Buffer.from(arrays[name], 'base64')).buffer;
   const weights = (name: keyof Lexicon): Int8Array => new Int8Array(bytes(name));
+  const lexicon = {
+    names: weights('names'),
+    paths: weights('paths'),
+    words: weights('words'),
+    markup: weights('markup'),
+  };
+  const read = featureNames(lexicon);
+  const at = [...read, undefined].findIndex((name, place) => name !== trained[place]);
+  if (at >= 0) throw new Error(`Feature ${at} is ${read[at]}, but ${trained[at]} in the model. Run \`npm run train\`.`);
   return {
-    lexicon: { names: weights('names'), paths: weights('paths'), words: weights('words'), markup: weights('markup') },
+    lexicon,
     forest: {
       depth,
       features: new Uint8Array(bytes('features')),

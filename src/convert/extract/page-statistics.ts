@@ -1,7 +1,7 @@
 import type { Head } from './head.js';
 import { findDensest, findJoints, findTitle, findWider, proseOf } from './landmarks.js';
 import type { Layout } from './layout.js';
-import { scoreNames, scoreWords, type Lexicon } from './lexicon.js';
+import { scoreNames, scoreOf, type Lexicon } from './lexicon.js';
 import { Role } from './roles.js';
 import { ratio, Totals } from './totals.js';
 
@@ -20,8 +20,6 @@ export class PageStatistics {
   readonly size: Totals;
   readonly linkSize: Totals;
   readonly prose: Totals;
-  readonly uncommentedProse: number;
-  readonly codeSize: Totals;
   readonly texts: Totals;
   readonly media: Totals;
   readonly controls: Totals;
@@ -48,22 +46,16 @@ export class PageStatistics {
     readonly lexicon: Lexicon,
   ) {
     const { blocks, boxes } = layout;
-    const total = (measure: (block: number) => number): Totals => new Totals(blocks.length, measure);
-    const contextOf = (at: number): number => boxes[blocks[at]!.box]!.context;
-    this.size = total((at) => blocks[at]!.size);
-    this.linkSize = total((at) => blocks[at]!.linkSize);
-    this.prose = total((at) => proseOf(blocks[at]!, contextOf(at)));
-    this.uncommentedProse = total((at) =>
-      contextOf(at) & Role.namedComments ? 0 : this.prose.between(at, at + 1),
-    ).all;
-    this.codeSize = total((at) => blocks[at]!.codeSize);
-    this.texts = total((at) => Math.sign(blocks[at]!.words));
-    this.media = total((at) => blocks[at]!.media);
-    this.controls = total((at) => blocks[at]!.controls);
-    this.headings = total((at) => Math.sign(contextOf(at) & Role.heading));
-    this.wording = total((at) => scoreWords(blocks[at]!, lexicon));
+    this.size = Totals.of(blocks, ({ size }) => size);
+    this.linkSize = Totals.of(blocks, ({ linkSize }) => linkSize);
+    this.prose = Totals.of(blocks, proseOf);
+    this.texts = Totals.of(blocks, ({ words }) => Math.sign(words));
+    this.media = Totals.of(blocks, ({ media }) => media);
+    this.controls = Totals.of(blocks, ({ controls }) => controls);
+    this.headings = Totals.of(blocks, ({ context }) => Math.sign(context & Role.heading));
+    this.wording = Totals.of(blocks, ({ wordTokens }) => scoreOf(lexicon.words, wordTokens));
     this.names = scoreNames(layout, lexicon);
-    this.likely = total((at) => blocks[at]!.size / (1 + Math.exp(-this.names.path[blocks[at]!.box]!)));
+    this.likely = Totals.of(blocks, ({ size, box }) => size / (1 + Math.exp(-this.names.path[box]!)));
     this.wider = findWider(layout);
     this.title = findTitle(layout, head);
     this.densest = findDensest(layout, this.wider);
@@ -75,9 +67,8 @@ export class PageStatistics {
 
   /** The share of the page's text that stands under the given roles. */
   shareUnder(roles: number): number {
-    const { blocks, boxes } = this.layout;
     let size = 0;
-    for (const block of blocks) if (boxes[block.box]!.context & roles) size += block.size;
+    for (const block of this.layout.blocks) if (block.context & roles) size += block.size;
     return ratio(size, this.size.all);
   }
 

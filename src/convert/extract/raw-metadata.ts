@@ -1,6 +1,8 @@
-import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import type { ParsedPage } from '../html/parse.js';
 import { isUiControl } from '../html/ui-controls.js';
-import { nextOutside, textOf, walk } from '../html/walk.js';
+import { nextOutside, textOf } from '../html/walk.js';
+import { ELSEWHERE_NAME } from '../vocabulary.js';
 import { isUnseen } from './roles.js';
 
 /** What a page's markup says about it, before one source is preferred to another. */
@@ -23,7 +25,8 @@ const AUTHOR_NAME =
 const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
-const ELSEWHERE_NAME = /^(?:comments?|comment-?list|comments-area|related\S*|sidebar)(?:\s|$)/;
+const STATING_TAGS = new Set(['meta', 'html', 'title', 'h1', 'link', 'script', 'time']);
+const MAY_STATE = /author|byline|date|posted-on/i;
 const HOME = /^(?:https?:\/\/[^/]+)?[./]*(?:index\.html?)?$/;
 
 export const tidy = (text: string | undefined): string | undefined =>
@@ -55,30 +58,39 @@ function isInHeader(time: Element): boolean {
   return false;
 }
 
-export function readStatements(document: Document): RawMetadata {
-  const statements: RawMetadata = { values: new Map(), headings: [], linkedData: [], robots: [] };
-  const { values, headings } = statements;
+function isElsewhere(element: Element): boolean {
+  for (let at = element.parent; at; at = at.parent) {
+    if (!isTag(at) || at.name === 'body' || at.name === 'html') continue;
+    if (ELSEWHERE_TAGS.has(at.name) || ELSEWHERE_NAME.test(at.attribs.id ?? at.attribs.class ?? '')) return true;
+  }
+  return ELSEWHERE_TAGS.has(element.name);
+}
+
+export function readRawMetadata(page: ParsedPage): RawMetadata {
+  const raw: RawMetadata = { values: new Map(), headings: [], linkedData: [], robots: [] };
+  const { values, headings } = raw;
   const note = (key: string, read: () => string | undefined): void => {
     const value = values.has(key) ? undefined : tidy(read());
     if (value) values.set(key, value);
   };
 
-  walk(document, (node) => {
-    if (!isTag(node) || ELSEWHERE_TAGS.has(node.name)) return false;
+  for (const node of page.elements) {
     const { name, attribs } = node;
+    const { itemprop, rel, class: names } = attribs;
+    const mayState = STATING_TAGS.has(name) || itemprop || rel === 'author' || (names && MAY_STATE.test(names));
+    if (!mayState || isElsewhere(node)) continue;
     if (name === 'meta') {
       for (const key of [attribs.name, attribs.property, attribs['http-equiv']])
         if (key) note(key.toLowerCase(), () => attribs.content);
-      if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) statements.robots.push(attribs.content ?? '');
+      if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) raw.robots.push(attribs.content ?? '');
     } else if (name === 'html') note('<html>', () => attribs.lang ?? attribs['xml:lang']);
     else if (name === 'title') note('<title>', () => textOf(node));
     else if (name === 'h1' && headings.length < MAX_HEADINGS) {
       headings.push(isLogo(node) ? undefined : nameIn(node));
-      if (headings.at(-1)) statements.firstHeading ??= node;
+      if (headings.at(-1)) raw.firstHeading ??= node;
     } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
-    else if (name === 'script' && attribs.type?.includes('ld+json')) statements.linkedData.push(textOf(node));
+    else if (name === 'script' && attribs.type?.includes('ld+json')) raw.linkedData.push(textOf(node));
 
-    const { itemprop, rel, class: names } = attribs;
     if (
       itemprop === 'datePublished' ||
       (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish')))
@@ -90,7 +102,6 @@ export function readStatements(document: Document): RawMetadata {
     if (itemprop === 'author' || (name === 'a' && rel === 'author'))
       note('<author>', () => attribs.content ?? nameIn(node));
     else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => nameIn(node));
-    return name === 'body' || name === 'html' || !ELSEWHERE_NAME.test(attribs.id ?? names ?? '');
-  });
-  return statements;
+  }
+  return raw;
 }

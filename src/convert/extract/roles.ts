@@ -30,8 +30,8 @@ export const Role = {
   emphasis: 1 << 22,
   ariaHidden: 1 << 23,
   hidden: 1 << 24,
-  /** Its class or id says that it is part of the site's frame. */
-  namedFrame: 1 << 25,
+  /** Its class or id says that it is boilerplate. */
+  namedBoilerplate: 1 << 25,
   namedComments: 1 << 26,
   namedTitle: 1 << 27,
   /** Its class or id says that it is a table of contents. */
@@ -43,8 +43,8 @@ export const Role = {
 } as const;
 
 /** The roles of what a site puts around its content. */
-export const FRAME =
-  Role.navigation | Role.header | Role.footer | Role.aside | Role.dialog | Role.form | Role.namedFrame;
+export const BOILERPLATE =
+  Role.navigation | Role.header | Role.footer | Role.aside | Role.dialog | Role.form | Role.namedBoilerplate;
 
 /** The roles with which a page marks its content. */
 export const LANDMARK = Role.main | Role.article;
@@ -121,6 +121,8 @@ function hiddenRole(element: Element): number {
   // A hidden definition is an answer that its question opens.
   return opens || name === 'dd' || PANEL_NAME.test(names) || followsToggle(element) ? Role.panel : Role.hidden;
 }
+
+export const isBlockTag = ({ name }: Element): boolean => ((TAG_ROLES.get(name) ?? 0) & Role.block) !== 0;
 
 export function rolesOf(element: Element): number {
   const { name, attribs } = element;

@@ -1,12 +1,13 @@
 import type { AnyNode, Document, Element } from 'domhandler';
 import { messageOf, SitemillError } from '../../errors.js';
 import { matchesOf } from '../html/cheerio.js';
+import type { ParsedPage } from '../html/parse.js';
 import { walk } from '../html/walk.js';
 import type { ContentRules } from '../../model.js';
-import type { Cuts } from './prune.js';
+import type { Cuts } from './cuts.js';
 
 /** The elements that a selector matches, in document order. */
-export function select(document: Document, selector: string): Element[] {
+export function elementsMatching(document: Document, selector: string): Element[] {
   try {
     return matchesOf(document, selector);
   } catch (error) {
@@ -14,7 +15,7 @@ export function select(document: Document, selector: string): Element[] {
   }
 }
 
-export interface Selection {
+interface Matches {
   /** What `selector` matched, and their ancestors. It is empty when extraction has to choose. */
   readonly wanted: ReadonlySet<AnyNode>;
   readonly cuts: Cuts;
@@ -27,10 +28,10 @@ function withAncestors(nodes: Iterable<AnyNode>): Set<AnyNode> {
 }
 
 /** Matches all selectors against the page as it came, so that one's cuts cannot change what another matches. */
-export function applySelectors(document: Document, body: Element, { selector, remove = [] }: ContentRules): Selection {
+export function applySelectors({ document, body }: ParsedPage, { selector, remove = [] }: ContentRules): Matches {
   const cuts: Cuts = new Map();
-  const matched = new Set<AnyNode>(selector ? select(document, selector) : []);
-  const removed = new Set<AnyNode>(remove.flatMap((one) => select(document, one)));
+  const matched = new Set<AnyNode>(selector ? elementsMatching(document, selector) : []);
+  const removed = new Set<AnyNode>(remove.flatMap((one) => elementsMatching(document, one)));
   if (body.parent && matched.has(body.parent)) matched.add(body);
   const around = withAncestors(matched);
   const wanted = around.has(body) ? around : new Set<AnyNode>();

@@ -1,5 +1,6 @@
 import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
-import { findElements, nextOutside } from '../html/walk.js';
+import type { ParsedPage } from '../html/parse.js';
+import { nextOutside } from '../html/walk.js';
 import { isUnseen } from './roles.js';
 import { nameIn } from './raw-metadata.js';
 
@@ -31,9 +32,9 @@ function leadsUp(href: string, url: string | undefined): boolean {
  * The heading of a page whose title is only the name of its site, as a link up to that site shows.
  * A home page keeps that name, and so does a page that goes on with text under it.
  */
-export function topicOf(document: Document, h1: Element, title: string, url: string | undefined): string | undefined {
-  const heading = openingHeading(document, h1, title);
+export function topicOf(page: ParsedPage, h1: Element, title: string, url: string | undefined): string | undefined {
+  const heading = openingHeading(page.document, h1, title);
   if (!heading || title.includes(heading)) return undefined;
-  const links = findElements(document, ({ name, attribs }) => name === 'a' && attribs.href !== undefined);
+  const links = page.all('a').filter(({ attribs }) => attribs.href !== undefined);
   return links.some((link) => nameIn(link) === title && leadsUp(link.attribs.href!, url)) ? heading : undefined;
 }

@@ -1,10 +1,17 @@
+/** The blocks from `start` up to, but not including, `end`. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
 /** Running sums of one measure over a page's blocks, so that any range of them adds up in one step. */
 export class Totals {
-  private readonly sums: Float64Array;
+  private constructor(private readonly sums: Float64Array) {}
 
-  constructor(count: number, measure: (block: number) => number) {
-    this.sums = new Float64Array(count + 1);
-    for (let at = 0; at < count; at++) this.sums[at + 1] = this.sums[at]! + measure(at);
+  static of<Item>(items: ArrayLike<Item>, measure: (item: Item, at: number) => number): Totals {
+    const sums = new Float64Array(items.length + 1);
+    for (let at = 0; at < items.length; at++) sums[at + 1] = sums[at]! + measure(items[at]!, at);
+    return new Totals(sums);
   }
 
   get all(): number {
@@ -17,7 +24,7 @@ export class Totals {
     return this.sums[end < 0 ? 0 : end > last ? last : end]! - this.sums[start < 0 ? 0 : start > last ? last : start]!;
   }
 
-  within(range: { readonly start: number; readonly end: number }): number {
+  within(range: Range): number {
     return this.sums[range.end]! - this.sums[range.start]!;
   }
 }

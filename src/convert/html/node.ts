@@ -1,4 +1,4 @@
-import type { ChildNode, Comment, Document, Element, ParentNode, Text } from 'domhandler';
+import type { AnyNode, ChildNode, Comment, Document, Element, ParentNode, Text } from 'domhandler';
 
 /** Keeps names such as `constructor` from being inherited. An object with no prototype at all is slow to read. */
 const NO_ATTRIBUTES = Object.create(null) as Element['attribs'];
@@ -53,4 +53,24 @@ export function adopt(parent: ParentNode, children: ChildNode[]): void {
     child.prev = children[at - 1] ?? null;
     child.next = children[at + 1] ?? null;
   });
+}
+
+/** A deep copy, without the nodes in `leftOut`. It uses no recursion, because pages nest thousands of levels deep. */
+export function copyOf<Root extends ParentNode>(root: Root, leftOut?: ReadonlyMap<AnyNode, unknown>): Root {
+  // Each of these still has its original's children.
+  const unfinished: ParentNode[] = [];
+  const shallowCopy = (node: AnyNode): ChildNode => {
+    const { type, name, attribs, children, data, namespace } = node as unknown as PageNode;
+    const own = type === 'tag' ? Object.assign(emptyAttributes(), attribs) : attribs;
+    const copy = new PageNode(type, name, own, children, data, namespace) as unknown as Element;
+    if (children !== NO_CHILDREN) unfinished.push(copy);
+    return copy;
+  };
+  const copy = shallowCopy(root);
+  for (let parent = unfinished.pop(); parent; parent = unfinished.pop()) {
+    const children: ChildNode[] = [];
+    for (const child of parent.children) if (!leftOut?.has(child)) children.push(shallowCopy(child));
+    adopt(parent, children);
+  }
+  return copy as Root;
 }

@@ -3,6 +3,20 @@ import { html, Parser, type Token, type TreeAdapter } from 'parse5';
 import { adapter, type Htmlparser2TreeAdapterMap } from 'parse5-htmlparser2-tree-adapter';
 import { createComment, createDocument, createElement, createText, emptyAttributes } from './node.js';
 import { RunTokenizer } from './run-tokenizer.js';
+import { findElements } from './walk.js';
+
+/** A tree, and an index that spares its readers a walk. */
+export interface ParsedPage {
+  readonly document: Document;
+  readonly body: Element;
+  readonly url: string | undefined;
+  /** What relative links start from. */
+  readonly baseUrl: string | undefined;
+  /** In document order. */
+  readonly elements: readonly Element[];
+  /** The elements with these tag names, a name at a time. */
+  all(...names: string[]): Element[];
+}
 
 function addAttributes(element: Element, attributes: readonly Token.Attribute[]): void {
   for (const { name, value } of attributes) element.attribs[name] ??= value;
@@ -20,6 +34,9 @@ function insertBefore(parent: ParentNode, node: ChildNode, next: ChildNode): voi
 
 const quirkyDocuments = new WeakSet<Document>();
 
+/** The elements of the parse under way, until the parser moves one and their order is no longer the document's. */
+let made: Element[] | undefined;
+
 const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   ...adapter,
   createDocument,
@@ -28,11 +45,19 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   createElement(name, namespace, attributes) {
     const element = createElement(name, emptyAttributes(), namespace);
     addAttributes(element, attributes);
+    made?.push(element);
     return element;
+  },
+  detachNode(node) {
+    made = undefined;
+    adapter.detachNode(node);
   },
   adoptAttributes: addAttributes,
   getAttrList: ({ attribs }) => Object.entries(attribs).map(([name, value]) => ({ name, value })),
-  insertBefore,
+  insertBefore(parent, node, next) {
+    made = undefined;
+    insertBefore(parent, node, next);
+  },
   insertText(parent, text) {
     const last = parent.children.at(-1);
     if (last && isText(last)) last.data += text;
@@ -65,8 +90,28 @@ export function parseHtml(source: string): Document {
   return parser.document;
 }
 
+/** Parses, and indexes the elements as they are made. */
+export function parseIndexed(source: string, url?: string): ParsedPage {
+  made = [];
+  try {
+    return indexPage(parseHtml(source), url, made);
+  } finally {
+    made = undefined;
+  }
+}
+
+export function indexPage(document: Document, url?: string, elements = findElements(document, () => true)): ParsedPage {
+  const byName = new Map<string, Element[]>();
+  for (const element of elements) if (!byName.get(element.name)?.push(element)) byName.set(element.name, [element]);
+  const all = (...names: string[]): Element[] => names.flatMap((name) => byName.get(name) ?? []);
+  const stated = all('base').find(({ attribs }) => attribs.href !== undefined)?.attribs.href;
+  const base = stated === undefined ? null : URL.parse(stated, url);
+  const baseUrl = base && /^https?:$/.test(base.protocol) ? base.href : url;
+  return { document, body: bodyOf(document), url, baseUrl, elements, all };
+}
+
 /** The `<body>` or `<frameset>`, one of which `parseHtml` gives every document. */
 export function bodyOf(document: Document): Element {
-  const parts = document.children.find(isTag)!.children.filter(isTag);
-  return parts.find(({ name }) => name === 'body' || name === 'frameset')!;
+  const parts = document.children.find(isTag)?.children.filter(isTag);
+  return parts?.find(({ name }) => name === 'body' || name === 'frameset') ?? createElement('body');
 }

@@ -1,8 +1,8 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { extractContent } from '../../convert/extract/index.js';
+import { UNSEEN } from '../../convert/extract/cuts.js';
+import { select } from '../../convert/extract/index.js';
 import { BLOCK_TAGS, tagSet, UNSEEN_TAGS } from '../../convert/html/markup.js';
-import { bodyOf, parseHtml } from '../../convert/html/parse.js';
-import { walk } from '../../convert/html/walk.js';
+import { parsePage, type PageSource } from '../../convert/parse-page.js';
 import { escapeHtml } from './escape.js';
 import type { ContentRules } from '../../model.js';
 
@@ -15,37 +15,26 @@ export interface MarkedPage {
   /** The page's structure and text with nothing that could run or load. Dropped parts carry `data-dropped`. */
   readonly html: string;
   readonly keptWords: number;
-  /** Words by the reason that they were dropped for, the most first. */
+  /** Words by the rule that dropped them, the most first. */
   readonly dropped: { readonly reason: string; readonly words: number }[];
 }
 
 export function visibleWordsIn(html: string): number {
-  return extractContent(parseHtml(html), { wholePage: true }).visibleWords;
+  return select(parsePage({ html }), { wholePage: true }).visibleWords;
 }
 
-export function markPage(html: string, rules: ContentRules): MarkedPage {
-  const document = parseHtml(html);
-  const body = bodyOf(document);
-  // Extraction prunes the tree, so its shape is noted first.
-  const families = new Map<AnyNode, AnyNode[]>([[body, [...body.children]]]);
-  walk(body, (node) => {
-    if (isTag(node) && node.name !== 'noscript') families.set(node, [...node.children]);
-  });
-  const reasons = new Map<AnyNode, string>();
-  const { keptWords, dropped } = extractContent(document, rules, {
-    onDrop: (node, reason) => reasons.set(node, reason),
-  });
-
+export function markPage(html: string, rules: ContentRules, source?: Omit<PageSource, 'html'>): MarkedPage {
+  const { body, cuts, keptWords, dropped } = select(parsePage({ ...source, html }), rules);
   const totals = new Map<string, number>();
   for (const { reason, words } of dropped) totals.set(reason, (totals.get(reason) ?? 0) + words);
   return {
-    html: write(body, (element) => families.get(element) ?? element.children, reasons),
+    html: write(body, cuts),
     keptWords,
     dropped: [...totals].map(([reason, words]) => ({ reason, words })).sort((a, b) => b.words - a.words),
   };
 }
 
-function write(body: Element, childrenOf: (element: Element) => AnyNode[], reasons: Map<AnyNode, string>): string {
+function write(body: Element, reasons: ReadonlyMap<AnyNode, string>): string {
   let html = '';
   const stack: (AnyNode | string)[] = [body];
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
@@ -54,6 +43,7 @@ function write(body: Element, childrenOf: (element: Element) => AnyNode[], reaso
       continue;
     }
     const reason = reasons.get(node);
+    if (reason === UNSEEN) continue;
     const mark = reason === undefined ? '' : ` data-dropped="${escapeHtml(reason)}"`;
     const leaf = isText(node) ? node.data : isTag(node) ? standInFor(node) : '';
     if (leaf !== undefined) {
@@ -62,7 +52,7 @@ function write(body: Element, childrenOf: (element: Element) => AnyNode[], reaso
       const name = tagFor(node);
       html += `<${name}${mark}${spansOf(node)}>`;
       if (name !== 'br') stack.push(`</${name}>`);
-      for (const child of childrenOf(node).toReversed()) stack.push(child);
+      for (const child of node.children.toReversed()) stack.push(child);
     }
   }
   return html;

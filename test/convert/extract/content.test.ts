@@ -27,7 +27,7 @@ describe.each([
   ['a plain site', article],
   ['a news site', newsPage],
 ])('an article on %s', (_, page) => {
-  test('keeps its title and text, and drops the frame', () => {
+  test('keeps its title and text, and drops the boilerplate', () => {
     expect(extract(page('')).text.replaceAll(' ', '')).toBe(`River mills${PROSE.join('')}`.replaceAll(' ', ''));
   });
 
@@ -78,7 +78,7 @@ test.each([
   '<blockquote><p>Short quote.</p><footer>Ann</footer></blockquote>',
   '<section><p>Do more.</p><footer>Source: Ann</footer></section>',
   '<dl><dt>Why?</dt><dd style="display:none">Because we can.</dd></dl>',
-])('a small page keeps %s, which only looks like its frame', (fragment) => {
+])('a small page keeps %s, which only looks like boilerplate', (fragment) => {
   const { html } = extract(`<title>Inn</title>${MENU}<h1>Inn</h1><p>${PROSE[0]}</p>${fragment}${FOOTER}`);
   expect(html).toContain(fragment);
   expect(html).not.toMatch(/Pricing|Copyright/);
@@ -139,7 +139,7 @@ describe('a small page', () => {
     expect(extract(`${MENU}<main>Hi</main><aside>Our other sites</aside>${FOOTER}`).html).toBe('<main>Hi</main>');
   });
 
-  test('with no markup for a frame is kept whole', () => {
+  test('with no markup for boilerplate is kept whole', () => {
     const words = fc.array(fc.constantFrom('home', 'share', 'next', 'river', 'login', '2026', '©'), { minLength: 1 });
     const shapes = ['<p>%</p>', '<h2>%</h2>', '<div>%</div>', '<ul><li><a href="/a">%</a></li></ul>', '<pre>%</pre>'];
     const part = fc.tuple(fc.constantFrom(...shapes, `<p>${PROSE[0]}</p>`), words);
@@ -216,13 +216,9 @@ test.each(['div', 'span', 'x-part'])('5,000 nested <%s> keep their core', (tag) 
 });
 
 test('the trace accounts for every visible word that is dropped', () => {
-  const reasons: string[] = [];
-  const { dropped, visibleWords, keptWords } = extract(newsPage(), {}, { onDrop: (_, reason) => reasons.push(reason) });
+  const { dropped, visibleWords, keptWords } = extract(newsPage());
   expect(keptWords + dropped.reduce((sum, { words }) => sum + words, 0)).toBe(visibleWords);
-  expect(dropped[0]).toEqual({ text: 'Section 0', words: 2, reason: 'navigation', score: expect.closeTo(0, 1) });
-  expect(reasons).toEqual(
-    ['navigation', 'links', 'comments', 'footer'].map((reason, at) => (at === 1 ? expect.any(String) : reason)),
-  );
+  expect(dropped[0]).toEqual({ text: 'Section 0', words: 2, reason: 'model', score: expect.closeTo(0, 1) });
 });
 
 test('a page of only a title and a <nav> keeps its links', () => {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { readMetadata } from '../../../src/convert/extract/index.js';
-import { parseHtml } from '../../../src/convert/html/parse.js';
+import { parsePage } from '../../../src/convert/parse-page.js';
 
-const read = (html: string) => readMetadata(parseHtml(html), 'https://example.com/docs/a');
+const read = (html: string) => readMetadata(parsePage({ html, url: 'https://example.com/docs/a' }));
 const linked = (data: unknown) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 
 test('meta tags are read', () => {
@@ -69,8 +69,8 @@ test.each([
 });
 
 test("a home page keeps its site's name", () => {
-  const page = parseHtml('<title>Tool</title><a href="/">Tool</a><h1>Build faster</h1>');
-  expect(readMetadata(page, 'https://example.com/index.html').title).toBe('Tool');
+  const html = '<title>Tool</title><a href="/">Tool</a><h1>Build faster</h1>';
+  expect(readMetadata(parsePage({ html, url: 'https://example.com/index.html' })).title).toBe('Tool');
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { DomUtils } from 'htmlparser2';
-import { extractContent } from '../../../src/convert/extract/index.js';
-import { parseHtml } from '../../../src/convert/html/parse.js';
+import { extractionOf, scorePage, selectScored } from '../../../src/convert/extract/index.js';
+import type { Model } from '../../../src/convert/extract/model.js';
+import { parsePage } from '../../../src/convert/parse-page.js';
 import { textOf } from '../../../src/convert/html/walk.js';
 
 export const PROSE = [
@@ -34,8 +35,8 @@ export function newsPage(fragment = '', { title = 'River mills', prose = PROSE }
     </div>${FOOTER}`;
 }
 
-export function extract(html: string, rules = {}, options = {}) {
-  const extraction = extractContent(parseHtml(html), rules, options);
+export function extract(html: string, rules = {}, model?: Model) {
+  const extraction = extractionOf(selectScored(scorePage(parsePage({ html }), rules, model)));
   const text = textOf(extraction.content).replace(/\s+/g, ' ').trim();
   return {
     ...extraction,

@@ -21,7 +21,9 @@ test.each(['body', 'html'])('the selector %s keeps the whole page', (selector) =
 test.each(['#absent', 'title'])('the selector %s matches no content, and falls back with a warning', (selector) => {
   const { text, warnings } = extract(article(''), { selector });
   expect(text).toBe(extract(article('')).text);
-  expect(warnings).toEqual([{ message: expect.stringContaining(`"${selector}" matched nothing`), partial: false }]);
+  expect(warnings).toEqual([
+    { message: expect.stringContaining(`"${selector}" matched nothing`), partial: false, isUnmatchedSelector: true },
+  ]);
 });
 
 test.each([{}, { selector: 'article' }, { wholePage: true }])('remove works beside %j', (rules) => {

@@ -41,7 +41,7 @@ test('shows the screenshot, the marked original and the Markdown side by side', 
   await expect(page.locator('.facts')).toContainText(/needed: its scripts add \d+ words/);
   await expect(page.getByAltText('The page in the browser')).toHaveJSProperty('naturalWidth', 1280);
   await expect(page.locator('#markdown')).toContainText('| Spelt');
-  const menu = page.locator('#original [data-dropped=navigation]');
+  const menu = page.locator('#original [data-dropped=outside-landmarks]', { hasText: 'Recipes' });
   await expect(menu).toContainText('Recipes');
   await expect(page.locator('#original td:not([data-dropped] *)', { hasText: 'Spelt' })).toBeVisible();
   const tops = await page

@@ -1,18 +1,24 @@
-import type { Box } from './box.js';
-import type { Choice } from './choice.js';
-import type { PageStatistics } from './page-statistics.js';
-import { FRAME, LANDMARK, Role } from './roles.js';
-import { ratio, type Totals } from './totals.js';
+import type { Box } from '../box.js';
+import type { Verdicts } from '../verdicts.js';
+import type { PageStatistics } from '../page-statistics.js';
+import { BOILERPLATE, LANDMARK, Role } from '../roles.js';
+import { ratio, type Totals } from '../totals.js';
 
 /** A box is the content's body when this much of it is kept, and that is half of all that is. */
 const MIN_BODY_KEPT = 0.8;
 
-/** Where a box stands among the kept text. */
-export interface Position {
+/** A box inside the content, and where it stands among the kept text. */
+export interface Inset {
+  readonly box: Box;
+  readonly children: readonly Box[];
+  readonly score: number;
+  readonly isForm: boolean;
+  /** Its name, or a heading over it, is that of teasers, buttons or a byline. */
+  readonly isWidget: boolean;
   /** The block of the heading that leads to it, or else its own first. */
   readonly start: number;
-  /** The roles of the site's frame that set it apart from that text. */
-  readonly frame: number;
+  /** The roles of boilerplate that set it apart from that text. */
+  readonly boilerplate: number;
   /** The share of its own text that is kept. */
   readonly keptShare: number;
   /** It shares its parent with kept text. */
@@ -34,19 +40,21 @@ export class Surroundings {
   /** For each block, the last text before it that is no mere heading, and the first text from it on. */
   private readonly before: Int32Array;
   private readonly after: Int32Array;
+  private readonly children: Box[][] = [];
 
   constructor(
-    private readonly choice: Choice,
+    private readonly verdicts: Verdicts,
     private readonly page: PageStatistics,
     private readonly kept: Totals,
   ) {
-    const { blocks, boxes } = choice.layout;
+    const { blocks, boxes } = verdicts.layout;
     const hosts = (this.hosts = new Int32Array(boxes.length));
     for (let at = 1; at < boxes.length; at++) {
       const { parent } = boxes[at]!;
+      (this.children[parent] ??= []).push(boxes[at]!);
       hosts[at] = kept.within(boxes[parent]!) > kept.within(boxes[at]!) ? parent : hosts[parent]!;
     }
-    const isText = (at: number, unless: number): boolean => blocks[at]!.words > 0 && !(choice.contextOf(at) & unless);
+    const isText = (at: number, unless: number): boolean => blocks[at]!.words > 0 && !(blocks[at]!.context & unless);
     const before = (this.before = new Int32Array(blocks.length + 1).fill(-1));
     const after = (this.after = new Int32Array(blocks.length + 1).fill(blocks.length));
     for (let at = 0; at < blocks.length; at++)
@@ -55,26 +63,42 @@ export class Surroundings {
   }
 
   /** Undefined for a box outside the content. */
-  placeOf(index: number): Position | undefined {
-    const { choice, page, kept } = this;
-    const box = choice.layout.boxes[index]!;
-    const host = choice.layout.boxes[this.hosts[index]!]!;
+  insetAt(index: number, isForm: boolean, isWidget: boolean): Inset | undefined {
+    const { verdicts, page, kept } = this;
+    const { blocks, boxes } = page.layout;
+    const box = boxes[index]!;
+    const host = boxes[this.hosts[index]!]!;
     const [previous, next] = [this.before[box.start]!, this.after[box.end]!];
-    if (previous < 0 || choice.contextOf(previous) & ~box.context & Role.main) return undefined;
-    const follows = choice.keep[previous] === 1;
-    const isTight = follows && choice.keep[next] === 1 && previous >= host.start && next < host.end;
+    if (previous < 0 || blocks[previous]!.context & ~box.context & Role.main) return undefined;
+    const follows = verdicts.keep[previous] === 1;
+    const isTight = follows && verdicts.keep[next] === 1 && previous >= host.start && next < host.end;
     const goesOn = kept.between(box.end, host.end) > 0;
     const isInBody = isTight || ((follows || goesOn) && this.isBody(host, box));
-    const isBetween = isInBody && goesOn;
     const isSibling = this.hosts[index] === box.parent;
     const isUnderTitle = previous === page.title;
     const isAlone = isUnderTitle && kept.all === kept.within(box) + kept.between(previous, box.start);
     if (!isInBody && !(follows && (isAlone || isSibling || host.context & LANDMARK))) return undefined;
-    const frame = box.context & ~host.context & FRAME;
-    const isHeaded = box.start > Math.max(previous + 1, host.start) && choice.contextOf(box.start - 1) & Role.heading;
+    const boilerplate = box.context & ~host.context & BOILERPLATE;
+    const isHeaded = box.start > Math.max(previous + 1, host.start) && blocks[box.start - 1]!.context & Role.heading;
     const start = isHeaded ? box.start - 1 : box.start;
     const keptShare = kept.within(box) / page.size.within(box);
-    return { start, frame, keptShare, isSibling, isBetween, isInBody, isUnderTitle, isAlone };
+    const own = {
+      box,
+      children: this.children[index] ?? [],
+      score: verdicts.scoreOf(box),
+      isForm,
+      isWidget,
+      keptShare,
+    };
+    return Object.assign(own, {
+      start,
+      boilerplate,
+      isSibling,
+      isBetween: isInBody && goesOn,
+      isInBody,
+      isUnderTitle,
+      isAlone,
+    });
   }
 
   private isBody(host: Box, box: Box): boolean {

@@ -1,8 +1,8 @@
-import { holds, type Box } from './box.js';
-import type { Choice } from './choice.js';
-import type { PageStatistics } from './page-statistics.js';
-import { FRAME, LANDMARK, Role } from './roles.js';
-import { Totals } from './totals.js';
+import { holds, type Box } from '../box.js';
+import type { Verdicts } from '../verdicts.js';
+import type { PageStatistics } from '../page-statistics.js';
+import { BOILERPLATE, LANDMARK, Role } from '../roles.js';
+import { Totals } from '../totals.js';
 
 const STRUCTURES = Role.list | Role.definitions | Role.table | Role.figure | Role.quote | Role.panel;
 /** With more blocks than this to an item or cell, a list or table lays out cards or a whole page. */
@@ -18,8 +18,8 @@ const LEADING_HEADING_SCORE = 0.05;
 const LONE_HEADING_SCORE = 0.6;
 
 /** Tables, lists, figures and quotations stay or go as a whole. */
-export function settleStructures(choice: Choice, page: PageStatistics, threshold: number): void {
-  const { boxes, blocks } = choice.layout;
+export function keepStructuresWhole(verdicts: Verdicts, page: PageStatistics): void {
+  const { boxes } = verdicts.layout;
   const parts = new Int32Array(boxes.length);
   const holdsTable = new Uint8Array(boxes.length);
   for (let at = boxes.length - 1; at > 0; at--) {
@@ -32,27 +32,26 @@ export function settleStructures(choice: Choice, page: PageStatistics, threshold
     if (holds(box, page.title)) return false;
     return page.texts.within(box) <= (parts[at] ? parts[at] * MAX_BLOCKS_PER_PART : MAX_UNPARTED_BLOCKS);
   };
-  const [first, last] = [choice.keep.indexOf(1), choice.keep.lastIndexOf(1)];
-  for (const box of choice.outermost(isWhole)) {
+  const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
+  for (const box of verdicts.outermost(isWhole)) {
     const isInset =
       box.start > first &&
       box.end <= last &&
       (box.roles & Role.figure || page.linkSize.within(box) < page.size.within(box) * INSET_LINK_SHARE);
-    choice.set(
-      box.start,
-      box.end,
-      choice.scoreOf(box) >
-        (isInset ? Math.min(box.roles & Role.figure ? FIGURE_SCORE : INSET_SCORE, threshold) : threshold),
-    );
+    const insetScore = isInset ? (box.roles & Role.figure ? FIGURE_SCORE : INSET_SCORE) : 1;
+    verdicts.setAll(box, verdicts.scoreOf(box) > Math.min(insetScore, verdicts.threshold));
   }
+}
 
-  // Code between two kept blocks belongs to them, however little it looks like prose.
-  for (let at = first + 1; at < last; at++) if (boxes[blocks[at]!.box]!.roles & Role.code) choice.set(at, at + 1, true);
+/** Code between two kept blocks belongs to them, however little it looks like prose. */
+export function keepCodeBetween(verdicts: Verdicts, { layout: { boxes, blocks } }: PageStatistics): void {
+  const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
+  for (let at = first + 1; at < last; at++) if (boxes[blocks[at]!.box]!.roles & Role.code) verdicts.set(at, true);
 }
 
 /** A heading stays when the text right under it does, and goes when nothing of its section is left. */
-export function settleHeadings(choice: Choice, page: PageStatistics): void {
-  const { blocks, boxes } = choice.layout;
+export function followSections(verdicts: Verdicts, page: PageStatistics): void {
+  const { blocks, boxes } = verdicts.layout;
   // For each level, whether anything is kept between here and the next heading of that level or above.
   const sectionKept = new Array<boolean>(7).fill(false);
   let next = -1;
@@ -62,36 +61,38 @@ export function settleHeadings(choice: Choice, page: PageStatistics): void {
     const level = roles & Role.heading ? Number(tag[1]) : 0;
     const holder = boxes[page.wider[blocks[at]!.box]!]!;
     if (level || context & Role.label) {
-      const leadsKept = choice.keep[next] === 1 && (next < holder.end || context & Role.label);
-      if (leadsKept && (!level || choice.scores[at]! > LEADING_HEADING_SCORE)) choice.set(at, at + 1, true);
-      else if (level && !sectionKept[level] && choice.scores[at]! < LONE_HEADING_SCORE) choice.keep[at] = 0;
+      const leadsKept = verdicts.keep[next] === 1 && (next < holder.end || context & Role.label);
+      if (leadsKept && (!level || verdicts.scores[at]! > LEADING_HEADING_SCORE)) verdicts.set(at, true);
+      else if (level && !sectionKept[level] && verdicts.scores[at]! < LONE_HEADING_SCORE) verdicts.set(at, false);
     }
-    if (choice.keep[at]) sectionKept.fill(true);
+    if (verdicts.keep[at]) sectionKept.fill(true);
     if (level) sectionKept.fill(false, level);
     next = at;
   }
 }
 
 /** Images, formulas, players and rules have no words to be judged by, so they follow the text around them. */
-export function settleWordless(choice: Choice, page: PageStatistics): void {
-  const { blocks, boxes } = choice.layout;
-  const keptTexts = new Totals(blocks.length, (at) => (blocks[at]!.words > 0 ? choice.keep[at]! : 0));
+export function followText(verdicts: Verdicts, page: PageStatistics): void {
+  const { blocks, boxes } = verdicts.layout;
+  const keptTexts = Totals.of(blocks, ({ words }, at) => (words > 0 ? verdicts.keep[at]! : 0));
+  if (keptTexts.all === 0) return;
   // The nearest box around each that has any text.
   const holders = new Int32Array(boxes.length);
   for (let at = 1; at < boxes.length; at++)
     holders[at] = page.texts.within(boxes[at]!) > 0 ? at : holders[boxes[at]!.parent]!;
-  const [first, last] = [choice.keep.indexOf(1), choice.keep.lastIndexOf(1)];
+  const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
 
   for (let start = 0, end = 0; start < blocks.length; start = ++end) {
     while (blocks[end]?.words === 0) end++;
     for (let at = start; at < end; at++) {
       const holder = boxes[holders[blocks[at]!.box]!]!;
-      const before = start > holder.start && choice.keep[start - 1] === 1;
-      const after = end < holder.end && choice.keep[end] === 1;
+      const before = start > holder.start && verdicts.keep[start - 1] === 1;
+      const after = end < holder.end && verdicts.keep[end] === 1;
       const isAmongKept = at > first && at < last && keptTexts.within(holder) > 0;
-      const isFrame = choice.contextOf(at) & ~holder.context & FRAME & ~(holder.context & LANDMARK ? Role.header : 0);
-      const isInset = choice.contextOf(at) & ~holder.context & Role.figure && isAmongKept;
-      choice.set(at, at + 1, Boolean(isInset) || (!isFrame && (before || after || isAmongKept)));
+      const roles = blocks[at]!.context & ~holder.context;
+      const isBoilerplate = roles & BOILERPLATE & ~(holder.context & LANDMARK ? Role.header : 0);
+      const isInset = roles & Role.figure && isAmongKept;
+      verdicts.set(at, Boolean(isInset) || (!isBoilerplate && (before || after || isAmongKept)));
     }
   }
 }

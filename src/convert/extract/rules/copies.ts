@@ -1,6 +1,7 @@
-import { oneLine } from '../text/spaces.js';
-import type { Choice } from './choice.js';
-import { Role } from './roles.js';
+import { oneLine } from '../../text/spaces.js';
+import type { Verdicts } from '../verdicts.js';
+import type { PageStatistics } from '../page-statistics.js';
+import { Role } from '../roles.js';
 
 const MIN_PASSAGE_SIZE = 10;
 /** A copy that scores this much is content in its own right. */
@@ -9,13 +10,13 @@ const OWN_RIGHT_SCORE = 0.9;
 const MAY_REPEAT = Role.heading | Role.table | Role.code | Role.quote | Role.panel;
 
 /** Returns a test of whether two equal blocks stand in the same setting. An author repeats a passage in another. */
-function compareSettings(choice: Choice): (earlier: number, later: number) => boolean {
-  const { blocks } = choice.layout;
-  const texts = blocks.flatMap(({ words }, at) => (words > 0 && !(choice.contextOf(at) & Role.hidden) ? at : []));
+function compareSettings(verdicts: Verdicts): (earlier: number, later: number) => boolean {
+  const { blocks } = verdicts.layout;
+  const texts = blocks.flatMap(({ words }, at) => (words > 0 && !(blocks[at]!.context & Role.hidden) ? at : []));
   const settings = new Map<number, { heading?: number; before?: number; after?: number }>();
   let heading: number | undefined;
   texts.forEach((at, place) => {
-    if (choice.contextOf(at) & Role.heading) heading = at;
+    if (blocks[at]!.context & Role.heading) heading = at;
     settings.set(at, { heading, before: texts[place - 1], after: texts[place + 1] });
   });
   const areEqual = (a?: number, b?: number): boolean => blocks[a ?? -1]?.hash === blocks[b ?? -1]?.hash;
@@ -30,22 +31,21 @@ function compareSettings(choice: Choice): (earlier: number, later: number) => bo
  * Drops the weaker copy of a passage that two parts of the template both show, such as one for phones and one for wide
  * screens. Entries of one listing come from the same part, and keep the text that they share.
  */
-export function dropCopies(choice: Choice, title: number): void {
-  const { blocks, boxes } = choice.layout;
+export function dropCopies(verdicts: Verdicts, { title }: PageStatistics): void {
+  const { blocks, boxes } = verdicts.layout;
   const originals = new Map<number, number>();
   let shareSetting: ReturnType<typeof compareSettings> | undefined;
   blocks.forEach(({ box, hash, size, text }, at) => {
     const { roles, context, path } = boxes[box]!;
-    if (!choice.keep[at] || at === title || size < MIN_PASSAGE_SIZE || context & MAY_REPEAT || roles & Role.item)
+    if (!verdicts.keep[at] || at === title || size < MIN_PASSAGE_SIZE || context & MAY_REPEAT || roles & Role.item)
       return;
     const earlier = originals.get(hash);
     if (earlier === undefined) return void originals.set(hash, at);
     const other = blocks[earlier]!;
     if (boxes[other.box]!.path === path || oneLine(other.text) !== oneLine(text)) return;
-    const [original, copy] = choice.scores[at]! > choice.scores[earlier]! ? [at, earlier] : [earlier, at];
-    if (choice.scores[copy]! >= OWN_RIGHT_SCORE || !(shareSetting ??= compareSettings(choice))(earlier, at)) return;
+    const [original, copy] = verdicts.scores[at]! > verdicts.scores[earlier]! ? [at, earlier] : [earlier, at];
+    if (verdicts.scores[copy]! >= OWN_RIGHT_SCORE || !(shareSetting ??= compareSettings(verdicts))(earlier, at)) return;
     originals.set(hash, original);
-    choice.bar(copy, copy + 1);
-    choice.isCopy[copy] = 1;
+    verdicts.bar({ start: copy, end: copy + 1 });
   });
 }

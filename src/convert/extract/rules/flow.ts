@@ -1,9 +1,9 @@
-import { Term } from '../vocabulary.js';
-import { holds, type Box } from './box.js';
-import type { Choice } from './choice.js';
-import type { PageStatistics } from './page-statistics.js';
-import { FRAME, Role } from './roles.js';
-import { Totals } from './totals.js';
+import { Term } from '../../vocabulary.js';
+import { holds, type Box } from '../box.js';
+import type { Verdicts } from '../verdicts.js';
+import type { PageStatistics } from '../page-statistics.js';
+import { BOILERPLATE, Role } from '../roles.js';
+import { Totals } from '../totals.js';
 
 /** A box is an article's body when its own paragraphs are this much of what is kept. */
 const MIN_BODY_SHARE = 0.5;
@@ -17,33 +17,34 @@ const SET_PIECES = Role.table | Role.definitions | Role.quote | Role.panel;
 const TEMPLATE_PIECES = Role.figure | Role.list;
 
 /** The index of the box whose paragraphs make up most of what is kept, or -1. */
-function findBody(choice: Choice): number {
-  const { blocks, boxes } = choice.layout;
+function findBody(verdicts: Verdicts): number {
+  const { blocks, boxes } = verdicts.layout;
   const sizes = new Float32Array(boxes.length);
   blocks.forEach(({ box, size }, at) => {
     const { roles, parent } = boxes[box]!;
-    if (choice.keep[at] && roles & Role.paragraph) sizes[parent]! += size;
+    if (verdicts.keep[at] && roles & Role.paragraph) sizes[parent]! += size;
   });
-  const least = choice.keptSize().all * MIN_BODY_SHARE;
+  const least = verdicts.keptSize().all * MIN_BODY_SHARE;
   return sizes.findIndex((size) => size > least);
 }
 
 /** Makes the test of whether a child of the body is the author's, and not the template's. */
-function authorshipIn(body: Box, choice: Choice, page: PageStatistics): (box: Box) => boolean {
-  const { blocks, boxes } = choice.layout;
-  const last = choice.keep.lastIndexOf(1);
-  const isUnder = (at: number, roles: number): number => Math.sign(choice.contextOf(at) & ~body.context & roles);
-  const cells = new Totals(blocks.length, (at) => isUnder(at, Role.cell));
-  const pieces = new Totals(blocks.length, (at) => isUnder(at, Role.cell | Role.code | Role.panel));
+function authorshipIn(body: Box, verdicts: Verdicts, page: PageStatistics): (box: Box) => boolean {
+  const { blocks, boxes } = verdicts.layout;
+  const last = verdicts.keep.lastIndexOf(1);
+  const countUnder = (roles: number): Totals =>
+    Totals.of(blocks, ({ context }) => Math.sign(context & ~body.context & roles));
+  const cells = countUnder(Role.cell);
+  const pieces = countUnder(Role.cell | Role.code | Role.panel);
 
   return (box) => {
     if (box.roles & (Role.paragraph | Role.heading)) return false;
     const length = box.end - box.start;
     if (cells.within(box) === length && page.linkSize.within(box) === 0) return true;
-    if (box.roles & FRAME & ~Role.aside) return false;
+    if (box.roles & BOILERPLATE & ~Role.aside) return false;
     if (box.terms & Term.note) return true;
     // Templates name their parts; what an author typed has only its tag.
-    const isUnnamed = box.tokens.length === 1 && !(box.roles & FRAME);
+    const isUnnamed = box.tokens.length === 1 && !(box.roles & BOILERPLATE);
     if (page.linkSize.within(box) >= page.size.within(box) * MAX_LINK_SHARE)
       return isUnnamed && (box.end <= last || box.tag === 'a' || LEAD_IN.test(blocks[box.start - 1]!.text));
     if (box.roles & SET_PIECES || pieces.within(box) >= length * MIN_PIECE_SHARE) return true;
@@ -56,20 +57,20 @@ function authorshipIn(body: Box, choice: Choice, page: PageStatistics): (box: Bo
  * Keeps the code, tables, lists and notes that stand among an article's paragraphs or close it. The model learned from
  * labels that often leave these out, and takes those at the end for the start of the footer.
  */
-export function settleFlow(choice: Choice, page: PageStatistics): void {
-  const { boxes } = choice.layout;
-  const body = findBody(choice);
+export function keepSetPieces(verdicts: Verdicts, page: PageStatistics): void {
+  const { boxes } = verdicts.layout;
+  const body = findBody(verdicts);
   if (body < 0) return;
-  const isAuthored = authorshipIn(boxes[body]!, choice, page);
+  const isAuthored = authorshipIn(boxes[body]!, verdicts, page);
   let followsKept = false;
   let heading: Box | undefined;
   for (const box of boxes) {
     if (box.parent !== body || page.texts.within(box) === 0) continue;
     if (followsKept && !holds(box, page.title) && isAuthored(box)) {
-      choice.set(box.start, box.end, true);
-      if (heading) choice.set(heading.start, heading.end, true);
+      verdicts.setAll(box, true);
+      if (heading) verdicts.setAll(heading, true);
     }
     heading = box.roles & Role.heading ? box : undefined;
-    if (!heading) followsKept = choice.keep.subarray(box.start, box.end).includes(1);
+    if (!heading) followsKept = verdicts.keep.subarray(box.start, box.end).includes(1);
   }
 }

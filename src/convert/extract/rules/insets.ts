@@ -1,0 +1,167 @@
+// An inset is a form, an address, cards or a short line that an author set into the content. The model has met their
+// like mostly in boilerplate.
+import { Term } from '../../vocabulary.js';
+import type { Block } from '../block.js';
+import type { Box } from '../box.js';
+import type { PageStatistics } from '../page-statistics.js';
+import { Role } from '../roles.js';
+import type { Verdicts } from '../verdicts.js';
+import { Surroundings, type Inset } from './surroundings.js';
+
+const NEVER_INSET = Role.hidden | Role.dialog | Role.namedComments | Role.namedContents;
+/** Below any one word, and above the error of rounding. */
+const LEAST_WORD_SIZE = 0.1;
+const MIN_SENTENCE_SIZE = 6;
+const MIN_TABLE_CELLS = 4;
+const MAX_SHORT_TEXTS = 6;
+/** A title, a description and a few links. */
+const MAX_CARD_TEXTS = 8;
+/** Some frameworks wrap the whole page in a form. It holds most of the content, and more links than this. */
+const MAX_FORM_LINK_SIZE = 20;
+/** The score that each kind of inset needs. The less its markup says, the more the model has to agree. */
+const LEAST_SCORE = { describedCards: 0.1, list: 0.08, text: 0.15, namedText: 0.2, cards: 0.25, link: 0.25 };
+/** "CLICK HERE TO GET THE APP" */
+const SHOUT = /^[^\p{Ll}\p{Lo}]*$/u;
+/** The lexicon's score for "Sign up for our newsletter" lies below the first, and for most prose above the second. */
+const SIGNUP_WORDING = -1.5;
+const PROSE_WORDING = 0;
+
+/** Says whether an inset stays, or which of its blocks do. Undefined leaves it to the next rule. */
+type Judge = (inset: Inset, page: PageStatistics) => boolean | ((block: Block) => boolean) | undefined;
+
+export interface InsetRule {
+  readonly name: string;
+  readonly judge: Judge;
+}
+
+const textSize = ({ context, size, controlSize }: Block): number => (context & Role.hidden ? 0 : size - controlSize);
+const isSentence = (block: Block): boolean => block.stops > 0 && textSize(block) >= MIN_SENTENCE_SIZE;
+const wordingOf = (box: Box, page: PageStatistics): number => page.wording.within(box) / page.texts.within(box);
+const blocksOf = ({ start, end }: Box, page: PageStatistics): Block[] => page.layout.blocks.slice(start, end);
+
+/** Whether sentences are half of the box's text. */
+function isDescribed(box: Box, page: PageStatistics): boolean {
+  const sentences = blocksOf(box, page).filter(isSentence);
+  return sentences.reduce((sum, block) => sum + textSize(block), 0) >= page.size.within(box) / 2;
+}
+
+/** A link with a heading or a description. */
+function isCard(box: Box, page: PageStatistics): boolean {
+  const texts = page.texts.within(box);
+  if (texts > MAX_CARD_TEXTS || page.linkSize.within(box) === 0 || box.roles & Role.heading) return false;
+  return texts > 1 || page.headings.within(box) > 0;
+}
+
+/** Whether cards lead into the site. Those with a picture and no description are teasers. */
+function leadsOn({ box, boilerplate, score }: Inset, page: PageStatistics): boolean {
+  const hasText = isDescribed(box, page);
+  // A menu has headings over links too, and no sentences.
+  if (boilerplate & ~(Role.namedBoilerplate | (hasText ? Role.navigation : 0))) return false;
+  return hasText ? score > LEAST_SCORE.describedCards : page.media.within(box) === 0 && score > LEAST_SCORE.cards;
+}
+
+/** In a larger box that is mostly kept, each dropped part is judged by itself. */
+const isOnePiece = ({ box, keptShare }: Inset, page: PageStatistics): boolean =>
+  keptShare <= 1 / 2 || (page.texts.within(box) <= MAX_SHORT_TEXTS && page.linkSize.within(box) === 0);
+
+const isAmongText = (inset: Inset, page: PageStatistics): boolean =>
+  inset.isSibling && inset.isInBody && isOnePiece(inset, page);
+
+function isPlain(inset: Inset, page: PageStatistics): boolean {
+  const { box, start, boilerplate, isUnderTitle } = inset;
+  if (boilerplate & ~Role.aside || box.roles & Role.heading || page.controls.within(box) > 0) return false;
+  // Under an article's title stand its byline, date and buttons.
+  const isByline = page.head.type === 'article' && isUnderTitle && !(start < box.start && box.roles & Role.list);
+  return !isByline && isAmongText(inset, page);
+}
+
+/** A form keeps its instructions and tables. Its labels stay with them, unless they are most of it. */
+export const judgeForm: Judge = ({ box, boilerplate, isAlone, isForm, isWidget }, page) => {
+  if (!isForm) return undefined;
+  const blocks = blocksOf(box, page);
+  const isTable = blocks.filter((block) => block.context & Role.cell && textSize(block) > 0).length >= MIN_TABLE_CELLS;
+  if (boilerplate & ~(Role.form | Role.namedBoilerplate) || (!isTable && !blocks.some(isSentence))) return false;
+  const asksToSignUp = isWidget || blocks.some(({ terms }) => terms & Term.signup);
+  if (!isAlone && asksToSignUp && wordingOf(box, page) <= PROSE_WORDING) return false;
+  return isAlone || isTable || isDescribed(box, page) || (({ controls }) => controls === 0);
+};
+
+/** Several cards with nothing else but a heading, or a link that is a card. */
+export const judgeGrid: Judge = (inset, page) => {
+  const parts = inset.children.filter((part) => page.texts.within(part) > 0 && !(part.roles & Role.heading));
+  const isGrid = parts.length > 1 && parts.every((part) => isCard(part, page));
+  return ((isGrid || (inset.box.tag === 'a' && isCard(inset.box, page))) && leadsOn(inset, page)) || undefined;
+};
+
+export const judgeAddress: Judge = (inset, page) => {
+  const { box, boilerplate, isInBody } = inset;
+  if (page.texts.within(box) > MAX_SHORT_TEXTS || !isOnePiece(inset, page)) return undefined;
+  if (!blocksOf(box, page).some((block) => page.layout.boxes[block.box]!.tag === 'address')) return undefined;
+  return !(boilerplate & ~(isInBody ? Role.aside : 0));
+};
+
+export const judgeCard: Judge = (inset, page) => {
+  const { box } = inset;
+  const isProse = isCard(box, page) && isDescribed(box, page) && wordingOf(box, page) > PROSE_WORDING;
+  return isProse && isAmongText(inset, page) ? leadsOn(inset, page) : undefined;
+};
+
+/** A list of links that ends the content with no heading is mostly tags or teasers. */
+export const judgeList: Judge = (inset, page) => {
+  const { box, start, isBetween, score } = inset;
+  if (!(box.roles & Role.list)) return undefined;
+  return isPlain(inset, page) && (isBetween || start < box.start) && score > LEAST_SCORE.list;
+};
+
+/** Opening hours, a notice or a download: too short or too linked for the model. */
+export const judgeLine: Judge = (inset, page) => {
+  const { box, boilerplate, score } = inset;
+  const isNamed = box.tokens.length > 1;
+  if (box.roles & Role.list || page.media.within(box) > 0 || !isPlain(inset, page)) return undefined;
+  if (isNamed && wordingOf(box, page) < SIGNUP_WORDING) return false;
+  if (page.linkSize.within(box) === 0) return score > (isNamed ? LEAST_SCORE.namedText : LEAST_SCORE.text);
+  if (page.head.type === 'article' && SHOUT.test(page.layout.blocks[box.start]!.text)) return false;
+  return !boilerplate && page.texts.within(box) === 1 && score > LEAST_SCORE.link;
+};
+
+/**
+ * Offers the rules each box that stands inside the content and was dropped, in whole or part. Prose that stands there
+ * and still goes is marked, so that the account can name it.
+ */
+export function judgeInsets(rules: readonly InsetRule[], verdicts: Verdicts, page: PageStatistics): void {
+  const { blocks, boxes } = page.layout;
+  const keptSize = verdicts.keptSize();
+  const opensWidget = (at: number): number => blocks[at]!.context & Role.heading && blocks[at]!.terms & Term.teaser;
+  // Most pages of a manual do not need it.
+  let surroundings: Surroundings | undefined;
+  let [judgedEnd, widgetEnd, gapEnd] = [0, 0, 0];
+  for (let index = 1; index < boxes.length; index++) {
+    const box = boxes[index]!;
+    if (box.end <= judgedEnd || box.start <= page.title || box.context & NEVER_INSET) continue;
+    const [size, kept] = [page.size.within(box), keptSize.within(box)];
+    if (size - kept < LEAST_WORD_SIZE) continue;
+    const isNamed =
+      box.terms & Term.widget || opensWidget(box.start) || (box.start > page.title + 1 && opensWidget(box.start - 1));
+    if (isNamed && kept < size / 2) widgetEnd = Math.max(widgetEnd, box.end);
+    const isWidget = Boolean(isNamed) || box.end <= widgetEnd;
+    const wrapsPage = kept > keptSize.all / 2 && page.linkSize.within(box) > MAX_FORM_LINK_SIZE;
+    const isForm = (box.roles & Role.form) !== 0 && !wrapsPage;
+    if (isWidget && !isForm) continue;
+    const inset = (surroundings ??= new Surroundings(verdicts, page, keptSize)).insetAt(index, isForm, isWidget);
+    if (!inset) continue;
+
+    let stays: ReturnType<Judge>;
+    verdicts.rule = rules.find(({ judge }) => (stays = judge(inset, page)) !== undefined)?.name ?? '';
+    if (stays || isForm) {
+      for (let at = inset.start; stays && at < box.end; at++)
+        if (stays === true || stays(blocks[at]!)) verdicts.restore(at);
+      judgedEnd = box.end;
+    } else if (box.end > gapEnd && kept === 0 && inset.isInBody && !inset.boilerplate) {
+      gapEnd = box.end;
+      // With something to click, it advertises.
+      if (page.linkSize.within(box) + page.controls.within(box) > 0) continue;
+      for (let at = box.start; at < box.end; at++)
+        if (isSentence(blocks[at]!) && page.wording.between(at, at + 1) > PROSE_WORDING) verdicts.inGap[at] = 1;
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import type { PageStatistics } from '../page-statistics.js';
+import { Role } from '../roles.js';
+import { ratio } from '../totals.js';
+import type { Verdicts } from '../verdicts.js';
+
+const MANUAL_GENERATOR =
+  /doc|book|wiki|sphinx|v(?:ite|ue)press|starlight|antora|nextra|mintlify|doxygen|texi|quarto|hugo|jekyll|zola/i;
+const MIN_CODE_SHARE = 0.03;
+/** Headings that link to themselves. */
+const MIN_PERMALINKS = 2;
+const SMALL_PAGE_BLOCKS = 40;
+/** Class and id words to a box: few on a plain page, and next to none on a bare one. */
+const NAMES = { plain: 1.5, plainWithMain: 2.5, bare: 0.1 };
+
+type Sign = (page: PageStatistics, verdicts: Verdicts) => boolean;
+
+/** Documentation and plain pages count as manuals: their content has no advertisements or teasers mixed in. */
+export const manualIf = (sign: Sign) => (verdicts: Verdicts, page: PageStatistics) => {
+  if (verdicts.kind === 'other' && sign(page, verdicts)) verdicts.kind = 'manual';
+};
+
+const namesPerBox = ({ layout: { boxes } }: PageStatistics): number =>
+  boxes.reduce((sum, { tokens }) => sum + tokens.length - 1, 0) / boxes.length;
+
+export const isSmall: Sign = ({ layout }) => layout.blocks.length < SMALL_PAGE_BLOCKS;
+export const isBare: Sign = (page) => namesPerBox(page) < NAMES.bare;
+export const namesGenerator: Sign = ({ head }) => MANUAL_GENERATOR.test(head.generator);
+export const isPlain: Sign = (page) =>
+  page.head.socialTags === 0 &&
+  namesPerBox(page) < (page.shareUnder(Role.main) > 0 ? NAMES.plainWithMain : NAMES.plain);
+
+export const holdsCode: Sign = ({ layout }, verdicts) => {
+  const code = layout.blocks.reduce((sum, block, at) => sum + block.codeSize * verdicts.keep[at]!, 0);
+  return ratio(code, verdicts.keptSize().all) >= MIN_CODE_SHARE;
+};
+
+export const hasPermalinks: Sign = ({ head, layout }) =>
+  head.type !== 'article' &&
+  layout.blocks.filter(({ anchorLinks, context }) => anchorLinks && context & Role.heading).length >= MIN_PERMALINKS;
