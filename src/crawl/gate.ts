@@ -10,6 +10,7 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
   const { admission, sampling, queue, store } = state;
   return {
     async enter(url, purpose, isRedirect) {
+      if (purpose === 'resource' || purpose === 'third-party') return politeness.enterFromPage(url, purpose);
       if (purpose === 'asset') return politeness.enter(url);
       const page = pageUrl(url);
       if (!page) return { kind: 'skipped', reason: 'out-of-scope', detail: 'not an http or https URL' };
@@ -23,6 +24,7 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
       return turn.kind === 'pass' ? { kind: 'pass', freshness: reusableOrigin(page, state)?.freshness } : turn;
     },
     rest: (url, ms) => politeness.rest(url, ms),
+    refund: (url) => politeness.pacer.refund(url),
     planLook: (url, scripts) =>
       Promise.resolve(store.records.get(url)?.page?.rendered ? 'render' : sampling.plan(url, scripts)),
   };

@@ -4,9 +4,11 @@ import { follow, type FollowRequest, type Pass } from './fetch/follow.js';
 import { Pacer } from './fetch/pacer.js';
 import type { Problem } from '../model.js';
 import type { FetchOptions } from '../options/schema.js';
-import type { Gate } from './types.js';
+import type { Gate, Purpose } from './types.js';
 
 const PASS: Pass = { kind: 'pass' };
+/** Trackers often ask for long rests, which every page of a site would have to sit out. */
+const MAX_THIRD_PARTY_REST_MS = 5000;
 
 /** What every request of ours owes a host: its robots.txt and its pace. */
 export class Politeness {
@@ -32,6 +34,12 @@ export class Politeness {
     return (await this.pacer.takeTurn(url, rules?.crawlDelayMs, signal)) ?? PASS;
   }
 
+  /** The same for a request that a page makes in the browser. As in any browser, robots.txt has no say in it. */
+  async enterFromPage(url: string, purpose: Purpose, signal = this.signal): Promise<Pass | Problem> {
+    const maxRestMs = purpose === 'third-party' ? MAX_THIRD_PARTY_REST_MS : undefined;
+    return (await this.pacer.takeTurnInBurst(url, maxRestMs, signal)) ?? PASS;
+  }
+
   rest(url: string, ms: number): Promise<void> {
     return Promise.resolve(this.pacer.rest(url, ms));
   }
@@ -48,11 +56,13 @@ export class Politeness {
     let origin: string | undefined;
     return {
       enter: async (url, purpose) => {
+        if (purpose === 'resource' || purpose === 'third-party') return this.enterFromPage(url, purpose, signal);
         if (purpose === 'start' || purpose === 'page') origin = new URL(url).origin;
         if (purpose !== 'frame' || new URL(url).origin === origin) return this.enter(url, signal);
         return { kind: 'skipped', reason: 'out-of-scope', detail: 'a frame from another origin' };
       },
       rest: this.rest.bind(this),
+      refund: (url) => this.pacer.refund(url),
       planLook: () => Promise.resolve('sample'),
     };
   }

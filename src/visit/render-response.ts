@@ -14,6 +14,13 @@ export async function render(
     cookies: client.cookies.forBrowser(),
     timeoutMs: Math.max(1, Math.round(remainingMs)),
     signal,
+    pace: {
+      takeTurn: async (resource, isOwn) =>
+        (await gate.enter(resource, isOwn ? 'resource' : 'third-party', false)).kind === 'pass',
+      refund: (resource) => gate.refund(resource),
+      // It fails only when the visit is over.
+      rest: (resource, ms) => void gate.rest(resource, ms).catch(() => undefined),
+    },
     admitFrame: (frame) =>
       gate.enter(frame, 'frame', false).then(
         ({ kind }) => kind === 'pass',

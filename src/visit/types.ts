@@ -1,7 +1,8 @@
 import type { Hop, Pass } from './fetch/follow.js';
 import type { Conversion, Freshness, Problem } from '../model.js';
 
-export type Purpose = 'start' | 'page' | 'frame' | 'asset';
+/** A `resource` is what a page asks of its own site in the browser, and `third-party` what it asks of another. */
+export type Purpose = 'start' | 'page' | 'frame' | 'asset' | 'resource' | 'third-party';
 
 /** Whether a page that looks complete goes to the browser: because its kind needs it, or to find out. */
 export type RenderPlan = 'render' | 'sample';
@@ -22,6 +23,8 @@ export interface Gate {
   /** The one admission check, made before every request. It returns when the host's turn has come. */
   enter(url: string, purpose: Purpose, isRedirect: boolean): Promise<Pass | Problem | Known>;
   rest(url: string, ms: number): Promise<void>;
+  /** A page's request was let in, and did not reach its host after all. */
+  refund(url: string): void;
   planLook(url: string, scripts: readonly string[]): Promise<RenderPlan | undefined>;
 }
 

@@ -160,6 +160,7 @@ export class Coordinator implements Visitor {
     if (arrival.kind === 'call') return void this.answer(arrival);
     if (arrival.kind === 'cookie') return this.cookies.record(arrival.cookie);
     const visit = this.visits.get(arrival.ticket);
+    if (arrival.kind === 'refund') return visit?.gate.refund(arrival.url);
     this.visits.delete(arrival.ticket);
     if (arrival.kind === 'outcome') visit?.resolve(arrival.outcome);
     else visit?.reject(new SitemillError('fatal', `A worker could not visit ${visit.task.url}: ${arrival.message}`));

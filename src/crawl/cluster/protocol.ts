@@ -35,7 +35,7 @@ export interface Ticket {
 export type CrawlSettings = Omit<VisitorSettings, 'client'>;
 
 /** What a worker may ask about a ticket. */
-export interface CoordinatorRpc extends Omit<Gate, 'enter'> {
+export interface CoordinatorRpc extends Omit<Gate, 'enter' | 'refund'> {
   /** Takes the ticket. The settings hold the credentials. */
   claim(): Promise<CrawlSettings>;
   /** Says that the work goes on. */
@@ -50,6 +50,7 @@ export interface CoordinatorRpc extends Omit<Gate, 'enter'> {
 /** From a worker, on the crawl's channel. Redis never stores what is published, so secrets travel only that way. */
 export type Message =
   | { kind: 'call'; worker: string; ticket: string; call: number; method: keyof CoordinatorRpc; args: unknown[] }
+  | { kind: 'refund'; ticket: string; url: string }
   | { kind: 'cookie'; cookie: SetCookie };
 
 /** From a worker, through the crawl's list, since a page may be larger than Redis lets a subscriber take. */

@@ -35,7 +35,10 @@ export class WorkerSession {
     try {
       if (this.isOver) return;
       const { visitor, cookies } = this.engage(ticket, await coordinator.claim());
-      const outcome = await visitor.visit(task, gateAt(coordinator, cookies), visit.signal);
+      const refund = (url: string): void => {
+        this.rpc.tell(crawl, { kind: 'refund', ticket: id, url }).catch(() => {});
+      };
+      const outcome = await visitor.visit(task, { ...gateAt(coordinator, cookies), refund }, visit.signal);
       if (!visit.signal.aborted) await this.rpc.report(crawl, { kind: 'outcome', ticket: id, outcome });
     } catch (error) {
       // Visits share downloads, so the end of one can end another. The coordinator gives that one out again.
@@ -86,7 +89,7 @@ export class WorkerSession {
   }
 }
 
-function gateAt(coordinator: CoordinatorRpc, cookies: CookieMirror): Gate {
+function gateAt(coordinator: CoordinatorRpc, cookies: CookieMirror): Omit<Gate, 'refund'> {
   return {
     ...coordinator,
     async enter(...request) {

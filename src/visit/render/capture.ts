@@ -21,7 +21,7 @@ type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
 
 export interface CapturePlan {
   readonly waitFor?: string;
-  /** When to stop waiting and exploring, by `performance.now()`, which leaves time to take the copy. */
+  /** When to stop waiting and exploring, by the page's clock, which leaves time to take the copy. */
   readonly stopAt: number;
   /** Given each copy that is worth keeping if the page then stops answering. */
   readonly onDraft?: (draft: Rendered) => void;
@@ -42,13 +42,13 @@ export class Capture {
   private hasRoutes = false;
 
   constructor(
-    private readonly visit: LoadedPage,
+    private readonly loaded: LoadedPage,
     private readonly frame: Frame,
     private readonly plan: CapturePlan,
     private readonly depth = 0,
   ) {
-    this.realm = depth === 0 ? visit.main : frame;
-    this.settler = new Settler(this.realm, visit.traffic, () => this.isLate() || this.redirect() !== undefined);
+    this.realm = depth === 0 ? loaded.main : frame;
+    this.settler = new Settler(this.realm, loaded.traffic, () => this.isLate() || this.redirect() !== undefined);
   }
 
   async run(): Promise<RenderResult> {
@@ -58,10 +58,10 @@ export class Capture {
     if (to) return { kind: 'navigated', to };
     if (this.isLate()) this.losses.add('The page was still loading or changing when its time ran out');
     this.hasActed = true;
-    this.outageAtLoad = this.visit.traffic.outage;
+    this.outageAtLoad = this.loaded.traffic.outage;
 
     const { scripted } = this.settler;
-    if (this.depth === 0) this.visit.isInert = !scripted && this.frame.childFrames().length === 0;
+    if (this.depth === 0) this.loaded.isInert = !scripted && this.frame.childFrames().length === 0;
     let copy = scripted ? await this.explore() : await this.copy();
     if (this.hasLateTimers) copy = await this.addLateContent(copy);
     this.plan.onDraft?.(copy);
@@ -78,11 +78,11 @@ export class Capture {
   }
 
   private isLate(): boolean {
-    return performance.now() >= this.plan.stopAt;
+    return this.loaded.traffic.clock.now() >= this.plan.stopAt;
   }
 
   private redirect(): string | undefined {
-    return this.hasActed || this.depth > 0 ? undefined : this.visit.filter.navigatedTo;
+    return this.hasActed || this.depth > 0 ? undefined : this.loaded.filter.navigatedTo;
   }
 
   private async waitFor(selector: string): Promise<void> {
@@ -110,7 +110,7 @@ export class Capture {
     const withLoss = (message: string): Rendered => ({ ...before, warnings: [...before.warnings, lossOf(message)] });
     this.plan.onDraft?.(withLoss('The page stopped answering while its sections were being opened'));
     if (this.isLate()) return withLoss('The time ran out before collapsed content was opened');
-    const { filter } = this.visit;
+    const { filter } = this.loaded;
     const earlierWrites = filter.blockedWrites.length;
     filter.blockWrites();
     const hasIdlePress = await this.perform('expand');
@@ -130,11 +130,11 @@ export class Capture {
 
   /** Content that a timer brings is explored in its turn, which may set the timer for the next batch. */
   private async addLateContent(first: Rendered): Promise<Rendered> {
-    const failedRequests = watchTimerRequests(this.visit, this.settler);
+    const failedRequests = watchTimerRequests(this.loaded, this.settler);
     let copy = first;
     let hasGained: boolean | void = true;
     let doubts: string[] = [];
-    this.visit.filter.blockWrites();
+    this.loaded.filter.blockWrites();
     try {
       for (let round = 0; hasGained && this.hasLateTimers && round < MAX_TIMER_ROUNDS; round++) {
         this.plan.onDraft?.(copy);
@@ -153,7 +153,7 @@ export class Capture {
   }
 
   private async testRoutes(copy: Rendered): Promise<Rendered> {
-    this.visit.filter.blockWrites();
+    this.loaded.filter.blockWrites();
     await this.perform('routes');
     const { anchors, openers } = await ask(this.realm, 'routeFindings');
     if (openers.length === 0) return { ...copy, sameViewLinks: anchors };
@@ -167,7 +167,7 @@ export class Capture {
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
     if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
-    const { outage, failed, hasData } = this.visit.traffic;
+    const { outage, failed, hasData } = this.loaded.traffic;
     // Beside data that did come, it may have been for a badge, unless our scroll or press asked for it.
     if (outage && this.depth === 0)
       warnings.push({
@@ -181,13 +181,13 @@ export class Capture {
   }
 
   private async embedFrames(): Promise<void> {
-    for (const child of this.frame.childFrames().filter((frame) => this.visit.takeFrame(frame))) {
+    for (const child of this.frame.childFrames().filter((frame) => this.loaded.takeFrame(frame))) {
       if (this.depth === MAX_FRAME_DEPTH) {
         this.losses.add(`Frames nested more than ${MAX_FRAME_DEPTH} deep were left out`);
         return;
       }
       try {
-        const inner = await new Capture(this.visit, child, { stopAt: this.plan.stopAt }, this.depth + 1).run();
+        const inner = await new Capture(this.loaded, child, { stopAt: this.plan.stopAt }, this.depth + 1).run();
         if (inner.kind !== 'rendered' || (!inner.html.includes('<img') && wordsIn(inner.html).length === 0)) continue;
         await embed(child, inner.html);
         for (const { message, partial } of inner.warnings) if (partial) this.losses.add(message);

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { access, constants, readdir, stat } from 'node:fs/promises';
+import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
 import { SitemillError } from '../../errors.js';
 
 const SHELL_COMMANDS = ['chromium-headless-shell', 'chrome-headless-shell'];
@@ -21,25 +22,31 @@ const CACHED_PROGRAMS = {
 };
 
 /**
- * The path of a Chromium to use: `setting` or SITEMILL_BROWSER, else the first on PATH, in Playwright's cache or among
+ * The Chromiums to try, in order: `setting` or SITEMILL_BROWSER alone, else those on PATH, in Playwright's cache and among
  * the installed applications. The headless shell comes first, at half the CPU a page, but it cannot open a window.
  */
-export async function findBrowser(setting?: string, { headed = false } = {}): Promise<string | undefined> {
+export async function findBrowsers(setting?: string, { headed = false } = {}): Promise<string[]> {
   const chosen = setting || process.env.SITEMILL_BROWSER;
   if (chosen) {
-    const found = await firstProgram([...(/[\\/]/.test(chosen) ? [] : onPath([chosen])), resolve(chosen)]);
-    if (found) return found;
+    const [found] = await programsAmong([...(/[\\/]/.test(chosen) ? [] : onPath([chosen])), resolve(chosen)]);
+    if (found) return [found];
     throw new SitemillError(
       'usage',
       `${setting ? 'The browser option' : 'SITEMILL_BROWSER'} names ${chosen}, which is not a program. ` +
         'Give the path of Chromium, Chrome or Edge, or leave it unset to have one found.',
     );
   }
-  return (
-    (await firstProgram(onPath(headed ? WINDOW_COMMANDS : [...SHELL_COMMANDS, ...WINDOW_COMMANDS]))) ??
-    (headed ? undefined : await firstProgram(await inPlaywrightCache('chromium_headless_shell'))) ??
-    (await firstProgram([...(await inPlaywrightCache('chromium')), ...installedApplications()]))
-  );
+  return programsAmong([
+    ...onPath(headed ? WINDOW_COMMANDS : [...SHELL_COMMANDS, ...WINDOW_COMMANDS]),
+    ...(headed ? [] : await inPlaywrightCache('chromium_headless_shell')),
+    ...(await inPlaywrightCache('chromium')),
+    ...installedApplications(),
+  ]);
+}
+
+/** The first of them, which may not start. */
+export async function findBrowser(...request: Parameters<typeof findBrowsers>): Promise<string | undefined> {
+  return (await findBrowsers(...request))[0];
 }
 
 export function browserInstallCommand({ headed = false } = {}): string {
@@ -55,22 +62,25 @@ function isDebian(): boolean {
   return existsSync(OS_RELEASE) && /^ID="?debian"?$/m.test(readFileSync(OS_RELEASE, 'utf8'));
 }
 
-/** What to tell the user when `findBrowser` finds none. */
+/** What to tell the user when `findBrowsers` finds none. */
 export function missingBrowser({ headed }: { readonly headed?: boolean }): string {
   const need = headed ? 'This needs a browser that can open a window' : 'This page needs a browser';
   return `${need}, and none is installed. Run: ${browserInstallCommand({ headed })}`;
 }
 
-async function firstProgram(paths: readonly string[]): Promise<string | undefined> {
+/** Each once, however many links lead to it. */
+async function programsAmong(paths: readonly string[]): Promise<string[]> {
+  const programs = new Map<string, string>();
   for (const path of paths) {
     try {
       await access(path, constants.X_OK);
-      if ((await stat(path)).isFile()) return path;
+      const file = await realpath(path);
+      if ((await stat(file)).isFile() && !programs.has(file)) programs.set(file, path);
     } catch {
       continue;
     }
   }
-  return undefined;
+  return [...programs.values()];
 }
 
 function onPath(commands: readonly string[]): string[] {
@@ -80,7 +90,7 @@ function onPath(commands: readonly string[]): string[] {
 }
 
 async function inPlaywrightCache(product: keyof typeof CACHED_PROGRAMS): Promise<string[]> {
-  const cache = process.env.PLAYWRIGHT_BROWSERS_PATH || join(userCacheFolder(), 'ms-playwright');
+  const cache = playwrightCache();
   const newestFirst = (await namesIn(cache))
     .filter((name) => new RegExp(`^${product}-\\d+$`).test(name))
     .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
@@ -91,6 +101,14 @@ async function inPlaywrightCache(product: keyof typeof CACHED_PROGRAMS): Promise
     }
   }
   return paths;
+}
+
+/** By Playwright's own rules, in which 0 means inside its package. */
+export function playwrightCache(): string {
+  const { PLAYWRIGHT_BROWSERS_PATH: folder, INIT_CWD = '' } = process.env;
+  if (folder !== '0') return folder ? resolve(INIT_CWD, folder) : join(userCacheFolder(), 'ms-playwright');
+  const playwright = createRequire(import.meta.url).resolve('playwright/package.json');
+  return join(dirname(createRequire(playwright).resolve('playwright-core/package.json')), '.local-browsers');
 }
 
 function namesIn(folder: string): Promise<string[]> {

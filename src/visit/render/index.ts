@@ -1,6 +1,6 @@
 import PQueue from 'p-queue';
 import { until } from '../../deadline.js';
-import { findBrowser, missingBrowser } from './find-browser.js';
+import { findBrowsers } from './find-browser.js';
 import { TabPool } from './pool.js';
 import { renderFailure, renderPage } from './render-page.js';
 import type { Tab } from './tab.js';
@@ -11,21 +11,20 @@ export type { BrowserCookie, Recorder, RenderRequest, RenderResult, RenderSettin
 /** Runs pages in Chromium, which starts with the first one. */
 export class Renderer {
   private readonly queue: PQueue;
-  private pool?: Promise<TabPool | undefined>;
+  private pool?: Promise<TabPool>;
 
   constructor(private readonly settings: RenderSettings) {
     this.queue = new PQueue({ concurrency: settings.concurrency });
   }
 
-  /** Starts nothing. Rejects when the browser setting is wrong. */
-  async isAvailable(): Promise<boolean> {
-    return (await this.findPool()) !== undefined;
+  /** The path of the browser that started, if one has. */
+  async executablePath(): Promise<string | undefined> {
+    return (await this.pool)?.executablePath;
   }
 
   /** Rejects only on abort, and when the browser or `waitFor` setting is wrong. */
   async render(request: RenderRequest): Promise<RenderResult> {
     const pool = await this.findPool();
-    if (!pool) return { kind: 'failed', reason: 'no-browser', detail: missingBrowser(this.settings) };
     // The caller gets its result while the tab is still being cleared for the next page.
     const rendering = new Promise<RenderResult>((resolve, reject) => {
       this.queue.add(() => this.renderInTab(pool, request, resolve)).catch(reject);
@@ -39,11 +38,9 @@ export class Renderer {
     await (await this.pool?.catch(() => undefined))?.close();
   }
 
-  private findPool(): Promise<TabPool | undefined> {
+  private findPool(): Promise<TabPool> {
     const { browser, headed } = this.settings;
-    this.pool ??= findBrowser(browser, { headed }).then((path) =>
-      path ? new TabPool(path, this.settings) : undefined,
-    );
+    this.pool ??= findBrowsers(browser, { headed }).then((paths) => new TabPool(paths, this.settings));
     return this.pool;
   }
 

@@ -1,6 +1,7 @@
 import type { Browser } from 'playwright';
 import { messageOf } from '../../errors.js';
 import { succeedsWithin } from '../../deadline.js';
+import { missingBrowser } from './find-browser.js';
 
 const CLOSE_LIMIT_MS = 3000;
 const LEAN_FEATURES = [
@@ -11,7 +12,6 @@ const LEAN_FEATURES = [
 ];
 
 export interface LaunchSettings {
-  readonly executablePath: string;
   readonly headed?: boolean;
   readonly proxyServer?: string;
   /** Load images and fonts, for a person to look at. */
@@ -20,28 +20,41 @@ export interface LaunchSettings {
 
 export interface RunningBrowser {
   readonly browser: Browser;
+  readonly executablePath: string;
   /** Ends the browser, by force when it does not answer. */
   readonly stop: () => Promise<void>;
 }
 
+/** No browser is installed, or none of them starts. */
+export class NoBrowserError extends Error {}
+
+/** Starts the first of these browsers that will. */
+export async function launchBrowser(paths: readonly string[], settings: LaunchSettings): Promise<RunningBrowser> {
+  const causes = new Set<string>();
+  for (const path of paths) {
+    try {
+      return await launch(path, settings);
+    } catch (error) {
+      causes.add(explainLaunchFailure(path, messageOf(error)));
+    }
+  }
+  throw new NoBrowserError([...causes].join(' ') || missingBrowser(settings));
+}
+
 /** Chromium is tied to this process by a pipe, and exits when that closes, so it cannot outlive even `kill -9`. */
-export async function launchBrowser(settings: LaunchSettings): Promise<RunningBrowser> {
+async function launch(executablePath: string, settings: LaunchSettings): Promise<RunningBrowser> {
   const { chromium } = await import('playwright');
-  const { executablePath, headed, proxyServer } = settings;
-  const browser = await chromium
-    .launch({
-      executablePath,
-      headless: !headed,
-      chromiumSandbox: process.getuid?.() !== 0,
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-      proxy: proxyServer ? { server: proxyServer, bypass: '<-loopback>' } : undefined,
-      args: flagsFor(settings),
-    })
-    .catch((error: unknown) => {
-      throw new Error(explainLaunchFailure(executablePath, messageOf(error)), { cause: error });
-    });
+  const { headed, proxyServer } = settings;
+  const browser = await chromium.launch({
+    executablePath,
+    headless: !headed,
+    chromiumSandbox: process.getuid?.() !== 0,
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    proxy: proxyServer ? { server: proxyServer, bypass: '<-loopback>' } : undefined,
+    args: flagsFor(settings),
+  });
   const session = await browser.newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
   const pid = processInfo.find(({ type }) => type === 'browser')?.id;
@@ -52,7 +65,7 @@ export async function launchBrowser(settings: LaunchSettings): Promise<RunningBr
     process.kill(pid, 'SIGKILL');
     await succeedsWithin(CLOSE_LIMIT_MS, closing);
   }
-  return { browser, stop };
+  return { browser, executablePath, stop };
 }
 
 /** Playwright puts the name of its call before an error's message, and a log after it. */
@@ -62,7 +75,7 @@ export function plainMessageOf(error: unknown): string {
 
 function flagsFor({ proxyServer, complete }: LaunchSettings): string[] {
   const flags = [
-    // Frames stay in their page's process, where its request gate sees them. Other sites' frames are never loaded.
+    // Frames stay in their page's process, where its request filter sees them. Other sites' frames are never loaded.
     '--disable-site-isolation-trials',
     // An image that is never requested fires no error event, which would make some pages swap its address.
     `--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false,imagesEnabled=${complete === true}`,
@@ -91,5 +104,5 @@ function explainLaunchFailure(executablePath: string, log: string): string {
   }
   if (/xserver|missing x server|\$DISPLAY/i.test(log)) return 'A browser window needs a display, and there is none.';
   const cause = /\[err\] (.+)/.exec(log)?.[1] ?? log.split('\n', 1)[0];
-  return `${executablePath} did not start: ${cause}`;
+  return `${executablePath} did not start: ${cause?.replace(/\.?\s*$/, '.')}`;
 }

@@ -1,7 +1,7 @@
 import type { BrowserContext } from 'playwright';
 import { SitemillError } from '../../errors.js';
 import { until } from '../../deadline.js';
-import { findBrowser, missingBrowser } from './find-browser.js';
+import { findBrowsers } from './find-browser.js';
 import { launchBrowser, plainMessageOf } from './launch.js';
 
 export type SignedInState = Awaited<ReturnType<BrowserContext['storageState']>>;
@@ -18,9 +18,8 @@ export interface SignIn {
 /** Opens a window, and returns its cookies and local storage when the user is done or closes it. */
 export async function signIn(request: SignIn): Promise<SignedInState> {
   const { url, proxyServer, signal } = request;
-  const executablePath = await findBrowser(request.browser, { headed: true });
-  if (!executablePath) throw new SitemillError('fatal', missingBrowser({ headed: true }));
-  const { browser, stop } = await launchBrowser({ executablePath, proxyServer, headed: true, complete: true }).catch(
+  const paths = await findBrowsers(request.browser, { headed: true });
+  const { browser, stop } = await launchBrowser(paths, { proxyServer, headed: true, complete: true }).catch(
     failWith(''),
   );
   try {

@@ -23,14 +23,17 @@ function newContext(browser: Browser, { userAgent, recorder }: RenderSettings): 
 
 /** Keeps one browser and its idle tabs, and replaces whichever of them dies. */
 export class TabPool {
+  /** The browser that started, once one has. */
+  executablePath?: string;
   private running?: Promise<RunningBrowser>;
   private isClosed = false;
   private idle: Tab[] = [];
   private tabsOpened = 0;
   private readonly stopping = new Set<Promise<void>>();
 
+  /** @param paths The browsers to try, in order. */
   constructor(
-    private readonly executablePath: string,
+    private readonly paths: readonly string[],
     private readonly settings: RenderSettings,
   ) {}
 
@@ -62,16 +65,15 @@ export class TabPool {
 
   /** The first tabs get lives of different lengths, or all would be at their largest at once, again and again. */
   private usesOfNextTab(): number {
-    const place = ++this.tabsOpened / (this.settings.concurrency + 1);
-    return place < 1 ? Math.round(USES_OF_A_TAB * (0.5 + place)) : USES_OF_A_TAB;
+    const share = ++this.tabsOpened / (this.settings.concurrency + 1);
+    return share < 1 ? Math.round(USES_OF_A_TAB * (0.5 + share)) : USES_OF_A_TAB;
   }
 
   private start(): Promise<RunningBrowser> {
     if (this.isClosed) throw new Error('The browser was closed');
     if (this.running) return this.running;
     const { headed, proxyServer, recorder } = this.settings;
-    const running = launchBrowser({
-      executablePath: this.executablePath,
+    const running = launchBrowser(this.executablePath ? [this.executablePath] : this.paths, {
       headed,
       proxyServer,
       complete: recorder !== undefined,
@@ -79,7 +81,14 @@ export class TabPool {
     const forget = (): void => {
       if (this.running === running) this.running = undefined;
     };
-    running.then(({ browser }) => browser.on('disconnected', forget), forget);
+    running.then(
+      ({ browser, executablePath }) => {
+        this.executablePath = executablePath;
+        browser.on('disconnected', forget);
+      },
+      // Where none has ever started, every later page gets this failure at once.
+      () => this.executablePath && forget(),
+    );
     return (this.running = running);
   }
 

@@ -1,7 +1,8 @@
 import { Capture, type CapturePlan } from './capture.js';
 import { until } from '../../deadline.js';
 import { SitemillError } from '../../errors.js';
-import { plainMessageOf } from './launch.js';
+import { NoBrowserError, plainMessageOf } from './launch.js';
+import { PageClock } from './page-clock.js';
 import type { Tab } from './tab.js';
 import type { RenderRequest, RenderResult, RenderSettings } from './types.js';
 
@@ -23,8 +24,9 @@ export async function renderPage(
   request: RenderRequest,
   { waitFor, recorder }: RenderSettings,
 ): Promise<RenderAttempt> {
-  const deadline = AbortSignal.timeout(request.timeoutMs);
-  const stopAt = performance.now() + request.timeoutMs * EXPLORING_SHARE;
+  const clock = new PageClock();
+  const deadline = clock.alarmAt(request.timeoutMs);
+  const stopAt = request.timeoutMs * EXPLORING_SHARE;
   let draft: RenderResult | undefined;
   const plan: CapturePlan = {
     waitFor,
@@ -34,7 +36,7 @@ export async function renderPage(
   };
   const capture = async (): Promise<RenderResult> => {
     await recorder?.start(tab.page);
-    return new Capture(await tab.load(request), tab.page.mainFrame(), plan).run();
+    return new Capture(await tab.load(request, clock), tab.page.mainFrame(), plan).run();
   };
   const capturing = until(tab.death, capture());
   try {
@@ -48,9 +50,12 @@ export async function renderPage(
       return { result: draft ?? { kind: 'failed', reason: 'timeout', detail }, isSound: false };
     }
     return { result: renderFailure(error), isSound: false };
+  } finally {
+    tab.stopRequests();
   }
 }
 
 export function renderFailure(error: unknown): RenderResult {
-  return { kind: 'failed', reason: 'render-failed', detail: plainMessageOf(error) };
+  const reason = error instanceof NoBrowserError ? 'no-browser' : 'render-failed';
+  return { kind: 'failed', reason, detail: plainMessageOf(error) };
 }

@@ -1,8 +1,8 @@
 import type { CDPSession } from 'playwright';
 import { encodingOf } from '../../convert/decode.js';
-import { withoutFragment } from '../../url.js';
 import { isPlainRead } from './reads.js';
 import type { RenderRequest, RenderSettings } from './types.js';
+import type { WaitingRequests } from './waiting-requests.js';
 
 const SKIPPED_TYPES = new Set(['Media', 'Ping', 'Prefetch', 'CSPViolationReport', 'Manifest', 'TextTrack']);
 /** These describe the transfer that is over, or what the crawl has acted on already. */
@@ -10,9 +10,10 @@ const SPENT_HEADERS = /^(content-(type|length|encoding|disposition)|transfer-enc
 /** The browser itself then refuses pop-ups, dialogs, downloads and form submissions, in frames too. */
 const SANDBOX = { name: 'content-security-policy', value: 'sandbox allow-scripts allow-same-origin' };
 
-/** The part of the DevTools protocol's `Fetch.requestPaused` that the gate reads. */
+/** The part of the DevTools protocol's `Fetch.requestPaused` that the filter reads. */
 export interface PausedRequest {
   readonly requestId: string;
+  readonly networkId?: string;
   readonly frameId: string;
   readonly resourceType: string;
   readonly request: {
@@ -40,6 +41,7 @@ export class RequestFilter {
     private readonly mainFrameId: string,
     private readonly page: RenderRequest,
     private readonly settings: Pick<RenderSettings, 'headersFor'>,
+    private readonly waiting: WaitingRequests,
   ) {}
 
   /** From here on, requests may be the effect of a press or of a timer run early, so only reads get through. */
@@ -50,27 +52,35 @@ export class RequestFilter {
   async handle(paused: PausedRequest): Promise<void> {
     const { requestId, request } = paused;
     const isNavigation = paused.resourceType === 'Document' && paused.frameId === this.mainFrameId;
-    if (isNavigation && !this.isServed && request.url === withoutFragment(this.page.url)) return this.serve(requestId);
+    // The first is ours. Its address is no guide, since Chromium and Node escape different characters.
+    if (isNavigation && !this.isServed) return this.serve(requestId);
     if (isNavigation) this.navigatedTo ??= request.url + (request.urlFragment ?? '');
     if (isNavigation || !(await this.admits(paused))) {
       // Any other reason would replace the document with an error page.
       await this.session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
       return;
     }
+    if (paused.resourceType !== 'Document' && !(await this.waiting.takeTurn(paused))) {
+      await this.session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+      return;
+    }
     // The browser drops these at a redirect, and the next hop comes here again.
     const own = this.settings.headersFor(request.url);
     const headers = Object.keys(own).length > 0 ? entriesOf(lowerCased(request.headers), lowerCased(own)) : undefined;
-    await this.session.send('Fetch.continueRequest', { requestId, headers });
+    await this.session
+      .send('Fetch.continueRequest', { requestId, headers })
+      .catch(() => this.waiting.ended(paused.networkId, { reachedHost: false }));
   }
 
-  private async admits({ resourceType, request }: PausedRequest): Promise<boolean> {
+  private async admits(paused: PausedRequest): Promise<boolean> {
+    const { resourceType, request } = paused;
     const isPrefetch = lowerCased(request.headers)['sec-purpose']?.includes('prefetch');
     if (SKIPPED_TYPES.has(resourceType) || isPrefetch) return false;
     if (!this.allowsWrites && !isPlainRead(request)) {
       this.blockedWrites.push({ method: request.method, url: request.url });
       return false;
     }
-    return resourceType !== 'Document' || this.page.admitFrame(request.url).catch(() => false);
+    return resourceType !== 'Document' || this.waiting.waitFor(paused, this.page.admitFrame(request.url));
   }
 
   private async serve(requestId: string): Promise<void> {

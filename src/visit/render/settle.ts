@@ -37,46 +37,46 @@ export class Settler {
 
   /** Waits for the open requests and for the work that they start. */
   async drain(): Promise<void> {
-    const start = performance.now();
+    const start = this.traffic.clock.now();
     while (!this.isOver()) {
-      const askedAt = performance.now();
+      const askedAt = this.traffic.clock.now();
       const { working } = await ask(this.realm, 'pulse');
       if (!working && !this.traffic.isBusy && this.traffic.lastAnswerAt < askedAt) return;
       if (askedAt - start >= PATIENCE_MS) return this.stopExpecting();
-      await pauseAfter(askedAt - start);
+      await this.pauseAfter(askedAt - start);
     }
   }
 
   async settle(): Promise<void> {
-    const start = performance.now();
+    const start = this.traffic.clock.now();
     let lastContentAt = 0;
     this.traffic.noteProgress();
     while (!this.isOver()) {
-      const askedAt = performance.now();
+      const askedAt = this.traffic.clock.now();
       const pulse = await ask(this.realm, 'pulse');
       this.scripted = pulse.scripted;
       this.hasLoaded ||= pulse.loaded;
       const hasChanged = pulse.changes !== this.changes;
       if (hasChanged) {
         this.changes = pulse.changes;
-        lastContentAt = performance.now();
+        lastContentAt = this.traffic.clock.now();
         this.traffic.noteProgress();
       }
-      const quietMs = performance.now() - Math.max(start, lastContentAt);
+      const quietMs = this.traffic.clock.now() - Math.max(start, lastContentAt);
       if (!hasChanged && !(await this.expectsMore(pulse, quietMs, lastContentAt))) {
         if (quietMs >= PATIENCE_MS) return this.stopExpecting();
         // An answer that came since the pulse may not have been acted on yet.
         if (!this.traffic.isBusy && this.traffic.lastAnswerAt < askedAt) return;
       }
-      await pauseAfter(quietMs);
+      await this.pauseAfter(quietMs);
     }
   }
 
   private async expectsMore(pulse: Pulse, quietMs: number, lastContentAt: number): Promise<boolean> {
     const { isBusy, lastAnswerAt, lastStreamAt } = this.traffic;
-    const now = performance.now();
-    // The parser may be waiting for a slow script, and a frame for its turn at the host.
-    if (!pulse.parsed || this.traffic.awaitsFrame) return true;
+    const now = this.traffic.clock.now();
+    // The parser may be waiting for a slow script, and any request for its turn at the host.
+    if (!pulse.parsed || this.traffic.awaitsFrame || this.traffic.clock.isStopped) return true;
     const isWorking = isBusy || pulse.working || !this.hasLoaded;
     if (isWorking && quietMs < PATIENCE_MS) return true;
     if (!pulse.scripted) return false;
@@ -95,8 +95,9 @@ export class Settler {
     this.hasLoaded = true;
     for (const url of this.traffic.abandon()) this.unanswered.add(url);
   }
-}
 
-function pauseAfter(quietMs: number): Promise<void> {
-  return sleep(Math.min(Math.max(quietMs / 5, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+  private pauseAfter(quietMs: number): Promise<void> {
+    const ms = this.traffic.clock.isStopped ? LONGEST_PAUSE_MS : quietMs / 5;
+    return sleep(Math.min(Math.max(ms, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS));
+  }
 }

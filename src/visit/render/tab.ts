@@ -1,10 +1,13 @@
+import { unescape } from 'node:querystring';
 import type { BrowserContext, CDPSession, Frame, Page } from 'playwright';
 import { withoutFragment } from '../../url.js';
 import { RequestFilter } from './request-filter.js';
+import type { PageClock } from './page-clock.js';
 import { AGENT_SCRIPT } from './page/script.js';
 import { mainRealmOf, type Realm } from './remote-agent.js';
 import { Traffic } from './traffic.js';
 import type { BrowserCookie, RenderRequest, RenderSettings } from './types.js';
+import { WaitingRequests } from './waiting-requests.js';
 
 const STORED_DATA = 'local_storage,indexeddb,cache_storage,file_systems';
 
@@ -13,6 +16,7 @@ export interface LoadedPage {
   readonly main: Realm;
   readonly filter: RequestFilter;
   readonly traffic: Traffic;
+  readonly waiting: WaitingRequests;
   /** True once for each frame that has a document worth reading. */
   takeFrame(frame: Frame): boolean;
   /** Set when the page has proved to run nothing, so that it need not be stopped. */
@@ -22,7 +26,7 @@ export interface LoadedPage {
 /** A browser page that is used again and again. It is alone in its context, so that no two pages share any state. */
 export class Tab {
   private readonly dying = new AbortController();
-  private visit?: LoadedPage;
+  private loaded?: LoadedPage;
   private readonly spentFrames = new WeakSet<Frame>();
   private readonly origins = new Set<string>();
 
@@ -36,16 +40,21 @@ export class Tab {
     session.on('Fetch.requestPaused', (paused) => {
       const { requestId } = paused;
       const handling =
-        this.visit?.filter.handle(paused) ?? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+        this.loaded?.filter.handle(paused) ?? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
       // The page may have dropped the request, or be gone.
       handling.catch(() => undefined);
     });
-    page.on('request', (request) => this.visit?.traffic.started(request));
-    page.on('requestfinished', (request) => this.visit?.traffic.ended(request));
-    page.on('requestfailed', (request) => this.visit?.traffic.ended(request));
-    page.on('websocket', () => this.visit?.traffic.streamOpened());
+    // Playwright does not tell which answers came from the cache.
+    session.on('Network.responseReceived', ({ requestId, response }) =>
+      this.loaded?.waiting.ended(requestId, { reachedHost: !response.fromDiskCache }),
+    );
+    page.on('request', (request) => this.loaded?.traffic.started(request));
+    page.on('requestfinished', (request) => this.loaded?.traffic.ended(request));
+    page.on('requestfailed', (request) => this.loaded?.traffic.ended(request));
+    page.on('websocket', () => this.loaded?.traffic.streamOpened());
     page.on('response', (response) => {
-      this.visit?.traffic.answered(response.request(), response.status());
+      this.loaded?.traffic.answered(response.request(), response.status());
+      this.loaded?.waiting.answered(response.url(), response.status(), response.headers());
       if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
     });
     page.on('framenavigated', (frame) => {
@@ -61,6 +70,7 @@ export class Tab {
     const session = await context.newCDPSession(page);
     // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
     await session.send('Fetch.enable');
+    await session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });
     const { frameTree } = await session.send('Page.getFrameTree');
     return new Tab(page, session, frameTree.frame.id, settings, uses);
   }
@@ -74,30 +84,38 @@ export class Tab {
     return this.usesLeft <= 0;
   }
 
-  async load(request: RenderRequest): Promise<LoadedPage> {
+  async load(request: RenderRequest, clock: PageClock): Promise<LoadedPage> {
     this.usesLeft--;
     // Going to another fragment of the same address would load nothing.
-    if (withoutFragment(this.page.url()) === withoutFragment(request.url)) await this.leave();
-    const visit: LoadedPage = {
+    if (unescape(withoutFragment(this.page.url())) === unescape(withoutFragment(request.url))) await this.leave();
+    const traffic = new Traffic(request.url, clock);
+    const waiting = new WaitingRequests(request.pace, traffic, clock);
+    const loaded: LoadedPage = {
       main: mainRealmOf(this.session),
-      filter: new RequestFilter(this.session, this.mainFrameId, request, this.settings),
-      traffic: new Traffic(request.url),
+      filter: new RequestFilter(this.session, this.mainFrameId, request, this.settings, waiting),
+      traffic,
+      waiting,
       takeFrame: (frame) => {
         const isWorthReading = /^(https?:|about:|blob:|data:)/.test(frame.url()) && !this.spentFrames.has(frame);
         if (isWorthReading) this.spentFrames.add(frame);
         return isWorthReading;
       },
     };
-    this.visit = visit;
+    this.loaded = loaded;
     if (request.cookies.length > 0) await this.addCookies(request.cookies);
     await this.page.goto(request.url, { waitUntil: 'commit', timeout: 0 });
-    return visit;
+    return loaded;
+  }
+
+  /** Lets no more of the page's requests take a turn. */
+  stopRequests(): void {
+    this.loaded?.waiting.close();
   }
 
   /** Stops the page and forgets what it stored. The cache stays. */
   async clear(): Promise<void> {
-    const isInert = this.visit?.isInert;
-    this.visit = undefined;
+    const isInert = this.loaded?.isInert;
+    this.loaded = undefined;
     if (!isInert) await this.leave();
     const clearing = [...this.origins].map((origin) =>
       this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
@@ -122,6 +140,8 @@ export class Tab {
 /** Gives each new page the user's saved storage, and none of what belongs to the tab. */
 function storageScript({ storage = [] }: RenderSettings): string {
   const prepare = (saved: typeof storage): void => {
+    // Its requests would pass neither the filter nor the pace.
+    Reflect.deleteProperty(window, 'SharedWorker');
     if (window !== window.top || window.origin === 'null') return;
     window.name = '';
     sessionStorage.clear();

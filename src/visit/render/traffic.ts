@@ -1,16 +1,22 @@
 import type { Request } from 'playwright';
+import type { PageClock } from './page-clock.js';
 import { isPlainRead } from './reads.js';
 
 const CONTENT_TYPES = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch']);
-/** How a request ends that the page or the gate dropped. */
+/** How a request ends that the page or the filter dropped. */
 const DROPPED = 'net::ERR_ABORTED';
 const IDLE_RUNS_OF_A_POLL = 2;
 /** Timestamps and random numbers that keep a poll out of the cache. */
 const CACHE_BUSTER = /\d{6,}/g;
 
+interface Sent {
+  readonly url: string;
+  readonly postData?: string;
+}
+
 /** Follows one page's requests, to tell those that may yet bring content from those that only poll. */
 export class Traffic {
-  /** When a request that was not a poll last ended. */
+  /** When a request that was not a poll last ended, by the page's clock. */
   lastAnswerAt = 0;
   /** When the last WebSocket or event stream opened. */
   lastStreamAt = -Infinity;
@@ -19,21 +25,25 @@ export class Traffic {
   private readonly pending = new Set<Request>();
   private readonly idleRuns = new Map<string, number>();
   private readonly polls = new Set<string>();
+  private readonly pollShapes = new Set<string>();
   /** Requests that failed, and were not then repeated with success. */
   private readonly failures = new Map<string, { request: Request; cause: number | string }>();
 
-  constructor(private readonly pageUrl: string) {}
+  constructor(
+    private readonly pageUrl: string,
+    readonly clock: PageClock,
+  ) {}
 
   started(request: Request): void {
     if (request.resourceType() === 'eventsource') this.streamOpened();
     const isThePage = request.isNavigationRequest() && request.frame().parentFrame() === null;
-    if (!CONTENT_TYPES.has(request.resourceType()) || isThePage || this.polls.has(kindOf(request))) return;
+    if (!CONTENT_TYPES.has(request.resourceType()) || isThePage || this.isPoll(sent(request))) return;
     this.pending.add(request);
   }
 
   answered(request: Request, status: number): void {
     if (status >= 400) this.noteFailure(request, status);
-    else this.failures.delete(kindOf(request));
+    else this.failures.delete(kindOf(sent(request)));
     this.hasData ||= status < 300 && /^(xhr|fetch)$/.test(request.resourceType());
   }
 
@@ -41,15 +51,25 @@ export class Traffic {
     const error = request.failure()?.errorText;
     if (error && error !== DROPPED) this.noteFailure(request, error);
     if (!this.pending.delete(request)) return;
-    this.lastAnswerAt = performance.now();
-    const kind = kindOf(request);
+    this.lastAnswerAt = this.clock.now();
+    const kind = kindOf(sent(request));
     const runs = (this.idleRuns.get(kind) ?? 0) + 1;
     this.idleRuns.set(kind, runs);
     if (runs > IDLE_RUNS_OF_A_POLL) this.polls.add(kind);
   }
 
+  isPoll(request: Sent): boolean {
+    return this.polls.has(kindOf(request)) || this.pollShapes.has(shapeOf(request));
+  }
+
+  /** Stops waiting for the requests of this shape, the open ones too. */
+  notePoll(shape: string): void {
+    this.pollShapes.add(shape);
+    for (const request of this.pending) if (shapeOf(sent(request)) === shape) this.pending.delete(request);
+  }
+
   streamOpened(): void {
-    this.lastStreamAt = performance.now();
+    this.lastStreamAt = this.clock.now();
   }
 
   /** After new content or an action, a request that repeats an earlier one is not polling. */
@@ -69,7 +89,7 @@ export class Traffic {
       const url = request.url();
       const isAnswer = typeof cause === 'number' && cause < 500 && cause !== 429;
       if (isAnswer || request.resourceType() === 'script' || !this.isOwn(url)) continue;
-      if (isPlainRead({ method: request.method(), url, postData: request.postData() ?? undefined }))
+      if (isPlainRead({ method: request.method(), ...sent(request) }))
         return `${addressOf(request)} (${typeof cause === 'number' ? `HTTP ${cause}` : cause})`;
     }
     return undefined;
@@ -80,7 +100,7 @@ export class Traffic {
   }
 
   get isBusy(): boolean {
-    return this.pending.size > 0;
+    return this.pending.size > 0 || this.clock.isStopped;
   }
 
   get awaitsFrame(): boolean {
@@ -91,13 +111,13 @@ export class Traffic {
   abandon(): string[] {
     const requests = [...this.pending];
     this.pending.clear();
-    for (const request of requests) this.polls.add(kindOf(request));
+    for (const request of requests) this.polls.add(kindOf(sent(request)));
     return requests.map(addressOf);
   }
 
   private noteFailure(request: Request, cause: number | string): void {
     const type = request.resourceType();
-    if (CONTENT_TYPES.has(type) && type !== 'stylesheet') this.failures.set(kindOf(request), { request, cause });
+    if (CONTENT_TYPES.has(type) && type !== 'stylesheet') this.failures.set(kindOf(sent(request)), { request, cause });
   }
 }
 
@@ -111,6 +131,15 @@ function siteOf(url: string): string {
   return new URL(url).host.split('.').slice(-2).join('.');
 }
 
-function kindOf(request: Request): string {
-  return `${request.url()} ${request.postData() ?? ''}`.replace(CACHE_BUSTER, '');
+function sent(request: Request): Sent {
+  return { url: request.url(), postData: request.postData() ?? undefined };
+}
+
+function kindOf({ url, postData = '' }: Sent): string {
+  return `${url} ${postData}`.replace(CACHE_BUSTER, '');
+}
+
+/** The same for requests that differ only in counters and ids. */
+export function shapeOf({ url, postData = '' }: Sent): string {
+  return `${url} ${postData}`.replace(/\w+/g, (word) => (/\d/.test(word) ? '' : word));
 }

@@ -45,11 +45,20 @@ export interface RenderRequest {
   /** Of the response. */
   readonly headers: Record<string, string>;
   readonly cookies: readonly BrowserCookie[];
-  /** Counts from when a tab is free. */
+  /** Counts from when a tab is free, and not while a request waits for its turn. */
   readonly timeoutMs: number;
   readonly signal?: AbortSignal;
   /** Asked for each hop of each frame. */
   admitFrame(url: string): Promise<boolean>;
+  readonly pace?: Pace;
+}
+
+/** The hosts' pace, for each hop of every request of a page but its frames. */
+export interface Pace {
+  /** Resolves when the request may go, or to false when its host rests for too long. */
+  takeTurn(url: string, isOwnSite: boolean): Promise<boolean>;
+  refund(url: string): void;
+  rest(url: string, ms: number): void;
 }
 
 export type RenderResult =

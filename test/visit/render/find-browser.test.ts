@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { findBrowser } from '../../../src/visit/render/find-browser.js';
+import { findBrowser, playwrightCache } from '../../../src/visit/render/find-browser.js';
 import { scratchFolder } from '../../support/folders.js';
 
 const SUFFIX = process.platform === 'win32' ? '.exe' : '';
@@ -45,4 +46,10 @@ test('takes the setting, as a path or a command, before SITEMILL_BROWSER', async
 test('refuses a setting that names no program', async () => {
   const [shell] = machineWith('first/chromium-headless-shell');
   await expect(findBrowser(dirname(shell))).rejects.toThrow(/browser option names .*first, which is not a program/);
+});
+
+test.each(['0', 'browsers'])('looks where Playwright does under PLAYWRIGHT_BROWSERS_PATH=%s', (value) => {
+  vi.stubEnv('PLAYWRIGHT_BROWSERS_PATH', value);
+  const own = execFileSync(process.execPath, ['-p', "require('playwright').chromium.executablePath()"]).toString();
+  expect(own.split(/[\\/]chromium-\d+/)[0]).toBe(playwrightCache());
 });

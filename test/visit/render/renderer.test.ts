@@ -4,6 +4,8 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserInstallCommand, findBrowser } from '../../../src/visit/render/find-browser.js';
+import { signIn } from '../../../src/visit/render/login.js';
+import { sitemill } from '../../support/cli.js';
 import { scratchFolder } from '../../support/folders.js';
 import { article, serveSite } from '../../support/site.js';
 import { pageOf, render, requestFor, scripted, startRenderer } from './support.js';
@@ -129,7 +131,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
   test('leaves no process after kill -9 of ours', async () => {
     const browser = await watchedBrowser();
     const site = await serveSite({ '/': ENDLESS_LOOP });
-    const program = `import { Renderer } from './src/render/index.ts';
+    const program = `import { Renderer } from './src/visit/render/index.ts';
       const [browser, url] = process.argv.slice(1);
       await new Renderer({ browser, userAgent: 'test', concurrency: 1, headersFor: () => ({}) })
         .render({ url, bytes: Buffer.from(await (await fetch(url)).text()), headers: {}, cookies: [], timeoutMs: 60000 });`;
@@ -159,7 +161,39 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     const result = await startRenderer({ browser: script(`echo "${message}" >&2; exit 1`) }).render(
       await requestFor(site.url()),
     );
-    expect(result).toEqual({ kind: 'failed', reason: 'render-failed', detail: expect.stringMatching(explanation) });
+    expect(result).toEqual({ kind: 'failed', reason: 'no-browser', detail: expect.stringMatching(explanation) });
+  });
+
+  function onPath(browsers: Record<string, string>) {
+    const folder = scratchFolder();
+    for (const [name, body] of Object.entries(browsers))
+      writeFileSync(join(folder, name), `#!/bin/sh\nPATH="${process.env.PATH}"\n${body}\n`, { mode: 0o755 });
+    for (const name of ['PATH', 'PLAYWRIGHT_BROWSERS_PATH']) vi.stubEnv(name, folder);
+    vi.stubEnv('SITEMILL_BROWSER', '');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    return folder;
+  }
+
+  test('tries the next browser when the first cannot start its sandbox', async () => {
+    const folder = onPath({
+      chromium: 'echo "No usable sandbox!" >&2; exit 1',
+      'google-chrome': `exec "${await findBrowser()}" --headless "$@"`,
+    });
+    const site = await serveSite({ '/': article('Fine') });
+    expect(pageOf(await startRenderer().render(await requestFor(site.url()))).text).toContain('Fine');
+    expect((await sitemill(['doctor'])).stdout).toContain(`ok      Browser: ${join(folder, 'google-chrome')}`);
+    const signal = new AbortController().signal;
+    await signIn({ url: site.url('/in'), signal, waitForUser: async () => {} }).catch(() => {});
+    expect(site.hits('/in')).toBe(1);
+  });
+
+  test('does not try again a browser that never started', async () => {
+    const path = script('echo >> "$0.tries"; exit 1');
+    const site = await serveSite({ '/': article('Fine') });
+    const renderer = startRenderer({ browser: path });
+    for (let page = 0; page < 3; page++)
+      expect(await renderer.render(await requestFor(site.url()))).toMatchObject({ reason: 'no-browser' });
+    expect(readFileSync(`${path}.tries`, 'utf8')).toBe('\n');
   });
 
   test('fails with the install command when there is no browser', async ({ skip }) => {
@@ -174,4 +208,11 @@ describe.runIf(process.platform === 'linux')('processes', () => {
       detail: expect.stringContaining(browserInstallCommand()),
     });
   });
+});
+
+test.each(['/a|b', '/a^b', "/a[b]?c='|^`"])('renders %s, which Chromium and Node spell differently', async (path) => {
+  const site = await serveSite({ '*': scripted('<main></main>', `add('View ' + location.hash)`) });
+  const renderer = startRenderer({ concurrency: 1 });
+  for (const route of ['#/one', '#/two'])
+    expect(pageOf(await renderer.render(await requestFor(site.url(path + route)))).text).toBe(`View ${route}`);
 });

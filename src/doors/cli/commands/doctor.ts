@@ -57,9 +57,8 @@ async function checkSqlite(): Promise<string> {
 }
 
 /** Renders a page, since a browser that is there may still lack a library or its sandbox. */
-async function checkBrowser(setting: string | undefined): Promise<string> {
-  const browser = await findBrowser(setting);
-  if (!browser) throw new Error('none found; only pages that need JavaScript will fail');
+async function checkBrowser(browser: string | undefined): Promise<string> {
+  if (!(await findBrowser(browser))) throw new Error('none found; only pages that need JavaScript will fail');
   const { Renderer } = await import('../../../visit/render/index.js');
   const renderer = new Renderer({ browser, userAgent: `sitemill/${version}`, concurrency: 1, headersFor: () => ({}) });
   // The page is answered from these bytes, so nothing is requested.
@@ -71,6 +70,7 @@ async function checkBrowser(setting: string | undefined): Promise<string> {
   const result = await renderer
     .render({ ...page, cookies: [], timeoutMs: 30_000, admitFrame: () => Promise.resolve(false) })
     .finally(() => renderer.close());
-  if (result.kind === 'failed') throw new Error(`${browser} does not work: ${result.detail}`);
-  return browser;
+  const started = await renderer.executablePath();
+  if (result.kind !== 'failed') return started!;
+  throw new Error(started ? `${started} does not work: ${result.detail}` : result.detail);
 }
