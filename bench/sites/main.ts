@@ -1,7 +1,7 @@
 // Crawls real sites with default options, and fails unless each comes out whole.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { Sql } from '../../src/store/sql.js';
 import { readManifest } from '../../src/store/manifest.js';
 import { printTable } from '../quality/table.js';
 import { crawlArguments, inScratch, measure } from '../speed/measure.js';
@@ -44,9 +44,9 @@ async function check(site: RealSite, out: string): Promise<string[]> {
 
 // The manifest shows only the rendered copies that were kept, not the samples.
 function browsedPages(out: string): number {
-  const state = new Database(join(out, '.state/state.db'));
+  const state = new Sql(join(out, '.state/state.db'));
   const source = `SELECT count(*) FROM records LEFT JOIN scripted ON url = key WHERE lookedInRun OR record ->> '$.page.rendered'`;
-  const count = state.prepare(source).pluck().get() as number;
+  const count = state.value<number>(source)!;
   state.close();
   return count;
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { messageOf, SitemillError } from '../errors.js';
 import { manifestRowsIn } from './manifest.js';
+import { errorCodeOf, Sql } from './sql.js';
 
 const FORMAT_VERSION = 1;
 /** What a folder may hold and still count as empty. */
@@ -12,7 +12,7 @@ const WRITE_ERROR =
 
 /** An export folder that this process alone may write to. */
 export interface LockedFolder {
-  readonly db: Database.Database;
+  readonly sql: Sql;
   /** @param keep false removes the state again, for a folder in which no run ever began. */
   close(keep: boolean): void;
 }
@@ -24,14 +24,18 @@ export function lockFolder(root: string): LockedFolder {
   const lock = takeLock(root);
   try {
     for (const name of readdirSync(state)) if (name.startsWith('draft-')) rmSync(join(state, name));
-    const db = openState(root);
+    const sql = openState(root);
     return {
-      db,
+      sql,
       close(keep) {
-        db.close();
+        sql.close();
         lock.close();
-        if (!keep)
+        if (keep) return;
+        try {
           rmSync(firstCreated && readdirSync(root).length === 1 ? root : state, { recursive: true, force: true });
+        } catch {
+          // Windows keeps a file that is still open. An empty state does no harm, and the run's own error matters more.
+        }
       },
     };
   } catch (error) {
@@ -42,7 +46,7 @@ export function lockFolder(root: string): LockedFolder {
 
 /** Names the folder and the cure in an error from the disk, and leaves any other error as it is. */
 export function explainDiskError(error: unknown, root: string): unknown {
-  const code = String((error as NodeJS.ErrnoException | undefined)?.code);
+  const code = errorCodeOf(error);
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) {
     const message = `The state in ${join(root, '.state')} is damaged. Restore it from a backup, or delete it to have it rebuilt from the export.`;
     return new SitemillError('fatal', message, { cause: error });
@@ -69,28 +73,31 @@ function listsOurPages(root: string): boolean {
 }
 
 // The operating system drops SQLite's file lock when its process dies, so no stale lock is ever left.
-function takeLock(root: string): Database.Database {
-  const lock = new Database(join(root, '.state', 'lock'), { timeout: 0 });
+function takeLock(root: string): Sql {
+  const lock = new Sql(join(root, '.state', 'lock'), 0);
   try {
-    lock.pragma('journal_mode = MEMORY');
-    return lock.exec('BEGIN EXCLUSIVE');
+    lock.db.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+    return lock;
   } catch (error) {
     lock.close();
-    if ((error as NodeJS.ErrnoException).code !== 'SQLITE_BUSY') throw error;
+    if (errorCodeOf(error) !== 'SQLITE_BUSY') throw error;
     throw new SitemillError('fatal', `${root} is locked: another sitemill is writing to it. Wait for it, or stop it.`);
   }
 }
 
-function openState(root: string): Database.Database {
-  const db = new Database(join(root, '.state', 'state.db'));
-  const format = db.pragma('user_version', { simple: true }) as number;
-  if (format > FORMAT_VERSION) {
-    db.close();
-    const versions = `format ${format}, and this sitemill reads up to ${FORMAT_VERSION}`;
-    throw new SitemillError('fatal', `${root} was written by a newer sitemill (${versions}). Upgrade sitemill.`);
+function openState(root: string): Sql {
+  const sql = new Sql(join(root, '.state', 'state.db'));
+  try {
+    const format = sql.value<number>('PRAGMA user_version')!;
+    if (format > FORMAT_VERSION) {
+      const versions = `format ${format}, and this sitemill reads up to ${FORMAT_VERSION}`;
+      throw new SitemillError('fatal', `${root} was written by a newer sitemill (${versions}). Upgrade sitemill.`);
+    }
+    sql.useWal();
+    if (format < FORMAT_VERSION) sql.db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+    return sql;
+  } catch (error) {
+    sql.close();
+    throw error;
   }
-  db.pragma('journal_mode = WAL');
-  db.pragma('synchronous = NORMAL');
-  if (format < FORMAT_VERSION) db.pragma(`user_version = ${FORMAT_VERSION}`);
-  return db;
 }

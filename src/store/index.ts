@@ -1,5 +1,5 @@
 import type { Asset, Conversion } from '../model.js';
-import { Sql } from './sql.js';
+import type { Sql } from './sql.js';
 import { Changes, signatureOf } from './changes.js';
 import { compare, Edits } from './edits.js';
 import { ExportFiles } from './files.js';
@@ -51,7 +51,7 @@ export class Store {
     readonly root: string,
     private readonly folder: LockedFolder,
   ) {
-    this.sql = new Sql(folder.db);
+    this.sql = folder.sql;
     this.files = new ExportFiles(root);
     this.records = new Records(this.sql);
     this.changes = new Changes(this.sql, this.records);
@@ -84,7 +84,7 @@ export class Store {
 
   /** Everything that changes records goes through here. */
   transaction<T>(work: () => T): T {
-    if (this.sql.db.inTransaction) return work();
+    if (this.sql.inTransaction) return work();
     try {
       const result = this.sql.transaction(work);
       this.writeFiles();

@@ -59,6 +59,6 @@ export class Catalogue {
   }
 
   close(): void {
-    this.sql.db.close();
+    this.sql.close();
   }
 }

@@ -36,7 +36,7 @@ export async function* changesSince(since: string, chunks: AsyncIterable<Chunk>)
     }
     for (const { key } of old.scan('SELECT key FROM ids WHERE key > ?')) yield { id: key, deleted: true };
   } finally {
-    old.db.close();
+    old.close();
   }
 }
 

@@ -37,8 +37,8 @@ export class LlmsTxt {
     yield this.front.opening;
     const namesHosts = this.sql.value<number>('SELECT count(DISTINCT host) FROM entries')! > 1;
     let current: string | undefined;
-    const entries = this.sql.db.prepare<[], { host: string; section: string; line: string }>(IN_SECTIONS);
-    for (const { host, section, line } of entries.iterate()) {
+    const entries = this.sql.iterate<{ host: string; section: string; line: string }>(IN_SECTIONS);
+    for (const { host, section, line } of entries) {
       const heading = namesHosts ? host + section : section;
       if (heading !== current) yield `\n## ${markdownText((current = heading))}\n\n`;
       yield line;
@@ -46,7 +46,7 @@ export class LlmsTxt {
   }
 
   close(): void {
-    this.sql.db.close();
+    this.sql.close();
   }
 }
 

@@ -65,7 +65,7 @@ export class SearchIndex {
   }
 
   close(): void {
-    this.sql.db.close();
+    this.sql.close();
   }
 
   private count(match: string): number {

@@ -82,8 +82,12 @@ export class TreeFolder {
 
   /** Leaves only this run's files in the ledger. */
   finish(): void {
-    const lines = this.sql.db.prepare<[], string>(`SELECT digest || '  ' || key || char(10) FROM now`).pluck();
-    this.replace(LEDGER, (draft) => writeInBatches(draft, 'w', lines.iterate()));
+    this.replace(LEDGER, (draft) => writeInBatches(draft, 'w', this.ledgerLines()));
+  }
+
+  private *ledgerLines(): Generator<string> {
+    for (const { key, digest } of this.sql.iterate<{ key: string; digest: string }>('SELECT key, digest FROM now'))
+      yield `${digest}  ${key}\n`;
   }
 
   private wrote(path: string, digest: string): boolean {
