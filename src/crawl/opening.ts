@@ -3,7 +3,7 @@ import { SitemillError } from '../errors.js';
 import type { PageRecord } from '../store/record.js';
 import type { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task } from '../visit/types.js';
-import { seedFromSitemaps } from './seed.js';
+import { forgetSitemaps, hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
 import type { Site } from './site.js';
 import { beginRun, checkStarts, widenScope } from './start.js';
 import type { CrawlState } from './state.js';
@@ -28,7 +28,7 @@ export async function openRun(opening: Opening): Promise<void> {
   if (isResumed) notify(`Resuming run ${store.run}: ${queue.counts.done} URLs done, ${queue.counts.pending} to go`);
   else await startAfresh(plan, opening);
   await announceCrawlDelay(opening);
-  if (isResumed && saved.isSeeded) return;
+  if (isResumed && saved.isSeeded && !hasUnreadSitemaps(state)) return;
   await seedFromSitemaps(state, politeness);
   store.records.setMeta('plan', { plan, isSeeded: true });
 }
@@ -44,6 +44,7 @@ async function startAfresh(plan: string, { state, site, visit, notify, announce 
   const pages = store.transaction(() => {
     site.save(options);
     store.records.setMeta('plan', { plan, isSeeded: false });
+    forgetSitemaps(state);
     return beginRun(outcomes, state);
   });
   for (const page of pages) await announce(page);

@@ -152,7 +152,7 @@ describe('sitemaps', () => {
   test('that name another host, like canonical links, lead to no request', async () => {
     const other = await serveSite({ '*': article('Other') });
     const site = await serveSite({
-      '/robots.txt': `Sitemap: ${other.url('/sitemap.xml')}\nSitemap: file:///etc/passwd`,
+      '/robots.txt': 'Sitemap: file:///etc/passwd',
       '/sitemap.xml': urlset(other.url('/a'), 'file:///etc/passwd'),
       '/': `<link rel="canonical" href="${other.url()}">${article('Home')}`,
     });

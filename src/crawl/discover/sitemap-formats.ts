@@ -20,6 +20,8 @@ const ROOTS = ['urlset', 'sitemapindex', 'rss', 'feed', 'rdf'];
 export interface Sitemap {
   readonly pages: SitemapEntry[];
   readonly children: SitemapEntry[];
+  /** It stops before its closing tag. The entry in which it stops is left out. */
+  readonly isCut?: boolean;
 }
 
 /** Reads a sitemap, an index, a list of URLs or a feed, gzipped or not. Throws with the cause for anything else. */
@@ -71,7 +73,8 @@ function parseXml(xml: string): Sitemap {
       open.pop();
     },
   };
-  new Parser(handlers, { xmlMode: true }).end(xml);
+  // `end` would close what is open, and so pass half a URL off as a whole one.
+  new Parser(handlers, { xmlMode: true }).write(xml);
   if (!ROOTS.includes(root ?? '')) throw new Error(`it is not a sitemap or a feed, but starts with <${root}>`);
-  return sitemap;
+  return { ...sitemap, isCut: open.length > 0 };
 }

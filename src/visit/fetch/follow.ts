@@ -96,7 +96,12 @@ function conditionsOf(freshness: Freshness | undefined): Record<string, string> 
 
 function isTransient(answer: HttpResponse | Problem): boolean {
   if (answer.kind !== 'response') return answer.reason === 'network';
-  return answer.status === 408 || answer.status === 429 || answer.status >= 500;
+  return isOutage(answer.status);
+}
+
+/** Whether a status is about the server's state at this moment, and says nothing of the URL. */
+export function isOutage(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
 }
 
 /** How long an answer asks us to leave its host alone. A 429 that names no time gets `backoffMs`. */
