@@ -1,15 +1,8 @@
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { finished, type Readable } from 'node:stream';
+import { fetch, type Dispatcher } from 'undici';
 
 /** For one response or sitemap, after decompression. */
 export const MAX_BODY_BYTES = 50 * 1024 * 1024;
-
-const DECODERS: Record<string, () => Transform> = {
-  gzip: createUnzip,
-  'x-gzip': createUnzip,
-  deflate: createUnzip,
-  br: createBrotliDecompress,
-};
 
 /** Reads a body, decompressed, and stops as soon as it passes `maxBytes`. */
 export async function readBody(
@@ -17,13 +10,29 @@ export async function readBody(
   contentEncoding: string | undefined,
   maxBytes: number,
 ): Promise<{ bytes: Buffer; isCut: boolean }> {
-  const decoder = DECODERS[contentEncoding?.trim().toLowerCase() ?? ''];
-  const chunks: Buffer[] = [];
+  const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of (decoder ? pipeline(body, decoder(), () => {}) : body) as AsyncIterable<Buffer>) {
+  for await (const chunk of contentEncoding ? await decoded(body, contentEncoding) : (body as AsyncIterable<Buffer>)) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > maxBytes) break;
   }
   return { bytes: Buffer.concat(chunks, Math.min(size, maxBytes)), isCut: size > maxBytes };
+}
+
+/**
+ * Only undici's `fetch` decodes as browsers do. It is handed the body and makes no request: its own requests cost twice
+ * the CPU, add headers and refuse some ports.
+ */
+async function decoded(body: Readable, contentEncoding: string): Promise<AsyncIterable<Uint8Array>> {
+  // It may fail before `fetch` asks for it.
+  body.on('error', () => {});
+  const dispatch: Dispatcher['dispatch'] = (_request, handler) => {
+    handler.onConnect!(() => body.destroy());
+    handler.onHeaders!(200, [Buffer.from('content-encoding'), Buffer.from(contentEncoding)], () => body.resume(), '');
+    body.on('data', (chunk: Buffer) => handler.onData!(chunk) || body.pause());
+    finished(body, (error) => (error ? handler.onError!(error) : handler.onComplete!([])));
+    return true;
+  };
+  return (await fetch('http://body.invalid/', { dispatcher: { dispatch } as Dispatcher })).body!;
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request as httpRequest, type IncomingMessage, type ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { connect, type AddressInfo } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { pipeline, type Duplex } from 'node:stream';
 import { basicAuth } from './access.js';
 import { unbracketed } from './address-guard.js';
@@ -72,12 +72,7 @@ function endToEnd<T>(headers: Record<string, T>): Record<string, T> {
 async function openTunnel(routes: Routes, authority: string): Promise<Duplex> {
   const target = new URL(`https://${authority}`);
   const proxy = await routes.proxyFor(target);
-  if (!proxy) {
-    const host = unbracketed(target.hostname);
-    const socket = connect({ host, port: Number(target.port || 443), lookup: routes.guard?.lookup });
-    await once(socket, 'connect');
-    return socket;
-  }
+  if (!proxy) return routes.connect(unbracketed(target.hostname), Number(target.port || 443));
   const headers = { host: authority, ...basicAuth(proxy, 'proxy-authorization') };
   const send = proxy.protocol === 'https:' ? httpsRequest : httpRequest;
   const request = send(proxy.origin, { method: 'CONNECT', path: authority, headers, agent: false }).end();

@@ -1,18 +1,19 @@
 import type { Dispatcher } from 'undici';
 import { until } from '../../deadline.js';
-import { messageOf, SitemillError } from '../../errors.js';
+import { SitemillError } from '../../errors.js';
 import type { Problem } from '../../model.js';
 import { withoutFragment } from '../../url.js';
 import type { Access } from './access.js';
-import { PrivateAddressError } from './address-guard.js';
 import { MAX_BODY_BYTES, readBody } from './body.js';
+import { asksForHttp2, problemOf } from './causes.js';
 import { CookieJar } from './cookie-jar.js';
 import { Routes } from './routes.js';
 
 /** Enough of an error page to recognise a bot challenge. */
 const MAX_ERROR_BYTES = 512 * 1024;
 const NEVER_A_DOCUMENT = /^(image|audio|video|font)\/|^application\/(zip|gzip|x-)/i;
-const TLS_ERROR = /CERT|ERR_TLS|ERR_SSL|SELF_SIGNED|UNABLE_TO_(VERIFY|GET)/;
+const NO_BODY = { bytes: Buffer.alloc(0), isCut: false };
+const VERSION_NOT_SUPPORTED = 505;
 
 export interface HttpResponse {
   readonly kind: 'response';
@@ -81,10 +82,23 @@ export class HttpClient {
     const cookie = [headers.cookie, this.cookies.headerFor(url)].filter(Boolean).join('; ');
     if (cookie) headers.cookie = cookie;
     const path = target.pathname + (target.search || (target.href.endsWith('?') ? '?' : ''));
-    const dispatcher = await this.routes.dispatcherFor(target);
-    signal.throwIfAborted();
-    // undici ignores the signal while it is still connecting.
-    return until(signal, dispatcher.request({ origin: target.origin, path, method: 'GET', headers, signal }));
+    const options = { origin: target.origin, path, method: 'GET', headers, signal };
+    const ask = async (): Promise<Dispatcher.ResponseData> => {
+      const dispatcher = await this.routes.dispatcherFor(target);
+      signal.throwIfAborted();
+      // undici ignores the signal while it is still connecting.
+      return until(signal, dispatcher.request(options));
+    };
+    if (target.protocol !== 'https:' || this.routes.http2Origins.has(target.origin)) return ask();
+    try {
+      const response = await ask();
+      if (response.statusCode !== VERSION_NOT_SUPPORTED) return response;
+      void response.body.dump().catch(() => {});
+    } catch (error) {
+      if (signal.aborted || !asksForHttp2(error)) throw error;
+    }
+    this.routes.http2Origins.add(target.origin);
+    return ask();
   }
 
   private async read(
@@ -107,7 +121,10 @@ export class HttpClient {
       body.on('error', () => {}).destroy();
       return tooLarge(status, headers['content-type']);
     }
-    const { bytes, isCut } = await readBody(body, encoding, cutAt ?? MAX_BODY_BYTES);
+    const reading = readBody(body, encoding, cutAt ?? MAX_BODY_BYTES);
+    // An error's status is the answer, whatever becomes of its body.
+    const { bytes, isCut } = await (status >= 400 ? reading.catch(() => NO_BODY) : reading);
+    request.signal?.throwIfAborted();
     if (isCut && cutAt === undefined) return tooLarge(status, headers['content-type']);
     return { kind: 'response', status, headers: described, bytes };
   }
@@ -123,15 +140,4 @@ function tooLarge(httpStatus: number, type = ''): Problem {
   return NEVER_A_DOCUMENT.test(type)
     ? { kind: 'skipped', reason: 'unsupported-type', detail: `${type}, ${detail}`, httpStatus }
     : { kind: 'failed', reason: 'too-large', detail, httpStatus };
-}
-
-function problemOf(thrown: unknown): Problem {
-  const error = (thrown instanceof AggregateError ? thrown.errors[0] : thrown) as NodeJS.ErrnoException;
-  const message = messageOf(error).trim();
-  if (error instanceof PrivateAddressError) return { kind: 'skipped', reason: 'private-address', detail: message };
-  if (TLS_ERROR.test(error.code ?? '')) {
-    const detail = `TLS failed: ${message}; NODE_EXTRA_CA_CERTS can name a private authority's certificate`;
-    return { kind: 'failed', reason: 'tls', detail };
-  }
-  return { kind: 'failed', reason: 'network', detail: message };
 }

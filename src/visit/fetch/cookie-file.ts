@@ -1,3 +1,4 @@
+import { domainToASCII } from 'node:url';
 import * as z from 'zod';
 import { SitemillError } from '../../errors.js';
 import { readTextFile } from '../../options/read-text-file.js';
@@ -20,18 +21,31 @@ export interface SavedSession {
 }
 
 const SAME_SITE: Record<string, SavedCookie['sameSite']> = { strict: 'Strict', none: 'None', no_restriction: 'None' };
-/** As seconds this is the year 5138, so a larger time is in milliseconds. */
-const MAX_SECONDS = 1e11;
+/** The end of the year 9999, and the latest expiry that Playwright takes. */
+export const LATEST_EXPIRY = 253_402_300_799;
+const SECONDS_FROM_1601_TO_1970 = 11_644_473_600;
+
+/** Files give seconds, milliseconds or microseconds since 1970, or Chromium's microseconds since 1601. */
+function inSeconds(time: number): number {
+  if (time >= SECONDS_FROM_1601_TO_1970 * 1e6) return time / 1e6 - SECONDS_FROM_1601_TO_1970;
+  return time / (time >= 1e15 ? 1e6 : time >= 1e12 ? 1e3 : 1);
+}
 
 const expiry = z
-  .union([z.coerce.number(), z.coerce.date().transform(Number)])
-  .transform((time) => (time > MAX_SECONDS ? time / 1000 : time))
+  .union([z.coerce.number().transform(inSeconds), z.coerce.date().transform((date) => Number(date) / 1000)])
+  .transform((seconds) => Math.min(seconds, LATEST_EXPIRY))
   .nullish();
+
+// No header can carry a control character.
+const headerText = z
+  .string()
+  .trim()
+  .regex(/^\P{Cc}*$/u);
 
 const cookie = z
   .object({
-    name: z.string(),
-    value: z.union([z.string(), z.number().transform(String)]),
+    name: headerText,
+    value: z.union([headerText, z.number().transform(String)]),
     domain: z.string().trim().min(1),
     path: z.string().nullish(),
     expires: expiry,
@@ -42,7 +56,8 @@ const cookie = z
     sameSite: z.string().nullish(),
   })
   .transform((saved): SavedCookie => {
-    const host = saved.domain.replace(/^\./, '').toLowerCase();
+    const written = saved.domain.replace(/^\./, '');
+    const host = domainToASCII(written) || written.toLowerCase();
     const hostOnly = saved.hostOnly ?? !saved.domain.startsWith('.');
     const expires = saved.expires ?? saved.expirationDate ?? 0;
     return {
@@ -65,7 +80,7 @@ const session = z.object({
 
 // A terminal or an editor may have turned the tabs into spaces, and trimmed the one before an empty value.
 const NETSCAPE_LINE =
-  /^(#HttpOnly_)?(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)(?:\t(?=\t)|\s+(-?\d+(?:\.\d+)?))\s+(\S+)\s*(.*)$/i;
+  /^(#HttpOnly_)?(\S+)\s+(TRUE|FALSE)\s+(\S+)\s+(TRUE|FALSE)(?:\t(?=\t)|\s+(-?\d+(?:\.\d+)?))\s+([^\t]+(?=\t)|\S+)\s*(.*)$/i;
 
 /** Reads Playwright's storage state, a browser extension's JSON or a cookies.txt. Errors never quote the file. */
 export async function readCookieFile(path: string): Promise<SavedSession> {

@@ -1,10 +1,14 @@
 import { createRequire } from 'node:module';
 import type * as ToughCookie from 'tough-cookie';
-import type { SavedCookie } from './cookie-file.js';
+import { LATEST_EXPIRY, type SavedCookie } from './cookie-file.js';
 
 const require = createRequire(import.meta.url);
 // It is slow to load, and many sites set no cookie.
 const toughCookie = (): typeof ToughCookie => require('tough-cookie') as typeof ToughCookie;
+
+// The jar holds bytes, one to a character, as headers do. Files and the browser hold text, which travels as UTF-8.
+const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
+export const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 
 /** One Set-Cookie header, and the URL that it answered. */
 export interface SetCookie {
@@ -19,10 +23,11 @@ export class CookieJar {
   private jar?: ToughCookie.CookieJar;
 
   constructor(saved: readonly SavedCookie[]) {
-    for (const { name, domain, expires, sameSite, ...rest } of saved) {
+    for (const { name, value, domain, expires, sameSite, ...rest } of saved) {
       const cookie = new (toughCookie().Cookie)({
         ...rest,
-        key: name,
+        key: asBytes(name),
+        value: asBytes(value),
         domain: domain.replace(/^\./, ''),
         hostOnly: !domain.startsWith('.'),
         expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
@@ -54,11 +59,12 @@ export class CookieJar {
       const cookie = toughCookie().Cookie.fromJSON(serialized);
       const expiresAt = cookie?.expiryTime() ?? Infinity;
       if (!cookie?.domain || expiresAt < Date.now()) return [];
-      const { key: name, value, httpOnly, secure } = cookie;
+      const { httpOnly, secure } = cookie;
+      const [name, value] = [asText(cookie.key), asText(cookie.value)];
       // Chromium drops a SameSite=None cookie that is not Secure.
       const sameSite = cookie.sameSite === 'strict' ? 'Strict' : cookie.sameSite === 'none' && secure ? 'None' : 'Lax';
       const domain = cookie.hostOnly || /^[\d.]+$|^[^.]+$/.test(cookie.domain) ? cookie.domain : `.${cookie.domain}`;
-      const expires = Number.isFinite(expiresAt) ? Math.floor(expiresAt / 1000) : -1;
+      const expires = Number.isFinite(expiresAt) ? Math.min(Math.floor(expiresAt / 1000), LATEST_EXPIRY) : -1;
       return { name, value, domain, path: cookie.path ?? '/', expires, httpOnly, secure, sameSite };
     });
   }

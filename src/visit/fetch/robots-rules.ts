@@ -6,8 +6,9 @@ const robotsParser = createRequire(import.meta.url)('robots-parser') as typeof i
 const PRODUCT_TOKEN = 'sitemill';
 const ORIGIN = 'http://robots.invalid';
 const RULE = /^\s*(user-agent|allow|disallow)\s*:\s*([^#]*)/i;
-/** Stands for `?` on both sides, as the parser loses an empty query. This byte never occurs in UTF-8. */
-const QUERY_MARK = '%FF';
+/** Stands for `?` on both sides, as the parser loses an empty query. `canonical` escapes the real ones of both marks. */
+const QUERY_MARK = "'";
+const END_MARK = '$';
 
 export interface RobotsRules {
   /** The line that forbids `url`, if one does. */
@@ -29,7 +30,7 @@ export function parseRobots(text: string): RobotsRules {
       if (!hasRules) return undefined;
       const { origin, href } = new URL(url);
       const path = href.slice(origin.length).replace(/#.*/, '');
-      const asked = ORIGIN + canonical(path).replaceAll('*', '%2A');
+      const asked = ORIGIN + canonical(path).replaceAll('*', '%2A') + END_MARK;
       if (path === '/robots.txt' || rules.isAllowed(asked, PRODUCT_TOKEN)) return undefined;
       const line = rules.getMatchingLineNumber(asked, PRODUCT_TOKEN);
       return `line ${line}, "${lines[line - 1]!.trim()}"`;
@@ -44,8 +45,14 @@ function canonicalRule(line: string): string {
   if (!field) return '';
   const value = given!.trim();
   if (field.toLowerCase() === 'user-agent') return `user-agent: ${/^(\*|[a-z_-]+)/i.exec(value)?.[0] ?? 'unnamed'}`;
-  const anchor = value.endsWith('$') ? '$' : '';
-  return `${field}: ${canonical(anchor ? value.slice(0, -1) : value)}${anchor}`;
+  const pattern = value.endsWith('$') ? canonical(value.slice(0, -1)) + END_MARK : canonical(value);
+  // The parser lets the longest pattern win, and our spelling makes an octet up to three long. Stars even that out.
+  return `${field}: ${pattern.padEnd(3 * octetsIn(value), '*')}`;
+}
+
+/** A rule's length as RFC 9309 compares it: unreserved characters plain, and all beyond ASCII percent-encoded. */
+function octetsIn(rule: string): number {
+  return rule.replace(/%[\da-f]{2}|\P{ASCII}/giu, canonical).length;
 }
 
 /** Unreserved characters plain, delimiters as they were, and all else percent-encoded. */

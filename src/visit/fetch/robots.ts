@@ -1,4 +1,5 @@
 import type { Problem } from '../../model.js';
+import { isOutage } from './follow.js';
 import { parseRobots, type RobotsRules } from './robots-rules.js';
 
 const CACHE_MS = 24 * 3600_000;
@@ -35,13 +36,14 @@ export class Robots {
   private async fetch(origin: string): Promise<Answer> {
     const answer = await this.download(`${origin}/robots.txt`);
     if (answer.kind === 'response') {
-      if (answer.status >= 500) return unreachable(`${origin}/robots.txt answered ${answer.status}`);
+      if (isOutage(answer.status)) return unreachable(`${origin}/robots.txt answered ${answer.status}`);
       return answer.status < 300 ? parseRobots(new TextDecoder().decode(answer.bytes)) : ALLOW_ALL;
     }
     if (answer.reason === 'too-many-redirects' || answer.reason === 'out-of-scope') return ALLOW_ALL;
     if (answer.reason === 'timeout') return unreachable(`${origin}/robots.txt did not answer in time`);
     // The host itself is out of reach, and that cause is the one to name.
-    return answer.reason === 'network' ? { ...answer, detail: `${answer.detail} (fetching robots.txt)` } : answer;
+    const isAboutFile = answer.reason === 'network' || answer.reason === 'http-error';
+    return isAboutFile ? { ...answer, detail: `${answer.detail} (fetching robots.txt)` } : answer;
   }
 }
 

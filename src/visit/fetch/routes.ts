@@ -1,20 +1,30 @@
+import { setMaxListeners } from 'node:events';
+import type { Socket } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
-import { Agent, ProxyAgent, type Dispatcher } from 'undici';
+import { Agent, buildConnector, ProxyAgent, type Dispatcher } from 'undici';
 import { SitemillError } from '../../errors.js';
 import type { Access } from './access.js';
 import { AddressGuard } from './address-guard.js';
+import { connectTo } from './connect.js';
 
 // The page's own deadline is the only clock.
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 };
+/** Only clears away a TLS handshake that its request has long given up on. */
+const HANDSHAKE_MS = 10 * 60_000;
 
 /** How a URL is reached: directly or by proxy, and past the address guard. HTTP and the browser share it. */
 export class Routes {
+  /** Origins that refused HTTP/1.1. No other is offered HTTP/2, where one broken connection fails many requests. */
+  readonly http2Origins = new Set<string>();
   private readonly dispatchers = new Map<string, Dispatcher>();
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly access: Pick<Access, 'proxy' | 'privateHosts'>,
     readonly guard = access.privateHosts === 'all' ? undefined : new AddressGuard(access.privateHosts),
-  ) {}
+  ) {
+    setMaxListeners(0, this.closing.signal);
+  }
 
   /** Whether nothing stands between a request and the network. */
   get isOpen(): boolean {
@@ -36,17 +46,38 @@ export class Routes {
 
   async dispatcherFor(url: URL): Promise<Dispatcher> {
     const proxy = (await this.proxyFor(url))?.href ?? '';
-    let dispatcher = this.dispatchers.get(proxy);
-    if (!dispatcher) {
-      dispatcher = proxy
-        ? new ProxyAgent({ uri: proxy, proxyTunnel: false, ...NO_TIMEOUTS })
-        : new Agent({ connect: { lookup: this.guard?.lookup }, ...NO_TIMEOUTS });
-      this.dispatchers.set(proxy, dispatcher);
-    }
+    const allowH2 = this.http2Origins.has(url.origin);
+    const key = `${allowH2} ${proxy}`;
+    let dispatcher = this.dispatchers.get(key);
+    if (!dispatcher) this.dispatchers.set(key, (dispatcher = this.newDispatcher(proxy, allowH2)));
     return dispatcher;
   }
 
+  /** A direct connection, to an address that the guard allows. `proxyFor` must have passed the host. */
+  connect(host: string, port: number): Promise<Socket> {
+    return connectTo(host, port, this.closing.signal, this.guard?.lookup);
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.dispatchers.values()].map((dispatcher) => dispatcher.destroy()));
+    const destroyed = [...this.dispatchers.values()].map((dispatcher) => dispatcher.destroy());
+    // undici leaves the sockets that are still connecting, and they would keep the process alive.
+    this.closing.abort();
+    await Promise.all(destroyed);
+  }
+
+  private newDispatcher(proxy: string, allowH2: boolean): Dispatcher {
+    if (proxy) {
+      const proxyTls = { timeout: HANDSHAKE_MS, signal: this.closing.signal };
+      const requestTls = { ...proxyTls, allowH2 };
+      return new ProxyAgent({ uri: proxy, proxyTunnel: false, proxyTls, requestTls, allowH2, ...NO_TIMEOUTS });
+    }
+    const secure = buildConnector({ timeout: HANDSHAKE_MS, allowH2 });
+    const connect: buildConnector.connector = (target, done) => {
+      const isSecure = target.protocol === 'https:';
+      this.connect(target.hostname, Number(target.port) || (isSecure ? 443 : 80))
+        .then((httpSocket) => (isSecure ? secure({ ...target, httpSocket }, done) : done(null, httpSocket)))
+        .catch((error: Error) => done(error, null));
+    };
+    return new Agent({ connect, allowH2, ...NO_TIMEOUTS });
   }
 }
