@@ -1,6 +1,7 @@
 import { Redis } from 'ioredis';
 import { until } from '../../deadline.js';
 import { messageOf, SitemillError } from '../../errors.js';
+import { namesIn } from './protocol.js';
 
 const RECONNECT_MS = 500;
 /** A frozen server, or a broken route to it, closes no connection. */
@@ -28,6 +29,7 @@ export async function connectRedis(url: string): Promise<Redis> {
     await until(deadline, redis.connect());
     // Left alone, ioredis goes on in database 0 when the one in the URL does not exist.
     if (redis.options.db !== 0) await until(deadline, redis.select(redis.options.db!));
+    await until(deadline, tryRights(redis));
   } catch (error) {
     redis.disconnect();
     const reason = deadline.aborted ? 'it does not answer' : messageOf(cause ?? error) || 'the connection was refused';
@@ -37,7 +39,24 @@ export async function connectRedis(url: string): Promise<Redis> {
   return redis;
 }
 
+/** A right that is missed only later would leave a crawl or a worker waiting for messages that cannot come. */
+async function tryRights(redis: Redis): Promise<void> {
+  const names = namesIn(redis.options.db ?? 0);
+  const listener = sibling(redis);
+  try {
+    await listener.subscribe(names.crawlChannel('rights'));
+    await redis.publish(names.workerChannel('rights', 'rights'), '');
+    await redis.pubsub('NUMSUB', names.crawlChannel('rights'));
+    await redis.del(names.inbox('rights'));
+    await redis.eval('return 1', 0);
+  } finally {
+    listener.disconnect();
+  }
+}
+
 function explain(name: string, reason: string): string {
+  if (reason.startsWith('NOPERM'))
+    return `${name} denies this user a right: ${reason}. sitemill needs the channels and keys under "sitemill:". Grant them with: ACL SETUSER NAME &sitemill:* ~sitemill:* +@all -@admin`;
   if (/^(NOAUTH|WRONGPASS)/.test(reason))
     return `${name} needs the right password. Give it as --redis redis://:PASSWORD@HOST:PORT.`;
   if (reason.startsWith('ERR')) return `${name} refuses the connection: ${reason}. Correct --redis.`;
