@@ -1,4 +1,3 @@
-import PQueue from 'p-queue';
 import type { GuestTerms } from '../../crawl/run.js';
 import { SitemillError } from '../../errors.js';
 import { accessFor, type Access } from '../../visit/fetch/access.js';
@@ -7,6 +6,7 @@ import type { ReadingOptions } from '../../options/doors.js';
 import { parseTypedUrl } from '../../options/parse.js';
 import type { PageOptions } from '../../options/schema.js';
 import { PageReader, type PageOutcome } from '../../visit/page-reader.js';
+import { Turns } from './turns.js';
 
 /** A URL from someone other than the user: a caller of `serve`, or an agent. Undefined unless it is http or https. */
 export function parseGuestUrl(typed: string): URL | undefined {
@@ -21,7 +21,7 @@ export function parseGuestUrl(typed: string): URL | undefined {
 /** Reads pages for guests: a few at a time, each with its own cookies, and never from a private address unasked. */
 export class GuestReader {
   private readonly pages: PageReader;
-  private readonly turns: PQueue;
+  private readonly turns: Turns;
 
   static async open(given: ReadingOptions, maxWaiting: number): Promise<GuestReader> {
     const options = { ...given, header: [], assets: false };
@@ -32,10 +32,10 @@ export class GuestReader {
   private constructor(
     readonly options: PageOptions,
     private readonly access: Access,
-    private readonly maxWaiting: number,
+    maxWaiting: number,
   ) {
     this.pages = new PageReader(options, access, { isolated: true });
-    this.turns = new PQueue({ concurrency: options.concurrency });
+    this.turns = new Turns(options.concurrency, maxWaiting);
   }
 
   /** What a crawl for a guest must share with these reads. */
@@ -44,10 +44,8 @@ export class GuestReader {
   }
 
   /** Undefined when too many are waiting already. */
-  async read(url: URL, signal: AbortSignal, cookies?: readonly SavedCookie[]): Promise<PageOutcome | undefined> {
-    const { turns } = this;
-    if (turns.pending + turns.size >= turns.concurrency + this.maxWaiting) return undefined;
-    return turns.add(() => this.pages.read(url, signal, cookies), { signal });
+  read(url: URL, signal: AbortSignal, cookies?: readonly SavedCookie[]): Promise<PageOutcome | undefined> {
+    return this.turns.run(url.origin, signal, () => this.pages.read(url, signal, cookies));
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { unescape } from 'node:querystring';
 import type { SavedCookie } from '../../visit/fetch/cookie-file.js';
+import { asText } from '../../visit/fetch/cookie-jar.js';
 import { parseGuestUrl } from './guests.js';
 
 /** Browsers ask for these unbidden, and each would pass for a host name. */
@@ -19,7 +20,7 @@ export function targetOf({ url = '/' }: IncomingMessage): URL | undefined {
  */
 export function siteCookiesOf({ headers }: IncomingMessage, target: URL): SavedCookie[] {
   const scope = { domain: target.hostname, path: '/', secure: target.protocol === 'https:' };
-  return String(headers['x-site-cookie'] ?? '')
+  return asText(String(headers['x-site-cookie'] ?? ''))
     .split(';')
     .flatMap((pair) => {
       const [, name, value = ''] = /^([^=\s]+)\s*=\s*(.*)$/.exec(pair.trim()) ?? [];

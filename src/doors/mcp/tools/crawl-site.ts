@@ -1,23 +1,23 @@
 import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
-import type PQueue from 'p-queue';
 import * as z from 'zod';
-import type { CrawlSummary, CrawlWatcher } from '../../../crawl/types.js';
+import type { CrawlSummary, CrawlWatcher, Progress } from '../../../crawl/types.js';
 import { SitemillError } from '../../../errors.js';
 import { parseOptions } from '../../../options/parse.js';
 import { crawlOptions } from '../../../options/schema.js';
 import { countList } from '../../../outputs/report/wording.js';
 import { parseGuestUrl, type GuestReader } from '../../server/guests.js';
+import type { Crawls } from '../crawls.js';
 import { answer, factLines, failure, WRONG_URL } from '../results.js';
 import type { Storage } from '../storage.js';
 
-/** At the default pace, this many arrive within the minute that clients wait for a tool. */
+/** At the default pace, this many arrive within one call. */
 const DEFAULT_PAGES = 100;
 const MAX_WARNINGS = 5;
 
 interface Means {
   readonly reader: GuestReader;
   readonly storage: Storage;
-  readonly crawls: PQueue;
+  readonly crawls: Crawls;
   readonly maxPages: number;
 }
 
@@ -36,16 +36,18 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
     exclude: globs.describe('Path globs to skip'),
   });
   const description =
-    'Export a site to Markdown, for search_export and read_page. Calling it again resumes an interrupted crawl, or refreshes a finished one.';
-  const annotations = { destructiveHint: false, idempotentHint: true, openWorldHint: true };
+    'Export a site to Markdown, for search_export and read_page. A long crawl answers before it has finished: call again with the same arguments. On a finished export, that refreshes it, replacing and removing pages.';
+  const annotations = { destructiveHint: true, idempotentHint: false, openWorldHint: true };
   server.registerTool('crawl_site', { description, inputSchema, annotations }, async ({ url, ...limits }, context) => {
     const start = parseGuestUrl(url);
     if (!start) return WRONG_URL;
     const { name, root } = storage.placeFor(start.href);
     const options = { ...parseOptions(crawlOptions, { ...limits, out: root }), ...reader.options };
     const { runCrawl } = await import('../../../crawl/index.js');
+    const crawl = (watcher: CrawlWatcher): Promise<CrawlSummary> => runCrawl([start], options, watcher, reader.terms);
     try {
-      return describe(name, await crawls.add(() => runCrawl([start], options, watcherFor(context), reader.terms)));
+      const { summary, progress } = await crawls.attend(JSON.stringify([start, limits]), crawl, callerOf(context));
+      return summary ? describe(name, summary) : describeUnfinished(name, progress);
     } catch (error) {
       if (error instanceof SitemillError) return failure('The site was not crawled.', error.message);
       throw error;
@@ -53,7 +55,7 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
   });
 }
 
-function watcherFor({ mcpReq }: ServerContext): CrawlWatcher {
+function callerOf({ mcpReq }: ServerContext): Parameters<Crawls['attend']>[2] {
   const progressToken = mcpReq._meta?.progressToken;
   return {
     signal: mcpReq.signal,
@@ -64,6 +66,16 @@ function watcherFor({ mcpReq }: ServerContext): CrawlWatcher {
       mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
     },
   };
+}
+
+function describeUnfinished(name: string, progress: Progress | undefined): CallToolResult {
+  return answer(
+    factLines({
+      export: name,
+      progress: progress ? `${progress.pages} pages so far, ${progress.pending} URLs to go` : 'no page yet',
+      incomplete: 'the crawl is still running; call again with the same arguments to wait for it',
+    }),
+  );
 }
 
 function describe(name: string, summary: CrawlSummary): CallToolResult {
