@@ -1,4 +1,5 @@
 import { lookup as systemLookup, type LookupAddress } from 'node:dns';
+import { addAbortListener } from 'node:events';
 import { connect, isIP, type LookupFunction, type Socket } from 'node:net';
 
 /** RFC 8305's pause before the next address is tried as well. */
@@ -26,7 +27,10 @@ export async function connectTo(
       clearTimeout(headStart);
       const address = untried.shift();
       if (address === undefined) return attempts.size === 0 ? reject(firstError!) : undefined;
-      const socket = connect({ ...SOCKET, host: address, port, signal });
+      const socket = connect({ ...SOCKET, host: address, port });
+      // Node's own `signal` option never lets go of a closed socket.
+      const listener = addAbortListener(signal, () => socket.destroy(signal.reason as Error));
+      socket.once('close', () => listener[Symbol.dispose]());
       attempts.add(socket);
       if (untried.length > 0) headStart = setTimeout(tryNext, HEAD_START_MS);
       socket.on('error', (error) => {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Socket } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
-import { Agent, buildConnector, ProxyAgent, type Dispatcher } from 'undici';
+import { Agent, buildConnector, Pool, ProxyAgent, type Dispatcher } from 'undici';
 import { SitemillError } from '../../errors.js';
 import type { Access } from './access.js';
 import { AddressGuard } from './address-guard.js';
@@ -66,18 +66,23 @@ export class Routes {
   }
 
   private newDispatcher(proxy: string, allowH2: boolean): Dispatcher {
-    if (proxy) {
-      const proxyTls = { timeout: HANDSHAKE_MS, signal: this.closing.signal };
-      const requestTls = { ...proxyTls, allowH2 };
-      return new ProxyAgent({ uri: proxy, proxyTunnel: false, proxyTls, requestTls, allowH2, ...NO_TIMEOUTS });
-    }
-    const secure = buildConnector({ timeout: HANDSHAKE_MS, allowH2 });
-    const connect: buildConnector.connector = (target, done) => {
-      const isSecure = target.protocol === 'https:';
-      this.connect(target.hostname, Number(target.port) || (isSecure ? 443 : 80))
-        .then((httpSocket) => (isSecure ? secure({ ...target, httpSocket }, done) : done(null, httpSocket)))
-        .catch((error: Error) => done(error, null));
-    };
-    return new Agent({ connect, allowH2, ...NO_TIMEOUTS });
+    const options = { allowH2, ...NO_TIMEOUTS };
+    if (!proxy) return new Agent({ ...options, connect: connectorOver(this.connect.bind(this), allowH2) });
+    // The user chose the proxy, so its address is not the guard's business.
+    const connect = connectorOver((host, port) => connectTo(host, port, this.closing.signal), false);
+    const factory = (origin: string | URL, given: object): Dispatcher =>
+      new Pool(origin, new URL(origin).origin === new URL(proxy).origin ? { ...NO_TIMEOUTS, connect } : given);
+    const requestTls = { timeout: HANDSHAKE_MS, allowH2 };
+    return new ProxyAgent({ ...options, uri: proxy, proxyTunnel: false, requestTls, factory, clientFactory: factory });
   }
+}
+
+function connectorOver(open: Routes['connect'], allowH2: boolean): buildConnector.connector {
+  const secure = buildConnector({ timeout: HANDSHAKE_MS, allowH2 });
+  return (target, done) => {
+    const isSecure = target.protocol === 'https:';
+    open(target.hostname, Number(target.port) || (isSecure ? 443 : 80))
+      .then((httpSocket) => (isSecure ? secure({ ...target, httpSocket }, done) : done(null, httpSocket)))
+      .catch((error: Error) => done(error, null));
+  };
 }

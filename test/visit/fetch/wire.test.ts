@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { createSecureServer } from 'node:http2';
@@ -14,6 +14,7 @@ import { accessFor } from '../../../src/visit/fetch/access.js';
 import type { AddressGuard } from '../../../src/visit/fetch/address-guard.js';
 import { startBrowserProxy } from '../../../src/visit/fetch/browser-proxy.js';
 import { HttpClient } from '../../../src/visit/fetch/client.js';
+import { connectTo } from '../../../src/visit/fetch/connect.js';
 import { parseRobots } from '../../../src/visit/fetch/robots-rules.js';
 import { Routes } from '../../../src/visit/fetch/routes.js';
 import { sitemill } from '../../support/cli.js';
@@ -88,6 +89,13 @@ describe('connections', () => {
     expect(await client.get(`https://${host}/`, { timeoutMs: 500 })).toMatchObject({ reason: 'timeout' });
     await client.close();
     await vi.waitUntil(() => sockets[0].destroyed, 10_000);
+  });
+
+  test('a closed socket is not kept', async () => {
+    const { port } = await listen(createServer());
+    const { signal } = new AbortController();
+    await once((await connectTo('127.0.0.1', port, signal)).destroy(), 'close');
+    expect(getEventListeners(signal, 'abort')).toEqual([]);
   });
 
   test('HTTP/2 is used only where HTTP/1.1 is refused', async () => {
