@@ -1,3 +1,5 @@
+import type { Link } from './link.js';
+
 /** Bytes, and where they came from. */
 export interface Resource {
   readonly bytes: Uint8Array;
@@ -39,7 +41,7 @@ export interface PageSignals {
   readonly shell?: string;
   /** Set when the page stands in place of the content that was asked for. */
   readonly wall?: 'login-wall' | 'bot-challenge' | 'not-found-view';
-  /** Where a page that holds only a `<meta http-equiv="refresh">` sends its reader. */
+  /** Where a page that holds only a refresh, as a header or a `<meta>`, sends its reader. */
   readonly refreshTo?: string;
   /** The page says little, and has a script that may send its reader elsewhere. */
   readonly mayLeave?: boolean;
@@ -114,8 +116,8 @@ export interface Conversion {
   /** Absent when no heading has an anchor. */
   readonly headings?: readonly Heading[];
   readonly metadata: Metadata;
-  /** Absolute URLs that the whole page links to, menus included, in order and without repeats. */
-  readonly links: readonly string[];
+  /** What the whole page links to, menus included, in order and without repeats. */
+  readonly links: readonly Link[];
   readonly signals: PageSignals;
   readonly quality: Quality;
   readonly source: SourceInfo;

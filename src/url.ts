@@ -3,6 +3,23 @@ const TRACKING_PARAMETER =
 const ROUTE = /^#!?\//;
 /** Inside a route, these parameters name a heading and not a view. */
 const ANCHOR_PARAMETER = /^(id|anchor)=/;
+/** Newer URL parsers escape these in a path, where that of Node 20 does not. */
+const UNSTABLE = /[|^]/g;
+const ORIGIN_AND_PATH = /^\w+:\/\/[^/]*([^?#]*)/;
+const STAND_IN = /~unstable(5e|7c)~/g;
+
+/** The absolute form of a reference, the same on every version of Node. */
+export function absoluteUrl(reference: string, base?: string): string | undefined {
+  const href = URL.parse(reference, base)?.href;
+  if (!href || !/%(5E|7C)/.test(href)) return href;
+  const hidden = (text: string): string =>
+    text.replace(UNSTABLE, (mark) => `~unstable${mark.charCodeAt(0).toString(16)}~`);
+  return (
+    URL.parse(hidden(reference), base && hidden(base))?.href.replace(STAND_IN, (_, code: string) =>
+      unescape(`%${code}`),
+    ) ?? href
+  );
+}
 
 /**
  * The one URL under which a page is queued, hashed and exported: no credentials, no tracking parameters, and no
@@ -16,7 +33,9 @@ export function pageUrl(reference: string, base?: string): string | undefined {
     const query = without(TRACKING_PARAMETER, url.search.slice(1));
     if (query !== url.search.slice(1)) url.search = query && `?${query}`;
   }
-  return withoutFragment(url.href) + routeOf(url.hash);
+  const page = withoutFragment(url.href) + routeOf(url.hash);
+  if (!/%(5E|7C)/.test(url.pathname)) return page;
+  return page.replace(ORIGIN_AND_PATH, () => url.origin + ORIGIN_AND_PATH.exec(absoluteUrl(reference, base)!)![1]);
 }
 
 export function withoutFragment(url: string): string {

@@ -44,7 +44,8 @@ export async function convertDocument(
     run(attempts) {
       const document = parseHtml(`<body>${html}`);
       // A document that looks like a sign-in page or an empty shell is neither.
-      inspection ??= { ...inspectPage(document, job.resource.url), signals: { scripts: [], frames: [] } };
+      const { signals, ...found } = inspection ?? inspectPage(document, job.resource.url, job.resource);
+      inspection = { ...found, signals: { scripts: [], frames: [], refreshTo: signals.refreshTo } };
       const isWhole = name === 'whole-page';
       const extraction = { ...keepAll(isWhole ? bodyOf(document) : paragraphsOf(document)), warnings: [...warnings] };
       const draft = { source, inspection, metadata, extraction, assets, passages: isWhole ? passages : undefined };
@@ -65,8 +66,9 @@ async function read(
   saveImage?: SaveImage,
 ): Promise<DocumentContent & { encoding?: string }> {
   if (isBinary(format)) return BINARY_READERS[format](resource.bytes, saveImage);
-  const { text, encoding } = decode(resource, 'text');
-  return { ...(await TEXT_READERS[format](text)), encoding };
+  const { text, encoding, warnings } = decode(resource, 'text');
+  const content = await TEXT_READERS[format](text);
+  return { ...content, encoding, warnings: [...warnings, ...content.warnings] };
 }
 
 function isBinary(format: DocumentFormat): format is keyof typeof BINARY_READERS {

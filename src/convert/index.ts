@@ -22,11 +22,11 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
     if (typeof format !== 'string')
       return { kind: 'unsupported', detail: `${format.unsupported} is not supported; sitemill converts ${SUPPORTED}` };
     if (format !== 'html') return await convertDocument(format, job, deadline);
-    const { text, encoding } = decode(resource, 'html');
+    const { text, encoding, warnings } = decode(resource, 'html');
     const result = convertPage(
       asHtml(text, resource),
       { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding },
-      { ...job, resource: { queryEncoding: encoding, ...resource } },
+      { ...job, resource: { queryEncoding: encoding, ...resource }, warnings: [...(job.warnings ?? []), ...warnings] },
       deadline,
     );
     return job.countTokens ? await withTokens(result, text) : result;

@@ -1,3 +1,4 @@
+import type { Link } from '../link.js';
 import type { ContentRules, Conversion, PageSignals, Resource, Warning } from '../model.js';
 
 export interface ConversionJob {
@@ -23,7 +24,7 @@ export type ConversionResult =
   | {
       readonly kind: 'empty';
       readonly detail: string;
-      readonly links: readonly string[];
+      readonly links: readonly Link[];
       readonly signals: PageSignals;
     }
   | { readonly kind: 'unsupported'; readonly detail: string }

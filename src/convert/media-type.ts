@@ -1,5 +1,5 @@
 import type { Resource } from '../model.js';
-import { decode } from './decode.js';
+import { decodeOpening } from './decode.js';
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
 
@@ -56,7 +56,7 @@ const MAX_CONTROL_SHARE = 0.03;
 
 /** The content decides. Text has no signature, so there the header and the name tell its kinds apart. */
 export async function detectFormat(resource: Resource): Promise<Format | { readonly unsupported: string }> {
-  const opening = decode({ ...resource, bytes: resource.bytes.subarray(0, OPENING_BYTES) }, 'text').text;
+  const opening = decodeOpening(resource, OPENING_BYTES);
   // Nearly every page ends here, and is spared loading the table of signatures.
   if (PAGE_OPENING.test(opening)) return 'html';
 

@@ -1,7 +1,9 @@
+import { actOfAddress } from '../convert/inspect/acts/address.js';
 import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from './discover/link-rules.js';
 import type { Scope } from './discover/scope.js';
 import { continuesChain, ECHOED, folderDepthOf, trapRefusal } from './discover/traps.js';
 import type { Entry, Discovery, Queue } from './frontier/queue.js';
+import { actOf, urlOf, wider, type Link } from '../link.js';
 import type { Problem } from '../model.js';
 import type { Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
@@ -37,12 +39,12 @@ export class Admission {
 
   /** The rule that keeps `url` out. robots.txt is asked later, just before the request. */
   refusalOf(url: string, discovery: Pick<Discovery, 'depth' | 'foundOn' | 'chain'> = START): Problem | undefined {
-    const { scope, maxDepth, hasCredentials } = this.rules;
+    const { scope, maxDepth } = this.rules;
     const parsed = new URL(url);
     return (
       scope.refusalOf(parsed) ??
-      (hasCredentials ? unsafeLinkRefusal(parsed) : undefined) ??
       mediaRefusal(parsed) ??
+      this.unsafeRefusalOf(url, parsed) ??
       (scope.isIncluded(parsed) ? undefined : companionRefusal(parsed, discovery.foundOn ?? undefined)) ??
       (discovery.depth > 0 ? trapRefusal(parsed, discovery.chain) : undefined) ??
       (maxDepth !== undefined && discovery.depth > maxDepth
@@ -55,11 +57,30 @@ export class Admission {
     );
   }
 
+  /** The refusal of a URL that acts, by its address or by any link to it that the crawl has seen. */
+  unsafeRefusalOf(url: string, parsed = new URL(url)): Problem | undefined {
+    const refusal = unsafeLinkRefusal(wider(actOfAddress(parsed), this.queue.actOf(url)), this.rules.hasCredentials);
+    return refusal && !this.rules.scope.isNamed(parsed) ? refusal : undefined;
+  }
+
+  /** Takes a waiting URL out of the queue if it has turned out to act. */
+  screen(entry: Entry | undefined): void {
+    const refusal = entry?.state === 'waiting' && !entry.counted && this.unsafeRefusalOf(entry.url);
+    if (!refusal) return;
+    this.queue.put(entry.url, 'refused', entry, entry);
+    this.recordRefusal(entry.url, entry, refusal);
+  }
+
   offer(url: string, discovery: Discovery): void {
     this.offerAll([[url, discovery]]);
   }
 
-  offerLinks(page: string, from: Discovery, links: readonly string[], context: LinkContext = {}): void {
+  offerLinks(page: string, from: Discovery, links: readonly Link[], context: LinkContext = {}): void {
+    for (const link of links) {
+      const [url, act] = [urlOf(link), actOf(link)];
+      if (act && url !== page && this.rules.scope.hasOrigin(url) && this.queue.noteAct(url, act))
+        this.screen(this.queue.get(url));
+    }
     this.offerAll(this.discoveriesOf(page, from, links, context));
   }
 
@@ -77,10 +98,10 @@ export class Admission {
   private discoveriesOf(
     page: string,
     from: Discovery,
-    links: readonly string[],
+    links: readonly Link[],
     context: LinkContext,
   ): [string, Discovery][] {
-    const onSite = links.filter((link) => link !== page && this.rules.scope.hasOrigin(link));
+    const onSite = links.map(urlOf).filter((link) => link !== page && this.rules.scope.hasOrigin(link));
     // A listing that leads to new pages of another kind is a catalogue, however dull its own text.
     const isBarren =
       context.isRepeat &&

@@ -6,11 +6,11 @@ import { version } from '../version.js';
 
 /** Gives each URL a digest of everything on our side that shapes its Markdown. */
 export function settingsDigestFor(options: PageOptions): (url: string) => string {
-  const { render, waitFor, assets, countTokens, acceptMarkdown } = options;
+  const { render, waitFor, assets, countTokens, acceptMarkdown, encoding } = options;
   const shared = [version, buildDigest(CONVERTER_FOLDERS), render, waitFor, assets, countTokens, acceptMarkdown];
   const rulesFor = contentRulesFor(options);
   return (url) => {
     const { selector, remove = [], wholePage = false } = rulesFor(url);
-    return hash('sha1', JSON.stringify([shared, selector, remove, wholePage]), 'base64');
+    return hash('sha1', JSON.stringify([shared, encoding, selector, remove, wholePage]), 'base64');
   };
 }

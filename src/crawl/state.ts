@@ -30,13 +30,19 @@ export function openState(
     warn(
       'No browser is installed, so pages were not checked for content that scripts add. `sitemill doctor` gives the install command.',
     );
+  const admission = new Admission({ scope, maxDepth: options.maxDepth, hasCredentials }, queue, store);
+  // The unfinished run may have been begun without credentials.
+  if (hasCredentials && store.hasOpenRun)
+    store.transaction(() => {
+      for (const entry of queue.waiting()) admission.screen(entry);
+    });
   return {
     options,
     store,
     queue,
     scope,
     warn,
-    admission: new Admission({ scope, maxDepth: options.maxDepth, hasCredentials }, queue, store),
+    admission,
     sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
     settingsDigestOf: settingsDigestFor(options),
   };

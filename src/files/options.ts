@@ -17,14 +17,6 @@ export const isoTime = z
     ),
   );
 
-function isEncoding(label: string): boolean {
-  try {
-    return Boolean(new TextDecoder(label));
-  } catch {
-    return false;
-  }
-}
-
 export const convertOptions = z.strictObject({
   out: option(
     z.string().min(1).optional(),
@@ -42,11 +34,6 @@ export const convertOptions = z.strictObject({
     'Where the file, or the folder, was saved from; links resolve against it',
   ),
   retrievedAt: option(isoTime.optional(), 'TIME', 'When it was saved, in ISO 8601'),
-  encoding: option(
-    z.string().trim().refine(isEncoding, 'must name an encoding, such as windows-1252 or shift_jis').optional(),
-    'NAME',
-    'Read text files in this encoding, whatever they declare',
-  ),
   ...pageOptions.shape,
 });
 

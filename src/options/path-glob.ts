@@ -10,6 +10,18 @@ export function pathGlob(glob: string): (path: string) => boolean {
   return (path) => matches(path) || matches(decoded(path)) || (path === '/' && whole === '/**');
 }
 
+/** Tests a URL against a glob. One that holds `?` or `=` is on the path and query, and only `*` is special in it. */
+export function urlGlob(glob: string): (url: URL) => boolean {
+  if (!/[?=]/.test(glob)) {
+    const matches = pathGlob(glob);
+    return ({ pathname }) => matches(pathname);
+  }
+  const parts = glob.replace(/^https?:\/\/[^/]+/, '').split(/\*+/);
+  const literals = parts.map((part) => part.replace(/[^\w]/g, (mark) => (mark < '\x7f' ? `\\${mark}` : mark)));
+  const pattern = new RegExp(`${parts[0]!.startsWith('/') ? '^' : ''}${literals.join('.*')}$`);
+  return ({ pathname, search }) => pattern.test(pathname + search) || pattern.test(decoded(pathname + search));
+}
+
 export function decoded(path: string): string {
   try {
     return decodeURI(path);

@@ -1,3 +1,4 @@
+import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js';
 import * as z from 'zod';
 import { version } from '../version.js';
 import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, redisUrl, webUrl } from './fields.js';
@@ -52,6 +53,18 @@ export const contentOptions = z.strictObject({
     undefined,
     '`selector`, `remove` and `wholePage` for each `host` or `path` glob; the first match wins',
     { fileOnly: true },
+  ),
+  encoding: option(
+    z
+      .string()
+      .trim()
+      .refine(
+        (label) => (normalizeEncoding(label) ?? 'replacement') !== 'replacement',
+        'must name an encoding, such as windows-1252 or shift_jis',
+      )
+      .optional(),
+    'LABEL',
+    'Read pages and text files in this encoding, whatever they declare',
   ),
   assets: flag('Save images under assets/ and point the Markdown at them'),
   countTokens: flag('Count the tokens of the HTML and the Markdown (o200k_base)'),

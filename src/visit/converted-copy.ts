@@ -1,4 +1,6 @@
+import { contentTypeIn } from '../convert/decode.js';
 import type { ConversionJob, ConversionResult } from '../convert/pool/index.js';
+import { mergeLinks, type Link } from '../link.js';
 import type { Conversion, PageSignals, Resource, Problem, Warning } from '../model.js';
 import { fetchThroughGate } from './fetch-through-gate.js';
 import type { PageResponse, VisitContext } from './visit.js';
@@ -11,7 +13,7 @@ export interface ConvertedCopy {
   readonly result: ConversionResult;
   readonly conversion?: Conversion;
   readonly signals?: PageSignals;
-  readonly links: readonly string[];
+  readonly links: readonly Link[];
 }
 
 export async function convert(job: ConversionJob, { pool, options, signal }: VisitContext): Promise<ConvertedCopy> {
@@ -48,7 +50,7 @@ export async function withFrames(sent: ConvertedCopy, context: VisitContext): Pr
     }
     if (frames.length + warnings.length > before) continue;
     // A frame is a page of the site too, though it is no link once it stands in place.
-    return frames.length === 0 ? reading : { ...reading, links: [...new Set([...sent.links, ...reading.links])] };
+    return frames.length === 0 ? reading : { ...reading, links: mergeLinks(sent.links, reading.links) };
   }
 }
 
@@ -62,8 +64,8 @@ async function fetchFrame(source: string, context: VisitContext): Promise<Resour
   if (end.kind !== 'response') return end.kind === 'failed' ? end.detail : undefined;
   if (end.status === 404 || end.status === 410) return undefined;
   if (end.status >= 300) return `HTTP ${end.status}`;
-  const contentType = end.headers['content-type'];
-  return /html/i.test(contentType ?? 'html') ? { name: source, url, bytes: end.bytes, contentType } : undefined;
+  const contentType = contentTypeIn(context.options.encoding, end.headers['content-type'] ?? 'text/html')!;
+  return /html/i.test(contentType) ? { name: source, url, bytes: end.bytes, contentType } : undefined;
 }
 
 export function wallProblem(wall: NonNullable<PageSignals['wall']>, evidence?: string): Problem {

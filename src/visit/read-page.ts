@@ -1,3 +1,5 @@
+import { contentTypeIn, encodingOf } from '../convert/decode.js';
+import { mergeLinks, urlOf, type Link } from '../link.js';
 import type { Conversion } from '../model.js';
 import { isRoute, pageUrl, withoutFragment } from '../url.js';
 import type { RenderResult } from './render/index.js';
@@ -28,23 +30,33 @@ export async function readPage(
   look: RenderPlan | undefined,
   context: VisitContext,
 ): Promise<ConvertedResponse | NoPage | ClientRedirect> {
-  const result = await chooseCopy(arrival, look, context);
+  const result = await chooseCopy(inEncoding(arrival, context.options.encoding), look, context);
   if (result.kind !== 'converted') return result;
   const { job, ...page } = result;
   return context.options.assets ? pageWithAssets(page, job, context) : page;
 }
 
+/** Conversion and the browser both take the encoding from the header. */
+function inEncoding(arrival: PageResponse, encoding: string | undefined): PageResponse {
+  if (!encoding) return arrival;
+  const { response } = arrival;
+  const headers = { ...response.headers, 'content-type': contentTypeIn(encoding, response.headers['content-type'])! };
+  return { ...arrival, response: { ...response, headers } };
+}
+
 async function chooseCopy(arrival: PageResponse, look: RenderPlan | undefined, context: VisitContext): Promise<Result> {
   const { url } = arrival;
   const { render, waitFor } = context.options;
-  if (render === 'always' && isPlainlyHtml(arrival)) return renderWhole(arrival, '--render always', [], context);
+  if (render === 'always' && isPlainlyHtml(arrival) && !arrival.response.headers.refresh)
+    return renderWhole(arrival, '--render always', [], context);
 
   const sent = await convertSent(arrival, context);
+  const refreshTo = sent.signals?.refreshTo;
+  if (refreshTo && refreshTo !== url) return { kind: 'onward', to: refreshTo };
   if (!sent.signals || !/html/.test(sent.conversion?.source.type ?? 'html'))
     return acceptCopy(sent, { rendered: false, scripts: [] });
-  const { scripts, shell, refreshTo, mayLeave, wall } = sent.signals;
+  const { scripts, shell, mayLeave, wall } = sent.signals;
   const asSent = async (): Promise<Result> => acceptCopy(await withFrames(sent, context), { rendered: false, scripts });
-  if (refreshTo && refreshTo !== url) return { kind: 'onward', to: refreshTo };
   // An app's shell may hold a hidden sign-in form or error view, but a challenge is never run.
   if (wall === 'bot-challenge') return wallProblem(wall);
   if (render === 'always') return renderWhole(arrival, '--render always', scripts, context);
@@ -74,7 +86,7 @@ async function renderWhole(
   const result = await render(arrival, context);
   if (result.kind === 'failed') return result;
   if (result.kind === 'navigated') return leftBy(result.to, await convertSent(arrival, context), arrival.url);
-  const rendered = await convertRendered(arrival.url, result, context);
+  const rendered = await convertRendered(arrival, result, context);
   return acceptCopy(rendered, {
     rendered: true,
     reason,
@@ -103,12 +115,12 @@ async function compare(
     const message = `The page could not be checked in the browser: ${result.detail}`;
     return acceptCopy(sent, { rendered: false, scripts, finding: 'failed' }, { message, partial: isStuck });
   }
-  const rendered = await convertRendered(arrival.url, result, context);
+  const rendered = await convertRendered(arrival, result, context);
   // Behind a heading and a menu, an app may turn out to show only a sign-in form or its "not found" view.
   if (rendered.signals?.wall && isStub(sent)) return { ...wallProblem(rendered.signals.wall), isShownByScript: true };
-  const sentLinks = new Set(sent.links);
-  const scriptLinks = rendered.links.filter((link) => !sentLinks.has(link));
-  const links = [...withoutSameView(sent.links, result), ...scriptLinks];
+  const sentLinks = new Set(sent.links.map(urlOf));
+  const scriptLinks = rendered.links.map(urlOf).filter((link) => !sentLinks.has(link));
+  const links = mergeLinks(withoutSameView(sent.links, result), rendered.links);
   const seen = { scripts, scriptLinks, failedRequests: result.failedRequests };
   const nothingAdded = { ...seen, rendered: false, finding: 'adds-nothing' } as const;
   if (sent.conversion && rendered.conversion && isPagedDown(sent.conversion, rendered.conversion))
@@ -145,13 +157,20 @@ function leftBy(target: string, sent: ConvertedCopy, url: string): Result {
   return acceptCopy({ ...sent, links: to ? [...sent.links, to] : sent.links }, rendering);
 }
 
-async function convertRendered(url: string, result: Rendered, context: VisitContext): Promise<ConvertedCopy> {
-  const job = jobFor({ url, bytes: Buffer.from(result.html), contentType: 'text/html; charset=utf-8' }, context);
+async function convertRendered(
+  { url, response }: PageResponse,
+  result: Rendered,
+  context: VisitContext,
+): Promise<ConvertedCopy> {
+  const { 'content-type': contentType, refresh } = response.headers;
+  const queryEncoding = encodingOf({ bytes: response.bytes, contentType }, 'html');
+  const bytes = Buffer.from(result.html);
+  const job = jobFor({ url, bytes, contentType: 'text/html; charset=utf-8', refresh, queryEncoding }, context);
   const reading = await convert({ ...job, warnings: result.warnings }, context);
   return { ...reading, links: withoutSameView(reading.links, result) };
 }
 
-function withoutSameView(links: readonly string[], { sameViewLinks }: Rendered): string[] {
+function withoutSameView(links: readonly Link[], { sameViewLinks }: Rendered): Link[] {
   const anchors = new Set(sameViewLinks.map((link) => pageUrl(link)).filter((link) => link && isRoute(link)));
-  return links.filter((link) => !anchors.has(link));
+  return links.filter((link) => !anchors.has(urlOf(link)));
 }

@@ -53,7 +53,7 @@ describe('encoding', () => {
   });
 
   test('bytes that do not fit it make the page partial', async () => {
-    const { quality } = await converted(bytes('<p>caf', [0xe9], ' noir'));
+    const { quality } = await converted(bytes('<meta charset=utf-8><p>caf', [0xe9], ' noir'));
     expect(quality).toMatchObject({ partial: true, warnings: [expect.stringContaining('--encoding')] });
   });
 });

@@ -45,13 +45,16 @@ test('a URL is fetched under robots.txt', async () => {
   expect(site.hits('/b')).toBe(0);
 });
 
-test('--encoding mends what a file does not declare', async () => {
-  const files = { 'a.txt': Buffer.from('café noir', 'latin1') };
-  expect(await convertIn(files, 'a.txt')).toMatchObject({ code: 3, stderr: expect.stringContaining('--encoding') });
-  expect(await convertIn(files, 'a.txt', '--encoding', 'latin1')).toMatchObject({
+test('a guessed encoding is named, and --encoding overrules it', async () => {
+  const files = {
+    'a.txt': Buffer.from('Le café est très chaud à Paris, et la crème brûlée est déjà prête.', 'latin1'),
+  };
+  expect(await convertIn(files, 'a.txt')).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('café'),
+    stdout: expect.stringContaining('très chaud à'),
+    stderr: expect.stringContaining('--encoding'),
   });
+  expect((await convertIn(files, 'a.txt', '--encoding', 'cp1251')).stdout).toContain('trиs');
 });
 
 test.each([

@@ -1,3 +1,5 @@
+// Loads the tables of the multi-byte encodings.
+import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import type { Document } from 'domhandler';
 import { findElements } from './walk.js';

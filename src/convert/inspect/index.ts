@@ -1,4 +1,5 @@
 import type { Document } from 'domhandler';
+import type { Link } from '../../link.js';
 import type { PageSignals, Resource } from '../../model.js';
 import { baseUrlOf, framesOf, linksOf, mayLeaveByScript, refreshOf, refreshTargetOf } from './links.js';
 import { outlineOf } from './outline.js';
@@ -8,7 +9,7 @@ import { wallOf } from './walls.js';
 
 export interface Inspection {
   readonly baseUrl: string | undefined;
-  readonly links: string[];
+  readonly links: Link[];
   readonly signals: PageSignals;
 }
 

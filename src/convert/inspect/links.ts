@@ -1,7 +1,10 @@
+import type { Element } from 'domhandler';
 import { withEncodedQuery } from '../html/queries.js';
 import { textOf } from '../html/walk.js';
+import { linkTo, type Link } from '../../link.js';
 import type { Resource } from '../../model.js';
-import { pageUrl } from '../../url.js';
+import { absoluteUrl, pageUrl } from '../../url.js';
+import { Anchors } from './acts/anchors.js';
 import type { Outline } from './outline.js';
 
 const PAGE_RELATION = /\b(next|prev|up|index|contents|search|help|copyright)\b/i;
@@ -19,21 +22,32 @@ interface Refresh {
 
 export function baseUrlOf(outline: Outline, url: string | undefined): string | undefined {
   const stated = outline.all('base').find((base) => base.attribs.href !== undefined)?.attribs.href;
-  const base = stated === undefined ? null : URL.parse(stated, url);
-  return base && /^https?:$/.test(base.protocol) ? base.href : url;
+  const base = stated === undefined ? undefined : absoluteUrl(stated, url);
+  return base && /^https?:/.test(base) ? base : url;
 }
 
-export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): string[] {
+export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): Link[] {
   // A search description or an alternate format carries a type; a related page does not.
   const related = outline.all('link').filter(({ attribs }) => PAGE_RELATION.test(attribs.rel ?? '') && !attribs.type);
-  const references = [
-    ...[...outline.all('a', 'area'), ...related].map(({ attribs }) => attribs.href ?? attribs['xlink:href']),
-    ...outline.all('frame', 'iframe').map(({ attribs }) => attribs.src),
-    refresh?.reference,
-  ];
-  // Dropping anchors first spares an index page from parsing one URL thousands of times.
-  const distinct = new Set(references.flatMap((reference) => reference?.replace(/#(?!!?\/).*/s, '') ?? []));
-  return [...new Set([...distinct].flatMap((reference) => pageUrl(reference, baseUrl) ?? []))];
+  const urls = new Map<string, string | undefined>();
+  const anchorsByUrl = new Map<string, Element[]>();
+  const add = (written: string | undefined, anchor?: Element): void => {
+    if (written === undefined) return;
+    // Dropping fragments first spares an index page from parsing one URL thousands of times.
+    const reference = written.replace(/#(?!!?\/).*/s, '');
+    if (!urls.has(reference)) urls.set(reference, pageUrl(reference, baseUrl));
+    const url = urls.get(reference);
+    if (!url) return;
+    if (!anchorsByUrl.has(url)) anchorsByUrl.set(url, []);
+    // A button at "#" acts by script, and a link to "/faq#delete" names a section.
+    if (anchor && reference && (reference === written || reference.includes('?'))) anchorsByUrl.get(url)!.push(anchor);
+  };
+  for (const anchor of outline.all('a', 'area')) add(anchor.attribs.href ?? anchor.attribs['xlink:href'], anchor);
+  for (const { attribs } of related) add(attribs.href);
+  for (const { attribs } of outline.all('frame', 'iframe')) add(attribs.src);
+  add(refresh?.reference);
+  const anchors = new Anchors(outline);
+  return [...anchorsByUrl].map(([url, elements]) => linkTo(url, anchors.actOf(url, elements)));
 }
 
 export function framesOf(outline: Outline, baseUrl: string | undefined): string[] {
@@ -65,7 +79,7 @@ export function refreshOf(
 ): Refresh | undefined {
   const sent = parseRefresh(refresh);
   // A header comes before any <base>.
-  if (sent) return { ...sent, reference: URL.parse(sent.reference, url)?.href ?? sent.reference };
+  if (sent) return { ...sent, reference: absoluteUrl(sent.reference, url) ?? sent.reference };
   const meta = outline.all('meta').find(({ attribs }) => attribs['http-equiv']?.toLowerCase() === 'refresh');
   const stated = parseRefresh(meta?.attribs.content);
   return stated && { ...stated, reference: withEncodedQuery(stated.reference, queryEncoding) };

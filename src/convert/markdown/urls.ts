@@ -1,3 +1,5 @@
+import { absoluteUrl } from '../../url.js';
+
 /** Schemes that run code, hold their own payload, or mean something on one machine only. */
 const REFUSED_SCHEME = /^(?:javascript|vbscript|livescript|data|blob|about|file|view-source):/i;
 const INLINE_IMAGE = /^data:image\//i;
@@ -38,7 +40,7 @@ export class PageUrls {
   }
 
   #absolute(written: string): string | undefined {
-    const url = this.#base ? URL.parse(written, this.#base)?.href : written;
+    const url = this.#base ? absoluteUrl(written, this.#base) : written;
     return url === undefined || REFUSED_SCHEME.test(url) ? undefined : url;
   }
 }

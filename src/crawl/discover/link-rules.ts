@@ -1,20 +1,19 @@
+import type { Act } from '../../link.js';
 import type { Problem } from '../../model.js';
 
-const SIGN_OUT = /(^|[/=_.-])(log|sign)[-_]?(out|off)(\.\w+)?\/?($|[&;?])/i;
-const CHANGING_PATH = /\/(delete|destroy|remove|unsubscribe|revoke|deactivate)(\.(php|aspx?|jsp|cgi|do))?(\/\d+)?\/?$/i;
-const CHANGING_QUERY =
-  /[?&]((action|do|op|cmd|mode|task|_?method)=[\w-]*?)?(delete|destroy|remove|trash|unsubscribe|revoke|log_?out)[\w-]*($|[&=])/i;
 // A wiki's /File:Map.png is a page about the image, so a name with a colon is fetched and judged by its content.
 const NEVER_A_PAGE =
   /\/[^/:]*\.(png|jpe?g|gif|webp|avif|bmp|ico|svg|tiff?|mp[34]|m4[av]|mov|avi|mkv|webm|og[gv]|wav|flac|woff2?|[ot]tf|eot|zip|t?gz|bz2|xz|zst|tar|7z|rar|exe|msi|dmg|deb|rpm|apk|iso|jar|whl|wasm)$/i;
 const DATA_FILE = /\/[^/:]*\.(json|jsonl|ndjson|geojson|webmanifest|xml|rss|atom|(js|css)\.map)$/i;
 const SOURCE_EXTENSION = /\.(md|mdx|markdown|rst|adoc|txt)$/i;
 
-/** A signed-in crawl must not sign itself out or press a site's "delete" links. */
-export function unsafeLinkRefusal({ pathname, search, hash }: URL): Problem | undefined {
-  const changesPlace = [pathname, hash].some((path) => SIGN_OUT.test(path) || CHANGING_PATH.test(path));
-  if (!changesPlace && !CHANGING_QUERY.test(search)) return undefined;
-  const detail = 'with credentials, this link may sign out or change data; give it as a start URL to fetch it';
+/** A crawl only reads. */
+export function unsafeLinkRefusal(act: Act | undefined, hasCredentials: boolean): Problem | undefined {
+  if (!act || (act.needsSignIn && !hasCredentials)) return undefined;
+  const risk = act.needsSignIn
+    ? 'with credentials, this link may sign out or change data'
+    : 'this link may change data';
+  const detail = `${risk}: ${act.why}; an --include that names it takes it in`;
   return { kind: 'skipped', reason: 'unsafe-link', detail };
 }
 

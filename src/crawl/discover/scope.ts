@@ -1,5 +1,6 @@
+import { actOfAddress } from '../../convert/inspect/acts/address.js';
 import type { Problem } from '../../model.js';
-import { decoded, pathGlob } from '../../options/path-glob.js';
+import { decoded, urlGlob } from '../../options/path-glob.js';
 
 /** The folder that a start URL stands for: `/docs/intro` and `/docs` give `/docs/`, and `/index.html` gives `/`. */
 export function scopeFolderOf(url: string): string {
@@ -9,7 +10,7 @@ export function scopeFolderOf(url: string): string {
 
 interface Glob {
   readonly text: string;
-  readonly matches: (path: string) => boolean;
+  readonly matches: (url: URL) => boolean;
 }
 
 /** Which URLs belong to a crawl. */
@@ -20,7 +21,7 @@ export class Scope {
   private readonly exclude: Glob[];
 
   constructor(starts: readonly string[], globs: { include: readonly string[]; exclude: readonly string[] }) {
-    const compile = (text: string): Glob => ({ text, matches: pathGlob(text) });
+    const compile = (text: string): Glob => ({ text, matches: urlGlob(text) });
     this.include = globs.include.map(compile);
     this.exclude = globs.exclude.map(compile);
     for (const start of starts) this.add(start);
@@ -45,14 +46,26 @@ export class Scope {
 
   /** Whether `--include` asks for this URL. */
   isIncluded(url: URL): boolean {
-    return this.include.some(({ matches }) => matches(url.pathname));
+    return this.include.some(({ matches }) => matches(url));
+  }
+
+  /**
+   * Whether `--include` asks for this very link, by its last part or by what makes it act. A glob such as `/admin/**`
+   * only says where to crawl, and is no leave to press all that is there.
+   */
+  isNamed(url: URL): boolean {
+    const ending = decoded(/[^/]*\/?$/.exec(url.pathname)![0] + url.search);
+    return this.include.some(({ text, matches }) => {
+      const example = URL.parse(text.replace(/\*+/g, '1'), url.origin);
+      return matches(url) && ((ending !== '/' && decoded(text).endsWith(ending)) || (example && actOfAddress(example)));
+    });
   }
 
   refusalOf(url: URL): Problem | undefined {
     if (!this.hasOrigin(url.href) || !(this.include.length > 0 ? this.isIncluded(url) : this.isInFolder(url))) {
       return { kind: 'skipped', reason: 'out-of-scope', detail: `outside the scope, ${this.describe()}` };
     }
-    const glob = this.exclude.find(({ matches }) => matches(url.pathname));
+    const glob = this.exclude.find(({ matches }) => matches(url));
     return glob && { kind: 'skipped', reason: 'excluded', detail: `matches --exclude ${glob.text}` };
   }
 

@@ -1,3 +1,4 @@
+import type { Act } from '../../link.js';
 import type { Sql } from '../../store/sql.js';
 
 const SCHEMA = `
@@ -6,6 +7,8 @@ const SCHEMA = `
     byScriptOf TEXT, lastmod INTEGER, look TEXT, counted INTEGER NOT NULL DEFAULT 0, gist TEXT) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS waiting ON queue (counted DESC, depth, lastmod DESC, url) WHERE state = 'waiting';
   CREATE INDEX IF NOT EXISTS gists ON queue (gist) WHERE gist IS NOT NULL;
+  CREATE TABLE IF NOT EXISTS acts (
+    url TEXT PRIMARY KEY, why TEXT NOT NULL, needsSignIn INTEGER NOT NULL, isCurrent INTEGER NOT NULL) WITHOUT ROWID;
   UPDATE queue SET state = 'waiting' WHERE state = 'active';`;
 
 /** How the crawl came to a URL. */
@@ -41,6 +44,9 @@ export class Queue {
 
   clear(): void {
     this.sql.run('DELETE FROM queue');
+    // The next run may meet a harmless link to such a URL first, so what this one saw lasts through it.
+    this.sql.run('DELETE FROM acts WHERE NOT isCurrent');
+    this.sql.run('UPDATE acts SET isCurrent = 0');
     Object.assign(this.counts, { pending: 0, done: 0, pages: 0 });
   }
 
@@ -58,6 +64,20 @@ export class Queue {
          (excluded.state, excluded.depth, excluded.foundOn, excluded.chain, excluded.byScriptOf, excluded.lastmod)`,
       ...[url, state, depth, foundOn, chain, byScriptOf, lastmod],
     );
+  }
+
+  /** What some page's link to this URL showed it to do. */
+  actOf(url: string): Act | undefined {
+    const row = this.sql.row<{ why: string; needsSignIn: number }>('SELECT * FROM acts WHERE url = ?', url);
+    return row && { why: row.why, needsSignIn: row.needsSignIn === 1 };
+  }
+
+  /** Says whether this is news to the run. */
+  noteAct(url: string, { why, needsSignIn }: Act): boolean {
+    const source = `INSERT INTO acts VALUES (?, ?, ?, 1) ON CONFLICT DO UPDATE
+      SET (why, needsSignIn, isCurrent) = (excluded.why, excluded.needsSignIn, 1)
+      WHERE NOT isCurrent OR excluded.needsSignIn < needsSignIn`;
+    return this.sql.run(source, url, why, Number(needsSignIn)) > 0;
   }
 
   /** Second looks first; then the shallowest, the most recently modified and the first by URL. */

@@ -1,9 +1,6 @@
+import { Address } from '../../convert/inspect/acts/address.js';
+
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
-const ACTION_URL =
-  /\/((log|sign)[_-]?(out|off)|(end|expire)[_-]?session|session[/_-]?(end|expired?|time-?out)|delete|remove|unsubscribe)(\.\w+)?($|[/?])|[?&]action=(delete|remove|logout)/i;
-/** `/user/auto-logout`, `?logout=1`, `?do=signOut`; but not `/docs/single-logout.md` or `?q=logout`. */
-const SIGN_OUT_PATH = /([_.-]|auto)(log|sign)[_-]?(out|off)(\.(php|aspx?|jsp|cgi|do))?\/?$/i;
-const SIGN_OUT_QUERY = /[?&]((action|act|do|op|cmd|mode|task)=[\w.-]*?)?(log|sign)[_-]?(out|off)($|[&=])/i;
 const READ_PATH = /\/_?(m?search|quer(y|ies)|load[_-]?more)(\.\w+)?\/?$/i;
 /** A POST to a list adds to it, unless it asks for a page. */
 const LIST_PATH = /\/list(\.\w+)?\/?$/i;
@@ -22,8 +19,10 @@ export function isPlainRead({
   url: string;
   postData?: string;
 }): boolean {
-  const { pathname, search } = new URL(url);
-  if (ACTION_URL.test(pathname + search) || SIGN_OUT_PATH.test(pathname) || SIGN_OUT_QUERY.test(search)) return false;
+  const parsed = new URL(url);
+  const { pathname, search } = parsed;
+  // Scripts send tokens with their reads too, so here only the verbs count.
+  if (new Address(parsed).verbAct) return false;
   if (SAFE_METHODS.has(method)) return true;
   if (method !== 'POST') return false;
   const documents = graphQlDocumentsIn(postData);
