@@ -4,9 +4,11 @@ import type { Extraction } from './extract/index.js';
 import { HEADING_TAGS } from './html/markup.js';
 import { findElements, textOf } from './html/walk.js';
 import type { Inspection } from './inspect/index.js';
-import { toMarkdown } from './markdown/index.js';
-import type { Asset, Attempt, Conversion, Metadata, SourceInfo } from '../model.js';
-import { assessQuality, surveyContent } from './quality/index.js';
+import { build, write } from './markdown/index.js';
+import type { Asset, Attempt, Conversion, Metadata, SourceInfo, Warning } from '../model.js';
+import { audit } from './quality/audit.js';
+import { gradeOf, type Losses } from './quality/grade.js';
+import { surveyContent } from './quality/survey.js';
 import { oneLine } from './text/spaces.js';
 import { wordsOf } from './text/words.js';
 import { encodingWarnings } from './decode.js';
@@ -25,6 +27,12 @@ export interface Draft {
   readonly passages?: readonly Passage[];
 }
 
+/** A conversion with what it was graded from, so that `gradeOf` can grade it again with another warning. */
+export interface AuditedConversion extends Conversion {
+  readonly losses: Losses;
+  readonly warnings: readonly Warning[];
+}
+
 /** An extraction that leaves nothing out. */
 export function keepAll(content: Element): Extraction {
   const words = wordsOf(textOf(content)).length;
@@ -32,16 +40,20 @@ export function keepAll(content: Element): Extraction {
 }
 
 /** Writes the Markdown and its account. Gives undefined when it comes out empty. */
-export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly Attempt[]): Conversion | undefined {
+export function finishDraft(
+  draft: Draft,
+  job: ConversionJob,
+  attempts: readonly Attempt[],
+): AuditedConversion | undefined {
   const { source, inspection, assets = new Map<string, Asset>(), passages } = draft;
   const { content, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
-  const anchors = anchorsOf(content);
+  const anchors = anchorsOf(content, survey.index.headings);
   const imageTargets = new Map(job.imageTargets);
   for (const [src, { name }] of assets) imageTargets.set(src, `${job.assetFolder}${name}`);
   const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url, imageTargets };
-  const written = toMarkdown(content, options);
-  const markdown = passages ? passThrough(passages, options) : written.markdown;
+  const tree = build(content, { ...options, mayBeSaved: (src) => imageTargets.has(src) }, survey.index);
+  const markdown = passages ? passThrough(passages, options) : write(tree, imageTargets);
   if (!/\S/.test(markdown)) return undefined;
 
   const warnings = [
@@ -49,6 +61,7 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
     ...extraction.warnings,
     ...encodingWarnings(markdown, job.resource, source.encoding),
   ];
+  const losses = audit(survey, markdown, { ...extraction, attempts });
   const title = draft.metadata.title ?? firstHeadingOf(content);
   return {
     markdown,
@@ -56,11 +69,13 @@ export function finishDraft(draft: Draft, job: ConversionJob, attempts: readonly
     metadata: title ? { ...draft.metadata, title } : draft.metadata,
     links: inspection.links,
     signals: inspection.signals,
-    quality: assessQuality({ ...extraction, survey, markdown, warnings, attempts: [...attempts] }),
+    quality: gradeOf(losses, warnings),
+    losses,
+    warnings,
     source,
     attempts,
-    assets: written.images.flatMap((src) => assets.get(src) ?? []),
-    images: written.images.filter((src) => !assets.has(src)),
+    assets: tree.images.flatMap((src) => assets.get(src) ?? []),
+    images: tree.images.filter((src) => !assets.has(src)),
     isSelectorUnmatched: warnings.some((warning) => warning.isUnmatchedSelector),
   };
 }

@@ -1,33 +1,33 @@
-import { isTag, isText, type Element } from 'domhandler';
-import { HEADING_TAGS, parentOf } from './html/markup.js';
-import { findElements, textOf, walk } from './html/walk.js';
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { HEADING_TAGS } from './html/markup.js';
+import { findElements, textOf } from './html/walk.js';
 import type { Heading } from '../model.js';
 import { oneLine } from './text/spaces.js';
 
 const MAX_TEXT_LENGTH = 300;
 
-/** The fragment that leads to each heading on the real page. Call before the Markdown is written, which loses them. */
-export function anchorsOf(content: Element): Map<Element, string | undefined> {
-  const anchors = new Map<Element, string | undefined>();
-  // Ids with no text between them and the next heading lead to it too.
-  let leading: string[] = [];
-  walk(content, (node) => {
-    if (isText(node) && leading.length > 0 && /\S/.test(node.data)) leading = [];
-    if (!isTag(node)) return true;
-    if (!HEADING_TAGS.has(node.name)) {
-      const id = idOf(node);
-      if (id) leading.push(id);
-      return true;
-    }
-    const section = parentOf(node)?.attribs.id;
-    anchors.set(node, ownAnchorOf(node) ?? (section && leading.includes(section) ? section : leading.at(-1)));
-    leading = [];
-    return false;
-  });
-  return anchors;
+/** The fragment that leads to each heading on the real page. Call before `build`, whose repairs lose them. */
+export function anchorsOf(content: Element, headings: readonly Element[]): Map<Element, string | undefined> {
+  return new Map(headings.map((heading) => [heading, ownAnchorOf(heading) ?? leadingAnchorOf(heading, content)]));
 }
 
-/** Call after the Markdown is written, when permalink signs are gone from the text. */
+/** Ids with no text between them and a heading lead to it too: its section's, or else the nearest. */
+function leadingAnchorOf(heading: Element, content: Element): string | undefined {
+  const isHeading = (node: AnyNode): boolean => isTag(node) && HEADING_TAGS.has(node.name);
+  const before = ({ prev, parent }: AnyNode): AnyNode | null => {
+    while (prev && isTag(prev) && prev.children.length > 0 && !isHeading(prev)) prev = prev.children.at(-1) ?? null;
+    return prev ?? parent;
+  };
+  let nearest: string | undefined;
+  for (let node = before(heading); node && node !== content && !isHeading(node); node = before(node)) {
+    if (isText(node) && /\S/.test(node.data)) break;
+    if (node === heading.parent && isTag(node) && node.attribs.id) return node.attribs.id;
+    if (isTag(node)) nearest ??= idOf(node);
+  }
+  return nearest;
+}
+
+/** Call after `build`, when permalink signs are gone from the text. */
 export function headingsOf(anchors: ReadonlyMap<Element, string | undefined>): Heading[] | undefined {
   if (![...anchors.values()].some(Boolean)) return undefined;
   return [...anchors].flatMap(([heading, anchor]) => {

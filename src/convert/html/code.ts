@@ -4,6 +4,7 @@ import { BLOCK_TAGS, elementAfter, findNear, HEADING_TAGS, labelOf, parentOf, ta
 import { textOf } from './walk.js';
 
 const PREFORMATTED_TAGS = tagSet('pre xmp listing plaintext');
+const LISTING_PARENTS = tagSet('p div blockquote figure');
 const BADGE_MAX_WRAPPERS = 4;
 const hasEditorClass = withClass('cm-content CodeMirror-code w3-code');
 const hasCodeCellClass = withClass(String.raw`\S*code\S* lntd`);
@@ -27,10 +28,10 @@ export function gutterOf(table: Element): Element | undefined {
 }
 
 /** A `<code>` of several lines that stands alone, as blogs write a listing without `<pre>`. */
-function isBareListing(code: Element): boolean {
+function isBareListing(code: Element, isInLayoutTable: boolean): boolean {
   const parent = parentOf(code);
-  if (!parent || parent.children.length > 3 || !['p', 'div', 'blockquote', 'figure'].includes(parent.name))
-    return false;
+  if (!parent || parent.children.length > 3) return false;
+  if (!LISTING_PARENTS.has(parent.name) && !(isInLayoutTable && parent.name === 'td')) return false;
   if (parent.children.some((child) => child !== code && (!isText(child) || child.data.trim()))) return false;
   const keepsLines = /white-space:\s*pre/.test(code.attribs.style ?? '');
   return code.children.some((child) => {
@@ -47,12 +48,12 @@ function isBadge(pre: Element): boolean {
 }
 
 /** Whether the element is one whole listing, however its highlighter marks it up. */
-export function isCodeBlock(element: Element): boolean {
+export function isCodeBlock(element: Element, isInLayoutTable = false): boolean {
   switch (element.name) {
     case 'table':
       return gutterOf(element) !== undefined;
     case 'code':
-      return isBareListing(element);
+      return isBareListing(element, isInLayoutTable);
     case 'div':
       return hasEditorClass(element) || (hasDoxygenClass(element) && !!findNear(element, 2, hasLineClass));
     default:

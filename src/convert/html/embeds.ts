@@ -37,14 +37,16 @@ function iconLabelOf(element: Element): string | undefined {
   const label = element.attribs['aria-label'] ?? element.attribs.title;
   if (!label || !ICON_TAGS.has(element.name)) return undefined;
   const parent = parentOf(element);
-  const cell = parent?.name === 'td' ? parent : parent && parentOf(parent);
-  return cell?.name === 'td' && labelOf(cell) === '' ? ` ${label} ` : undefined;
+  const cell = [parent, parent && parentOf(parent)].find(
+    (box) => box?.name === 'td' || /^(?:grid)?cell$/.test(box?.attribs.role ?? ''),
+  );
+  return cell && labelOf(cell) === '' ? ` ${label} ` : undefined;
 }
 
 /** The text that stands for a drawing or an emoji's picture; undefined for other elements. */
-export function standInOf(element: Element): string | undefined {
+export function standInOf(element: Element, isInLayoutTable = false): string | undefined {
   if (element.name === 'img') return hasEmojiClass(element) ? element.attribs.alt : undefined;
-  const label = iconLabelOf(element);
+  const label = isInLayoutTable ? undefined : iconLabelOf(element);
   if (label || element.name !== 'svg') return label;
   if (element.attribs['aria-hidden'] === 'true') return '';
   const title = element.children.find((child) => isTag(child) && child.name === 'title');

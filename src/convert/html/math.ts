@@ -38,8 +38,8 @@ function fromMathml(math: Element): Formula {
 function fromPicture(image: Element): Formula | undefined {
   const { alt } = image.attribs;
   const paragraph = parentOf(image);
-  const frame = paragraph && parentOf(paragraph);
-  const display = frame?.name === 'div' && frame.attribs.class === 'math';
+  const box = paragraph && parentOf(paragraph);
+  const display = box?.name === 'div' && box.attribs.class === 'math';
   if (!alt || !(display || hasPictureClass(image))) return undefined;
   return undelimited(alt) ?? { tex: alt, display };
 }

@@ -50,7 +50,7 @@ export function placeCells<Cell>(
   return placements;
 }
 
-const childrenNamed = (parent: Element, ...names: string[]): Element[] =>
+export const childrenNamed = (parent: Element, ...names: string[]): Element[] =>
   parent.children.filter((child): child is Element => isTag(child) && names.includes(child.name));
 
 /** The table's own cells, by group and row. */

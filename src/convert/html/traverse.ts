@@ -1,11 +1,14 @@
 import type { AnyNode } from 'domhandler';
 
-/** False skips the node's children; a function is called once they have been visited. */
-export type NodeHandler = (node: AnyNode) => false | (() => void) | undefined;
+/** What to do once a node's children have been visited. */
+export type Leave = (() => void) | undefined;
+
+/** False skips the node's children. */
+export type NodeHandler = (node: AnyNode) => Leave | false;
 
 /** Visits `root` and its descendants in document order, without recursion. */
 export function traverse(root: AnyNode, visit: NodeHandler): void {
-  const leavers: ((() => void) | undefined)[] = [];
+  const leavers: Leave[] = [];
   let node = root;
   for (;;) {
     const leave = visit(node);

@@ -19,7 +19,7 @@ export function isGutter(element: Element): boolean {
 /** Anywhere else, "gutter" is as likely a column of the page's grid. */
 function isGutterBesideListing(element: Element): boolean {
   if (!hasGutterClass(element)) return false;
-  return (isOnListingFrame(element) || elementAfter(element)?.name === 'pre') && isGutter(element);
+  return (isOnListingBox(element) || elementAfter(element)?.name === 'pre') && isGutter(element);
 }
 
 function countsLines(element: Element): boolean {
@@ -63,21 +63,21 @@ const hasSkipClass = withClass(String.raw`(?:\S+-)?skip(?:-?link|-?nav|-to-\S+|T
 const isSkipLink = (link: Element): boolean => hasSkipClass(link) && !!link.attribs.href?.startsWith('#');
 
 const hasWidgetClass = withClass(String.raw`
-  mw-editsection viewcode-link viewcode-back ttc hideme
+  mw-editsection viewcode-link viewcode-back hideme
   material-icons(?:-\w+)? material-symbols-\w+`);
 const hasBacklinksClass = withClass('mw-cite-backlink backrefs fn-backref');
 const hasToolbarClass = withClass('lang toolbar example-header language-label code-lang(?:uage)?');
 const hasListingClass = withClass(String.raw`language-\S+ code-toolbar code-example highlight code-?block`);
 const hasSourceLinkClass = withClass('src srclink');
 
-function isOnListingFrame(element: Element): boolean {
+function isOnListingBox(element: Element): boolean {
   const parent = parentOf(element);
   return parent?.name === 'div' && hasListingClass(parent);
 }
 
 /** The language's name or a row of buttons. */
 function isListingToolbar(element: Element): boolean {
-  return hasToolbarClass(element) && isOnListingFrame(element) && labelOf(element) !== undefined;
+  return hasToolbarClass(element) && isOnListingBox(element) && labelOf(element) !== undefined;
 }
 
 const hasTypesetClass = withClass(String.raw`MathJax(?:_\w+)? mjx-chtml katex(?:-display)?`);
@@ -98,7 +98,7 @@ function isDecoration(image: Element): boolean {
   return /^\[.+\]$/.test(alt ?? '') && parentOf(image)?.attribs.rowspan !== undefined;
 }
 
-const UNCLASSED_CHROME = tagSet('a button clipboard-copy mjx-container');
+const UNCLASSED_CONTROLS = tagSet('a button clipboard-copy mjx-container');
 
 /** Whether the element serves the page's controls and says nothing: it is dropped on purpose, and is no loss. */
 export function isUiControl(element: Element): boolean {
@@ -113,7 +113,7 @@ export function isUiControl(element: Element): boolean {
     return true;
 
   // Most elements end here.
-  if (element.attribs.class === undefined && !UNCLASSED_CHROME.has(name)) return false;
+  if (element.attribs.class === undefined && !UNCLASSED_CONTROLS.has(name)) return false;
   return (
     isControl(element) ||
     isGutterBesideListing(element) ||
@@ -124,7 +124,11 @@ export function isUiControl(element: Element): boolean {
   );
 }
 
+/** Doxygen follows a listing with a hidden tooltip for each name in it. */
+export const isTooltip = (element: Element): boolean =>
+  element.attribs.class === 'ttc' && !!findNear(element, 2, ({ attribs }) => attribs.class === 'ttname');
+
 /** Inside a listing, whether the element is no part of the code. */
-export function isListingChrome(element: Element): boolean {
+export function isListingControl(element: Element): boolean {
   return element.name === 'button' || isGutter(element) || isUiControl(element);
 }

@@ -1,28 +1,17 @@
 import type { Element } from 'domhandler';
-import { repair } from './repairs/index.js';
-import { writeMarkdown } from './rules/index.js';
-import { buildTree } from './tree/build.js';
-import { PageUrls } from './urls.js';
+import { build, type BuildOptions } from './tree/build.js';
+import { write } from './turndown.js';
 
-export interface MarkdownOptions {
-  /** What relative links resolve against. Without it they stay as written. */
-  readonly baseUrl?: string;
-  /** The page's own URL: links into it stay `#name`. */
-  readonly pageUrl?: string;
+export { build, write };
+export type { MarkdownTree } from './tree/node.js';
+
+export interface MarkdownOptions extends BuildOptions {
   /** Replacements for image sources, keyed as in `images`. */
   readonly imageTargets?: ReadonlyMap<string, string>;
 }
 
-export interface WrittenMarkdown {
-  readonly markdown: string;
-  /** Every image source used, before `imageTargets` replaced it. */
-  readonly images: string[];
-}
-
-/** Repairs `content` in place, then writes it as CommonMark with GFM. */
-export function toMarkdown(content: Element, options: MarkdownOptions = {}): WrittenMarkdown {
-  const images = new Set<string>();
-  const urls = new PageUrls(options.baseUrl, options.pageUrl);
-  repair(content, { urls, images, imageTargets: options.imageTargets });
-  return { markdown: writeMarkdown(buildTree(content)), images: [...images] };
+/** Builds and writes in one step, for a caller that needs neither the tree nor an account. */
+export function toMarkdown(content: Element, options: MarkdownOptions = {}): { markdown: string; images: string[] } {
+  const tree = build(content, { mayBeSaved: (source) => !!options.imageTargets?.has(source), ...options });
+  return { markdown: write(tree, options.imageTargets), images: tree.images };
 }

@@ -1,13 +1,11 @@
 import { oneLine } from '../text/spaces.js';
 import { hasWords, wordsOf } from '../text/words.js';
-import { ALERT_NAMES, BLOCK_END, type Survey } from './survey.js';
+import type { WordLosses } from './grade.js';
+import type { Survey } from './survey.js';
+import { ALERT_NAMES, BLOCK_END, type Tally } from './tally.js';
 import { LOST_PASSAGE } from './thresholds.js';
 
-export interface Comparison {
-  readonly recall: number | null;
-  readonly noise: number | null;
-  readonly lostWords: number;
-  readonly addedWords: number;
+interface Comparison extends WordLosses {
   /** Blocks of text that are gone, the longest first. */
   readonly lostPassages: readonly string[];
   /** Table cells that stand in another column than they did. */
@@ -33,8 +31,8 @@ function balanceOf(before: readonly string[], after: readonly string[]): Map<str
   return balance;
 }
 
-function findShiftedCells(before: Survey, after: Survey): string[] {
-  const keysOf = ({ cells }: Survey): string[] => cells.map(({ column, text }) => `${column} ${text}`);
+function findShiftedCells(before: Tally, after: Tally): string[] {
+  const keysOf = ({ cells }: Tally): string[] => cells.map(({ column, text }) => `${column} ${text}`);
   const textOf = (key: string): string => key.slice(key.indexOf(' ') + 1);
   const balance = [...balanceOf(keysOf(before), keysOf(after))];
   const arrived = new Set(balance.filter(([, count]) => count < 0).map(([key]) => textOf(key)));
@@ -60,22 +58,23 @@ function findLostPassages(text: string, balance: ReadonlyMap<string, number>): s
 }
 
 /** Compares two surveys as bags of words. A word in the wrong column has not arrived. */
-export function compare(before: Survey, after: Survey): Comparison {
+export function compare(before: Survey, after: Tally): Comparison {
+  const written = after.text();
+  const shown = [before.text(), ...before.setAside.proseMissingFrom(written)].join(BLOCK_END);
   const shiftedCells = findShiftedCells(before, after);
   // Most pages come through letter for letter, and need not be split into words.
-  if (shiftedCells.length === 0 && hasWords(before.text) && oneLine(before.text) === oneLine(after.text))
-    return NO_LOSS;
-  const [wordsBefore, wordsAfter] = [lowerWordsOf(before.text), lowerWordsOf(after.text)];
+  if (shiftedCells.length === 0 && hasWords(shown) && oneLine(shown) === oneLine(written)) return NO_LOSS;
+  const [wordsBefore, wordsAfter] = [lowerWordsOf(shown), lowerWordsOf(written)];
   const balance = balanceOf(wordsBefore, wordsAfter);
   let optional: Set<string> | undefined;
   let [lostWords, addedWords] = [0, 0];
   for (const [word, count] of balance) {
     if (count > 0) lostWords += count;
     if (count >= 0) continue;
-    optional ??= new Set(lowerWordsOf(`${before.optional} ${before.spanningCells.join(' ')} ${ALERT_NAMES}`));
+    optional ??= new Set(lowerWordsOf([...before.optional, ...before.spanningCells, ALERT_NAMES].join(' ')));
     if (!optional.has(word)) addedWords -= count;
   }
-  const lostPassages = lostWords >= LOST_PASSAGE.minWords ? findLostPassages(before.text, balance) : [];
+  const lostPassages = lostWords >= LOST_PASSAGE.minWords ? findLostPassages(shown, balance) : [];
   lostWords = Math.min(lostWords + wordsOf(shiftedCells.join(' ')).length, wordsBefore.length);
   return {
     recall: wordsBefore.length > 0 ? 1 - lostWords / wordsBefore.length : null,

@@ -1,7 +1,9 @@
 import { parseHtml } from '../../../src/convert/html/parse.js';
 import { findElements } from '../../../src/convert/html/walk.js';
 import { toMarkdown } from '../../../src/convert/markdown/index.js';
-import { assessQuality, surveyContent } from '../../../src/convert/quality/index.js';
+import { audit } from '../../../src/convert/quality/audit.js';
+import { gradeOf } from '../../../src/convert/quality/grade.js';
+import { surveyContent } from '../../../src/convert/quality/survey.js';
 
 export const PAGE_URL = 'https://example.com/docs/page';
 
@@ -11,15 +13,7 @@ export const bodyOf = (html) =>
 export const write = (html, options = { baseUrl: PAGE_URL, pageUrl: PAGE_URL }) => toMarkdown(bodyOf(html), options);
 
 /** The account of `html`, with its Markdown changed by `damage` and the rest of the evidence by `evidence`. */
-export function account(html, { damage = (markdown) => markdown, ...evidence } = {}) {
-  return assessQuality({
-    survey: surveyContent(bodyOf(html)),
-    markdown: damage(write(html).markdown),
-    visibleWords: 100,
-    keptWords: 100,
-    dropped: [],
-    warnings: [],
-    attempts: [{ step: 'main-content' }],
-    ...evidence,
-  });
+export function account(html, { damage = (markdown) => markdown, warnings = [], ...evidence } = {}) {
+  const choice = { visibleWords: 100, keptWords: 100, dropped: [], attempts: [{ step: 'main-content' }], ...evidence };
+  return gradeOf(audit(surveyContent(bodyOf(html)), damage(write(html).markdown), choice), warnings);
 }

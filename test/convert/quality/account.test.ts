@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { account } from '../markdown/write.js';
+import { convertResource } from '../../../src/convert/index.js';
+import { gradeOf } from '../../../src/convert/quality/grade.js';
+import { account, write } from '../markdown/write.js';
 
 const filler = Array.from(
   { length: 200 },
@@ -76,6 +79,80 @@ describe('conversion', () => {
   it('names what Markdown does not carry', () => {
     const html = '<p>See below.</p><svg><text>a</text><text>b</text></svg><img src="data:image/png;base64,AAAA">';
     expect(account(html).warnings).toEqual([expect.stringMatching(/SVG.*1$/), expect.stringMatching(/^Images.*1$/)]);
+  });
+});
+
+describe('text that was dropped as a control', () => {
+  const SENTENCE = 'Unplug the kettle before you descale it.';
+  const listing = (inside, beside = '') => `<div class="highlight">${beside}<pre>${inside}make tea</pre></div>`;
+
+  it.each([
+    ['a widget', `<p class="hideme">${SENTENCE}</p>`, SENTENCE],
+    ['a toolbar', listing('', `<p class="lang">${SENTENCE}</p>`), SENTENCE],
+    ['an icon', '<p class="material-icons">清洗水壶之前请先拔掉电源插头。</p>', '清洗水壶之前请先拔掉电源插头。'],
+    ['a gutter', `<table><tr><td><span class="ln">1</span> ${SENTENCE}<td><pre>make</pre></table>`, `1 ${SENTENCE}`],
+    ['a typeset copy', `<p class="MathJax">${SENTENCE}</p><script type="math/tex">n^2</script>`, SENTENCE],
+    ['part of a formula', `<div class="katex"><math alttext="n^2"></math>${SENTENCE}</div>`, SENTENCE],
+    ['a button', listing(`<button>${SENTENCE} It may burn you.</button>`), `${SENTENCE} It may burn you.`],
+  ])('is a loss when prose was taken for %s', (_, html, sample) => {
+    expect(account(PAGE + html)).toMatchObject({ grade: 'B', missing: [sample] });
+  });
+
+  it.each([
+    listing('<button>Den Code in die Zwischenablage kopieren</button>'),
+    listing('<button>コードをクリップボードにコピー</button>'),
+    listing(
+      '',
+      '<div class="toolbar"><span>Shell session</span><button>Copy this code to the clipboard</button></div>',
+    ),
+    '<a class="skip-link" href="#main">Aller directement au contenu principal</a>',
+    `<h2>${SENTENCE} Or not</h2><a class="sl-anchor-link" href="#a">Section titled “${SENTENCE} Or not”</a>`,
+    '<table><tr><td class="gutter"><pre>1\n2\n3\n4\n5</pre><td class="code"><pre>a\nb\nc\nd\ne</pre></table>',
+    String.raw`<span class="MathJax">sin x + cos x + log y + max z</span><script type="math/tex">\sin x+\cos x+\log_2 y+\max z</script>`,
+    `<div class="ttc"><div class="ttname">descale</div><div class="ttdoc">${SENTENCE}</div></div>`,
+  ])('is none in %s', (html) => {
+    expect(account(PAGE + html)).toMatchObject({ grade: 'A', recall: 1 });
+  });
+
+  it('keeps a price whose class is also that of Doxygen’s tooltips', () => {
+    expect(write('<p>Prix : <span class="ttc">19,90 €</span>').markdown).toBe('Prix : 19,90 €');
+  });
+});
+
+describe('raw HTML in the Markdown', () => {
+  const html = '<table><tr><th>Step<th>How<tr><td>Brew<td><ul><li>Boil</ul><pre>brew</pre></table>';
+
+  it('is counted, and its cells are placed', () => {
+    const { structure } = account(html);
+    expect(structure.after).toEqual({ ...structure.before, tables: 1, rows: 2, listItems: 1, codeBlocks: 1 });
+    expect(account(html, replacing('<td>Brew', '<td></td><td>Brew')).reasons).toContain('2 table cells changed column');
+  });
+
+  it('hides what a browser would hide', () => {
+    expect(account(PAGE, replacing(/(Never)(.*)/, '$1 <template>$2</template>')).grade).toBe('B');
+  });
+});
+
+describe('grading again', () => {
+  it('needs only the losses and the warnings that a conversion carries', async () => {
+    const resource = { bytes: Buffer.from(PAGE), contentType: 'text/html' };
+    const convert = async (warnings) =>
+      structuredClone((await convertResource({ resource, rules: { wholePage: true }, warnings })).conversion);
+    const [early, late] = [
+      { message: 'Slow', partial: false },
+      { message: 'A frame is missing', partial: true },
+    ];
+    const { losses, warnings, quality } = await convert([early]);
+    expect(quality.grade).toBe('A');
+    expect(gradeOf(losses, [...warnings, late])).toEqual((await convert([early, late])).quality);
+  });
+
+  it('loads nothing but its thresholds', () => {
+    const importsOf = (name) =>
+      readFileSync(new URL(`../../../src/convert/quality/${name}.ts`, import.meta.url), 'utf8').match(
+        /(?<=^import (?!type )[^']*')[^']+/gm,
+      );
+    expect([importsOf('grade'), importsOf('thresholds')]).toEqual([['./thresholds.js'], null]);
   });
 });
 

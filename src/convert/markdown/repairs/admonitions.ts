@@ -4,11 +4,11 @@ import { nextOutside } from '../../html/walk.js';
 import { erase, labelLine, moveOut, rewrite } from './edit.js';
 
 const KINDS: readonly (readonly [kind: string, words: RegExp])[] = Object.entries({
-  CAUTION: 'caution|danger|error|failure|bug',
-  WARNING: 'warning|warn|attention',
-  IMPORTANT: 'important',
-  TIP: 'tip|hint|success',
-  NOTE: 'note|info|information|seealso',
+  Caution: 'caution|danger|error|failure|bug',
+  Warning: 'warning|warn|attention',
+  Important: 'important',
+  Tip: 'tip|hint|success',
+  Note: 'note|info|information|seealso',
 }).map(([kind, words]) => [kind, new RegExp(`(?:^|[\\s_-])(?:${words})(?:\\s|$)`)]);
 
 const BOX_TAGS = tagSet('aside blockquote details div dl p section');
@@ -29,8 +29,7 @@ function kindOf(box: Element): string | undefined {
   if (!isBox && !hasKindClass(box)) return undefined;
   const names = `${box.attribs.class} ${box.attribs['data-callout'] ?? ''}`;
   const named = KINDS.find(([, words]) => words.test(names))?.[0];
-
-  return named ?? (isBox ? 'NOTE' : undefined);
+  return named ?? (isBox ? 'Note' : undefined);
 }
 
 /** The element that titles the box, when no text comes before it. */
@@ -52,7 +51,8 @@ function titleOf(box: Element, kind: string): Element | undefined {
   return title;
 }
 
-const saysOnly = (kind: string, title: Element): boolean => labelOf(title)?.replace(/:$/, '').toUpperCase() === kind;
+const saysOnly = (kind: string, title: Element): boolean =>
+  labelOf(title)?.replace(/:$/, '').toUpperCase() === kind.toUpperCase();
 
 /** Marks a note or warning box as a GFM alert. A title that says more than the alert's own stays, in bold. */
 export function repairAdmonition(box: Element): void {

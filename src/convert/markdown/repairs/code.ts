@@ -1,14 +1,13 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { isListingChrome } from '../../html/ui-controls.js';
-import { gutterOf, isCodeBlock, isCodeLine, isSignature } from '../../html/code.js';
-import { findNear, HEADING_TAGS, UNSEEN_TAGS, withoutControls } from '../../html/markup.js';
+import { isCodeLine } from '../../html/code.js';
+import type { ContentIndex } from '../../html/content-index.js';
+import { HEADING_TAGS, UNSEEN_TAGS, withoutControls } from '../../html/markup.js';
 import { traverse } from '../../html/traverse.js';
 import { oneLine } from '../../text/spaces.js';
-import { create, erase, labelLine, rewrite } from './edit.js';
-import { languageOf } from './languages.js';
+import { create, labelLine, rewrite } from './edit.js';
 
 /** The text of a listing, with one line end for each line, whether the page made it by text, `<br>` or a box. */
-function codeOf(listing: Element): string {
+export function codeOf(listing: Element, index: ContentIndex): string {
   const parts: string[] = [];
   let atLineStart = true;
   let owesLineEnd = false;
@@ -19,7 +18,6 @@ function codeOf(listing: Element): string {
     owesLineEnd = false;
     atLineStart = text.endsWith('\n');
   };
-  const gutter = listing.name === 'table' ? gutterOf(listing) : undefined;
   // Outside <pre>, white space between the boxes only lays out the HTML.
   let preformatted = listing.name === 'table' || listing.name === 'div' ? 0 : 1;
   traverse(listing, (node) => {
@@ -30,7 +28,7 @@ function codeOf(listing: Element): string {
     }
     if (!isTag(node)) return false;
     if (node === listing) return undefined;
-    if (node === gutter || node.name === 'svg' || UNSEEN_TAGS.has(node.name) || isListingChrome(node)) return false;
+    if (node.name === 'svg' || UNSEEN_TAGS.has(node.name) || index.kindOf(node)?.type === 'control') return false;
     if (node.name === 'br') write('\n');
     if (node.name === 'sup') write('^');
     if (!isCodeLine(node)) return undefined;
@@ -48,22 +46,9 @@ function codeOf(listing: Element): string {
     .replace(/\n[ \t]*$/, '');
 }
 
-/** Reduces a listing to its text and language. */
-export function repairCodeBlock(element: Element): boolean {
-  if (!isCodeBlock(element)) return false;
-  const code = codeOf(element);
-  const isMeant = code.trim() || findNear(element, 1, ({ name }) => name === 'code');
-  if (isMeant) rewrite(element, '#code', [], { code, language: languageOf(element) });
-  else erase(element);
-  return true;
-}
-
 /** An API entry's declaration becomes one code span, so that its `*`, `_` and brackets read as they were typed. */
-export function repairSignature(element: Element): boolean {
-  if (!isSignature(element)) return false;
-  const declaration = oneLine(codeOf(element));
-  const code = [create('code', [declaration])];
+export function repairSignature(element: Element, index: ContentIndex): void {
+  const code = [create('code', [oneLine(codeOf(element, index))])];
   if (HEADING_TAGS.has(element.name)) rewrite(element, element.name, code);
   else rewrite(element, 'div', [labelLine(code)]);
-  return true;
 }

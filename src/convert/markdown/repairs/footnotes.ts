@@ -1,7 +1,6 @@
-import { isTag, type AnyNode, type Element } from 'domhandler';
-import { isCodeBlock, isSignature } from '../../html/code.js';
+import { type AnyNode, type Element } from 'domhandler';
+import type { ContentIndex } from '../../html/content-index.js';
 import { elementAfter, findNear, labelOf, parentOf, withClass } from '../../html/markup.js';
-import { traverse } from '../../html/traverse.js';
 import { findElements, textOf } from '../../html/walk.js';
 import { create, erase, rewrite, setChildren } from './edit.js';
 
@@ -48,29 +47,17 @@ function dropMarks(note: Element, mark: string, referenceIds: ReadonlySet<string
   for (const link of findElements(note, leadsBack)) erase(link);
 }
 
-function findReferences(content: Element): { references: Map<string, Element[]>; targets: Map<string, Element> } {
+/** Pairs references with their notes as GFM footnotes. Either one alone stays as the link or the text that it is. */
+export function repairFootnotes(content: Element, index: ContentIndex): void {
   const references = new Map<string, Element[]>();
   const targets = new Map<string, Element>();
-  let tables = 0;
-  traverse(content, (node) => {
-    if (!isTag(node) || isCodeBlock(node) || isSignature(node)) return false;
-    const id = node.attribs.id ?? node.attribs.name;
+  for (const { element, isInTable } of index.linkEnds) {
+    const id = element.attribs.id ?? element.attribs.name;
     // A note follows its first reference, and a table cannot hold one.
-    if (id && tables === 0 && references.has(id) && !targets.has(id)) targets.set(id, node);
-    if (isReference(node)) {
-      const wanted = node.attribs.href?.slice(1) ?? '';
-      if (!references.get(wanted)?.push(node)) references.set(wanted, [node]);
-    }
-    if (node.name !== 'table') return undefined;
-    tables++;
-    return () => tables--;
-  });
-  return { references, targets };
-}
-
-/** Pairs references with their notes as GFM footnotes. Either one alone stays as the link or the text that it is. */
-export function repairFootnotes(content: Element): void {
-  const { references, targets } = findReferences(content);
+    if (id && !isInTable && references.has(id) && !targets.has(id)) targets.set(id, element);
+    const wanted = isReference(element) && element.attribs.href?.slice(1);
+    if (wanted && !references.get(wanted)?.push(element)) references.set(wanted, [element]);
+  }
   const allTargets = new Set(targets.values());
   const labels = new Set<string>();
   for (const [id, target] of targets) {

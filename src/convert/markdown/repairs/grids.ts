@@ -1,7 +1,8 @@
 import { isTag, isText, type Element } from 'domhandler';
 import { withClass } from '../../html/markup.js';
+import { cellsOf, childrenNamed } from '../../html/tables.js';
 import { walk } from '../../html/walk.js';
-import { create, rewrite } from './edit.js';
+import { create, moveOut, rewrite } from './edit.js';
 
 const CELL_TAGS: ReadonlyMap<string | undefined, string> = new Map([
   ['cell', 'td'],
@@ -63,16 +64,19 @@ export function repairGrid(element: Element): void {
   const rows = isAriaTable(element)
     ? ariaRows(element)
     : element.name === 'div' && hasJavadocClass(element) && javadocRows(element);
-  if (rows)
-    rewrite(
-      element,
-      'table',
-      [
-        create(
-          'tbody',
-          rows.map((cells) => create('tr', cells)),
-        ),
-      ],
-      { role: 'table' },
-    );
+  if (!rows) return;
+  const body = rows.map((cells) => create('tr', cells));
+  rewrite(element, 'table', [create('tbody', body)]);
+}
+
+/** Unwraps a table that only lays things out. In one that holds data, puts the parts in the order they are shown. */
+export function repairTable(table: Element, isLayout: boolean): void {
+  if (isLayout) {
+    for (const part of [table, ...cellsOf(table).flat(2)]) part.name = 'div';
+    return;
+  }
+  const captions = childrenNamed(table, 'caption');
+  const parts = [['thead'], ['tbody', 'tr'], ['tfoot']].flatMap((names) => childrenNamed(table, ...names));
+  rewrite(table, '#table', parts);
+  if (captions.length > 0) rewrite(table, 'div', [create('div', captions), moveOut(table)]);
 }

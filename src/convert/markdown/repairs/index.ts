@@ -1,51 +1,33 @@
-import { isTag, type Element } from 'domhandler';
-import { isUiControl } from '../../html/ui-controls.js';
-import { UNSEEN_TAGS } from '../../html/markup.js';
-import { traverse } from '../../html/traverse.js';
+import type { Element } from 'domhandler';
+import type { ContentIndex } from '../../html/content-index.js';
+import type { PageUrls } from '../urls.js';
 import { repairAdmonition } from './admonitions.js';
-import { repairCodeBlock, repairSignature } from './code.js';
-import { erase } from './edit.js';
-import { repairEmbed, repairImage } from './embeds.js';
-import { repairFootnotes } from './footnotes.js';
-import { repairGrid } from './grids.js';
+import { repairSignature } from './code.js';
+import { create, rewrite } from './edit.js';
+import { repairGrid, repairTable } from './grids.js';
 import { repairLabel } from './labels.js';
 import { repairLink } from './links.js';
-import { repairFormula } from './math.js';
-import type { RepairContext } from './page.js';
 import { repairStyledText } from './styled-text.js';
 import { repairOperation } from './swagger.js';
-import { repairTable } from './tables.js';
 import { repairTabs } from './tabs.js';
 import { repairWordParagraph } from './word.js';
 
-/** Each looks at one element. One that returns true has finished with it and with all that it holds. */
-const REPAIRS: readonly ((element: Element, page: RepairContext) => boolean | void)[] = [
-  repairFormula,
-  repairEmbed,
-  repairImage,
-  repairCodeBlock,
-  repairSignature,
-  repairLink,
-  repairTabs,
-  repairAdmonition,
-  repairGrid,
-  repairTable,
-  repairOperation,
-  repairWordParagraph,
-  repairLabel,
-  repairStyledText,
-];
-
-/** Turns what generators, highlighters and editors made into plain semantic HTML, with safe and absolute URLs. */
-export function repair(content: Element, page: RepairContext): void {
-  repairFootnotes(content);
-  traverse(content, (node) => {
-    if (!isTag(node)) return false;
-    if (!isUiControl(node)) {
-      for (const repairElement of REPAIRS) if (repairElement(node, page)) return false;
-      if (!UNSEEN_TAGS.has(node.name)) return undefined;
-    }
-    erase(node);
-    return false;
-  });
+/**
+ * Turns what a generator or an editor made of one element into plain semantic HTML, just before it is built. A repair
+ * may change the element, what it holds and what follows it.
+ */
+export function repair(element: Element, index: ContentIndex, urls: PageUrls): void {
+  const kind = index.kindOf(element);
+  if (kind?.type === 'signature') return repairSignature(element, index);
+  if (kind?.type === 'standIn') return rewrite(element, 'span', [kind.text]);
+  if (kind?.type === 'embed') return rewrite(element, 'div', [create('a', [kind.label], { href: kind.url })]);
+  if (element.name === 'a') repairLink(element, urls);
+  repairTabs(element);
+  repairAdmonition(element);
+  repairGrid(element);
+  if (element.name === 'table') repairTable(element, kind?.type === 'layoutTable');
+  repairOperation(element);
+  repairWordParagraph(element);
+  repairLabel(element);
+  repairStyledText(element);
 }

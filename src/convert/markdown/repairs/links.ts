@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler';
 import { HEADING_TAGS, labelOf, parentOf, withClass } from '../../html/markup.js';
-import type { RepairContext } from './page.js';
+import type { PageUrls } from '../urls.js';
 
 /** Docsify's and Swagger UI's links to a heading are routes. */
 const hasRouteClass = withClass('anchor nostyle');
@@ -17,21 +17,20 @@ function isOwnAnchor(link: Element, target: string): boolean {
 }
 
 /** Whether a title only says the link's text again, as in `join()` titled "os.path.join". */
-function isCatchAllPath(title: string, link: Element): boolean {
+function repeatsText(title: string, link: Element): boolean {
   const text = labelOf(link)?.replace(/\(\)$/, '').toLowerCase();
   const echo = title.trim().toLowerCase();
   return !!text && (echo === text || echo.endsWith(`.${text}`) || echo.endsWith(`::${text}`));
 }
 
 /** Makes a link absolute, or leaves only its text when it is unsafe or leads nowhere. */
-export function repairLink(element: Element, page: RepairContext): void {
-  if (element.name !== 'a') return;
+export function repairLink(element: Element, urls: PageUrls): void {
   const { href, title } = element.attribs;
-  const target = href === undefined ? undefined : page.urls.link(href);
+  const target = href === undefined ? undefined : urls.link(href);
   if (target === undefined || isOwnAnchor(element, target)) {
     element.name = 'span';
     return;
   }
   element.attribs.href = target;
-  if (title && isCatchAllPath(title, element)) element.attribs.title = '';
+  if (title && repeatsText(title, element)) element.attribs.title = '';
 }

@@ -16,8 +16,13 @@ export function target(url = '', title = ''): string {
   return `(${destination || '<>'} "${title.replace(IN_TITLE, '\\$&').replaceAll('`', '&#96;')}")`;
 }
 
-export function escapeAlt(text: string): string {
-  return text.replace(IN_ALT, '\\$&');
+export const escapeAlt = (text: string): string => text.replace(IN_ALT, '\\$&').replace(/^\^/, '\\^');
+
+/** A run of backticks longer than any in `code`, and at least `shortest` long. */
+export function backticksAround(code: string, shortest: number): string {
+  let length = shortest;
+  for (const [run] of code.matchAll(/`+/g)) length = Math.max(length, run.length + 1);
+  return '`'.repeat(length);
 }
 
 export function escapeHtml(text: string): string {

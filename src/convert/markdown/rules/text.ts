@@ -1,6 +1,6 @@
-import type { Node } from '../tree/node.js';
+import { nodesOf, type Node } from '../tree/node.js';
 import { REFERENCE_START } from './escape.js';
-import type { Rule } from './rule.js';
+import { within, type Cursor } from './rule.js';
 
 // Only what a parser could take for markup is escaped: people and language models read the raw text, in which
 // snake_case, a < b, a * b and list[0] should stand as they are. Any markup may touch the ends of a text.
@@ -22,41 +22,41 @@ interface LineFacts {
   readonly delimiters: Record<string, number>;
 }
 
-const factsOfLines = new WeakMap<Node, LineFacts>();
+const factsOfLines = new WeakMap<Cursor, LineFacts>();
+const DELIMITED: readonly Node['type'][] = ['inlineMath', 'emphasis', 'strong', 'delete'];
 
-function factsAround(node: Node): LineFacts {
-  // A cell's paragraphs share one line, and so do the rows of a header.
-  const cell = node.within('TD', 'TH');
-  const isHeader = cell?.is('TH') || cell?.within('THEAD');
-  const line =
-    (isHeader ? cell?.within('TABLE') : cell) ?? node.within('P', 'H1', 'H2', 'H3', 'H4', 'H5', 'H6') ?? node;
+function factsAround(at: Cursor): LineFacts {
+  // A cell's paragraphs share one line.
+  const line = within(at, 'tableCell') ?? within(at, 'paragraph', 'heading') ?? at;
   const known = factsOfLines.get(line);
   if (known) return known;
   const facts: LineFacts = { hasMath: false, delimiters: {} };
   const count = (signs: Iterable<string>): void => {
     for (const sign of signs) facts.delimiters[sign] = (facts.delimiters[sign] ?? 0) + 1;
   };
-  for (const other of line.descendants()) {
-    if (other.is('MATH')) facts.hasMath = true;
-    if (other.is('MATH', 'EM', 'STRONG', 'DEL')) count('*_~');
+  for (const other of nodesOf(line.node)) {
+    if (other.type === 'inlineMath') facts.hasMath = true;
+    if (DELIMITED.includes(other.type)) count('*_~');
     // GitHub also strikes between single tildes, of which the first may follow a space.
-    else if (other.is('TEXT'))
+    else if (other.type === 'text')
       count(
-        [...other.text.matchAll(DELIMITERS), ...other.text.matchAll(/(?<= )~(?=[^~ ])/g)].map(([run]) => run.charAt(0)),
+        [...other.value.matchAll(DELIMITERS), ...other.value.matchAll(/(?<= )~(?=[^~ ])/g)].map(([run]) =>
+          run.charAt(0),
+        ),
       );
   }
   factsOfLines.set(line, facts);
   return facts;
 }
 
-function escapeInline(node: Node): string {
-  if (!MAY_BE_MARKUP.test(node.text)) return node.text;
-  let escaped = node.text.replace(MARKUP, (signs) =>
-    /^[*_~]/.test(signs) && factsAround(node).delimiters[signs.charAt(0)] === 1 ? signs : escapeEach(signs),
+function escapeInline(value: string, at: Cursor): string {
+  if (!MAY_BE_MARKUP.test(value)) return value;
+  let escaped = value.replace(MARKUP, (signs) =>
+    /^[*_~]/.test(signs) && factsAround(at).delimiters[signs.charAt(0)] === 1 ? signs : escapeEach(signs),
   );
-  if (/[[\]]/.test(escaped) && node.within('A'))
+  if (/[[\]]/.test(escaped) && within(at, 'link'))
     escaped = escaped.replace(/\\.|[[\]]/g, (sign) => (sign.length > 1 ? sign : `\\${sign}`));
-  return escaped.includes('$') && factsAround(node).hasMath ? escaped.replaceAll('$', '\\$') : escaped;
+  return escaped.includes('$') && factsAround(at).hasMath ? escaped.replaceAll('$', '\\$') : escaped;
 }
 
 function escapeLineStart(line: string): string {
@@ -65,17 +65,14 @@ function escapeLineStart(line: string): string {
   return escaped.startsWith('[') && escaped.includes(']:') ? `\\${escaped}` : escaped;
 }
 
-function startsLine({ previousSibling, parentNode }: Node): boolean {
-  return previousSibling ? previousSibling.is('BR') : !!parentNode?.is('P');
-}
+const startsLine = ({ previous, parent }: Cursor): boolean =>
+  previous ? previous.node.type === 'break' : parent?.node.type === 'paragraph';
 
-export const text: Rule = {
-  names: ['TEXT'],
-  write(_, node) {
-    let escaped = escapeInline(node);
-    if (startsLine(node) && !node.within('TD', 'TH')) escaped = escapeLineStart(escaped);
-    const before = node.previousSibling;
-    if (before?.is('NOTE-REFERENCE')) escaped = escaped.replace(startsLine(before) ? /^[(:]/ : /^\(/, '\\$&');
-    return node.nextSibling?.is('A', 'NOTE-REFERENCE') ? escaped.replace(/!$/, '\\!') : escaped;
-  },
-};
+export function escapeText(value: string, at: Cursor): string {
+  const { previous, next } = at;
+  let escaped = escapeInline(value, at);
+  if (startsLine(at) && !within(at, 'tableCell')) escaped = escapeLineStart(escaped);
+  if (previous?.node.type === 'footnoteReference')
+    escaped = escaped.replace(startsLine(previous) ? /^[(:]/ : /^\(/, '\\$&');
+  return next?.node.type === 'link' || next?.node.type === 'footnoteReference' ? escaped.replace(/!$/, '\\!') : escaped;
+}

@@ -1,63 +1,98 @@
 import { Flow } from './flow.js';
-import { Node, type NodeName } from './node.js';
+import type { Block, Line, MarkdownTree, Node, NodeOf } from './node.js';
 
 /** Deeper quotes, lists and tables are flattened: Turndown recurses, and Markdown parsers stop near 100 levels. */
 const MAX_DEPTH = 48;
 
+type Container = NodeOf<
+  | 'root'
+  | 'blockquote'
+  | 'footnoteDefinition'
+  | 'list'
+  | 'listItem'
+  | 'htmlTable'
+  | 'rowGroup'
+  | 'tableRow'
+  | 'tableCell'
+>;
+
 /** Sets blocks into their containers, and supplies the item, row or cell that bad markup leaves out. */
 export class Blocks {
-  readonly root = new Node('DIV');
-  readonly flow = new Flow(() => this.#host().append(new Node(this.heading ?? 'P')));
-  /** While this is set, lines become headings. */
-  heading: NodeName | undefined;
-  container = this.root;
-  #depth = 0;
+  readonly root: MarkdownTree = { type: 'root', children: [] };
+  readonly flow = new Flow(() => {
+    const depth = this.headingDepth;
+    return append<Block, Line>(
+      hostIn(this.container),
+      depth ? { type: 'heading', depth, children: [] } : { type: 'paragraph', children: [] },
+    );
+  });
+  /** While this is not 0, lines become headings. */
+  headingDepth = 0;
+  container: Container = this.root;
+  /** What is open around `container`. */
+  readonly outer: Container[] = [];
 
   get isFull(): boolean {
-    return this.#depth >= MAX_DEPTH;
+    return this.outer.length >= MAX_DEPTH;
   }
 
   /** Where the page starts or ends a block. A heading stays on one line. */
   readonly part = (): void => {
-    if (this.heading) this.flow.addSpace();
+    if (this.headingDepth) this.flow.addSpace();
     else this.flow.endLine();
   };
 
   readonly endHeading = (): void => {
     this.flow.endLine();
-    this.heading = undefined;
+    this.headingDepth = 0;
   };
 
-  add(block: Node): Node {
+  /** Returns the blocks that this one now ends. */
+  add(block: Block): Block[] {
     this.endHeading();
-    return this.#host().append(block);
+    const siblings = hostIn(this.container);
+    siblings.push(block);
+    return siblings;
   }
 
-  /** Makes `node`, already in the tree, the container until the returned function is called. */
-  enter(node: Node, keepIfEmpty = false): () => void {
-    const outer = this.container;
+  /** Makes `node` the container until the returned function is called. If still empty then, it leaves `siblings`. */
+  enter(node: Container, siblings?: Node[]): () => void {
     this.endHeading();
+    this.outer.push(this.container);
     this.container = node;
-    this.#depth++;
     return () => {
       this.endHeading();
-      this.container = outer;
-      this.#depth--;
-      if (keepIfEmpty || node.childNodes.some(hasContent) || node.nextSibling) return;
-      node.parentNode?.removeLast();
+      this.container = this.outer.pop() ?? this.root;
+      if (siblings?.at(-1) === node && !node.children.some(hasContent)) siblings?.pop();
     };
   }
+}
 
-  #host(): Node {
-    let host = this.container;
-    // What stands between items belongs to the item before it.
-    if (host.is('UL', 'OL')) return host.childNodes.at(-1) ?? host.append(new Node('LI'));
-    if (host.is('TABLE')) host = host.append(new Node('TBODY'));
-    if (host.is('THEAD', 'TBODY')) host = host.append(new Node('TR'));
-    return host.is('TR') ? host.append(new Node('TD')) : host;
+export function append<Child, Added extends Child>(children: Child[], child: Added): Added {
+  children.push(child);
+  return child;
+}
+
+function hostIn(container: Container): Block[] {
+  switch (container.type) {
+    case 'list':
+      // What stands between items belongs to the item before it.
+      return hostIn(
+        container.children.at(-1) ?? append(container.children, { type: 'listItem', number: 1, children: [] }),
+      );
+    case 'htmlTable':
+      return hostIn(append(container.children, { type: 'rowGroup', isHeader: false, children: [] }));
+    case 'rowGroup':
+      return hostIn(append(container.children, { type: 'tableRow', children: [] }));
+    case 'tableRow':
+      return hostIn(append(container.children, { type: 'tableCell', isHeader: false, children: [] }));
+    default:
+      return container.children;
   }
 }
 
 function hasContent(node: Node): boolean {
-  return node.is('LI', 'THEAD', 'TBODY', 'TR', 'TH', 'TD') ? node.childNodes.some(hasContent) : !node.is('INPUT');
+  const isPart =
+    node.type === 'listItem' || node.type === 'rowGroup' || node.type === 'tableRow' || node.type === 'tableCell';
+  return !isPart || node.children.some(hasContent);
 }

@@ -1,30 +1,51 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { BLOCK_TAGS, HEADING_TAGS, INLINE_CODE_TAGS, standsApart, withoutInvisibles } from '../../html/markup.js';
-import { splitFormulas } from '../../html/math.js';
+import { indexContent, type ContentIndex } from '../../html/content-index.js';
+import { imageSourceOf } from '../../html/embeds.js';
+import { languageOf } from '../../html/languages.js';
+import {
+  BLOCK_TAGS,
+  findNear,
+  HEADING_TAGS,
+  INLINE_CODE_TAGS,
+  standsApart,
+  UNSEEN_TAGS,
+  withoutInvisibles,
+} from '../../html/markup.js';
+import { splitFormulas, type Formula } from '../../html/math.js';
 import { spanOf } from '../../html/tables.js';
-import { traverse } from '../../html/traverse.js';
+import { traverse, type Leave } from '../../html/traverse.js';
 import { oneLine } from '../../text/spaces.js';
-import { Blocks } from './blocks.js';
+import { codeOf } from '../repairs/code.js';
+import { erase, rewrite } from '../repairs/edit.js';
+import { repairFootnotes } from '../repairs/footnotes.js';
+import { repair } from '../repairs/index.js';
+import { PageUrls } from '../urls.js';
+import { append, Blocks } from './blocks.js';
 import { Lists } from './lists.js';
-import { Node, type NodeName } from './node.js';
+import type { MarkdownTree, NodeOf, Style } from './node.js';
 import { shapeTable } from './pipe-table.js';
 
-type Close = (() => void) | undefined;
+export interface BuildOptions {
+  /** What relative links resolve against. Without it they stay as written. */
+  readonly baseUrl?: string;
+  /** The page's own URL: links into it stay `#name`. */
+  readonly pageUrl?: string;
+  /** Whether `write` may be given a target for this `data:` image. Any other leaves only its text in the tree. */
+  readonly mayBeSaved?: (source: string) => boolean;
+}
 
-const MARKS: ReadonlyMap<string, NodeName> = new Map(
-  Object.entries({
-    em: 'EM',
-    i: 'EM',
-    var: 'EM',
-    dfn: 'EM',
-    strong: 'STRONG',
-    b: 'STRONG',
-    del: 'DEL',
-    s: 'DEL',
-    strike: 'DEL',
-    sup: 'SUP',
-    sub: 'SUB',
-  } as const),
+/** With the source of every image met, which is the key to its target in `write`. */
+export type BuiltTree = MarkdownTree & { readonly images: string[] };
+
+const STYLE_TAGS = {
+  emphasis: 'em i var dfn',
+  strong: 'strong b',
+  delete: 'del s strike',
+  superscript: 'sup',
+  subscript: 'sub',
+};
+const STYLES = new Map(
+  Object.entries(STYLE_TAGS).flatMap(([style, tags]) => tags.split(' ').map((tag) => [tag, style as Style])),
 );
 const MAY_HOLD_TEX = /\$|\\(?:[([]|begin)/;
 
@@ -38,92 +59,121 @@ class TreeBuilder {
   readonly #blocks = new Blocks();
   readonly #flow = this.#blocks.flow;
   readonly #lists = new Lists(this.#blocks);
-  readonly #notes: Node[] = [];
+  readonly #notes: NodeOf<'footnoteDefinition'>[] = [];
+  readonly #images = new Set<string>();
+  readonly #urls: PageUrls;
   #tableDepth = 0;
 
-  build(content: Element): Node {
+  constructor(
+    private readonly options: BuildOptions,
+    private readonly index: ContentIndex,
+  ) {
+    this.#urls = new PageUrls(options.baseUrl, options.pageUrl);
+  }
+
+  build(content: Element): BuiltTree {
     traverse(content, (node) => {
       if (isText(node)) this.#addText(node.data);
-      return isTag(node) && this.#open(node);
+      return isTag(node) && !this.#takeWhole(node) && this.#open(node);
     });
-    for (const note of this.#notes) this.#blocks.root.append(note);
-    return this.#blocks.root;
+    return { type: 'root', children: this.#blocks.root.children.concat(this.#notes), images: [...this.#images] };
   }
 
   #addText(text: string): void {
     if (this.#flow.isInCode || !MAY_HOLD_TEX.test(text)) return this.#flow.addText(text);
     for (const part of splitFormulas(text)) {
       if (typeof part === 'string') this.#flow.addText(part);
-      else this.#addFormula(part.tex, part.display);
+      else this.#addFormula(part);
     }
   }
 
-  #addFormula(tex: string | undefined, display: boolean): void {
-    if (!tex?.trim()) return;
+  #addFormula({ tex, display }: Formula): void {
+    if (!tex.trim()) return;
     if (display) this.#blocks.part();
-    this.#flow.addLeaf(new Node('MATH', withoutInvisibles(tex), { display }));
+    this.#flow.addLeaf({ type: 'inlineMath', value: withoutInvisibles(tex), display });
     if (display) this.#blocks.part();
   }
 
-  #open(element: Element): Close {
+  /** Adds or drops an element whose children are not to be built, and says whether this was one. */
+  #takeWhole(element: Element): boolean {
+    const kind = this.index.kindOf(element);
+    if (kind?.type === 'formula') this.#addFormula(kind);
+    else if (kind?.type === 'listing') {
+      const value = codeOf(element, this.index);
+      if (value.trim() || findNear(element, 1, ({ name }) => name === 'code'))
+        this.#blocks.add({ type: 'code', value, lang: languageOf(element) });
+    } else if (element.name === '#note-reference')
+      this.#flow.addLeaf({ type: 'footnoteReference', label: element.attribs.label ?? '' });
+    else if (kind ? kind.type !== 'control' : element.name !== '#erased' && !UNSEEN_TAGS.has(element.name))
+      return false;
+    // Repairs of its neighbours, and the text of a heading, must not see it any more.
+    erase(element);
+    return true;
+  }
+
+  #open(element: Element): Leave {
+    repair(element, this.index, this.#urls);
     const { name } = element;
+    const blocks = this.#blocks;
     if (!BLOCK_TAGS.has(name) && !name.startsWith('#')) return this.#openInline(element);
-    if (this.#addLeaf(element)) return undefined;
-    const close = this.#openTablePart(element) ?? (this.#blocks.isFull ? undefined : this.#openContainer(element));
+    if (name === 'hr' && this.#tableDepth === 0 && blocks.container.type !== 'list')
+      return void blocks.add({ type: 'thematicBreak' });
+    const close = this.#openTablePart(element) ?? (blocks.isFull ? undefined : this.#openContainer(element));
     if (close) return close;
-    if (HEADING_TAGS.has(name)) return this.#openHeading(name);
+    if (HEADING_TAGS.has(name)) return this.#openHeading(Number(name[1]));
     if (name === 'p') this.#lists.noteParagraph(element);
-    this.#blocks.part();
-    return this.#blocks.part;
+    blocks.part();
+    return blocks.part;
   }
 
-  #openInline(element: Element): Close {
+  #openInline(element: Element): Leave {
     const { name, attribs } = element;
     const flow = this.#flow;
     if (!flow.isInCode && standsApart(element)) flow.addSpace();
     switch (name) {
       case 'a':
-        return flow.openMark('A', name, { url: attribs.href, title: visibleLine(attribs.title) });
-      case 'img':
-        return void flow.addLeaf(
-          new Node('IMG', visibleLine(attribs.alt), { url: attribs.src, title: visibleLine(attribs.title) }),
+        return flow.openMark(
+          { type: 'link', url: attribs.href ?? '', title: visibleLine(attribs.title), children: [] },
+          name,
         );
+      case 'img':
+        return void this.#addImage(element);
       case 'br':
-        return void (this.#blocks.heading ? flow.addSpace() : flow.addBreak());
+        return void (this.#blocks.headingDepth ? flow.addSpace() : flow.addBreak());
       case 'input':
         return void (attribs.type === 'checkbox' ? this.#lists.addCheckbox('checked' in attribs) : flow.addSpace());
     }
-    const mark = MARKS.get(name);
-    if (mark) return flow.openMark(mark, name);
+    const type = STYLES.get(name);
+    if (type) return flow.openMark({ type, children: [] }, name);
     return INLINE_CODE_TAGS.has(name) ? flow.openCode() : undefined;
   }
 
-  #addLeaf({ name, attribs }: Element): boolean {
-    if (name === '#math' || name === '#display-math') this.#addFormula(attribs.tex, name !== '#math');
-    else if (name === '#note-reference') this.#flow.addLeaf(new Node('NOTE-REFERENCE', '', { label: attribs.label }));
-    else if (name === '#code') this.#blocks.add(new Node('PRE', attribs.code, { label: attribs.language }));
-    else if (name === 'hr' && this.#tableDepth === 0 && !this.#blocks.container.is('UL', 'OL'))
-      this.#blocks.add(new Node('HR'));
-    else return name === '#erased';
-    return true;
+  /** An image that has no address to write leaves its text. */
+  #addImage(image: Element): void {
+    const { alt, title } = image.attribs;
+    const written = imageSourceOf(image);
+    const url = written && this.#urls.image(written);
+    if (url) this.#images.add(url);
+    if (url && (!/^data:/i.test(url) || this.options.mayBeSaved?.(url)))
+      this.#flow.addLeaf({ type: 'image', url, alt: visibleLine(alt), title: visibleLine(title) });
+    else rewrite(image, 'span', alt ? [` ${alt} `] : []);
   }
 
-  #openHeading(name: string): Close {
+  #openHeading(depth: number): Leave {
     const blocks = this.#blocks;
     blocks.endHeading();
     if (this.#tableDepth === 0) {
-      blocks.heading = `H${Number(name[1])}`;
+      blocks.headingDepth = depth;
       return blocks.endHeading;
     }
-    const closeBold = this.#flow.openMark('STRONG', 'b');
+    const closeBold = this.#flow.openMark({ type: 'strong', children: [] }, 'b');
     return () => {
       blocks.part();
       closeBold?.();
     };
   }
 
-  #openContainer(element: Element): Close {
-    const blocks = this.#blocks;
+  #openContainer(element: Element): Leave {
     switch (element.name) {
       case 'ul':
       case 'ol':
@@ -133,14 +183,13 @@ class TreeBuilder {
       case 'li':
         return this.#lists.openItem(element);
       case 'blockquote':
-        return blocks.enter(blocks.add(new Node('BLOCKQUOTE')));
+        return this.#openQuote();
       case '#alert':
-        return this.#openAlert(element.attribs.kind ?? '');
-      case '#note': {
-        const note = new Node('NOTE', '', { label: element.attribs.label });
-        this.#notes.push(note);
-        return blocks.enter(note, true);
-      }
+        return this.#openQuote(element.attribs.kind);
+      case '#note':
+        return this.#blocks.enter(
+          append(this.#notes, { type: 'footnoteDefinition', label: element.attribs.label ?? '', children: [] }),
+        );
       case '#table':
         return this.#openTable();
       default:
@@ -148,42 +197,49 @@ class TreeBuilder {
     }
   }
 
-  #openAlert(kind: string): Close {
+  #openQuote(alert?: string): Leave {
     const blocks = this.#blocks;
     // A box within a box of the same kind is one box.
-    if (blocks.container.details.label === kind) return undefined;
-    if (this.#tableDepth === 0) return blocks.enter(blocks.add(new Node('BLOCKQUOTE', '', { label: kind })));
+    if (alert && blocks.container.type === 'blockquote' && blocks.container.alert === alert) return undefined;
+    const quote: NodeOf<'blockquote'> = { type: 'blockquote', alert, children: [] };
+    if (!alert || this.#tableDepth === 0) return blocks.enter(quote, blocks.add(quote));
     // A cell cannot hold an alert, so it says the word.
     blocks.part();
-    this.#flow.addText(`${kind.charAt(0)}${kind.slice(1).toLowerCase()}:`);
-    return undefined;
+    return void this.#flow.addText(`${alert}:`);
   }
 
-  #openTable(): Close {
-    const table = this.#blocks.add(new Node('TABLE'));
-    const close = this.#blocks.enter(table);
+  #openTable(): Leave {
+    const table: NodeOf<'htmlTable'> = { type: 'htmlTable', children: [] };
+    const siblings = this.#blocks.add(table);
+    const close = this.#blocks.enter(table, siblings);
     this.#tableDepth++;
     return () => {
       close();
-      const isKept = table.parentNode?.childNodes.at(-1) === table;
-      if (--this.#tableDepth === 0 && isKept) shapeTable(table);
+      if (--this.#tableDepth > 0 || siblings.at(-1) !== table) return;
+      siblings.pop();
+      for (const block of shapeTable(table)) siblings.push(block);
     };
   }
 
-  #openTablePart(element: Element): Close {
-    const { container } = this.#blocks;
+  #openTablePart(element: Element): Leave {
+    const blocks = this.#blocks;
+    const { container } = blocks;
     const { name } = element;
-    let part: Node | undefined;
-    if (container.is('TR') && (name === 'td' || name === 'th'))
-      part = new Node(name === 'th' ? 'TH' : 'TD', '', { span: spanOf(element), align: alignmentOf(element) });
-    else if (container.is('THEAD', 'TBODY') && name === 'tr') part = new Node('TR');
-    else if (container.is('TABLE') && ['thead', 'tbody', 'tfoot'].includes(name))
-      part = new Node(name === 'thead' ? 'THEAD' : 'TBODY');
-    return part && this.#blocks.enter(container.append(part), true);
+    const isHeader = name === 'th' || name === 'thead';
+    if (container.type === 'tableRow' && (name === 'td' || name === 'th')) {
+      const layout = { span: spanOf(element), align: alignmentOf(element) };
+      return blocks.enter(append(container.children, { type: 'tableCell', isHeader, ...layout, children: [] }));
+    }
+    if (container.type === 'rowGroup' && name === 'tr')
+      return blocks.enter(append(container.children, { type: 'tableRow', children: [] }));
+    if (container.type === 'htmlTable' && ['thead', 'tbody', 'tfoot'].includes(name))
+      return blocks.enter(append(container.children, { type: 'rowGroup', isHeader, children: [] }));
+    return undefined;
   }
 }
 
-/** Builds, from repaired HTML, a tree that holds only what Markdown can say, in the nesting that it allows. */
-export function buildTree(content: Element): Node {
-  return new TreeBuilder().build(content);
+/** Builds the tree of a private copy of the content, which it repairs as it goes. */
+export function build(content: Element, options: BuildOptions = {}, index = indexContent(content)): BuiltTree {
+  repairFootnotes(content, index);
+  return new TreeBuilder(options, index).build(content);
 }

@@ -1,13 +1,12 @@
 import { withoutInvisibles } from '../../html/markup.js';
 import { collapseSpaces } from '../../text/spaces.js';
-import { Node, type Details, type NodeName } from './node.js';
+import type { Line, Mark, Phrasing } from './node.js';
 
 /** An inline element that is open in the page. It gets a node only once it has something to show. */
-interface Mark {
-  readonly name: NodeName;
+interface OpenMark {
+  readonly empty: Mark;
   readonly tag: string;
-  readonly details: Details | undefined;
-  node?: Node;
+  node?: Mark;
   /** A link around several blocks goes to the first text and to headings only. */
   isSpent?: boolean;
 }
@@ -30,30 +29,26 @@ function collapse(text: string): string {
  * none ends up at the edge of a line or of a mark, and a mark around several blocks is repeated in each.
  */
 export class Flow {
-  readonly #marks: Mark[] = [];
-  #line: Node | undefined;
+  readonly #marks: OpenMark[] = [];
+  #line: Line | undefined;
   #hasText = false;
   #gap: 'none' | 'space' | 'break' = 'none';
   #codeDepth = 0;
   #isCodeBegun = false;
 
-  constructor(private readonly startLine: () => Node) {}
+  constructor(private readonly startLine: () => Line) {}
 
   get isInCode(): boolean {
     return this.#codeDepth > 0;
   }
 
-  get isLineOpen(): boolean {
-    return this.#line !== undefined;
-  }
-
   /** Returns the function that closes the mark, or nothing when the mark would add nothing here. */
-  openMark(name: NodeName, tag: string, details?: Details): (() => void) | undefined {
-    const same = this.#marks.filter((mark) => mark.name === name);
+  openMark(empty: Mark, tag: string): (() => void) | undefined {
+    const same = this.#marks.filter((mark) => mark.empty.type === empty.type);
     const mayNest = NESTING_TAGS.includes(tag) && same.length < MAX_SAME_MARKS;
     if (same.length > 0 && !(mayNest && same.every((mark) => mark.tag === tag))) return undefined;
-    if (this.isInCode && (name === 'EM' || name === 'STRONG')) return undefined;
-    this.#marks.push({ name, tag, details });
+    if (this.isInCode && (empty.type === 'emphasis' || empty.type === 'strong')) return undefined;
+    this.#marks.push({ empty, tag });
     return () => void this.#marks.pop();
   }
 
@@ -70,13 +65,13 @@ export class Flow {
     const words = text.trim();
     if (!words) return;
     if (this.isInCode) this.#addCode(words);
-    else extend(this.#place(), 'TEXT', words);
+    else extend(this.#place(), 'text', words);
     this.#hasText = true;
     if (text.endsWith(' ')) this.addSpace();
   }
 
-  addLeaf(leaf: Node): void {
-    this.#place(leaf.is('NOTE-REFERENCE')).append(leaf);
+  addLeaf(leaf: Phrasing): void {
+    this.#place(leaf.type === 'footnoteReference').push(leaf);
   }
 
   addSpace(): void {
@@ -92,7 +87,7 @@ export class Flow {
   endLine(): void {
     if (!this.#line) return;
     for (const mark of this.#marks) {
-      if (mark.name === 'A' && mark.node && this.#hasText) mark.isSpent = true;
+      if (mark.empty.type === 'link' && mark.node && this.#hasText) mark.isSpent = true;
       mark.node = undefined;
     }
     this.#line = undefined;
@@ -103,37 +98,40 @@ export class Flow {
   #addCode(code: string): void {
     if (!code) return;
     // A space between two parts of one code element belongs inside its span.
-    const isUnbroken = this.#isCodeBegun && this.#innermost()?.childNodes.at(-1)?.is('CODE');
+    const isUnbroken = this.#isCodeBegun && this.#innermost()?.children.at(-1)?.type === 'inlineCode';
     const joins = isUnbroken && this.#gap === 'space' && this.#marks.every((mark) => mark.node);
     if (joins) this.#gap = 'none';
-    extend(this.#place(), 'CODE', joins ? ` ${code}` : code);
+    extend(this.#place(), 'inlineCode', joins ? ` ${code}` : code);
     this.#hasText = this.#isCodeBegun = true;
   }
 
-  #innermost(): Node | undefined {
+  #innermost(): Mark | Line | undefined {
     return this.#marks.findLast((mark) => mark.node)?.node ?? this.#line;
   }
 
-  /** Writes out the waiting gap and marks, and returns the node that takes the next leaf. */
-  #place(outsideNewMarks = false): Node {
+  /** Writes out the waiting gap and marks, and returns the siblings of the next leaf. */
+  #place(outsideNewMarks = false): Phrasing[] {
     const line = (this.#line ??= this.startLine());
-    let parent = this.#innermost() ?? line;
-    if (this.#gap === 'space') extend(parent, 'TEXT', ' ');
-    if (this.#gap === 'break') parent.append(new Node('BR'));
+    let siblings = (this.#innermost() ?? line).children;
+    if (this.#gap === 'space') extend(siblings, 'text', ' ');
+    if (this.#gap === 'break') siblings.push({ type: 'break' });
     this.#gap = 'none';
-    const isHeading = !line.is('P');
     for (const mark of outsideNewMarks ? [] : this.#marks) {
-      if (mark.node || (isHeading ? mark.name === 'STRONG' : mark.isSpent)) continue;
-      const last = parent.childNodes.at(-1);
-      const continues = last?.nodeName === mark.name && last.details.url === mark.details?.url;
-      parent = mark.node = continues ? last : parent.append(new Node(mark.name, '', mark.details));
+      if (mark.node || (line.type === 'heading' ? mark.empty.type === 'strong' : mark.isSpent)) continue;
+      const last = siblings.at(-1);
+      mark.node = last && continues(last, mark.empty) ? last : { ...mark.empty, children: [] };
+      if (mark.node !== last) siblings.push(mark.node);
+      siblings = mark.node.children;
     }
-    return parent;
+    return siblings;
   }
 }
 
-function extend(parent: Node, name: 'TEXT' | 'CODE', text: string): void {
-  const last = parent.childNodes.at(-1);
-  if (last?.nodeName === name) last.text += text;
-  else parent.append(new Node(name, text));
+const continues = (last: Phrasing, mark: Mark): last is Mark =>
+  mark.type === 'link' ? last.type === 'link' && last.url === mark.url : last.type === mark.type;
+
+function extend(siblings: Phrasing[], type: 'text' | 'inlineCode', value: string): void {
+  const last = siblings.at(-1);
+  if (last?.type === type) last.value += value;
+  else siblings.push({ type, value });
 }

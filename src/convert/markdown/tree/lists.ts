@@ -1,7 +1,9 @@
 import type { Element } from 'domhandler';
 import { parentOf } from '../../html/markup.js';
 import type { Blocks } from './blocks.js';
-import { Node } from './node.js';
+import type { ListItem, Node, NodeOf } from './node.js';
+
+type List = NodeOf<'list'>;
 
 /** CommonMark reads at most nine digits as an item's number. */
 const MAX_NUMBER = 999_999_999;
@@ -16,28 +18,33 @@ const countItems = (list: Element): number =>
 
 /** Builds lists, numbering their items as a browser does. */
 export class Lists {
-  readonly #counters = new Map<Node, { next: number; step: number }>();
-  /** The lists made for items that the page left outside any. */
-  readonly #supplied = new Set<Node>();
+  readonly #counters = new Map<List, { next: number; step: number }>();
+  /** The lists made for items that the page left outside any, each with the blocks that it stands among. */
+  readonly #supplied = new Map<List, Node[]>();
+  /** The list of the innermost open item. */
+  #list: List | undefined;
 
   constructor(private readonly blocks: Blocks) {}
 
   openList(element: Element): () => void {
-    const list = this.blocks.add(new Node(element.name === 'ol' ? 'OL' : 'UL'));
+    const list: List = { type: 'list', ordered: element.name === 'ol', spread: false, children: [] };
     const step = element.attribs.reversed === undefined ? 1 : -1;
     this.#counters.set(list, { next: integer(element.attribs.start) ?? (step < 0 ? countItems(element) : 1), step });
-    return this.blocks.enter(list);
+    return this.blocks.enter(list, this.blocks.add(list));
   }
 
   openItem(element: Element): () => void {
-    const list = this.#currentList();
-    const number = this.#takeNumber(list, element);
+    const outerList = this.#list;
+    const list = (this.#list = this.#currentList());
+    const item: ListItem = { type: 'listItem', number: this.#takeNumber(list, element), children: [] };
+    list.children.push(item);
     // An item that the author left empty keeps its place; one that held only an icon does not.
-    const keepIfEmpty = element.children.length === 0 && this.#counters.has(list) && !list.within('LI');
-    const close = this.blocks.enter(list.append(new Node('LI', '', { number })), keepIfEmpty);
+    const isKept = element.children.length === 0 && this.#counters.has(list) && !this.blocks.outer.some(isListPart);
+    const close = this.blocks.enter(item, isKept ? undefined : list.children);
     return () => {
       close();
-      if (this.#supplied.has(list) && list.childNodes.length === 0) list.parentNode?.removeLast();
+      this.#list = outerList;
+      if (list.children.length === 0) this.#supplied.get(list)?.pop();
     };
   }
 
@@ -45,33 +52,33 @@ export class Lists {
   noteParagraph(paragraph: Element): void {
     const { container } = this.blocks;
     const item = parentOf(paragraph);
-    if (item?.name !== 'li' || !container.is('LI') || !container.parentNode) return;
+    if (item?.name !== 'li' || container.type !== 'listItem' || !this.#list) return;
     const isStyled = parentOf(item)?.attribs.class !== undefined;
-    if (!isStyled || container.childNodes.some((block) => block.is('P'))) container.parentNode.isLoose = true;
+    if (!isStyled || container.children.some(({ type }) => type === 'paragraph')) this.#list.spread = true;
   }
 
   addCheckbox(checked: boolean): void {
     const { container, flow } = this.blocks;
-    if (container.is('TD', 'TH')) flow.addText(checked ? '☑' : '☐');
-    else if (container.is('LI') && container.childNodes.length === 0)
-      container.append(new Node('INPUT', '', { checked }));
+    if (container.type === 'tableCell') flow.addText(checked ? '☑' : '☐');
+    else if (container.type === 'listItem' && container.children.length === 0) container.checked ??= checked;
   }
 
-  #takeNumber(list: Node, item: Element): number {
+  #takeNumber(list: List, item: Element): number {
     const counter = this.#counters.get(list) ?? { next: 1, step: 1 };
     const number = integer(item.attribs.value) ?? counter.next;
     counter.next = number + counter.step;
     return Math.min(Math.max(number, 0), MAX_NUMBER);
   }
 
-  #currentList(): Node {
+  #currentList(): List {
     const { container } = this.blocks;
-    if (container.is('UL', 'OL')) return container;
-    this.blocks.endHeading();
-    const last = container.childNodes.at(-1);
-    if (last && this.#supplied.has(last)) return last;
-    const list = this.blocks.add(new Node('UL'));
-    this.#supplied.add(list);
+    if (container.type === 'list') return container;
+    const last = container.children.at(-1);
+    if (last?.type === 'list' && this.#supplied.has(last)) return last;
+    const list: List = { type: 'list', ordered: false, spread: false, children: [] };
+    this.#supplied.set(list, this.blocks.add(list));
     return list;
   }
 }
+
+const isListPart = ({ type }: Node): boolean => type === 'list' || type === 'listItem';

@@ -1,7 +1,8 @@
 import { placeCells, type Placement } from '../../html/tables.js';
-import { Node } from './node.js';
+import { childrenOf, nodesOf, type Block, type Node, type NodeOf, type TableCell, type TableRow } from './node.js';
 
-type Slot = Placement<Node> | undefined;
+type Table = NodeOf<'htmlTable'>;
+type Slot = Placement<TableCell> | undefined;
 
 const ONE_SLOT = { columns: 1, rows: 1 };
 const MAX_COLUMNS = 500;
@@ -13,13 +14,17 @@ const SMALL_TABLE = { slots: 400, length: 4000 };
 const MAX_REPEATED_LENGTH = 60;
 
 const lengthOf = (node: Node): number =>
-  node.childNodes.reduce((sum, child) => sum + lengthOf(child), node.text.length);
-const isFilled = (slot: Slot): slot is Placement<Node> => !!slot && slot.cell.childNodes.length > 0;
+  'value' in node
+    ? node.value.length
+    : 'alt' in node
+      ? node.alt.length
+      : childrenOf(node).reduce((sum, child) => sum + lengthOf(child), 0);
+const isFilled = (slot: Slot): slot is Placement<TableCell> => !!slot && slot.cell.children.length > 0;
 
-function gridOf(table: Node): Slot[][] | undefined {
-  const groups = table.childNodes.map((group) => group.childNodes.map((row) => row.childNodes));
-  const placements = placeCells(groups, (cell) => cell.details.span ?? ONE_SLOT);
-  if (!placements.every(({ cell }) => cell.childNodes.every((block) => block.is('P')))) return undefined;
+function gridOf(table: Table): Slot[][] | undefined {
+  const groups = table.children.map((group) => group.children.map((row) => row.children));
+  const placements = placeCells(groups, (cell) => cell.span ?? ONE_SLOT);
+  if (!placements.every(({ cell }) => cell.children.every(({ type }) => type === 'paragraph'))) return undefined;
   // Columns in which no cell starts, as after colspan="100", take no room.
   const width = placements.reduce((widest, { column }) => Math.max(widest, column + 1), 0);
   const height = groups.reduce((sum, rows) => sum + rows.length, 0);
@@ -38,20 +43,20 @@ function gridOf(table: Node): Slot[][] | undefined {
 }
 
 const spansAll = (slots: readonly Slot[]): boolean => slots.length > 1 && slots.every((slot) => slot === slots[0]);
-const isBold = (cell: Node): boolean =>
-  cell.childNodes.every((line) => line.childNodes.every((node) => node.is('STRONG')));
+const isBold = (cell: TableCell): boolean => cell.children.flatMap(childrenOf).every(({ type }) => type === 'strong');
 
 /** Editors that have no header cells set the first row in bold, or leave its corner empty above the rows' names. */
 function looksLikeHeader([first = [], second]: readonly Slot[][]): boolean {
   if (!second) return false;
   if (first.length > 2 && !isFilled(first[0]) && isFilled(second[0]) && first.slice(1).every(isFilled)) return true;
-  const standsOut = (slot: Slot): boolean => !slot || slot.cell.is('TH') || isBold(slot.cell);
-  return first.every(standsOut) && !second[0]?.cell.is('TH');
+  const standsOut = (slot: Slot): boolean => !slot || slot.cell.isHeader || isBold(slot.cell);
+  return first.every(standsOut) && !second[0]?.cell.isHeader;
 }
 
-function countHeaderRows(grid: readonly Slot[][]): number {
+function countHeaderRows(table: Table, grid: readonly Slot[][]): number {
+  const inHead = new Set(table.children.flatMap((group) => (group.isHeader ? group.children.flatMap(childrenOf) : [])));
   const isHeader = (slots: readonly Slot[]): boolean =>
-    slots.filter(isFilled).every(({ cell }) => cell.is('TH') || cell.parentNode?.parentNode?.is('THEAD'));
+    slots.filter(isFilled).every(({ cell }) => cell.isHeader || inHead.has(cell));
   if (!isHeader(grid[0] ?? [])) return looksLikeHeader(grid) ? 1 : 0;
   let count = 1;
   while (
@@ -63,59 +68,45 @@ function countHeaderRows(grid: readonly Slot[][]): number {
   return count;
 }
 
-function cellOf(name: 'TH' | 'TD', sources: readonly Node[], align?: string): Node {
-  const cell = new Node(name, '', { align });
-  for (const source of sources)
-    for (const line of source.childNodes) cell.append(new Node('P')).childNodes = line.childNodes;
-  return cell;
+function cellOf(sources: readonly TableCell[], isHeader: boolean): TableCell {
+  return {
+    type: 'tableCell',
+    isHeader,
+    align: sources.at(-1)?.align,
+    children: sources.flatMap((cell) => cell.children),
+  };
 }
 
-function headerRow(rows: readonly Slot[][], width: number): Node {
-  const row = new Node('TR');
-  for (let column = 0; column < width; column++) {
-    const cells = [...new Set(rows.flatMap((slots) => slots[column]?.cell ?? []))];
-    row.append(cellOf('TH', cells, cells.at(-1)?.details.align));
-  }
-  return row;
-}
-
-function bodyRow(slots: readonly Slot[]): Node {
-  const row = new Node('TR');
+function bodyRow(slots: readonly Slot[]): TableRow {
   const isBanner = spansAll(slots);
-  slots.forEach((slot, column) => {
+  const children = slots.map((slot, column) => {
     const isShown = slot && (slot.column === column || (!isBanner && lengthOf(slot.cell) <= MAX_REPEATED_LENGTH));
-    row.append(cellOf('TD', isShown ? [slot.cell] : []));
+    return cellOf(isShown ? [slot.cell] : [], false);
   });
-  return row;
+  return { type: 'tableRow', children };
 }
 
 /**
- * Gives a finished table the one shape that pipes can write: a header row, then rows of equal length with spans
- * spelled out. A table that does not fit it is marked to stay HTML.
+ * The blocks that stand for a finished table. Pipes can write one shape: a header row, then rows of equal length with
+ * spans spelled out. A table that does not fit it stays HTML.
  */
-export function shapeTable(table: Node): void {
+export function shapeTable(table: Table): Block[] {
   const grid = gridOf(table);
-  const parent = table.parentNode;
-  if (!parent) return;
-  parent.removeLast();
-  if (!grid) return keepAsHtml(table, parent);
+  if (!grid) return [table, ...referencesIn(table)];
   // A first row that spans the table is its title.
   const title = grid.length > 1 && spansAll(grid[0] ?? []) && grid[0]?.[0]?.rows === 1 ? grid.shift()?.[0] : undefined;
-  for (const line of title?.cell.childNodes ?? []) parent.append(line);
-
-  const shaped = parent.append(new Node('TABLE'));
-  const headerRows = countHeaderRows(grid);
-  shaped.append(new Node('THEAD')).append(headerRow(grid.slice(0, headerRows), grid[0]?.length ?? 0));
-  const body = shaped.append(new Node('TBODY'));
-  for (const slots of grid.slice(headerRows)) body.append(bodyRow(slots));
+  const columns = grid[0] ?? [];
+  const head = grid.splice(0, countHeaderRows(table, grid));
+  const header = columns.map((_, column) =>
+    cellOf([...new Set(head.flatMap((slots) => slots[column]?.cell ?? []))], true),
+  );
+  const rows: TableRow[] = [{ type: 'tableRow', children: header }, ...grid.map(bodyRow)];
+  return [...(title?.cell.children ?? []), { type: 'table', children: rows }];
 }
 
-function keepAsHtml(table: Node, parent: Node): void {
-  parent.append(new Node('HTML-TABLE', '', { table }));
-  // Markdown is not read inside HTML, and a footnote that nothing refers to is not shown.
-  const labels = new Set<string | undefined>();
-  for (const node of table.descendants()) if (node.is('NOTE-REFERENCE')) labels.add(node.details.label);
-  if (labels.size === 0) return;
-  const line = parent.append(new Node('P'));
-  for (const label of labels) line.append(new Node('NOTE-REFERENCE', '', { label }));
+/** Markdown is not read inside HTML, and a footnote that nothing refers to is not shown. */
+function referencesIn(table: Table): Block[] {
+  const references = nodesOf(table).filter((node) => node.type === 'footnoteReference');
+  const children = [...new Map(references.map((node) => [node.label, node])).values()];
+  return children.length > 0 ? [{ type: 'paragraph', children }] : [];
 }

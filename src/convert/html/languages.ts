@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { findNear, parentOf, tagSet } from '../../html/markup.js';
+import { findNear, parentOf, tagSet } from './markup.js';
 
 const PREFIXED_CLASS =
   /(?:^|\s)(?:language-|lang-|mw-highlight-lang-|highlight-(?:source|text)-|brush:\s*|src src-)([^\s;]+)/;
