@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { looksLikeSignIn, pageUrl } from '../src/url.js';
 
 test.each([
@@ -28,4 +28,16 @@ test('sign-in pages are known by a whole segment or their host', () => {
   expect(
     ['https://a.test/login-flows', 'https://a.test/blogin', 'https://a.test/?q=login'].filter(looksLikeSignIn),
   ).toEqual([]);
+});
+
+test('a parser that escapes | and ^ in a path, as newer ones do, gives the same page URLs', ({ onTestFinished }) => {
+  const parse = URL.parse.bind(URL);
+  const newer = vi.spyOn(URL, 'parse').mockImplementation((reference, base) => {
+    const url = parse(reference, base);
+    if (url) url.pathname = url.pathname.replace(/[|^]/g, encodeURIComponent);
+    return url;
+  });
+  onTestFinished(() => newer.mockRestore());
+  expect(pageUrl('/a^b|c%5E?q=^&utm_id=1#top', 'http://me@a.test/')).toBe('http://a.test/a^b|c%5E?q=^');
+  expect(pageUrl('c', 'http://a.test/a^b/')).toBe('http://a.test/a^b/c');
 });
