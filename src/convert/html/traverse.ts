@@ -4,7 +4,7 @@ import type { AnyNode } from 'domhandler';
 export type Leave = (() => void) | undefined;
 
 /** False skips the node's children. */
-export type NodeHandler = (node: AnyNode) => Leave | false;
+type NodeHandler = (node: AnyNode) => Leave | false;
 
 /** Visits `root` and its descendants in document order, without recursion. */
 export function traverse(root: AnyNode, visit: NodeHandler): void {

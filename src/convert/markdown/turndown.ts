@@ -22,6 +22,7 @@ const NAMES: Partial<Record<Node['type'], string>> = {
 
 /** Turndown copies its input, collapses white space and looks for blank nodes. Ours needs none of that. */
 const AS_ELEMENT = { nodeType: 1, textContent: 'x' };
+const CHECKBOX = { ...AS_ELEMENT, nodeName: 'INPUT', type: 'checkbox', childNodes: [] };
 
 /** A node as Turndown sees it, with just as much of the DOM as it reads. It sets its own fields here, not in the tree. */
 class View implements Cursor {
@@ -41,14 +42,7 @@ class View implements Cursor {
     // As a block, a node is spared the search for spaces at its edges.
     this.nodeName = node.type === 'tableCell' && node.isHeader ? 'TH' : (NAMES[node.type] ?? 'DIV');
     if (node.type === 'listItem' && node.checked !== undefined)
-      this.childNodes.push({
-        ...AS_ELEMENT,
-        nodeName: 'INPUT',
-        type: 'checkbox',
-        checked: node.checked,
-        parentNode: this,
-        childNodes: [],
-      });
+      this.childNodes.push({ ...CHECKBOX, checked: node.checked, parentNode: this });
     let last: View | undefined;
     for (const child of node.type === 'htmlTable' ? [] : childrenOf(node)) {
       const view: View = new View(child, imageTargets, this, last);

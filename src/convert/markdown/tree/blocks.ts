@@ -1,30 +1,19 @@
 import { Flow } from './flow.js';
-import type { Block, Line, MarkdownTree, Node, NodeOf } from './node.js';
+import { childrenOf, type Block, type Line, type Node, type NodeOf, type Phrasing } from './node.js';
 
 /** Deeper quotes, lists and tables are flattened: Turndown recurses, and Markdown parsers stop near 100 levels. */
 const MAX_DEPTH = 48;
+const PARTS: readonly Node['type'][] = ['listItem', 'rowGroup', 'tableRow', 'tableCell'];
 
-type Container = NodeOf<
-  | 'root'
-  | 'blockquote'
-  | 'footnoteDefinition'
-  | 'list'
-  | 'listItem'
-  | 'htmlTable'
-  | 'rowGroup'
-  | 'tableRow'
-  | 'tableCell'
->;
+type Container = Exclude<Extract<Node, { children: unknown }>, Line | Phrasing | NodeOf<'table'>>;
 
 /** Sets blocks into their containers, and supplies the item, row or cell that bad markup leaves out. */
 export class Blocks {
-  readonly root: MarkdownTree = { type: 'root', children: [] };
+  readonly root: NodeOf<'root'> = { type: 'root', children: [] };
   readonly flow = new Flow(() => {
     const depth = this.headingDepth;
-    return append<Block, Line>(
-      hostIn(this.container),
-      depth ? { type: 'heading', depth, children: [] } : { type: 'paragraph', children: [] },
-    );
+    const line: Line = depth ? { type: 'heading', depth, children: [] } : { type: 'paragraph', children: [] };
+    return append(hostIn(this.container), line);
   });
   /** While this is not 0, lines become headings. */
   headingDepth = 0;
@@ -91,8 +80,4 @@ function hostIn(container: Container): Block[] {
   }
 }
 
-function hasContent(node: Node): boolean {
-  const isPart =
-    node.type === 'listItem' || node.type === 'rowGroup' || node.type === 'tableRow' || node.type === 'tableCell';
-  return !isPart || node.children.some(hasContent);
-}
+const hasContent = (node: Node): boolean => !PARTS.includes(node.type) || childrenOf(node).some(hasContent);

@@ -37,16 +37,13 @@ export interface BuildOptions {
 /** With the source of every image met, which is the key to its target in `write`. */
 export type BuiltTree = MarkdownTree & { readonly images: string[] };
 
-const STYLE_TAGS = {
-  emphasis: 'em i var dfn',
-  strong: 'strong b',
-  delete: 'del s strike',
-  superscript: 'sup',
-  subscript: 'sub',
-};
-const STYLES = new Map(
-  Object.entries(STYLE_TAGS).flatMap(([style, tags]) => tags.split(' ').map((tag) => [tag, style as Style])),
-);
+const STYLES = new Map<string, Style>([
+  ...['em', 'i', 'var', 'dfn'].map((tag) => [tag, 'emphasis'] as const),
+  ...['strong', 'b'].map((tag) => [tag, 'strong'] as const),
+  ...['del', 's', 'strike'].map((tag) => [tag, 'delete'] as const),
+  ['sup', 'superscript'],
+  ['sub', 'subscript'],
+]);
 const MAY_HOLD_TEX = /\$|\\(?:[([]|begin)/;
 
 const visibleLine = (text = ''): string => text && oneLine(withoutInvisibles(text));
@@ -129,13 +126,11 @@ class TreeBuilder {
   #openInline(element: Element): Leave {
     const { name, attribs } = element;
     const flow = this.#flow;
+    const url = attribs.href ?? '';
     if (!flow.isInCode && standsApart(element)) flow.addSpace();
     switch (name) {
       case 'a':
-        return flow.openMark(
-          { type: 'link', url: attribs.href ?? '', title: visibleLine(attribs.title), children: [] },
-          name,
-        );
+        return flow.openMark({ type: 'link', url, title: visibleLine(attribs.title), children: [] }, name);
       case 'img':
         return void this.#addImage(element);
       case 'br':
