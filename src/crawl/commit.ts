@@ -1,13 +1,12 @@
-import { wordingDigestOf } from './discover/wording-digest.js';
 import type { Hop } from '../visit/fetch/follow.js';
-import type { Entry, Discovery } from './frontier/queue.js';
+import type { Discovery } from './frontier/queue.js';
 import { pageUrl } from '../url.js';
-import { pageFileOf } from '../store/page-file.js';
-import type { ChangeCause, PageOrigin, PageRecord, Verdict } from '../store/record.js';
+import type { PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
 import type { NoPage, Outcome } from '../visit/types.js';
 import { bestOf, START } from './admission.js';
-import { failureKindOf, regressionOf } from './regression.js';
+import { commitConverted, commitUnchanged } from './commit-page.js';
+import { regressionOf } from './regression.js';
 import type { CrawlState } from './state.js';
 import { noPageVerdict, redirectVerdict, type Judgement } from './verdicts.js';
 
@@ -63,58 +62,13 @@ function claim(url: string, discovery: Discovery, { queue, admission }: CrawlSta
 }
 
 function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined {
-  const { store, queue, admission, sampling } = state;
-  const { url } = outcome;
-  const previous = store.records.get(url);
-  const entry = queue.get(url)!;
-  const lastmod = entry.lastmod ?? undefined;
-
+  const entry = state.queue.get(outcome.url)!;
   if (outcome.kind === 'known') return undefined;
-  if (outcome.kind === 'unchanged') {
-    if (!isExported(previous)) throw new Error(`${url} came back unchanged, but has no stored copy`);
-    const page = { ...previous.page, origin: { ...previous.page.origin!, freshness: outcome.freshness, lastmod } };
-    const check = outcome.httpStatus === undefined ? previous : outcome;
-    const { httpStatus, checkedAt } = check;
-    const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
-    store.records.put(record);
-    const isRepeat = countPage(entry, () => store.records.body(url).slice(0, -1), state);
-    admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
-    return record;
-  }
+  if (outcome.kind === 'unchanged') return commitUnchanged(outcome, entry, state);
   if (outcome.kind !== 'converted') return void putNoPage(outcome, outcome, state);
   const regression = regressionOf(outcome, state);
   if (regression) return void putNoPage({ ...regression, links: outcome.conversion.links }, outcome, state);
-
-  const { conversion, rendering, freshness, isSelfContained, httpStatus, checkedAt } = outcome;
-  const failures = rendering.failedRequests?.map((request) => failureKindOf(request, url));
-  const origin: PageOrigin = { freshness, isSelfContained, lastmod, failures, settings: state.settingsDigestOf(url) };
-  const copy = {
-    file: pageFileOf(url),
-    retrievedAt: checkedAt,
-    rendered: rendering.rendered,
-    renderReason: rendering.reason,
-    origin,
-  };
-  const row = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt } as const;
-  store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
-  store.records.setLinks(url, conversion.links);
-  sampling.note(url, rendering, store.run);
-  const isRepeat = countPage(entry, () => conversion.markdown, state);
-  const scripted = rendering.scriptLinks && {
-    links: new Set(rendering.scriptLinks),
-    template: sampling.templateOf(url, rendering.scripts),
-  };
-  admission.offerLinks(url, entry, conversion.links, { isRepeat, scripted });
-  const stored = store.records.get(url)!;
-  return entry.counted && stored.page!.contentDigest === previous?.page?.contentDigest ? undefined : stored;
-}
-
-/** Counts the page, and says whether it repeats an earlier one. Only a URL that may be a step of a chain is read. */
-function countPage({ url, foundOn }: Entry, readMarkdown: () => string, { store, queue }: CrawlState): boolean {
-  const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
-  const readReferrer = (): string =>
-    foundOn && isExported(store.records.get(foundOn)) ? store.records.body(foundOn) : '';
-  return queue.countPage(url, isChained ? wordingDigestOf(readMarkdown(), url, readReferrer) : undefined);
+  return commitConverted(outcome, entry, state);
 }
 
 function putNoPage(noPage: NoPage, outcome: Outcome, state: CrawlState): void {
@@ -137,8 +91,10 @@ function putJudgement(
   state: CrawlState,
   ownLinks?: readonly string[],
 ): void {
-  const { store, queue, admission } = state;
+  const { store, queue, admission, proposals } = state;
   const previous = store.records.get(url);
+  // A second look has overtaken what the first one proposed.
+  if (previous?.reason === 'change-held' && proposals.get(url)?.state === 'open') proposals.drop(url);
   const entry = queue.get(url)!;
   const verdict: Verdict =
     judgement.status === 'broken' && previous?.status === 'removed' ? { ...judgement, status: 'removed' } : judgement;
@@ -151,10 +107,4 @@ function putJudgement(
   if (ownLinks && !previous?.page) store.records.setLinks(url, ownLinks);
   const keptLinks = judgement.status === 'failed' && !judgement.departure ? store.records.links(url) : [];
   admission.offerLinks(url, entry, [...(ownLinks ?? []), ...keptLinks], { isRepeat: true });
-}
-
-function causeOf(before: PageOrigin | undefined, now: PageOrigin): ChangeCause {
-  if (!before || before.settings === now.settings) return 'site';
-  const sameBytes = before.freshness.bytesDigest === now.freshness.bytesDigest && before.isSelfContained;
-  return sameBytes ? 'settings' : 'site-and-settings';
 }

@@ -1,3 +1,5 @@
+import { alertsOf } from './alerts.js';
+import { SiteCounts } from './review/site-counts.js';
 import type { CrawlState } from './state.js';
 
 export interface Conclusion {
@@ -5,6 +7,8 @@ export interface Conclusion {
   readonly cappedBy?: 'option' | 'default';
   /** Pages that the site says are gone, but that were kept. */
   readonly removalsHeld: number;
+  readonly changesHeld: number;
+  readonly alerts: readonly string[];
 }
 
 /** Accounts for what the run left unvisited, and removes the pages that are gone, if that is safe. It can be repeated. */
@@ -15,33 +19,58 @@ export function conclude(state: CrawlState, cap: number): Conclusion {
     const detail = `the run reached its cap of ${cap} pages; raise --max-pages, or lift it with 0`;
     for (const entry of queue.waiting())
       admission.recordRefusal(entry.url, entry, { kind: 'skipped', reason: 'max-pages', detail });
-    const removalsHeld = removeDeparted(state, isCapped);
+    const held = heldChangesOf(state);
+    const removalsHeld = removeDeparted(state, held, isCapped);
+    const alerts = alertsOf(state);
+    alerts.forEach(state.warn);
     if (!options.retryFailed) store.records.forgetUnmet(store.run);
     const cappedBy = options.maxPages === undefined ? 'default' : 'option';
-    return { cappedBy: isCapped ? cappedBy : undefined, removalsHeld };
+    return { cappedBy: isCapped ? cappedBy : undefined, removalsHeld, changesHeld: held.total, alerts };
   });
 }
 
+/** Counts the exported pages whose change is held, and tells of them. */
+function heldChangesOf(state: CrawlState): SiteCounts {
+  const { store, warn } = state;
+  const held = new SiteCounts(state);
+  for (const { key, run, reason, page } of store.records.scan('failed'))
+    if (page && run === store.run && reason === 'change-held') held.add(key);
+  const pages = held.total === 1 ? '1 page keeps its file' : `${held.total} pages keep their files`;
+  if (held.total > 0)
+    warn(`${pages}, because what the site sent is not believable. If it is right, run again with --confirm-changes.`);
+  return held;
+}
+
 /** Returns how many removals were held back. */
-function removeDeparted({ store, options, sampling, warn }: CrawlState, isCapped: boolean): number {
-  const departing = store.records.count('departing');
-  const pagesBefore = store.records.count('exported') - store.changes.count('added') + store.changes.count('removed');
-  const isSweeping = departing * 2 > pagesBefore && !options.confirmRemovals;
-  const hold = isCapped
-    ? 'a run that reaches --max-pages removes nothing'
-    : isSweeping &&
-      `${departing} of ${pagesBefore} pages would go; if that is right, run again with --confirm-removals`;
-  if (hold && departing > 0) warn(`Nothing was removed: ${hold}.`);
+function removeDeparted(state: CrawlState, heldChanges: SiteCounts, isCapped: boolean): number {
+  const { store, options, sampling, warn } = state;
+  const departing = new SiteCounts(state);
+  for (const { key } of store.records.scan('departing')) departing.add(key);
+  if (departing.total === 0) return 0;
+  const pages = SiteCounts.ofPagesBefore(state);
+  const holdOf = (url: string): string | undefined => {
+    if (isCapped) return 'a run that reaches --max-pages removes nothing';
+    const lost = departing.of(url) + heldChanges.of(url);
+    if (lost * 2 <= pages.of(url) || options.confirmRemovals || options.confirmChanges) return undefined;
+    const share = `${lost} of the ${pages.of(url)} pages of ${pages.siteOf(url)}`;
+    return `${share} are gone or held; if that is right, run again with --confirm-removals`;
+  };
+  const holds = new Set<string>();
+  let heldCount = 0;
   for (const record of store.records.scan('departing')) {
     const departure = record.departure!;
+    const hold = holdOf(record.key);
     if (hold) {
       // The user's own cap is a finding, while a site that seems to have vanished is a failure.
       const status = isCapped ? 'skipped' : 'failed';
       store.records.put({ ...record, status, detail: `${departure.detail}; kept, because ${hold}` });
+      holds.add(hold);
+      heldCount++;
     } else {
       store.removePage(record, departure);
       sampling.forget(record.key);
     }
   }
-  return hold ? departing : 0;
+  for (const hold of holds) warn(`Removals are held: ${hold}.`);
+  return heldCount;
 }

@@ -14,10 +14,12 @@ import { tallyOf } from '../store/tally.js';
 import { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task, Visitor } from '../visit/types.js';
 import { commit } from './commit.js';
+import { commitBelieved } from './commit-page.js';
 import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
 import { crawlGate } from './gate.js';
 import { openRun } from './opening.js';
+import { reviewProposals } from './review/index.js';
 import { defaultFolderFor, Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
 import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
@@ -102,6 +104,8 @@ class Run {
       scope: scope.describe(),
       interrupted: !conclusion,
       removalsHeld: 0,
+      changesHeld: 0,
+      alerts: [],
       ...conclusion,
       warnings: this.warnings,
       seconds: Math.round(performance.now() - startedAt) / 1000,
@@ -129,8 +133,11 @@ class Run {
       const opening = { state, site, politeness, visit, notify, announce: this.announce.bind(this) };
       const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
       const dispatch = new Dispatch(state, visit, (outcome) => this.announce(commit(outcome, state)));
-      await runLoop(dispatch, state.options.concurrency, stop);
-      stop.signal.throwIfAborted();
+      // A page that the review believes may lead to more.
+      do {
+        await runLoop(dispatch, state.options.concurrency, stop);
+        await this.takeBelievedChanges();
+      } while (dispatch.hasReady());
       return conclude(state, dispatch.cap);
     } catch (error) {
       if (signal?.aborted) return undefined;
@@ -140,6 +147,16 @@ class Run {
       stop.abort();
       await visitor?.close();
       await client.close();
+    }
+  }
+
+  private async takeBelievedChanges(): Promise<void> {
+    const { state, stop } = this;
+    stop.signal.throwIfAborted();
+    reviewProposals(state);
+    for (const { key } of state.proposals.scan('believed')) {
+      await this.announce(commitBelieved(key, state));
+      stop.signal.throwIfAborted();
     }
   }
 

@@ -3,23 +3,26 @@ import { pageUrl } from '../url.js';
 import type { Outcome } from '../visit/types.js';
 import { START } from './admission.js';
 import { commit } from './commit.js';
-import { regressionOf } from './regression.js';
 import type { Site } from './site.js';
 import type { CrawlState } from './state.js';
 
-/** On a first crawl these are the start page's own troubles: they are recorded, and the rest of the site may be fine. */
-const PAGE_TROUBLES = new Set(['empty', 'no-browser', 'render-failed', 'conversion-failed', 'unsupported-type']);
+/** These are the start page's own troubles: they are recorded, and the rest of the site may be fine. */
+const PAGE_TROUBLES = new Set([
+  'empty',
+  'incomplete',
+  'no-browser',
+  'render-failed',
+  'conversion-failed',
+  'unsupported-type',
+]);
 
 /** Throws when the visits to the start URLs show that the run should not begin. */
 export function checkStarts(outcomes: readonly Outcome[], site: Site, state: CrawlState): void {
   const { store } = state;
   const troubles = outcomes.flatMap((outcome) => {
-    const previous = store.records.get(outcome.url);
-    const regression = regressionOf(outcome, state);
-    if (regression?.reason === 'empty') return `${outcome.url}: ${regression.detail}`;
     if (!('detail' in outcome)) return [];
     const answered = outcome.httpStatus !== undefined && outcome.httpStatus < 300;
-    if (answered && (site.isNew || (PAGE_TROUBLES.has(outcome.reason) && !previous?.page))) return [];
+    if (answered && (site.isNew || PAGE_TROUBLES.has(outcome.reason))) return [];
     const via =
       outcome.url === outcome.task.url || outcome.reason === 'login-wall' ? '' : ` (redirected to ${outcome.url})`;
     const cure = outcome.reason === 'robots' ? '; for your own site, --ignore-robots overrides it' : '';
@@ -49,6 +52,7 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
   const { store, queue, options } = state;
   store.beginRun();
   queue.clear();
+  state.proposals.abandonUndecided();
   if (options.retryFailed) {
     for (const { key, status, depth = 0, foundOn = null, chain = 0 } of store.records.scan('all')) {
       const isRetried = status === 'failed' && !state.scope.refusalOf(new URL(key));

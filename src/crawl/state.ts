@@ -1,8 +1,11 @@
 import { Scope } from './discover/scope.js';
 import { Queue } from './frontier/queue.js';
+import type { ContentRules } from '../model.js';
+import { contentRulesFor } from '../options/content-rules.js';
 import type { CrawlOptions } from '../options/schema.js';
 import type { Store } from '../store/index.js';
 import { Admission } from './admission.js';
+import { Proposals } from './review/proposals.js';
 import { Sampling } from './sampling.js';
 import { settingsDigestFor } from './settings-digest.js';
 
@@ -14,6 +17,10 @@ export interface CrawlState {
   readonly scope: Scope;
   readonly admission: Admission;
   readonly sampling: Sampling;
+  readonly proposals: Proposals;
+  /** The start URLs, and where they landed. */
+  readonly starts: readonly string[];
+  readonly rulesFor: (url: string) => ContentRules;
   settingsDigestOf(url: string): string;
   readonly warn: (message: string) => void;
 }
@@ -44,6 +51,9 @@ export function openState(
     warn,
     admission,
     sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
+    proposals: new Proposals(store.sql),
+    starts: roots,
+    rulesFor: contentRulesFor(options),
     settingsDigestOf: settingsDigestFor(options),
   };
 }

@@ -16,6 +16,10 @@ export interface CrawlSummary extends Tally {
   readonly cappedBy?: 'option' | 'default';
   /** Pages that the site says are gone, but that were kept. */
   readonly removalsHeld: number;
+  /** Pages whose new text was not believed, and that kept their files. */
+  readonly changesHeld: number;
+  /** The warnings that make the run count as done only in part, such as a selector that no longer matches. */
+  readonly alerts: readonly string[];
   readonly warnings: readonly string[];
   readonly seconds: number;
 }

@@ -16,6 +16,7 @@ export function noPageVerdict(url: string, noPage: NoPage, previous: PageRecord 
   if (!previous?.page)
     return noPage.reason === 'login-wall' && isAccountForm(url) ? { ...SIGN_IN_PAGE, httpStatus } : verdict;
   if (noPage.reason === 'not-found' || noPage.reason === 'gone') return departing({ ...verdict, status: 'removed' });
+  if (httpStatus === 206) return { ...verdict, reason: 'change-held' };
   // The server answered, and what it sent cannot stand in for the page that we have.
   return httpStatus === undefined ? verdict : { ...verdict, status: 'failed' };
 }

@@ -30,6 +30,10 @@ export interface PageOrigin {
   readonly freshness: Freshness;
   /** A digest of the converter and of the options that shape the Markdown. */
   readonly settings: string;
+  /** A digest of the user's selectors alone. */
+  readonly rules?: string;
+  /** The selector matched on an earlier copy, and not on this one. */
+  readonly isSelectorLost?: true;
   readonly isSelfContained: boolean;
   readonly lastmod?: number;
   /** The kinds of request that failed in the browser even then. */

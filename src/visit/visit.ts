@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
 import type { ImageDownloads } from './assets/downloads.js';
 import type { ConversionPool } from '../convert/pool/index.js';
@@ -11,10 +10,8 @@ import type { Renderer } from './render/index.js';
 import { fetchThroughGate } from './fetch-through-gate.js';
 import { readPage, type ClientRedirect } from './read-page.js';
 import { convertSent, wallProblem } from './converted-copy.js';
+import { freshnessOf, isChallenge, isNoindex, isPart } from './response-facts.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
-
-const CHALLENGE_HEADERS = ['cf-mitigated', 'x-amzn-waf-action', 'x-vercel-mitigated'];
-const NOINDEX = /(^|,)\s*(noindex|none)\s*(,|$)/i;
 
 export interface Tools {
   readonly options: PageOptions;
@@ -78,27 +75,25 @@ export function isPermanent({ status }: Hop): boolean {
 
 async function read(arrival: PageResponse, task: Task, context: VisitContext): Promise<Ending | ClientRedirect> {
   context.onArrival?.(arrival);
-  const { status: httpStatus, headers, bytes, freshness: previous } = arrival.response;
+  const { response } = arrival;
+  const { status: httpStatus, freshness: previous } = response;
   if (httpStatus === 304 && previous) return { kind: 'unchanged', httpStatus, freshness: previous };
-  if (isChallenge(headers)) return { ...wallProblem('bot-challenge', `HTTP ${httpStatus}`), httpStatus };
+  if (isChallenge(response)) return { ...wallProblem('bot-challenge', `HTTP ${httpStatus}`), httpStatus };
   if (httpStatus >= 300) return { ...(await statusProblem(arrival, context)), httpStatus };
-  const isNoindex = NOINDEX.test(headers['x-robots-tag'] ?? '');
-  const bytesDigest = hash('sha1', bytes, 'base64') + (headers['content-type'] ?? '') + (isNoindex ? ' noindex' : '');
-  const freshness = { ...validatorsOf(headers), bytesDigest };
-  if (bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
+  if (isPart(response))
+    return {
+      kind: 'failed',
+      reason: 'incomplete',
+      detail: 'HTTP 206: the server sent only a part of the page',
+      httpStatus,
+    };
+  const freshness = freshnessOf(response);
+  if (freshness.bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
   const page = await readPage(arrival, task.look, context);
   if (page.kind === 'onward') return page;
   if (page.kind !== 'converted') return { ...page, httpStatus };
-  const metadata = { ...page.conversion.metadata, ...(isNoindex && { noindex: true as const }) };
+  const metadata = { ...page.conversion.metadata, ...(isNoindex(response) && { noindex: true as const }) };
   return { ...page, conversion: { ...page.conversion, metadata }, httpStatus, freshness };
-}
-
-function isChallenge(headers: Fetched['headers']): boolean {
-  return CHALLENGE_HEADERS.some((name) => /^(challenge|captcha)$/i.test(headers[name] ?? ''));
-}
-
-function validatorsOf(headers: Fetched['headers']): { etag?: string; lastModified?: string } {
-  return { etag: headers.etag, lastModified: headers['last-modified'] };
 }
 
 async function statusProblem(arrival: PageResponse, context: VisitContext): Promise<Problem> {

@@ -149,7 +149,7 @@ describe('a good page stays', () => {
       '/away': [redirect(elsewhere.url()), 'redirect-failed'],
       '/to-outage': [redirect('/outage', 301), 'redirect-failed'],
       '/blank': ['<html></html>', 'empty'],
-      '/maintenance': ['<h1>We will be back soon</h1>', 'empty'],
+      '/maintenance': ['<h1>We will be back soon</h1>', 'change-held'],
       '/soft-404': ['<h1>404 - Not found</h1>', 'not-found-view'],
       '/hangs': [() => {}, 'timeout'],
     };

@@ -16,7 +16,13 @@ export function define(command: Command): void {
       const starts = urls.map(parseTypedUrl);
       const options = await optionsOf(command, crawlOptions);
       const signal = interruptSignal();
-      const crawlOnce = (): Promise<CrawlSummary> => crawlAndTell(starts, options, json, signal);
+      let { confirmChanges } = options;
+      const crawlOnce = async (): Promise<CrawlSummary> => {
+        const summary = await crawlAndTell(starts, { ...options, confirmChanges }, json, signal);
+        // The user has looked at today's changes, and not at those of every night to come.
+        confirmChanges = false;
+        return summary;
+      };
       if (options.schedule) return onSchedule(crawlOnce, options.schedule, options.timezone, signal);
       const summary = await crawlOnce();
       if (!summary.interrupted) process.exitCode = exitCodeOf(summary);
@@ -57,10 +63,10 @@ async function crawlAndTell(
   return summary;
 }
 
-function exitCodeOf({ pages, failed, partial, cappedBy, problems }: CrawlSummary): number {
+function exitCodeOf({ pages, failed, partial, cappedBy, problems, alerts }: CrawlSummary): number {
   const isShutOut = problems.every(({ reason }) => reason === 'login-wall' || reason === 'bot-challenge');
   if (pages === 0 && isShutOut) return EXIT.fatal;
-  return failed > 0 || partial > 0 || cappedBy === 'default' ? EXIT.partial : EXIT.done;
+  return failed > 0 || partial > 0 || alerts.length > 0 || cappedBy === 'default' ? EXIT.partial : EXIT.done;
 }
 
 async function onSchedule(

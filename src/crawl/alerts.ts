@@ -1,0 +1,16 @@
+import type { CrawlState } from './state.js';
+
+/** Troubles that fail no page, and still mean that the export is not what the user asked for. */
+export function alertsOf({ store, options }: CrawlState): string[] {
+  if (!options.selector && !options.rules) return [];
+  const { pages, first } = store.sql.row<{ pages: number; first: string }>(
+    `SELECT count(*) pages, min(key) first FROM records WHERE run = ? AND record ->> '$.page.origin.isSelectorLost'`,
+    store.run,
+  )!;
+  if (pages === 0) return [];
+  const where = pages === 1 ? first : `${pages} pages, such as ${first}`;
+  return [
+    `The remembered selector no longer matches on ${where}, so the content was chosen without it. ` +
+      'Give a new --selector, forget it with --reset-rules, or accept this with --confirm-changes.',
+  ];
+}

@@ -1,0 +1,110 @@
+import { pageFileOf } from '../store/page-file.js';
+import type { PageOrigin, PageRecord } from '../store/record.js';
+import { isExported } from '../store/records.js';
+import type { Outcome } from '../visit/types.js';
+import { wordingDigestOf } from './discover/wording-digest.js';
+import type { Entry } from './frontier/queue.js';
+import { causeOf, originOf } from './page-origin.js';
+import type { ConvertedOutcome } from './review/proposals.js';
+import { proposalFor } from './review/propose.js';
+import type { CrawlState } from './state.js';
+
+const AWAITING_REVIEW = {
+  status: 'failed',
+  reason: 'change-held',
+  detail: 'its new text waits for the end of the run',
+} as const;
+
+export function commitUnchanged(
+  outcome: Extract<Outcome, { kind: 'unchanged' }>,
+  entry: Entry,
+  state: CrawlState,
+): PageRecord {
+  const { store, admission } = state;
+  const { url, freshness } = outcome;
+  const previous = store.records.get(url);
+  if (!isExported(previous)) throw new Error(`${url} came back unchanged, but has no stored copy`);
+  const origin = { ...previous.page.origin!, freshness, lastmod: entry.lastmod ?? undefined };
+  if (state.options.confirmChanges) delete origin.isSelectorLost;
+  const page = { ...previous.page, origin };
+  const { httpStatus, checkedAt } = outcome.httpStatus === undefined ? previous : outcome;
+  const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
+  store.records.put(record);
+  const isRepeat = countPage(entry, () => store.records.body(url).slice(0, -1), state);
+  admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
+  return record;
+}
+
+/** Stores the page, or proposes it for the review. Returns its record when the run had no such copy yet. */
+export function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: CrawlState): PageRecord | undefined {
+  const { store, admission, proposals, sampling } = state;
+  const { url, rendering, httpStatus, checkedAt } = outcome;
+  const previous = store.records.get(url);
+  const origin = originOf(outcome, entry, previous, state);
+  const proposal = proposalFor(outcome, origin, previous, state);
+  if (!proposal) {
+    const stored = storePage(outcome, origin, entry, previous, state);
+    const isKnown = previous?.status === 'ok' && stored.page!.contentDigest === previous.page?.contentDigest;
+    return entry.counted && isKnown ? undefined : stored;
+  }
+  proposals.open(proposal, store.run, outcome);
+  store.records.put({
+    ...admission.rowFor(url, entry),
+    ...AWAITING_REVIEW,
+    httpStatus,
+    checkedAt,
+    page: previous?.page,
+  });
+  // The relative links of a notice that every URL shows would lead on without end.
+  if (!previous?.page) return void countPage(entry, () => outcome.conversion.markdown, state);
+  if (rendering.scripts.length > 0) sampling.note(url, rendering, store.run);
+  offerLinksOf(outcome, entry, state);
+  return undefined;
+}
+
+/** Stores a proposed page that the review believed. A redirect has none. */
+export function commitBelieved(url: string, state: CrawlState): PageRecord | undefined {
+  const { store, proposals, queue } = state;
+  return store.transaction(() => {
+    const [outcome, previous, entry] = [proposals.outcomeOf(url), store.records.get(url), queue.get(url)!];
+    if (!outcome) return void proposals.drop(url);
+    return storePage(outcome, originOf(outcome, entry, previous, state), entry, previous, state);
+  });
+}
+
+function storePage(
+  outcome: ConvertedOutcome,
+  origin: PageOrigin,
+  entry: Entry,
+  previous: PageRecord | undefined,
+  state: CrawlState,
+): PageRecord {
+  const { store, admission, sampling, proposals } = state;
+  const { url, conversion, rendering, httpStatus, checkedAt } = outcome;
+  const { rendered, reason: renderReason } = rendering;
+  const copy = { file: pageFileOf(url), retrievedAt: checkedAt, rendered, renderReason, origin };
+  const row = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt } as const;
+  store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
+  store.records.setLinks(url, conversion.links);
+  proposals.drop(url);
+  sampling.note(url, rendering, store.run);
+  offerLinksOf(outcome, entry, state);
+  return store.records.get(url)!;
+}
+
+function offerLinksOf({ url, conversion, rendering }: ConvertedOutcome, entry: Entry, state: CrawlState): void {
+  const isRepeat = countPage(entry, () => conversion.markdown, state);
+  const scripted = rendering.scriptLinks && {
+    links: new Set(rendering.scriptLinks),
+    template: state.sampling.templateOf(url, rendering.scripts),
+  };
+  state.admission.offerLinks(url, entry, conversion.links, { isRepeat, scripted });
+}
+
+/** Counts the page, and says whether it repeats an earlier one. Only a URL that may be a step of a chain is read. */
+function countPage({ url, foundOn }: Entry, readMarkdown: () => string, { store, queue }: CrawlState): boolean {
+  const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
+  const readReferrer = (): string =>
+    foundOn && isExported(store.records.get(foundOn)) ? store.records.body(foundOn) : '';
+  return queue.countPage(url, isChained ? wordingDigestOf(readMarkdown(), url, readReferrer) : undefined);
+}

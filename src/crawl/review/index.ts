@@ -1,0 +1,152 @@
+import type { CrawlState } from '../state.js';
+import { collapseOf, hasShrunk, isNearlySame, isReplaced, type Versions } from './evidence.js';
+import { wordingOf, type Proposal } from './proposals.js';
+import { landingOf, proposeRedirects, textAt } from './propose.js';
+import { SiteCounts } from './site-counts.js';
+import { Wording } from './wording.js';
+import { bodyOf, digestOf } from '../../store/page-file.js';
+
+/** Why a change is not believed. One that is not lasting ends when the next run finds the same. */
+interface Doubt {
+  readonly cause: string;
+  readonly isLasting: boolean;
+}
+
+/**
+ * Believes or holds each open proposal. It sees all of a run's proposals together, so that the first page to show a
+ * notice fares like the last, and it changes no page: the caller stores those that are believed.
+ */
+export function reviewProposals(state: CrawlState): void {
+  const { store, proposals } = state;
+  store.transaction(() => {
+    proposeRedirects(state);
+    if (!proposals.mayHaveAny) return;
+    proposals.dropStale();
+    const review = new Review(state);
+    for (const proposal of proposals.scan('open')) if (proposal.kind !== 'addition') review.decide(proposal);
+    for (const addition of proposals.scan('open')) review.decide(addition);
+  });
+}
+
+class Review {
+  private readonly pages: SiteCounts;
+  /** The pages that lost most of their text, or their end. */
+  private readonly gutted: SiteCounts;
+  private readonly homes = new Map<string, { before: Wording; now: Wording } | undefined>();
+
+  constructor(private readonly state: CrawlState) {
+    this.pages = SiteCounts.ofPagesBefore(state);
+    this.gutted = new SiteCounts(state);
+    for (const stage of ['open', 'held'] as const) {
+      for (const proposal of state.proposals.scan(stage)) {
+        const versions = proposal.kind === 'edit' && this.versionsOf(proposal);
+        if (versions && lossOf(proposal, versions)) this.gutted.add(proposal.key);
+      }
+    }
+  }
+
+  decide(proposal: Proposal): void {
+    const { store, proposals, options } = this.state;
+    const { key } = proposal;
+    const doubt = options.confirmChanges ? undefined : this.doubtOf(proposal);
+    if (!doubt || (!doubt.isLasting && proposal.firstRun < store.run)) return proposals.believe(key);
+    proposals.hold(key, doubt.isLasting ? doubt.cause : undefined);
+    const { departure, redirectTo = departure?.redirectTo, ...record } = store.records.get(key)!;
+    const cure = doubt.isLasting
+      ? 'held until the site recovers, or --confirm-changes takes it'
+      : 'it is taken if the next run finds the same, or with --confirm-changes';
+    const detail = `${redirectTo ? `it redirects to ${redirectTo}, and so ` : ''}${doubt.cause}; ${cure}`;
+    store.records.put({ ...record, status: 'failed', reason: 'change-held', detail });
+  }
+
+  private doubtOf(proposal: Proposal): Doubt | undefined {
+    const versions = this.versionsOf(proposal);
+    if (!versions) return this.doubtOfAddition(proposal);
+    const loss = proposal.kind === 'edit' || this.leadsToNewPage(proposal) ? lossOf(proposal, versions) : undefined;
+    const lastingCause =
+      this.collapseCause(proposal, versions) ??
+      proposal.lastingCause ??
+      (loss && this.sweepingCause(proposal.key, loss)) ??
+      (proposal.ending === 'mid-text' ? loss : undefined);
+    if (lastingCause) return { cause: lastingCause, isLasting: true };
+    const cause = loss ?? this.copyCause(proposal, versions);
+    return cause === undefined ? undefined : { cause, isLasting: false };
+  }
+
+  private doubtOfAddition(addition: Proposal): Doubt | undefined {
+    const wording = wordingOf(addition);
+    for (const other of this.state.proposals.lookalikesOf(addition.key, wording)) {
+      if (other.state === 'held' && isNearlySame(wording, wordingOf(other)))
+        return { cause: `it says the same as ${other.key}, whose change is held`, isLasting: true };
+    }
+    return undefined;
+  }
+
+  private collapseCause(proposal: Proposal, versions: Versions): string | undefined {
+    const { key, kind } = proposal;
+    const home = kind === 'edit' && isReplaced(versions) && this.homeOf(key);
+    if (home && isNearlySame(versions.now, home.now) && isReplaced({ before: versions.before, now: home.before }))
+      return 'it now shows the home page';
+    // Two retired pages may well be sent to one that was there before.
+    const isPairEnough = kind === 'edit' || this.leadsToNewPage(proposal);
+    const textsBefore = new Set<string>();
+    for (const other of this.state.proposals.lookalikesOf(key, versions.now)) {
+      const otherVersions = this.versionsOf(other);
+      const collapse = otherVersions && collapseOf(versions, otherVersions);
+      if (!collapse) continue;
+      textsBefore.add(this.state.store.records.get(other.key)!.page!.contentDigest);
+      if (textsBefore.size > 1 || (collapse === 'plain' && isPairEnough))
+        return `it now says the same as ${other.key}, from which it differed`;
+    }
+    return undefined;
+  }
+
+  private sweepingCause(key: string, loss: string): string | undefined {
+    const [gutted, pages] = [this.gutted.of(key), this.pages.of(key)];
+    return gutted > 1 && gutted * 2 > pages ? `${loss}, as with ${gutted} of the site's ${pages} pages` : undefined;
+  }
+
+  /** The page has become a copy of one that did not change. */
+  private copyCause({ key, kind, markdown }: Proposal, versions: Versions): string | undefined {
+    if (kind !== 'edit' || !isReplaced(versions)) return undefined;
+    const source = `SELECT key FROM records WHERE digest = ? AND status = 'ok' AND key != ? ORDER BY length(key), key LIMIT 1`;
+    const original = this.state.store.sql.value<string>(source, digestOf(bodyOf(markdown)), key);
+    return original && `it now says the same as ${original}, from which it differed`;
+  }
+
+  private leadsToNewPage({ key }: Proposal): boolean {
+    const { store, proposals } = this.state;
+    const landing = landingOf(store.records.get(key)!, this.state);
+    return (
+      landing !== undefined && (proposals.get(landing)?.kind === 'addition' || store.changes.of(landing) === 'added')
+    );
+  }
+
+  /** Undefined for a URL that has no stored page. */
+  private versionsOf(proposal: Proposal): Versions | undefined {
+    const { records } = this.state.store;
+    if (!records.get(proposal.key)?.page) return undefined;
+    return { before: new Wording(records.body(proposal.key), proposal.name), now: wordingOf(proposal) };
+  }
+
+  private homeOf(key: string): Versions | undefined {
+    const { store, starts } = this.state;
+    const site = this.pages.siteOf(key);
+    if (!this.homes.has(site)) {
+      const candidates = [new URL('/', key).href, ...starts.filter((start) => this.pages.siteOf(start) === site)];
+      const home = candidates.find((url) => store.records.get(url)?.page);
+      const now = home && textAt(home, this.state);
+      this.homes.set(
+        site,
+        now ? { before: new Wording(store.records.body(home), home), now: new Wording(now, home) } : undefined,
+      );
+    }
+    return this.homes.get(site);
+  }
+}
+
+function lossOf({ ending, isUnderNewRules }: Proposal, versions: Versions): string | undefined {
+  if (ending) return 'its HTML stops short';
+  if (isUnderNewRules || !hasShrunk(versions)) return undefined;
+  return `it has ${versions.now.words.length} words where it had ${versions.before.words.length}`;
+}
