@@ -32,7 +32,7 @@ export class Admission {
   private readonly recent = new Map<string, Discovery>();
 
   constructor(
-    private readonly rules: AdmissionRules,
+    readonly rules: AdmissionRules,
     private readonly queue: Queue,
     private readonly store: Store,
   ) {}

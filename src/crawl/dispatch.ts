@@ -58,7 +58,9 @@ export class Dispatch implements Worklist {
     if (pages + this.inFlight.size >= this.cap) return undefined;
     // Where the cap will choose the pages, each depth waits for the one before, so that timing does not choose them.
     const mayBeCapped = this.cap < Infinity && (options.maxPages !== undefined || pages + pending > this.cap);
-    return mayBeCapped && [...this.inFlight.values()].some(({ depth }) => depth < entry.depth) ? undefined : entry;
+    // A signed-in crawl waits too: any page of the depth before may yet show that a link acts.
+    const goesByDepth = mayBeCapped || this.state.admission.rules.hasCredentials;
+    return goesByDepth && [...this.inFlight.values()].some(({ depth }) => depth < entry.depth) ? undefined : entry;
   }
 
   /** Pages that nothing links to any more are asked for directly: only the site can say that they are gone. */

@@ -20,6 +20,7 @@ import { conclude, type Conclusion } from './finish.js';
 import { crawlGate } from './gate.js';
 import { openRun } from './opening.js';
 import { reviewProposals } from './review/index.js';
+import { hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
 import { defaultFolderFor, Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
 import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
@@ -86,6 +87,7 @@ class Run {
     const warn = (message: string): void => {
       if (this.warnings.length < MAX_WARNINGS && this.warnings.push(message)) watcher.onWarning?.(message);
     };
+    store.notes.listen(warn);
     this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(access), warn });
     this.client = new HttpClient(access);
     this.politeness = new Politeness(this.client, options, this.stop.signal, guest?.pacer);
@@ -137,6 +139,8 @@ class Run {
       do {
         await runLoop(dispatch, state.options.concurrency, stop);
         await this.takeBelievedChanges();
+        // The sitemaps that were read may have listed fewer real pages than the cap allows.
+        while (state.queue.counts.pending === 0 && hasUnreadSitemaps(state)) await seedFromSitemaps(state, politeness);
       } while (dispatch.hasReady());
       return conclude(state, dispatch.cap);
     } catch (error) {

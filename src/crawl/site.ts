@@ -13,6 +13,8 @@ const MAX_NAME_LENGTH = 80;
 /** For each start URL that the export has known, the URLs that it led through; the last is where it landed. */
 type Journeys = Record<string, string[]>;
 
+type Remembered = RuleOptions & { readonly encoding?: string };
+
 export function defaultFolderFor(start: string): string {
   const { host, pathname } = new URL(scopeFolderOf(start));
   const name = (host + decoded(pathname)).replace(/[^\p{L}\p{N}.-]+/gu, '_').replace(/[_.]+$/, '');
@@ -63,7 +65,7 @@ export class Site {
 
   /** The options with the remembered rules in them. Each rule that is given replaces the remembered one. */
   withRules(options: CrawlOptions): CrawlOptions {
-    const kept = (options.resetRules ? undefined : this.store.records.meta<RuleOptions>('rules')) ?? {};
+    const kept = (options.resetRules ? undefined : this.store.records.meta<Remembered>('rules')) ?? {};
     const { selector, wholePage } = options.selector === undefined && options.wholePage === undefined ? kept : options;
     return {
       ...options,
@@ -71,12 +73,13 @@ export class Site {
       wholePage,
       remove: options.remove ?? kept.remove,
       rules: options.rules ?? kept.rules,
+      encoding: options.encoding ?? kept.encoding,
     };
   }
 
-  save({ selector, remove, wholePage, rules }: RuleOptions): void {
+  save({ selector, remove, wholePage, rules, encoding }: Remembered): void {
     this.store.records.setMeta('journeys', this.journeys);
-    this.store.records.setMeta('rules', { selector, remove, wholePage, rules });
+    this.store.records.setMeta('rules', { selector, remove, wholePage, rules, encoding });
   }
 
   private knowsSiteOf(url: string): boolean {

@@ -14,17 +14,16 @@ export function isChallenge({ headers }: Fetched): boolean {
 
 /** A crawler's name in X-Robots-Tag governs the directives after it. */
 export function isNoindex({ headers }: Fetched): boolean {
+  let isForUs = true;
   return (headers['x-robots-tag'] ?? '')
     .toLowerCase()
-    .split('\n')
-    .some((line) => {
-      let isForUs = true;
-      return line.split(',').some((part) => {
-        const [, name, rest = part] = /^\s*([a-z][\w.-]*)\s*:(.*)/.exec(part) ?? [];
-        if (name && VALUED_DIRECTIVE.test(name)) return false;
-        if (name) isForUs = name === 'sitemill';
-        return isForUs && /^(noindex|none)$/.test(rest.trim());
-      });
+    .split(',')
+    .some((part) => {
+      const words = part.split(':').map((word) => word.trim());
+      const valued = words.findIndex((word) => VALUED_DIRECTIVE.test(word));
+      const name = (valued < 0 ? words.slice(0, -1) : words.slice(0, valued)).at(-1);
+      if (name && /^[a-z*][\w.-]*$/.test(name)) isForUs = name === 'sitemill' || name === '*';
+      return isForUs && valued < 0 && /^(noindex|none)$/.test(words.at(-1)!);
     });
 }
 

@@ -147,9 +147,9 @@ test.each([
   const site = await serve({
     '/': page('Home', link('/a'), link('/b')),
     '/a': page('A', link('/x', first)),
-    '/b': page('B', link('/x', last)),
+    '/b': () => new Promise((resolve) => setTimeout(resolve, 500, page('B', link('/x', last)))),
   });
-  const { row } = await crawlSite(site.url(), { ...SIGNED_IN, concurrency: 1 });
+  const { row } = await crawlSite(site.url(), SIGNED_IN);
   expect([site.hits('/x'), row('/x')?.reason]).toEqual([0, 'unsafe-link']);
 });
 

@@ -132,6 +132,8 @@ export class HttpClient {
 
 function joined(name: string, value: string | string[] = ''): string {
   if (typeof value === 'string') return value;
+  // A crawler's name in one line of this header does not reach into the next.
+  if (name === 'x-robots-tag') return value.join(', *: ');
   return name === 'location' || name === 'content-type' ? value.at(-1)! : value.join(', ');
 }
 

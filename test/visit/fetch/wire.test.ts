@@ -152,6 +152,7 @@ describe('packed bodies', () => {
     ['raw deflate', 'deflate', deflateRawSync(text)],
     ['zlib', 'deflate', deflateSync(text)],
     ['gzip and a newline', 'gzip', Buffer.concat([gzipSync(text), Buffer.from('\n')])],
+    ['gzip and a comment', 'gzip', Buffer.concat([gzipSync(text), Buffer.from('\r\n<!-- served from a cache -->')])],
     ['gzip and padding', 'gzip', Buffer.concat([gzipSync(text), Buffer.alloc(20)])],
     ['gzip without its trailer', 'x-gzip', gzipSync(text).subarray(0, -8)],
     ['two encodings', 'gzip, BR', brotliCompressSync(gzipSync(text))],
