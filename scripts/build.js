@@ -36,6 +36,17 @@ const licences = [...new Set(packageFolders)].map((folder) => {
 });
 writeFileSync('dist/thread/LICENSES.txt', licences.join('\n\n'));
 
+// A page may declare its own `Text` or `Map`, so the script takes these first. The block keeps its names from the page.
+const PAGE_GLOBALS = 'Element, HTMLElement, Text, Map, Set, Promise, URL, NodeFilter, Event, getComputedStyle';
+await build({
+  entryPoints: ['dist/visit/render/page/agent.js'],
+  outfile: 'dist/visit/render/page-script.js',
+  bundle: true,
+  format: 'iife',
+  banner: { js: `{ const { ${PAGE_GLOBALS} } = window;` },
+  footer: { js: '}' },
+});
+
 // Users' scripts and MCP settings name this path.
 mkdirSync('dist/cli');
 writeFileSync('dist/cli/main.js', "#!/usr/bin/env node\nimport '../doors/cli/main.js';\n", { mode: 0o755 });

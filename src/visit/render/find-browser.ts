@@ -22,8 +22,8 @@ const CACHED_PROGRAMS = {
 };
 
 /**
- * The Chromiums to try, in order: `setting` or SITEMILL_BROWSER alone, else those on PATH, in Playwright's cache and among
- * the installed applications. The headless shell comes first, at half the CPU a page, but it cannot open a window.
+ * The Chromiums to try, in order: `setting` or SITEMILL_BROWSER alone, else those on PATH, in Playwright's cache and
+ * among the installed applications. The headless shell comes first, at half the CPU a page, but cannot open a window.
  */
 export async function findBrowsers(setting?: string, { headed = false } = {}): Promise<string[]> {
   const chosen = setting || process.env.SITEMILL_BROWSER;

@@ -1,6 +1,15 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import type { CDPSession, Frame } from 'playwright';
 import type { Agent } from './page/agent.js';
-import { AGENT_NAME } from './page/script.js';
+import { AGENT_NAME } from './page/name.js';
+import type { OriginStorage } from './types.js';
+
+/** The script that starts the agent in each new document. */
+export async function agentScript(storage: readonly OriginStorage[] = []): Promise<string> {
+  const bundle = await readFile(createRequire(import.meta.url).resolve('#page-script'), 'utf8');
+  return `${bundle}${AGENT_NAME}.resetStorage(${JSON.stringify(storage)});`;
+}
 
 /** A document in which expressions can be run. */
 export interface Realm {

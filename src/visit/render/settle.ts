@@ -29,7 +29,7 @@ export class Settler {
     private readonly isOver: () => boolean,
   ) {}
 
-  /** Lets one frame pass, and settles only if that started a request. */
+  /** Lets one repaint pass, and settles only if that started a request. */
   async glance(): Promise<void> {
     await ask(this.realm, 'pulse');
     if (this.traffic.isBusy) await this.settle();

@@ -3,8 +3,7 @@ import type { BrowserContext, CDPSession, Frame, Page } from 'playwright';
 import { withoutFragment } from '../../url.js';
 import { RequestFilter } from './request-filter.js';
 import type { PageClock } from './page-clock.js';
-import { AGENT_SCRIPT } from './page/script.js';
-import { mainRealmOf, type Realm } from './remote-agent.js';
+import { agentScript, mainRealmOf, type Realm } from './remote-agent.js';
 import { Traffic } from './traffic.js';
 import type { BrowserCookie, RenderRequest, RenderSettings } from './types.js';
 import { WaitingRequests } from './waiting-requests.js';
@@ -66,7 +65,7 @@ export class Tab {
 
   static async open(context: BrowserContext, settings: RenderSettings, uses: number): Promise<Tab> {
     const page = await context.newPage();
-    await page.addInitScript(storageScript(settings) + AGENT_SCRIPT);
+    await page.addInitScript(await agentScript(settings.storage));
     const session = await context.newCDPSession(page);
     // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
     await session.send('Fetch.enable');
@@ -135,19 +134,4 @@ export class Tab {
   private async leave(): Promise<void> {
     await this.page.goto('about:blank', { waitUntil: 'commit', timeout: 0 });
   }
-}
-
-/** Gives each new page the user's saved storage, and none of what belongs to the tab. */
-function storageScript({ storage = [] }: RenderSettings): string {
-  const prepare = (saved: typeof storage): void => {
-    // Its requests would pass neither the filter nor the pace.
-    Reflect.deleteProperty(window, 'SharedWorker');
-    if (window !== window.top || window.origin === 'null') return;
-    window.name = '';
-    sessionStorage.clear();
-    for (const { origin, localStorage: items } of saved) {
-      if (origin === window.origin) for (const { name, value } of items) localStorage.setItem(name, value);
-    }
-  };
-  return `(${prepare.toString()})(${JSON.stringify(storage)});`;
 }

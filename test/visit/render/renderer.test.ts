@@ -216,3 +216,13 @@ test.each(['/a|b', '/a^b', "/a[b]?c='|^`"])('renders %s, which Chromium and Node
   for (const route of ['#/one', '#/two'])
     expect(pageOf(await renderer.render(await requestFor(site.url(path + route)))).text).toBe(`View ${route}`);
 });
+
+test('leaves the page its own names, and adds none but the agent', async () => {
+  const page = await render(`<main></main><script>
+    var Map = 1, Text = 2;
+    let agent, findAll, pending;
+    const names = Object.getOwnPropertyNames(window);
+    document.querySelector('main').append(names.filter((name) => /sitemill|^(step|textOf|hold|losses)$/.test(name)));
+  </script>`);
+  expect(page.text).toBe('__sitemill');
+});

@@ -1,156 +1,138 @@
-import type { Places } from './places.js';
-import type { Placeholders } from './placeholders.js';
-import type { Tree } from './tree.js';
+// Finds the controls that show more content, and are safe to press.
+import { hasContent } from './placeholders.js';
+import { isInContent, namesOf } from './regions.js';
+import { closest, findAll, isShown, panelNamedBy, parentOf, textNodesOf, textOf } from './tree.js';
 
-export interface Controls {
-  labelOf: (control: Element) => string;
-  /** The outermost element that holds nothing but the control, such as its heading. */
-  headOf: (control: Element) => Element;
-  /** Closed sections whose content is not in the page yet. */
-  closedSections: (root?: Element, isWanted?: (control: Element) => boolean) => HTMLElement[];
-  /** Closed `<details>`, which a script may fill when they open. */
-  closedDetails: () => HTMLElement[];
-  moreButtons: () => HTMLElement[];
-  /** The label of a control that would show more, but is not for us to press. */
-  forbiddenMore: () => string | undefined;
-  /** The tabs of each list whose panels are not all in the page. */
-  lazyTabLists: () => { list: HTMLElement; tabs: HTMLElement[] }[];
-  isClosed: (control: Element) => boolean;
-  press: (control: HTMLElement) => void;
+const NO_DISCLOSURE =
+  ':disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], [aria-pressed], [popovertarget], [download], input, select, textarea, label';
+const CLOSED = '[aria-expanded=false], .collapsed:not([aria-expanded])';
+const WITH_ARROW = 'button:not([aria-expanded]):has(> svg)';
+const ACTION_VERB =
+  /^(accept|agree|i agree|got it|ok|dismiss|allow|approve|reject|delete|remove|discard|archive|clear|reset|revoke|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|mark (all )?as|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))\b/iu;
+/** A longer label is the title of a section, such as a question. */
+const ACTION = new RegExp(`${ACTION_VERB.source}(\\s+[\\p{L}\\d]+){0,3}[.!…]*$`, 'iu');
+const MORE =
+  /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)( ?\(.*\))?[^\p{L}]*$/iu;
+const BUTTON = 'button, a, [role=button], [onclick], [class*=more i]';
+const MORE_NAME = /(load|show)[_-]?more/i;
+const LONGEST_MORE_LABEL = 50;
+const PAGER = '[class*=paginat i], [class*=pager i], [class*=paging i], [aria-label*=pagination i]';
+const NEXT = /^(go to )?next( page)?\W*$/i;
+const TABLE = 'table, [role=table], [role=grid]';
+/** How far above a pager the parent that it shares with its table may stand. */
+const PAGER_DEPTH = 3;
+
+export const labelOf = (control: Element): string => textOf(control) || (control.getAttribute('aria-label') ?? '');
+
+function leavesOrSubmits(element: Element): boolean {
+  if (element instanceof HTMLButtonElement) return element.form !== null && element.type !== 'button';
+  return element.matches('a[href]') && !/^(#(?![/!].)|javascript:)/i.test(element.getAttribute('href') ?? '');
 }
 
-/** Finds the controls that show more content, and are safe to press. */
-export function createControls(tree: Tree, { hasContent }: Placeholders, { isInContent, namesOf }: Places): Controls {
-  const NO_DISCLOSURE =
-    ':disabled, [aria-disabled=true], [aria-haspopup]:not([aria-haspopup=false]), [role=combobox], [role=switch], [role=checkbox], [aria-pressed], [popovertarget], [download], input, select, textarea, label';
-  const CLOSED = '[aria-expanded=false], .collapsed:not([aria-expanded])';
-  const WITH_ARROW = 'button:not([aria-expanded]):has(> svg)';
-  const ACTION_VERB =
-    /^(accept|agree|i agree|got it|ok|dismiss|allow|approve|reject|delete|remove|discard|archive|clear|reset|revoke|cancel|confirm|submit|send|save|publish|buy|pay|order|checkout|add to|mark (all )?as|(un)?subscribe|(un)?follow|like|vote|reply|edit|next|previous|back|continue|(log|sign) ?(in|out|up|off))\b/iu;
-  /** A longer label is the title of a section, such as a question. */
-  const ACTION = new RegExp(`${ACTION_VERB.source}(\\s+[\\p{L}\\d]+){0,3}[.!…]*$`, 'iu');
-  const MORE =
-    /^((load|show|view|see|read|display) (\d+ )?(more|all|older|next|full)( [\p{L}\d]+){0,3}|expand all|more( results| posts| items| articles)?|older (posts|entries)|mehr (laden|anzeigen)|weitere .{0,20}(laden|anzeigen)|(voir|afficher|charger) plus|(ver|cargar|mostrar|carregar) (más|mais)|(mostra|carica) (altro|altri|di più)|meer (laden|tonen)|(показать|загрузить) ещ[её]|(加载|查看|显示)更多|もっと見る|さらに表示|더 ?보기)( ?\(.*\))?[^\p{L}]*$/iu;
-  const BUTTON = 'button, a, [role=button], [onclick], [class*=more i]';
-  const MORE_NAME = /(load|show)[_-]?more/i;
-  const LONGEST_MORE_LABEL = 50;
-  const PAGER = '[class*=paginat i], [class*=pager i], [class*=paging i], [aria-label*=pagination i]';
-  const NEXT = /^(go to )?next( page)?\W*$/i;
-  const TABLE = 'table, [role=table], [role=grid]';
-  /** How far above a pager the parent that it shares with its table may stand. */
-  const PAGER_DEPTH = 3;
+function isSafe(control: Element): boolean {
+  if (control.matches(NO_DISCLOSURE) || closest(control, leavesOrSubmits)) return false;
+  // "Delete my account" is a topic when it heads a section or names a tab.
+  const isTopic = control.closest('h1, h2, h3, h4, h5, h6, dt, [role=tab]') !== null;
+  return (isTopic || !ACTION.test(labelOf(control))) && isShown(control) && isInContent(control);
+}
 
-  const labelOf = (control: Element): string => tree.textOf(control) || (control.getAttribute('aria-label') ?? '');
-
-  function leavesOrSubmits(element: Element): boolean {
-    if (element instanceof HTMLButtonElement) return element.form !== null && element.type !== 'button';
-    return element.matches('a[href]') && !/^(#(?![/!].)|javascript:)/i.test(element.getAttribute('href') ?? '');
+/** The outermost element that holds nothing but the control, such as its heading. */
+export function headOf(control: Element): Element {
+  let head = control;
+  while (head.parentElement?.childElementCount === 1 && head.parentElement.matches('h1, h2, h3, h4, h5, h6, dt')) {
+    head = head.parentElement;
   }
+  return head;
+}
 
-  function isSafe(control: Element): boolean {
-    if (control.matches(NO_DISCLOSURE) || tree.closest(control, leavesOrSubmits)) return false;
-    // "Delete my account" is a topic when it heads a section or names a tab.
-    const isTopic = control.closest('h1, h2, h3, h4, h5, h6, dt, [role=tab]') !== null;
-    return (isTopic || !ACTION.test(labelOf(control))) && tree.isShown(control) && isInContent(control);
+/** A disclosure's arrow stands turned to the right, and is animated to turn down. */
+function hasTurnedArrow(button: Element): boolean {
+  const { transform, transitionProperty } = getComputedStyle(button.querySelector(':scope > svg') ?? button);
+  return transitionProperty.includes('transform') && Math.abs(new DOMMatrix(transform).b) === 1;
+}
+
+const hasPointer = (element: Element | null): boolean =>
+  element !== null && getComputedStyle(element).cursor === 'pointer';
+const startsPointer = (element: Element): boolean => hasPointer(element) && !hasPointer(parentOf(element));
+
+function isDisclosure(control: Element): boolean {
+  if (control.matches('[role=tab], details > summary')) return false;
+  if (control.hasAttribute('aria-expanded')) return true;
+  if (!control.matches(CLOSED)) return textOf(control) !== '' && hasTurnedArrow(control);
+  // Known by its class alone, it must be a whole clickable heading, not an arrow in one or a section around one.
+  return startsPointer(control) && textOf(control) !== '' && !control.querySelector(CLOSED);
+}
+
+function saysMore(control: Element): boolean {
+  if (control.childElementCount > 3 || control.matches('[aria-expanded], :has(button, a)')) return false;
+  const label = labelOf(control);
+  if (label.length > LONGEST_MORE_LABEL) return false;
+  return (
+    MORE.test(label) || (MORE_NAME.test(namesOf(control)) && !/less|fewer/i.test(label) && !ACTION_VERB.test(label))
+  );
+}
+
+/** "Next" may be the step of a purchase, so it is never pressed. A link to the next page is crawled instead. */
+function turnsTablePage(control: Element): boolean {
+  const labels = [labelOf(control), control.getAttribute('aria-label') ?? ''];
+  if (!labels.some((label) => NEXT.test(label)) || leavesOrSubmits(control)) return false;
+  let at: Element | null = control;
+  while (at.parentElement?.closest(PAGER)) at = at.parentElement;
+  if (at === control) return false;
+  for (let depth = 0; at && depth < PAGER_DEPTH; depth++, at = parentOf(at)) {
+    const before = at.previousElementSibling;
+    if (before && (before.matches(TABLE) || findAll(TABLE, before).length > 0)) return true;
   }
+  return false;
+}
 
-  function headOf(control: Element): Element {
-    let head = control;
-    while (head.parentElement?.childElementCount === 1 && head.parentElement.matches('h1, h2, h3, h4, h5, h6, dt')) {
-      head = head.parentElement;
-    }
-    return head;
-  }
+/** The label of a control that would show more, but is not for us to press. */
+export function forbiddenMore(): string | undefined {
+  const submitsForMore = (control: Element): boolean =>
+    control.matches('button') && leavesOrSubmits(control) && saysMore(control) && isInContent(control);
+  const control = findAll(`form button, :is(${PAGER}) :is(button, a, [role=button])`)
+    .filter((found) => turnsTablePage(found) || submitsForMore(found))
+    .find((found) => !found.closest(':disabled, [aria-disabled=true], .disabled') && isShown(found));
+  return control && labelOf(control);
+}
 
-  /** A disclosure's arrow stands turned to the right, and is animated to turn down. */
-  function hasTurnedArrow(button: Element): boolean {
-    const { transform, transitionProperty } = getComputedStyle(button.querySelector(':scope > svg') ?? button);
-    return transitionProperty.includes('transform') && Math.abs(new DOMMatrix(transform).b) === 1;
-  }
+/** Text that a script has made into a button, which only its cursor shows. */
+function bareMoreLabels(): HTMLElement[] {
+  return textNodesOf(document)
+    .filter(({ data }) => data.length <= LONGEST_MORE_LABEL && MORE.test(data.trim()))
+    .map(parentOf)
+    .filter((parent) => parent instanceof HTMLElement)
+    .filter((label) => startsPointer(label) && !closest(label, (at) => at.matches(`${BUTTON}, summary`)));
+}
 
-  const hasPointer = (element: Element | null): boolean =>
-    element !== null && getComputedStyle(element).cursor === 'pointer';
-  const startsPointer = (element: Element): boolean => hasPointer(element) && !hasPointer(tree.parentOf(element));
+export function press(control: HTMLElement): void {
+  // Some tabs answer to the button going down, not to the click.
+  const options = { bubbles: true, cancelable: true, composed: true };
+  if (control.matches('[role=tab]')) control.dispatchEvent(new MouseEvent('mousedown', options));
+  control.click();
+}
 
-  function isDisclosure(control: Element): boolean {
-    if (control.matches('[role=tab], details > summary')) return false;
-    if (control.hasAttribute('aria-expanded')) return true;
-    if (!control.matches(CLOSED)) return tree.textOf(control) !== '' && hasTurnedArrow(control);
-    // Known by its class alone, it must be a whole clickable heading, not an arrow in one or a section around one.
-    return startsPointer(control) && tree.textOf(control) !== '' && !control.querySelector(CLOSED);
-  }
+/** Closed sections whose content is not in the page yet. */
+export function closedSections(root?: Element, isWanted: (control: Element) => boolean = () => true): HTMLElement[] {
+  return findAll(`${CLOSED}, ${WITH_ARROW}`, root)
+    .filter(isWanted)
+    .filter((control) => isDisclosure(control) && !hasContent(panelNamedBy(control)) && isSafe(control));
+}
 
-  function saysMore(control: Element): boolean {
-    if (control.childElementCount > 3 || control.matches('[aria-expanded], :has(button, a)')) return false;
-    const label = labelOf(control);
-    if (label.length > LONGEST_MORE_LABEL) return false;
-    return (
-      MORE.test(label) || (MORE_NAME.test(namesOf(control)) && !/less|fewer/i.test(label) && !ACTION_VERB.test(label))
-    );
-  }
+export const isClosed = (control: Element): boolean => control.matches(CLOSED);
 
-  /** "Next" may be the step of a purchase, so it is never pressed. A link to the next page is crawled instead. */
-  function turnsTablePage(control: Element): boolean {
-    const labels = [labelOf(control), control.getAttribute('aria-label') ?? ''];
-    if (!labels.some((label) => NEXT.test(label)) || leavesOrSubmits(control)) return false;
-    let at: Element | null = control;
-    while (at.parentElement?.closest(PAGER)) at = at.parentElement;
-    if (at === control) return false;
-    for (let depth = 0; at && depth < PAGER_DEPTH; depth++, at = tree.parentOf(at)) {
-      const before = at.previousElementSibling;
-      if (before && (before.matches(TABLE) || tree.findAll(TABLE, before).length > 0)) return true;
-    }
-    return false;
-  }
+/** Closed `<details>`, which a script may fill when they open. */
+export const closedDetails = (): HTMLElement[] => findAll('details:not([open])').filter(isInContent);
 
-  function forbiddenMore(): string | undefined {
-    const submitsForMore = (control: Element): boolean =>
-      control.matches('button') && leavesOrSubmits(control) && saysMore(control) && isInContent(control);
-    const control = tree
-      .findAll(`form button, :is(${PAGER}) :is(button, a, [role=button])`)
-      .filter((found) => turnsTablePage(found) || submitsForMore(found))
-      .find((found) => !found.closest(':disabled, [aria-disabled=true], .disabled') && tree.isShown(found));
-    return control && labelOf(control);
-  }
+export const moreButtons = (): HTMLElement[] =>
+  [...findAll(BUTTON), ...bareMoreLabels()].filter((control) => saysMore(control) && isSafe(control));
 
-  /** Text that a script has made into a button, which only its cursor shows. */
-  function bareMoreLabels(): HTMLElement[] {
-    return tree
-      .textNodesOf(document)
-      .filter(({ data }) => data.length <= LONGEST_MORE_LABEL && MORE.test(data.trim()))
-      .map(tree.parentOf)
-      .filter((parent) => parent instanceof HTMLElement)
-      .filter((label) => startsPointer(label) && !tree.closest(label, (at) => at.matches(`${BUTTON}, summary`)));
-  }
-
-  function press(control: HTMLElement): void {
-    // Some tabs answer to the button going down, not to the click.
-    const options = { bubbles: true, cancelable: true, composed: true };
-    if (control.matches('[role=tab]')) control.dispatchEvent(new MouseEvent('mousedown', options));
-    control.click();
-  }
-
-  return {
-    press,
-    labelOf,
-    headOf,
-    forbiddenMore,
-    closedSections: (root, isWanted = () => true) =>
-      tree
-        .findAll(`${CLOSED}, ${WITH_ARROW}`, root)
-        .filter(isWanted)
-        .filter((control) => isDisclosure(control) && !hasContent(tree.panelNamedBy(control)) && isSafe(control)),
-    isClosed: (control) => control.matches(CLOSED),
-    closedDetails: () => tree.findAll('details:not([open])').filter(isInContent),
-    moreButtons: () =>
-      [...tree.findAll(BUTTON), ...bareMoreLabels()].filter((control) => saysMore(control) && isSafe(control)),
-    lazyTabLists: () =>
-      tree
-        .findAll('[role=tablist]')
-        .map((list) => ({ list, tabs: tree.findAll('[role=tab]', list) }))
-        .filter(({ tabs }) => {
-          const panels = tabs.map(tree.panelNamedBy);
-          return tabs.length > 1 && new Set(panels.filter(hasContent)).size < tabs.length && tabs.every(isSafe);
-        }),
-  };
+/** The tabs of each list whose panels are not all in the page. */
+export function lazyTabLists(): { list: HTMLElement; tabs: HTMLElement[] }[] {
+  return findAll('[role=tablist]')
+    .map((list) => ({ list, tabs: findAll('[role=tab]', list) }))
+    .filter(({ tabs }) => {
+      const panels = tabs.map(panelNamedBy);
+      return tabs.length > 1 && new Set(panels.filter(hasContent)).size < tabs.length && tabs.every(isSafe);
+    });
 }

@@ -1,51 +1,43 @@
-export interface Markup {
-  escapeText: (text: string) => string;
-  /** `reveal` leaves out the attributes that hide the element. */
-  startTag: (element: Element, reveal?: boolean) => string;
-  endTag: (element: Element) => string;
-  /** A link for the crawl to follow, with nothing for a reader to see. */
-  bareLink: (href: string) => string;
+// Writes single nodes as HTML.
+import { escapeHtml } from '../../../convert/markdown/rules/escape.js';
+
+const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr|frame)$/;
+/** A parser would read the children of these as raw text, or drop them. */
+const RENAMED = new Map(Object.entries({ xmp: 'pre', plaintext: 'pre', frameset: 'div' }));
+const ATTRIBUTE_NAME = /^[^\s"'<>/=]+$/;
+const firstUrl = location.href;
+
+const escapeValue = (text: string): string => escapeHtml(text).replaceAll('"', '&quot;');
+const nameOf = (element: Element): string => RENAMED.get(element.localName) ?? element.localName;
+
+/** The reader resolves URLs against the page that it asked for, which is not a frame's URL or a router's new path. */
+function resolve(url: string): string {
+  const hasMoved = location.href.split(/[?#]/)[0] !== firstUrl.split(/[?#]/)[0];
+  if ((window === window.top && !hasMoved) || /^#(?![/!])/.test(url)) return url;
+  return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
 }
 
-/** Writes single nodes as HTML. */
-export function createMarkup(): Markup {
-  const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr|frame)$/;
-  /** A parser would read the children of these as raw text, or drop them. */
-  const RENAMED = new Map(Object.entries({ xmp: 'pre', plaintext: 'pre', frameset: 'div' }));
-  const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-  const ATTRIBUTE_NAME = /^[^\s"'<>/=]+$/;
-  const firstUrl = location.href;
-
-  const escapeText = (text: string): string => text.replace(/[&<>]/g, (sign) => ENTITIES[sign] ?? sign);
-  const escapeValue = (text: string): string => text.replace(/[&<>"]/g, (sign) => ENTITIES[sign] ?? sign);
-  const nameOf = (element: Element): string => RENAMED.get(element.localName) ?? element.localName;
-
-  /** The reader resolves URLs against the page that it asked for, which is not a frame's URL or a router's new path. */
-  function resolve(url: string): string {
-    const hasMoved = location.href.split(/[?#]/)[0] !== firstUrl.split(/[?#]/)[0];
-    if ((window === window.top && !hasMoved) || /^#(?![/!])/.test(url)) return url;
-    return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
-  }
-
-  function resolved(name: string, value: string): string {
-    if (/^(href|src|poster|data-src)$/.test(name)) return resolve(value);
-    if (/^(data-)?srcset$/.test(name)) return value.replace(/(?<=^\s*|,\s+)[^\s,]\S*[^\s,]/g, resolve);
-    return value;
-  }
-
-  function startTag(element: Element, reveal = false): string {
-    let tag = `<${nameOf(element)}`;
-    for (const name of element.getAttributeNames()) {
-      if (!ATTRIBUTE_NAME.test(name) || (reveal && /^(hidden|aria-hidden|style)$/.test(name))) continue;
-      tag += ` ${name}="${escapeValue(resolved(name, element.getAttribute(name) ?? ''))}"`;
-    }
-    return `${tag}>`;
-  }
-
-  return {
-    escapeText,
-    startTag,
-    endTag: (element: Element) => (VOID.test(element.localName) ? '' : `</${nameOf(element)}>`),
-    bareLink: (href: string) => `<a href="${escapeValue(resolve(href))}"></a>`,
-  };
+function resolved(name: string, value: string): string {
+  if (/^(href|src|poster|data-src)$/.test(name)) return resolve(value);
+  if (/^(data-)?srcset$/.test(name)) return value.replace(/(?<=^\s*|,\s+)[^\s,]\S*[^\s,]/g, resolve);
+  return value;
 }
+
+/** `reveal` leaves out the attributes that hide the element. */
+export function startTag(element: Element, reveal = false): string {
+  let tag = `<${nameOf(element)}`;
+  for (const name of element.getAttributeNames()) {
+    if (!ATTRIBUTE_NAME.test(name) || (reveal && /^(hidden|aria-hidden|style)$/.test(name))) continue;
+    tag += ` ${name}="${escapeValue(resolved(name, element.getAttribute(name) ?? ''))}"`;
+  }
+  return `${tag}>`;
+}
+
+export const endTag = (element: Element): string => (VOID.test(element.localName) ? '' : `</${nameOf(element)}>`);
+
+/** Links for the crawl to follow, with nothing for a reader to see. */
+export const hiddenNav = (hrefs: Iterable<string>): string =>
+  `<nav hidden>${[...hrefs].map((href) => `<a href="${escapeValue(resolve(href))}"></a>`).join('')}</nav>`;
+
+/** TeX ignores the space, and HTML no longer sees a tag. */
+export const escapeScript = (source: string): string => source.replace(/<(?=\/script|!--)/gi, '< ');

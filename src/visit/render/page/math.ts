@@ -1,3 +1,5 @@
+import { escapeScript } from './markup.js';
+
 interface MathItem {
   readonly math: string;
   /** Null for an escaped dollar sign. */
@@ -28,9 +30,10 @@ export function findFormulas(): Map<Element, string> {
     if (!typesetRoot || display === null) continue;
     if (inputJax.name === 'MathML') formulas.set(typesetRoot, math);
     if (inputJax.name !== 'TeX') continue;
-    // TeX ignores the space, and HTML no longer sees a tag.
-    const tex = math.replace(/<(?=\/script|!--)/gi, '< ');
-    formulas.set(typesetRoot, `<script type="math/tex${display ? '; mode=display' : ''}">${tex}</script>`);
+    formulas.set(
+      typesetRoot,
+      `<script type="math/tex${display ? '; mode=display' : ''}">${escapeScript(math)}</script>`,
+    );
   }
   return formulas;
 }

@@ -1,20 +1,9 @@
-import type { Markup } from './markup.js';
-import type { findFormulas } from './math.js';
-import type { Panels } from './panels.js';
-import type { Tree } from './tree.js';
-
-export interface Serializer {
-  /** Returns a writer of nodes, which holds until the page changes. */
-  writer(): (nodes: readonly Node[]) => string;
-  /** The whole document, or only its body's content when it is a frame's. */
-  snapshot(): string;
-  /** HTML to write in place of an element, for content that has left the page or belongs to a frame. */
-  readonly replaced: WeakMap<Element, string>;
-  /** HTML to write in place of an element's children. */
-  readonly filled: WeakMap<Element, string>;
-  /** HTML to write after an element. */
-  readonly followed: WeakMap<Element, string>;
-}
+// Writes the page as a reader can see it, as plain HTML with no shadow roots and no hidden text.
+import { escapeHtml } from '../../../convert/markdown/rules/escape.js';
+import { endTag, escapeScript, hiddenNav, startTag } from './markup.js';
+import { findFormulas } from './math.js';
+import { surveyPanels, unslottedIn } from './panels.js';
+import { childrenOf, findAll } from './tree.js';
 
 interface Context {
   /** Inside a formula or a drawing, whose hidden parts hold its meaning. */
@@ -27,135 +16,130 @@ interface Context {
   readonly invisible?: boolean;
 }
 
-/** Writes the page as a reader can see it, as plain HTML with no shadow roots and no hidden text. */
-export function createSerializer(
-  tree: Tree,
-  markup: Markup,
-  panels: Panels,
-  formulasOf: typeof findFormulas,
-): Serializer {
-  const LEFT_OUT = 'style, template, noscript, noframes, noembed, meta[charset], meta[http-equiv="content-type" i]';
-  const KEPT_SCRIPT = '[src], [type^="math/"], [type="application/ld+json"]';
-  const VERBATIM = 'head, math, svg, mjx-container, .katex, select, picture, video, audio, map';
-  /** Components that are laid out as a table are one. */
-  const TABLE_ROLES = new Map(Object.entries({ table: 'table', 'table-row': 'row', 'table-cell': 'cell' }));
-  const LINK = 'a[href], area[href]';
-  const LINE = /^(p|h[1-6]|pre|button|summary|dt)$/;
-  const INLINE_TAG = /^(span|a|label|b|i|em|strong|small|code|time|button)$|-/;
+const LEFT_OUT = 'style, template, noscript, noframes, noembed, meta[charset], meta[http-equiv="content-type" i]';
+const KEPT_SCRIPT = '[src], [type^="math/"], [type="application/ld+json"]';
+const VERBATIM = 'head, math, svg, mjx-container, .katex, select, picture, video, audio, map';
+/** Components that are laid out as a table are one. */
+const TABLE_ROLES = new Map(Object.entries({ table: 'table', 'table-row': 'row', 'table-cell': 'cell' }));
+const LINK = 'a[href], area[href]';
+const LINE = /^(p|h[1-6]|pre|button|summary|dt)$/;
+const INLINE_TAG = /^(span|a|label|b|i|em|strong|small|code|time|button)$|-/;
 
-  const replaced = new WeakMap<Element, string>();
-  const filled = new WeakMap<Element, string>();
-  const followed = new WeakMap<Element, string>();
-  const hiddenLinks = new Set<string>();
+/** HTML to write in place of an element, for content that has left the page or belongs to a frame. */
+export const htmlInstead = new WeakMap<Element, string>();
+/** HTML to write in place of an element's children. */
+export const htmlInside = new WeakMap<Element, string>();
+/** HTML to write after an element. */
+export const htmlAfter = new WeakMap<Element, string>();
+const hiddenLinks = new Set<string>();
 
-  function keepLinksOf(element: Element): void {
-    const links = [...(element.matches(LINK) ? [element] : []), ...tree.findAll(LINK, element)];
-    for (const link of links) hiddenLinks.add(link.getAttribute('href') ?? '');
-  }
+function keepLinksOf(element: Element): void {
+  const links = [...(element.matches(LINK) ? [element] : []), ...findAll(LINK, element)];
+  for (const link of links) hiddenLinks.add(link.getAttribute('href') ?? '');
+}
 
-  /** A router may follow an address that stands on a component, with no `<a>` inside. */
-  function keepScriptedLink(element: Element): void {
-    if (!element.localName.includes('-') && element.getAttribute('role') !== 'link') return;
-    const address = ['href', 'routerlink', 'data-href'].map((name) => element.getAttribute(name)).find(Boolean);
-    if (address && tree.findAll(LINK, element).length === 0) hiddenLinks.add(address);
-  }
+/** A router may follow an address that stands on a component, with no `<a>` inside. */
+function keepScriptedLink(element: Element): void {
+  if (!element.localName.includes('-') && element.getAttribute('role') !== 'link') return;
+  const address = ['href', 'routerlink', 'data-href'].map((name) => element.getAttribute(name)).find(Boolean);
+  if (address && findAll(LINK, element).length === 0) hiddenLinks.add(address);
+}
 
-  function scriptHtml(script: Element): string {
-    if (!script.matches(KEPT_SCRIPT)) return '';
-    const source = script.hasAttribute('src') ? '' : script.textContent.replace(/<(?=\/script|!--)/gi, '< ');
-    return `${markup.startTag(script)}${source}</script>`;
-  }
+function scriptHtml(script: Element): string {
+  if (!script.matches(KEPT_SCRIPT)) return '';
+  const source = script.hasAttribute('src') ? '' : escapeScript(script.textContent);
+  return `${startTag(script)}${source}</script>`;
+}
 
-  function writer(): (nodes: readonly Node[]) => string {
-    const formulas = formulasOf();
-    const isPanel = panels.survey();
+/** Returns a writer of nodes, which holds until the page changes. */
+export function htmlWriter(): (nodes: readonly Node[]) => string {
+  const formulas = findFormulas();
+  const isPanel = surveyPanels();
 
-    /** What to write before and after an element's children, or the whole of it when they are not to be visited. */
-    function plan(element: Element, outer: Context): string | { open: string; close: string; context: Context } {
-      const name = element.localName;
-      const substitute = replaced.get(element) ?? formulas.get(element);
-      if (substitute !== undefined) return substitute;
-      if (name === 'script') return scriptHtml(element);
-      if (element.matches(LEFT_OUT) || (outer.inCode && name === 'button')) return '';
-      if (outer.verbatim || /^(head|meta|link|base|title|area)$/.test(name)) {
-        return { open: markup.startTag(element), close: markup.endTag(element), context: { verbatim: true } };
-      }
-
-      keepScriptedLink(element);
-      const { display, visibility } = getComputedStyle(element);
-      const invisible = visibility !== 'visible' && !outer.revealed;
-      const isHidden = display === 'none' || (invisible && !outer.invisible);
-      // Pages hide the whole body until their fonts or experiments have loaded.
-      const reveal = isHidden && (name === 'html' || name === 'body' || isPanel(element));
-      if (display === 'none' && !reveal) {
-        keepLinksOf(element);
-        // An empty cell keeps its neighbours under their headings.
-        return name === 'td' || name === 'th' ? `<${name} hidden></${name}>` : '';
-      }
-      if (invisible && !reveal && name === 'img') return '';
-
-      const context: Context = {
-        verbatim: element.matches(VERBATIM),
-        inLine: outer.inLine || LINE.test(name),
-        inCode: outer.inCode || name === 'pre',
-        revealed: outer.revealed || (reveal && invisible),
-        invisible: invisible && !reveal,
-      };
-      if (name === 'slot') return { open: '', close: '', context };
-      let open = markup.startTag(element, reveal);
-      let close = markup.endTag(element);
-      const role = name.includes('-') && !element.hasAttribute('role') ? TABLE_ROLES.get(display) : undefined;
-      if (role) open = `${open.slice(0, -1)} role="${role}">`;
-      // The layout is lost with the style sheets, and words that it kept apart would run together.
-      if (
-        INLINE_TAG.test(name) &&
-        !role &&
-        !/^(inline|contents|none|ruby)/.test(display) &&
-        !context.verbatim &&
-        !outer.inCode
-      ) {
-        if (name.includes('-') && !outer.inLine) [open, close] = [`${open}<div>`, `</div>${close}`];
-        else close += ' ';
-      }
-      close += followed.get(element) ?? '';
-      const filling = name === 'iframe' ? '' : filled.get(element);
-      return filling === undefined ? { open, close, context } : open + filling + close;
+  /** What to write before and after an element's children, or the whole of it when they are not to be visited. */
+  function plan(element: Element, outer: Context): string | { open: string; close: string; context: Context } {
+    const name = element.localName;
+    const substitute = htmlInstead.get(element) ?? formulas.get(element);
+    if (substitute !== undefined) return substitute;
+    if (name === 'script') return scriptHtml(element);
+    if (element.matches(LEFT_OUT) || (outer.inCode && name === 'button')) return '';
+    if (outer.verbatim || /^(head|meta|link|base|title|area)$/.test(name)) {
+      return { open: startTag(element), close: endTag(element), context: { verbatim: true } };
     }
 
-    return (nodes) => {
-      let html = '';
-      const stack: (string | [Node, Context])[] = nodes.map((node): [Node, Context] => [node, {}]).reverse();
-      for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
-        if (typeof next === 'string') {
-          html += next;
-          continue;
-        }
-        const [node, context] = next;
-        if (node instanceof Text && !context.invisible) html += markup.escapeText(node.data);
-        if (!(node instanceof Element)) continue;
-        const planned = plan(node, context);
-        if (typeof planned === 'string') {
-          html += planned;
-          continue;
-        }
-        html += planned.open;
-        stack.push(planned.close);
-        // These have no style to ask about.
-        for (const panel of panels.unslottedIn(node).reverse()) stack.push([panel, { verbatim: true }]);
-        for (const child of tree.childrenOf(node).reverse()) stack.push([child, planned.context]);
-      }
-      return html;
+    keepScriptedLink(element);
+    const { display, visibility } = getComputedStyle(element);
+    const invisible = visibility !== 'visible' && !outer.revealed;
+    const isHidden = display === 'none' || (invisible && !outer.invisible);
+    // Pages hide the whole body until their fonts or experiments have loaded.
+    const reveal = isHidden && (name === 'html' || name === 'body' || isPanel(element));
+    if (display === 'none' && !reveal) {
+      keepLinksOf(element);
+      // An empty cell keeps its neighbours under their headings.
+      return name === 'td' || name === 'th' ? `<${name} hidden></${name}>` : '';
+    }
+    if (invisible && !reveal && name === 'img') return '';
+
+    const context: Context = {
+      verbatim: element.matches(VERBATIM),
+      inLine: outer.inLine || LINE.test(name),
+      inCode: outer.inCode || name === 'pre',
+      revealed: outer.revealed || (reveal && invisible),
+      invisible: invisible && !reveal,
     };
+    if (name === 'slot') return { open: '', close: '', context };
+    let open = startTag(element, reveal);
+    let close = endTag(element);
+    const role = name.includes('-') && !element.hasAttribute('role') ? TABLE_ROLES.get(display) : undefined;
+    if (role) open = `${open.slice(0, -1)} role="${role}">`;
+    // The layout is lost with the style sheets, and words that it kept apart would run together.
+    if (
+      INLINE_TAG.test(name) &&
+      !role &&
+      !/^(inline|contents|none|ruby)/.test(display) &&
+      !context.verbatim &&
+      !outer.inCode
+    ) {
+      if (name.includes('-') && !outer.inLine) [open, close] = [`${open}<div>`, `</div>${close}`];
+      else close += ' ';
+    }
+    close += htmlAfter.get(element) ?? '';
+    const filling = name === 'iframe' ? '' : htmlInside.get(element);
+    return filling === undefined ? { open, close, context } : open + filling + close;
   }
 
-  function snapshot(): string {
-    const write = writer();
-    const isFrame = window !== window.top;
-    const html = write(isFrame ? tree.childrenOf(document.body ?? document) : [document.documentElement]);
-    const links = hiddenLinks.size > 0 ? `<nav hidden>${[...hiddenLinks].map(markup.bareLink).join('')}</nav>` : '';
-    if (isFrame) return html + links;
-    return `<!doctype html>${html.replace(/(<\/body>\s*)?<\/html>$/, (end) => links + end)}`;
-  }
+  return (nodes) => {
+    let html = '';
+    const stack: (string | [Node, Context])[] = nodes.map((node): [Node, Context] => [node, {}]).reverse();
+    for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
+      if (typeof next === 'string') {
+        html += next;
+        continue;
+      }
+      const [node, context] = next;
+      if (node instanceof Text && !context.invisible) html += escapeHtml(node.data);
+      if (!(node instanceof Element)) continue;
+      const planned = plan(node, context);
+      if (typeof planned === 'string') {
+        html += planned;
+        continue;
+      }
+      html += planned.open;
+      stack.push(planned.close);
+      // These have no style to ask about.
+      for (const panel of unslottedIn(node).reverse()) stack.push([panel, { verbatim: true }]);
+      for (const child of childrenOf(node).reverse()) stack.push([child, planned.context]);
+    }
+    return html;
+  };
+}
 
-  return { writer, snapshot, replaced, filled, followed };
+/** The whole document, or only its body's content when it is a frame's. */
+export function documentHtml(): string {
+  const write = htmlWriter();
+  const isFrame = window !== window.top;
+  const html = write(isFrame ? childrenOf(document.body ?? document) : [document.documentElement]);
+  const links = hiddenLinks.size > 0 ? hiddenNav(hiddenLinks) : '';
+  if (isFrame) return html + links;
+  return `<!doctype html>${html.replace(/(<\/body>\s*)?<\/html>$/, (end) => links + end)}`;
 }

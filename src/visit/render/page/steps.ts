@@ -5,14 +5,11 @@
 export type Steps<Result = void> = Generator<Wait | 'tick', Result, void>;
 
 /**
- * `glance` waits for one frame, and settles if that started a request. `drain` waits for requests and for the work that
+ * `glance` waits for one repaint, and settles if that started a request. `drain` waits for requests and for the work that
  * they start, whatever the page shows. `settle` waits until content stops coming.
  */
 export type Wait = 'glance' | 'drain' | 'settle';
 
-export interface Report {
-  /** Content is known to be missing. */
-  loss(message: string): void;
-  /** Content may be missing. */
-  doubt(message: string): void;
-}
+/** What the steps know to be missing from the content, and what may be. */
+export const losses = new Set<string>();
+export const doubts = new Set<string>();

@@ -1,0 +1,2 @@
+/** The one property that the page's window gains, through which the driver reaches the agent. */
+export const AGENT_NAME = '__sitemill';
