@@ -1,6 +1,6 @@
-import { ConversionPool } from '../convert/pool/index.js';
 import type { CrawlOptions } from '../options/schema.js';
-import type { GuestTerms } from './run.js';
+import type { Trust } from '../visit/network.js';
+import { Session } from '../visit/session.js';
 import type { CrawlSummary, CrawlWatcher } from './types.js';
 
 /** Exports a site: a first crawl, the rest of an unfinished one, or a recrawl. */
@@ -8,14 +8,14 @@ export async function runCrawl(
   starts: readonly URL[],
   options: CrawlOptions,
   watcher: CrawlWatcher,
-  guest?: GuestTerms,
+  trust: Trust = { typed: starts },
 ): Promise<CrawlSummary> {
-  // The conversion thread loads its code while this one loads the crawl's.
-  const pool = options.redis ? undefined : new ConversionPool();
+  const session = Session.open(options, trust, watcher.signal);
+  if (!options.redis) session.warmUp();
   try {
-    const { openAndRun } = await import('./run.js');
-    return await openAndRun(starts, options, { watcher, guest, pool });
+    const [{ openAndRun }] = await Promise.all([import('./run.js'), session.network()]);
+    return await openAndRun(starts, options, session, watcher);
   } finally {
-    await pool?.close();
+    await session.close();
   }
 }

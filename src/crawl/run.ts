@@ -1,9 +1,5 @@
-import { setMaxListeners } from 'node:events';
-import type { ConversionPool } from '../convert/pool/index.js';
 import { SitemillError } from '../errors.js';
-import { accessFor, hasCredentials, type Access } from '../visit/fetch/access.js';
-import { HttpClient } from '../visit/fetch/client.js';
-import type { Pacer } from '../visit/fetch/pacer.js';
+import { hasCredentials } from '../visit/fetch/access.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { pageUrl } from '../url.js';
 import { writeReports } from '../outputs/report/index.js';
@@ -11,7 +7,8 @@ import { explainDiskError } from '../store/folder.js';
 import { ASSET_FOLDER, Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
 import { tallyOf } from '../store/tally.js';
-import { Politeness } from '../visit/politeness.js';
+import type { Network } from '../visit/network.js';
+import type { Session } from '../visit/session.js';
 import type { Outcome, Task, Visitor } from '../visit/types.js';
 import { commit } from './commit.js';
 import { commitBelieved } from './commit-page.js';
@@ -27,30 +24,18 @@ import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
 
 const MAX_WARNINGS = 50;
 
-/** For a crawl whose start URL the user did not choose: it is not trusted, and others are reading the same hosts. */
-export interface GuestTerms {
-  readonly access: Access;
-  readonly pacer: Pacer;
-}
-
-interface Surroundings {
-  readonly watcher: CrawlWatcher;
-  readonly guest?: GuestTerms;
-  /** Absent when workers convert the pages. */
-  readonly pool?: ConversionPool;
-}
-
 /** Locks the export folder, and takes one run to its end. */
 export async function openAndRun(
   starts: readonly URL[],
   options: CrawlOptions,
-  around: Surroundings,
+  session: Session,
+  watcher: CrawlWatcher,
 ): Promise<CrawlSummary> {
   const urls = [...new Set(starts.map(({ href }) => pageUrl(href)!))];
-  const access = around.guest?.access ?? (await accessFor(starts, options));
+  const network = await session.network();
   const store = Store.open(options.out ?? defaultFolderFor(urls[0]!));
   try {
-    return await new Run(new Site(store, urls), store, options, access, around).complete();
+    return await new Run(new Site(store, urls), store, options, session, network, watcher).complete();
   } catch (error) {
     throw explainDiskError(error, store.root);
   } finally {
@@ -59,38 +44,30 @@ export async function openAndRun(
 }
 
 class Run {
-  private readonly stop = new AbortController();
   private readonly warnings: string[] = [];
-  private readonly watcher: CrawlWatcher;
-  private readonly pool?: ConversionPool;
   private readonly state: CrawlState;
-  private readonly client: HttpClient;
-  private readonly politeness: Politeness;
 
   constructor(
     private readonly site: Site,
     store: Store,
     given: CrawlOptions,
-    private readonly access: Access,
-    { watcher, guest, pool }: Surroundings,
+    private readonly session: Session,
+    private readonly network: Network,
+    private readonly watcher: CrawlWatcher,
   ) {
-    this.watcher = watcher;
-    this.pool = pool;
     if (given.retryFailed && store.run === 0) {
       throw new SitemillError(
         'usage',
         `--retry-failed needs an export, and ${store.root} holds none. Crawl without it first.`,
       );
     }
-    setMaxListeners(0, this.stop.signal);
     const options = site.withRules(given);
     const warn = (message: string): void => {
       if (this.warnings.length < MAX_WARNINGS && this.warnings.push(message)) watcher.onWarning?.(message);
     };
     store.notes.listen(warn);
-    this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(access), warn });
-    this.client = new HttpClient(access);
-    this.politeness = new Politeness(this.client, options, this.stop.signal, guest?.pacer);
+    this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(network.access), warn });
+    session.useOptions(this.state.options);
   }
 
   async complete(): Promise<CrawlSummary> {
@@ -116,17 +93,18 @@ class Run {
 
   /** Undefined when the user interrupted it. */
   private async visitAll(): Promise<Conclusion | undefined> {
-    const { state, site, stop, client, politeness } = this;
+    const { state, site, session } = this;
+    const { stop } = session;
+    const { politeness } = this.network;
     const { signal } = this.watcher;
-    const interrupt = (): void => stop.abort(signal?.reason);
-    signal?.addEventListener('abort', interrupt);
-    let visitor: Visitor | undefined;
+    let workers: Visitor | undefined;
     try {
       signal?.throwIfAborted();
-      visitor = await this.openVisitor();
+      workers = await this.connectWorkers();
       const gate = crawlGate(state, site, politeness);
       const visit = async (task: Task): Promise<Outcome> => {
-        const outcome = await visitor!.visit(task, gate, stop.signal);
+        const outcome = await (workers?.visit(task, gate, stop.signal) ??
+          session.visit(task, { gate, assetFolder: ASSET_FOLDER }));
         // A visit that ends during the shutdown may have failed because of it.
         stop.signal.throwIfAborted();
         return outcome;
@@ -147,15 +125,14 @@ class Run {
       if (signal?.aborted) return undefined;
       throw error;
     } finally {
-      signal?.removeEventListener('abort', interrupt);
       stop.abort();
-      await visitor?.close();
-      await client.close();
+      await Promise.all([workers?.close(), session.close()]);
     }
   }
 
   private async takeBelievedChanges(): Promise<void> {
-    const { state, stop } = this;
+    const { state } = this;
+    const { stop } = this.session;
     stop.signal.throwIfAborted();
     reviewProposals(state);
     for (const { key } of state.proposals.scan('believed')) {
@@ -164,13 +141,13 @@ class Run {
     }
   }
 
-  private async openVisitor(): Promise<Visitor> {
-    const { access, client, watcher } = this;
+  private async connectWorkers(): Promise<Visitor | undefined> {
+    const { access, client } = this.network;
     const { redis, ...options } = this.state.options;
-    const settings = { options, access, assetFolder: ASSET_FOLDER };
-    if (!redis) return new (await import('../visit/visitor.js')).LocalVisitor({ ...settings, client }, this.pool);
+    if (!redis) return undefined;
     const { Coordinator } = await import('./cluster/coordinator.js');
-    return Coordinator.connect(redis, settings, (message) => watcher.onNotice?.(message), client.cookies);
+    const settings = { options, access, assetFolder: ASSET_FOLDER };
+    return Coordinator.connect(redis, settings, (message) => this.watcher.onNotice?.(message), client.cookies);
   }
 
   private async announce(record: PageRecord | undefined): Promise<void> {

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Store } from '../store/index.js';
 import { EXTENSIONS } from './formats.js';
 import { stemOf } from './names.js';
-import type { OutputFormat } from './options.js';
+import type { OutputFormat } from '../options/convert.js';
 
 /** The copies of pages in other formats, which stand beside their Markdown files. */
 export class Copies {

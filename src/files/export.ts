@@ -6,11 +6,12 @@ import { bodyOf, digestOf, pageFileOf } from '../store/page-file.js';
 import { isExported } from '../store/records.js';
 import { Copies } from './copies.js';
 import { formatPage } from './formats.js';
-import type { FileInput, Input, LocalInput, Outcome } from './input.js';
+import type { FileTask, PageOutcome, SavedTask } from '../visit/tasks.js';
+import type { Input } from './locate.js';
 import { folded, pageFilesFor, stemOf } from './names.js';
-import type { ConvertOptions, OutputFormat } from './options.js';
+import type { ConvertOptions, OutputFormat } from '../options/convert.js';
 import { idOf, Owners } from './owners.js';
-import { pageOf, recordOf } from './page.js';
+import { captureOf, pageOf, recordOf } from './page.js';
 import { withOwnPaths } from './paths.js';
 
 /** One run of `convert` into an export folder. Pages from other inputs, converted earlier, stay. */
@@ -54,7 +55,7 @@ export class ConvertedExport {
     return `${'../'.repeat(input.kind === 'url' ? 1 : input.path.split('/').length)}assets/`;
   }
 
-  async commit(input: Input, outcome: Outcome): Promise<void> {
+  async commit(input: Input, outcome: PageOutcome): Promise<void> {
     const { store, format } = this;
     const folder = input.kind === 'file' && !input.isNamed ? idOf(input.root) : undefined;
     const record = { ...recordOf(input, outcome, store.run), folder };
@@ -62,14 +63,14 @@ export class ConvertedExport {
     // An input that gives no page this time keeps its last good one.
     if (outcome.kind !== 'converted') return store.transaction(() => store.records.put({ ...record, page: before }));
 
-    const { conversion, retrievedAt, rendered, renderReason } = outcome;
+    const { conversion } = outcome;
     const file = (input.kind !== 'url' && this.files.get(input.path)) || pageFileOf(record.key);
     const isInDoubt = before && input.kind !== 'url' && this.owners.of(input.path, input) === 'unknown';
     const old =
       isInDoubt && before.contentDigest !== digestOf(bodyOf(conversion.markdown)) && store.files.read(before.file);
     if (old) store.edits.saveCopy(before.file, old, 'may have come from another input of the same name');
     store.transaction(() => {
-      store.putPage(record, conversion, { file, retrievedAt, rendered, renderReason });
+      store.putPage(record, conversion, { file, ...captureOf(outcome) });
       if (input.kind !== 'url') this.owners.note(input);
     });
     if (before && !this.#currentFiles.has(folded(before.file)) && before.file !== file) store.files.remove(before.file);
@@ -96,9 +97,9 @@ export class ConvertedExport {
 }
 
 /** `page.png` gives no page, so it must not cost `page.html` its plain name. Only such rivals are opened to find out. */
-async function pathsThatNeedNames(inputs: readonly LocalInput[]): Promise<string[]> {
+async function pathsThatNeedNames(inputs: readonly SavedTask[]): Promise<string[]> {
   const counts = new Map<string, number>();
-  const nameOf = ({ path }: LocalInput): string => folded(stemOf(path));
+  const nameOf = ({ path }: SavedTask): string => folded(stemOf(path));
   for (const input of inputs) counts.set(nameOf(input), (counts.get(nameOf(input)) ?? 0) + 1);
   const paths: string[] = [];
   for (const input of inputs) {
@@ -109,7 +110,7 @@ async function pathsThatNeedNames(inputs: readonly LocalInput[]): Promise<string
   return paths;
 }
 
-async function isUnsupported({ file, path }: FileInput): Promise<boolean> {
+async function isUnsupported({ file, path }: FileTask): Promise<boolean> {
   try {
     return typeof (await detectFormat({ bytes: await readFile(file), name: path })) !== 'string';
   } catch {

@@ -1,45 +1,16 @@
-import { readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { isAbsolute, join, parse, relative, sep } from 'node:path';
+import { readdirSync, type Dirent } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { messageOf } from '../errors.js';
 import type { Problem } from '../model.js';
-import type { FileInput } from './input.js';
+import { fileWithin, partsFoldersOf } from '../visit/saved/parts.js';
+import type { FileTask } from '../visit/tasks.js';
 
 /** Hidden files, Office's lock files and what systems leave in folders. */
 const LITTER = /^(\.|~\$|__MACOSX$|node_modules$|Thumbs\.db$|desktop\.ini$)/i;
-/** What browsers and Word add, in their several languages, to name the folder of a saved page's parts. */
-const PARTS_SUFFIXES = [
-  '_files',
-  '.files',
-  '.fld',
-  '-Dateien',
-  '_fichiers',
-  '_archivos',
-  '_arquivos',
-  '_bestanden',
-  '_file',
-  '_pliki',
-  '-filer',
-];
-
-/** The names that the folder of this page's images, scripts and frames may have. */
-export function partsFoldersOf(pageName: string): string[] {
-  return /\.x?html?$/i.test(pageName) ? PARTS_SUFFIXES.map((suffix) => parse(pageName).name + suffix) : [];
-}
-
-/** The real path of `file`, unless it is missing, is no regular file or lies outside `root`. */
-export function fileWithin(root: string, file: string): string | undefined {
-  try {
-    const real = realpathSync(file);
-    const way = relative(realpathSync(root), real);
-    return way.split(sep)[0] !== '..' && !isAbsolute(way) && statSync(real).isFile() ? real : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The files under `root`, apart from those under `out` and the parts of saved pages. */
-export function filesIn(root: string, out: string): FileInput[] {
-  const inputs: FileInput[] = [];
+export function filesIn(root: string, out: string): FileTask[] {
+  const inputs: FileTask[] = [];
   const add = (file: string, problem?: Problem): void => {
     const path = relative(root, file).replaceAll(sep, '/') || '.';
     inputs.push({ kind: 'file', path, file, root, isNamed: false, problem });

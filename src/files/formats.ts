@@ -1,6 +1,6 @@
 import { escapeHtml } from '../convert/documents/markup.js';
 import { pageFileText } from '../store/page-file.js';
-import type { OutputFormat } from './options.js';
+import type { OutputFormat } from '../options/convert.js';
 import type { ConvertedPage } from './page.js';
 
 export const EXTENSIONS: Record<OutputFormat, string> = { markdown: '.md', text: '.txt', json: '.json', html: '.html' };

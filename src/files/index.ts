@@ -3,7 +3,7 @@ import { SitemillError } from '../errors.js';
 import { parseOptions } from '../options/parse.js';
 import { inputSourceOf, type Given } from './locate.js';
 import { convertOne } from './one.js';
-import { convertOptions } from './options.js';
+import { convertOptions } from '../options/convert.js';
 import type { ConvertedPage, Unconverted } from './page.js';
 import type { ConvertSummary } from './run.js';
 

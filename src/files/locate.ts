@@ -1,14 +1,18 @@
 import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { ConvertOptions } from '../options/convert.js';
 import { parseTypedUrl } from '../options/parse.js';
+import { Session } from '../visit/session.js';
 import { filesIn } from './folder.js';
-import type { Input } from './input.js';
-import { isSidecar } from './provenance.js';
+import { startTask, type SavedTask, type UrlTask } from '../visit/tasks.js';
+import { isSidecar } from '../visit/saved/provenance.js';
 
 /** A path, a URL, or the content itself. */
 export type Given = string | URL | Uint8Array;
+export type Input = SavedTask | (UrlTask & { readonly kind: 'url'; readonly typed: URL });
 export type InputSource = Input | { readonly kind: 'folder'; readonly root: string };
 
 const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
@@ -19,11 +23,20 @@ const BARE_HOST =
 export function inputSourceOf(given: Given): InputSource {
   if (given instanceof Uint8Array) return { kind: 'bytes', path: 'stdin', bytes: given };
   const typed = /^file:\/\//i.test(String(given)) ? fileURLToPath(given) : String(given);
-  if (SCHEME.test(typed) || (BARE_HOST.test(typed) && !existsSync(typed.split('/')[0]!)))
-    return { kind: 'url', url: parseTypedUrl(typed) };
+  if (SCHEME.test(typed) || (BARE_HOST.test(typed) && !existsSync(typed.split('/')[0]!))) {
+    const url = parseTypedUrl(typed);
+    return { ...startTask(url), kind: 'url', typed: url };
+  }
   const file = resolve(typed);
   if (existsSync(file) && statSync(file).isDirectory()) return { kind: 'folder', root: file };
   return { kind: 'file', path: basename(file), file, root: dirname(file), isNamed: true };
+}
+
+/** A session for these inputs, with its first thread starting. */
+export function sessionFor(inputs: readonly Input[], options: ConvertOptions, signal?: AbortSignal): Session {
+  const typed = inputs.flatMap((input) => (input.kind === 'url' ? input.typed : []));
+  if (options.sourceUrl) typed.push(new URL(options.sourceUrl));
+  return Session.open(options, { typed }, signal).warmUp(Math.min(inputs.length, availableParallelism()));
 }
 
 /** The inputs at each source, every one once. `out` is never looked into. */
@@ -31,7 +44,7 @@ export function inputsAt(sources: readonly InputSource[], out: string): Input[][
   const seen = new Set<string>();
   const isNew = (name: string): boolean => !seen.has(name) && Boolean(seen.add(name));
   return sources.map((source): Input[] => {
-    if (source.kind === 'url') return isNew(source.url.href) ? [source] : [];
+    if (source.kind === 'url') return isNew(source.url) ? [source] : [];
     if (source.kind === 'bytes') return isNew(hash('sha1', source.bytes)) ? [source] : [];
     const files = source.kind === 'folder' ? filesIn(source.root, resolve(out)) : [source];
     return files.filter(({ file }) => !isSidecar(file) && isNew(file));

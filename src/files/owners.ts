@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Store } from '../store/index.js';
 import { REBUILT } from '../store/rebuild.js';
-import type { LocalInput } from './input.js';
+import type { SavedTask } from '../visit/tasks.js';
 
 /** Whose page a path in the manifest is, from one input's point of view. */
 type Owner = 'nobody' | 'itself' | 'another' | 'unknown';
@@ -18,7 +18,7 @@ export class Owners {
     store.sql.db.exec('CREATE TABLE IF NOT EXISTS owners (key TEXT PRIMARY KEY, id TEXT NOT NULL, near TEXT NOT NULL)');
   }
 
-  of(path: string, input: LocalInput): Owner {
+  of(path: string, input: SavedTask): Owner {
     const record = this.store.records.get(path);
     if (!record || (!record.page && record.status !== 'removed')) return 'nobody';
     const known = this.store.sql.row<{ id: string; near: string }>('SELECT * FROM owners WHERE key = ?', path);
@@ -34,20 +34,20 @@ export class Owners {
     return size === record.page?.source.size ? 'unknown' : 'another';
   }
 
-  note(input: LocalInput): void {
+  note(input: SavedTask): void {
     this.store.sql.run('INSERT OR REPLACE INTO owners VALUES (?, ?, ?)', input.path, ...this.idsOf(input));
   }
 
-  /** A file is known by its place, and by its place seen from the export, so that the two can move together. */
-  idsOf(input: LocalInput): [string, string] {
+  /** A file is known by its absolute path, and by its path from the export, so that the two can move together. */
+  idsOf(input: SavedTask): [string, string] {
     if (input.kind === 'file') return [idOf(input.file), idOf(relative(resolve(this.store.root), input.file))];
     const id = idOf(this.sourceUrl ?? input.bytes);
     return [id, id];
   }
 }
 
-export function idOf(place: string | Uint8Array): string {
-  return hash('sha1', place, 'base64');
+export function idOf(identity: string | Uint8Array): string {
+  return hash('sha1', identity, 'base64');
 }
 
 /** Whether `file` lies in the folder with this id, where it would have had `path`. */

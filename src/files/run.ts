@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { basename, join } from 'node:path';
 import { SitemillError } from '../errors.js';
 import { writeReports } from '../outputs/report/index.js';
@@ -6,9 +5,8 @@ import { explainDiskError } from '../store/folder.js';
 import { Store } from '../store/index.js';
 import { tallyOf, type Tally } from '../store/tally.js';
 import { ConvertedExport } from './export.js';
-import { inputsAt, type InputSource } from './locate.js';
-import type { ConvertOptions } from './options.js';
-import { InputReader } from './reader.js';
+import { inputsAt, sessionFor, type InputSource } from './locate.js';
+import type { ConvertOptions } from '../options/convert.js';
 
 export interface ConvertSummary extends Tally {
   /** The run was stopped before its end; the same call finishes it. */
@@ -64,17 +62,15 @@ export async function convertToExport(
 /** False when the caller's signal ended it. */
 async function convertAll(target: ConvertedExport, options: ConvertOptions, watcher: ConvertWatcher): Promise<boolean> {
   const { inputs } = target;
-  const failure = new AbortController();
-  const signal = AbortSignal.any(watcher.signal ? [watcher.signal, failure.signal] : [failure.signal]);
-  setMaxListeners(0, signal);
-  const reader = new InputReader(inputs, options, signal);
+  const session = sessionFor(inputs, options, watcher.signal);
+  const { stop } = session;
   const waiting = inputs.values();
   const progress = { pages: 0, done: 0, pending: inputs.length };
   const noticed = new Set<string>();
   const work = async (): Promise<void> => {
     for (const input of waiting) {
-      const outcome = await reader.read(input, target.assetFolderFor(input));
-      signal.throwIfAborted();
+      const outcome = await session.visit(input, { assetFolder: target.assetFolderFor(input) });
+      stop.signal.throwIfAborted();
       await target.commit(input, outcome);
       if (outcome.kind === 'converted') progress.pages++;
       else if (outcome.kind !== 'failed' && !noticed.has(outcome.detail)) {
@@ -85,11 +81,13 @@ async function convertAll(target: ConvertedExport, options: ConvertOptions, watc
       watcher.onProgress?.({ pages: progress.pages, done: ++progress.done, pending: --progress.pending });
     }
   };
-  await Promise.all(
-    Array.from({ length: options.concurrency }, () => work().catch((error: unknown) => failure.abort(error))),
-  );
-  await reader.close();
-  if (watcher.signal?.aborted) return false;
-  failure.signal.throwIfAborted();
-  return true;
+  try {
+    const workers = Array.from({ length: options.concurrency }, work);
+    await Promise.all(workers.map((worker) => worker.catch((error: unknown) => stop.abort(error))));
+    if (watcher.signal?.aborted) return false;
+    stop.signal.throwIfAborted();
+    return true;
+  } finally {
+    await session.close();
+  }
 }

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { SitemillError } from '../errors.js';
+import { absoluteUrl } from '../url.js';
 
 export function flagOf(key: string): string {
   return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -35,8 +36,9 @@ export function parseTypedUrl(typed: string): URL {
   const text = typed.trim();
   const isLocal = /^(localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])([:/]|$)/i.test(text);
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i.test(text);
-  const url = /^[./\\]/.test(text) ? null : URL.parse(hasScheme ? text : `${isLocal ? 'http' : 'https'}://${text}`);
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
+  const href = !/^[./\\]/.test(text) && absoluteUrl(hasScheme ? text : `${isLocal ? 'http' : 'https'}://${text}`);
+  // The parser's own `href` would spell `|` and `^` differently on each version of Node.
+  if (href && /^https?:/.test(href)) return Object.defineProperty(new URL(href), 'href', { value: href });
   const shown = text.replace(/[^/@]*@/, '');
   throw new SitemillError('usage', `"${shown}" is not an http or https URL. For files, use \`sitemill convert\`.`);
 }

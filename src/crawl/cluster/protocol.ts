@@ -2,7 +2,8 @@ import { buildDigest, CONVERTER_FOLDERS } from '../../build-digest.js';
 import type { SetCookie } from '../../visit/fetch/cookie-jar.js';
 import { version } from '../../version.js';
 import type { Gate, Outcome, Task } from '../../visit/types.js';
-import type { VisitorSettings } from '../../visit/visitor.js';
+import type { PageOptions } from '../../options/schema.js';
+import type { Access } from '../../visit/fetch/access.js';
 import type { CookieNews } from './cookies.js';
 
 /** Workers and crawls work together only when this is the same, so that any machine makes the same page. */
@@ -32,7 +33,11 @@ export interface Ticket {
   readonly task: Task;
 }
 
-export type CrawlSettings = Omit<VisitorSettings, 'client'>;
+export interface CrawlSettings {
+  readonly options: PageOptions;
+  readonly access: Access;
+  readonly assetFolder: string;
+}
 
 /** What a worker may ask about a ticket. */
 export interface CoordinatorRpc extends Omit<Gate, 'enter' | 'refund'> {

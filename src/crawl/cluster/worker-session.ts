@@ -1,23 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import { messageOf } from '../../errors.js';
-import { HttpClient } from '../../visit/fetch/client.js';
 import type { WorkerOptions } from '../../options/schema.js';
+import type { SetCookie } from '../../visit/fetch/cookie-jar.js';
 import type { Gate } from '../../visit/types.js';
-import { LocalVisitor } from '../../visit/visitor.js';
+import { Session } from '../../visit/session.js';
 import { CookieMirror } from './cookies.js';
 import type { RpcClient } from './rpc-client.js';
 import type { CrawlSettings, CoordinatorRpc, Ticket } from './protocol.js';
 
-interface Engagement {
-  readonly client: HttpClient;
-  readonly cookies: CookieMirror;
-  readonly visitor: LocalVisitor;
+interface ServedCrawl {
+  readonly session: Session;
+  readonly cookies: Promise<CookieMirror>;
 }
 
 /** The visits in hand, and for each crawl its own cookies, threads and browser, kept for as long as that crawl lives. */
 export class WorkerSession {
   private readonly visits = new Map<AbortController, { crawl: string; coordinator: CoordinatorRpc }>();
-  private readonly crawls = new Map<string, Engagement>();
+  private readonly crawls = new Map<string, ServedCrawl>();
   private isOver = false;
 
   constructor(
@@ -34,11 +33,13 @@ export class WorkerSession {
     this.visits.set(visit, { crawl, coordinator });
     try {
       if (this.isOver) return;
-      const { visitor, cookies } = this.engage(ticket, await coordinator.claim());
+      const settings = await coordinator.claim();
+      const { session, cookies } = this.crawls.get(crawl) ?? this.serve(ticket, settings);
       const refund = (url: string): void => {
         this.rpc.tell(crawl, { kind: 'refund', ticket: id, url }).catch(() => {});
       };
-      const outcome = await visitor.visit(task, { ...gateAt(coordinator, cookies), refund }, visit.signal);
+      const gate = { ...gateAt(coordinator, await cookies), refund };
+      const outcome = await session.visit(task, { gate, signal: visit.signal, assetFolder: settings.assetFolder });
       if (!visit.signal.aborted) await this.rpc.report(crawl, { kind: 'outcome', ticket: id, outcome });
     } catch (error) {
       // Visits share downloads, so the end of one can end another. The coordinator gives that one out again.
@@ -65,27 +66,21 @@ export class WorkerSession {
     await Promise.all([...this.crawls.keys()].map((crawl) => this.release(crawl)));
   }
 
-  private engage({ crawl, task }: Ticket, settings: CrawlSettings): Engagement {
-    let engagement = this.crawls.get(crawl);
-    if (!engagement) {
-      const { browser, concurrency } = this.options;
-      const client = new HttpClient(settings.access);
-      const visitor = new LocalVisitor({ ...settings, options: { ...settings.options, browser, concurrency }, client });
-      const cookies = new CookieMirror(client.cookies, (cookie) => {
-        this.rpc.tell(crawl, { kind: 'cookie', cookie }).catch(() => {});
-      });
-      this.crawls.set(crawl, (engagement = { client, cookies, visitor }));
-      this.notify(`Working for a crawl of ${new URL(task.url).origin}`);
-    }
-    return engagement;
+  private serve({ crawl, task }: Ticket, { options, access }: CrawlSettings): ServedCrawl {
+    const { browser, concurrency } = this.options;
+    const session = Session.open({ ...options, browser, concurrency }, { access }).warmUp();
+    const tell = (cookie: SetCookie): void => void this.rpc.tell(crawl, { kind: 'cookie', cookie }).catch(() => {});
+    const served = { session, cookies: session.network().then(({ client }) => new CookieMirror(client.cookies, tell)) };
+    this.crawls.set(crawl, served);
+    this.notify(`Working for a crawl of ${new URL(task.url).origin}`);
+    return served;
   }
 
   private async release(crawl: string): Promise<void> {
-    const engagement = this.crawls.get(crawl);
+    const served = this.crawls.get(crawl);
     this.crawls.delete(crawl);
     for (const [visit, held] of this.visits) if (held.crawl === crawl) visit.abort();
-    await engagement?.visitor.close();
-    await engagement?.client.close();
+    await served?.session.close();
   }
 }
 

@@ -1,11 +1,12 @@
-import type { GuestTerms } from '../../crawl/run.js';
 import { SitemillError } from '../../errors.js';
-import { accessFor, type Access } from '../../visit/fetch/access.js';
 import type { SavedCookie } from '../../visit/fetch/cookie-file.js';
 import type { ReadingOptions } from '../../options/doors.js';
 import { parseTypedUrl } from '../../options/parse.js';
 import type { PageOptions } from '../../options/schema.js';
-import { PageReader, type PageOutcome } from '../../visit/page-reader.js';
+import type { Trust } from '../../visit/network.js';
+import { Session } from '../../visit/session.js';
+import { startTask, type PageOutcome } from '../../visit/tasks.js';
+import type { Outcome } from '../../visit/types.js';
 import { Turns } from './turns.js';
 
 /** A URL from someone other than the user: a caller of `serve`, or an agent. Undefined unless it is http or https. */
@@ -18,37 +19,30 @@ export function parseGuestUrl(typed: string): URL | undefined {
   }
 }
 
-/** Reads pages for guests: a few at a time, each with its own cookies, and never from a private address unasked. */
+/** The guests' session, and the queue before it. */
 export class GuestReader {
-  private readonly pages: PageReader;
-  private readonly turns: Turns;
-
   static async open(given: ReadingOptions, maxWaiting: number): Promise<GuestReader> {
     const options = { ...given, header: [], assets: false };
-    const access = await accessFor([], options);
-    return new GuestReader(options, { ...access, privateHosts: options.allowPrivate ? 'all' : [] }, maxWaiting);
+    const session = Session.open(options, 'guest').warmUp();
+    const { access, politeness } = await session.network();
+    const turns = new Turns(options.concurrency, maxWaiting);
+    return new GuestReader(options, { access, pacer: politeness.pacer }, session, turns);
   }
 
+  /** @param terms what a crawl for a guest must share with these reads. */
   private constructor(
     readonly options: PageOptions,
-    private readonly access: Access,
-    maxWaiting: number,
-  ) {
-    this.pages = new PageReader(options, access, { isolated: true });
-    this.turns = new Turns(options.concurrency, maxWaiting);
-  }
-
-  /** What a crawl for a guest must share with these reads. */
-  get terms(): GuestTerms {
-    return { access: this.access, pacer: this.pages.politeness.pacer };
-  }
+    readonly terms: Trust,
+    private readonly session: Session,
+    private readonly turns: Turns,
+  ) {}
 
   /** Undefined when too many are waiting already. */
-  read(url: URL, signal: AbortSignal, cookies?: readonly SavedCookie[]): Promise<PageOutcome | undefined> {
-    return this.turns.run(url.origin, signal, () => this.pages.read(url, signal, cookies));
+  read(url: URL, signal: AbortSignal, cookies?: readonly SavedCookie[]): Promise<(Outcome & PageOutcome) | undefined> {
+    return this.turns.run(url.origin, signal, () => this.session.visit(startTask(url), { signal, cookies }));
   }
 
   close(): Promise<void> {
-    return this.pages.close();
+    return this.session.close();
   }
 }

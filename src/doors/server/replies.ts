@@ -2,7 +2,8 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { formatPage } from '../../files/formats.js';
 import { pageOf, type ConvertedPage } from '../../files/page.js';
 import type { Problem } from '../../model.js';
-import type { PageOutcome } from '../../visit/page-reader.js';
+import type { PageOutcome } from '../../visit/tasks.js';
+import type { Outcome } from '../../visit/types.js';
 
 /** Any other problem is the site's, and so a 502. */
 const STATUS_FOR: Partial<Record<Problem['reason'], number>> = {
@@ -32,7 +33,7 @@ export interface Refusal {
   readonly headers?: OutgoingHttpHeaders;
 }
 
-export async function pageReply(outcome: PageOutcome, asJson: boolean): Promise<Reply> {
+export async function pageReply(outcome: Outcome & PageOutcome, asJson: boolean): Promise<Reply> {
   if (outcome.kind !== 'converted')
     return refusalReply({ ...outcome, status: STATUS_FOR[outcome.reason] ?? 502 }, asJson);
   const { grade, partial } = outcome.conversion.quality;
@@ -41,9 +42,7 @@ export async function pageReply(outcome: PageOutcome, asJson: boolean): Promise<
     'x-sitemill-grade': grade,
     'x-sitemill-partial': String(partial),
   };
-  const { rendered, reason: renderReason } = outcome.rendering;
-  const read = { ...outcome, retrievedAt: outcome.checkedAt, rendered, renderReason };
-  const page = pageOf({ kind: 'url', url: new URL(outcome.url) }, read) as ConvertedPage;
+  const page = pageOf(outcome.task, outcome) as ConvertedPage;
   return { status: 200, headers, body: await formatPage(page, asJson ? 'json' : 'markdown') };
 }
 

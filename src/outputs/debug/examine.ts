@@ -1,16 +1,13 @@
-import { ConversionPool, type ConversionJob } from '../../convert/pool/index.js';
-import type { Access } from '../../visit/fetch/access.js';
-import { HttpClient } from '../../visit/fetch/client.js';
+import type { ConversionJob } from '../../convert/pool/index.js';
 import type { Hop } from '../../visit/fetch/follow.js';
 import type { ContentRules } from '../../model.js';
-import { Politeness } from '../../visit/politeness.js';
 import { readPage } from '../../visit/read-page.js';
 import { render } from '../../visit/render-response.js';
 import { convert, convertSent, jobFor } from '../../visit/converted-copy.js';
 import { addedWords } from '../../visit/render-gain.js';
 import type { Gate, NoPage, ConvertedResponse } from '../../visit/types.js';
 import { visit, type PageResponse, type VisitContext } from '../../visit/visit.js';
-import { LocalVisitor } from '../../visit/visitor.js';
+import type { Session } from '../../visit/session.js';
 import type { DebugOptions } from './options.js';
 import type { Recording } from './recording.js';
 import type { Subject } from './subject.js';
@@ -32,29 +29,18 @@ export interface Examination {
 export async function examine(
   subject: Subject,
   options: DebugOptions,
-  access: Access,
+  session: Session,
   recording: Recording,
-  signal: AbortSignal,
 ): Promise<Examination> {
-  const client = new HttpClient(access);
-  const pool = new ConversionPool(1);
-  const visitor = new LocalVisitor(
-    {
-      options: { ...options, assets: false, countTokens: false, concurrency: 1 },
-      access,
-      client,
-      watching: { recorder: recording, headed: options.headed },
-    },
-    pool,
-  );
+  const network = await session.network();
+  network.watching = { recorder: recording, headed: options.headed };
+  const { pool, gate, ...tools } = network.contextFor(session.toolsFor({}));
   const refusedFrames = new Set<string>();
-  const gate = new Politeness(client, options, signal).gateForOnePage();
   let arrival = savedArrival(subject, options);
   const context: VisitContext = {
-    ...visitor.tools,
+    ...tools,
     pool: { convert: (job, limits) => pool.convert(withoutFileUrl(job), limits), close: () => pool.close() },
     gate: notingRefusals(gate, refusedFrames),
-    signal,
     onArrival: (latest) => (arrival = latest),
   };
   try {
@@ -75,8 +61,7 @@ export async function examine(
       refusedFrames: [...refusedFrames],
     };
   } finally {
-    await visitor.close();
-    await client.close();
+    await session.close();
   }
 }
 

@@ -3,7 +3,8 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { decode } from '../../convert/decode.js';
-import { accessFor, hasCredentials, type Access } from '../../visit/fetch/access.js';
+import { hasCredentials } from '../../visit/fetch/access.js';
+import { Session } from '../../visit/session.js';
 import { adviceFor } from './advice.js';
 import { browserVerdict, robotsVerdict, type Diagnosis } from './diagnosis.js';
 import { examine, type Examination } from './examine.js';
@@ -35,14 +36,16 @@ interface Evidence {
 /** Visits one URL or saved file as a crawl would, and writes what happened to `options.out`. */
 export async function debugPage(input: string, options: DebugOptions, signal: AbortSignal): Promise<DebugRun> {
   const subject = await subjectOf(input, options);
-  const access = await accessOf(subject, options);
+  const pageOptions = { ...options, assets: false, countTokens: false, concurrency: 1 };
+  const session = Session.open(pageOptions, { typed: subject.starts }, signal).warmUp(1);
+  const { access } = await session.network();
   await claimFolder(options.out);
   const isSignedIn = hasCredentials(access);
   const traces = options.trace || !isSignedIn;
   const scratch = await mkdtemp(join(tmpdir(), 'sitemill-debug-'));
   try {
     const recording = new Recording(scratch, traces);
-    const examination = await examine(subject, options, access, recording, signal);
+    const examination = await examine(subject, options, session, recording);
     const har = await readHar(recording.harPath);
     const secrets = secretsOf(access, isSignedIn ? cookieValuesIn(har) : []);
     const redact = redactorFor(secrets);
@@ -72,12 +75,6 @@ export async function debugPage(input: string, options: DebugOptions, signal: Ab
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-}
-
-async function accessOf({ starts }: Subject, options: DebugOptions): Promise<Access> {
-  const access = await accessFor(starts, { ...options, concurrency: 1 });
-  // A saved file is no reason to let its scripts reach private addresses.
-  return starts.length === 0 && !options.allowPrivate ? { ...access, privateHosts: [] } : access;
 }
 
 function renderedHtmlOf({ result }: Recording): string | undefined {

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, SitemillError } from '../../errors.js';
-import { provenanceOf } from '../../files/provenance.js';
+import { provenanceOf } from '../../visit/saved/provenance.js';
 import { parseTypedUrl } from '../../options/parse.js';
 import { pageUrl } from '../../url.js';
 import type { DebugOptions } from './options.js';

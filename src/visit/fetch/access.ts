@@ -13,7 +13,7 @@ export interface Access extends SavedSession {
   readonly privateHosts: readonly string[] | 'all';
 }
 
-/** The access for work that the user starts at `starts`. */
+/** The access for work that the user starts at `starts`. With none, no private address is open and no header is sent. */
 export async function accessFor(starts: readonly URL[], options: FetchOptions): Promise<Access> {
   const given = Object.fromEntries(options.header.map(splitHeader));
   const headers: Record<string, Record<string, string>> = {};

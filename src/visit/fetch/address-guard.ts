@@ -53,7 +53,7 @@ export class AddressGuard {
   }
 }
 
-/** The private hosts among those of `urls`, or `all` when none is public and there is nothing to guard against. */
+/** The private hosts among those of `urls`, or `all` when the user works on a private network alone. */
 export async function privateHostsAmong(urls: readonly string[]): Promise<string[] | 'all'> {
   const hosts = [...new Set(urls.map((url) => unbracketed(new URL(url).hostname)))];
   const privateHosts: string[] = [];
@@ -61,7 +61,7 @@ export async function privateHostsAmong(urls: readonly string[]): Promise<string
     const answers = await addressesOf(host);
     if (answers.length > 0 && answers.every(({ address }) => isPrivateAddress(address))) privateHosts.push(host);
   }
-  return privateHosts.length === hosts.length ? 'all' : privateHosts;
+  return hosts.length > 0 && privateHosts.length === hosts.length ? 'all' : privateHosts;
 }
 
 export function unbracketed(hostname: string): string {

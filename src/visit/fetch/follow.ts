@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Freshness, Problem } from '../../model.js';
+import { absoluteUrl } from '../../url.js';
 import type { HttpClient, HttpRequest, HttpResponse } from './client.js';
 
 export const MAX_REDIRECTS = 10;
@@ -124,9 +125,7 @@ function isRedirect({ status, headers }: HttpResponse): boolean {
 function redirectTarget(from: string, location: string): string | undefined {
   // Headers arrive as Latin-1, but servers write UTF-8 paths into them.
   const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
-  const target = URL.parse(escaped, from);
-  if (!target || !/^https?:$/.test(target.protocol)) return undefined;
-  target.username = target.password = '';
-  if (!location.includes('#')) target.hash = new URL(from).hash;
-  return target.href;
+  const target = absoluteUrl(escaped, from)?.replace(/^(\w+:\/\/)[^/]*@/, '$1');
+  if (!target || !/^https?:/.test(target)) return undefined;
+  return location.includes('#') ? target : target + new URL(from).hash;
 }

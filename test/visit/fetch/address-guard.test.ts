@@ -1,11 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { AddressGuard, isPrivateAddress, privateHostsAmong } from '../../../src/visit/fetch/address-guard.js';
-import { HttpClient } from '../../../src/visit/fetch/client.js';
-import { Routes } from '../../../src/visit/fetch/routes.js';
+import { isPrivateAddress, privateHostsAmong } from '../../../src/visit/fetch/address-guard.js';
 import { parseOptions } from '../../../src/options/parse.js';
 import { pageOptions } from '../../../src/options/schema.js';
-import { Politeness } from '../../../src/visit/politeness.js';
-import { LocalVisitor } from '../../../src/visit/visitor.js';
+import { Session } from '../../../src/visit/session.js';
 import { serveProxy } from '../../support/proxy.js';
 import { article, redirect, serveSite } from '../../support/site.js';
 
@@ -28,20 +25,15 @@ test('the classifier knows the private ranges, however they are wrapped', () => 
 test('a private start lifts the guard, and beside a public one it exempts only its own host', async () => {
   expect(await privateHostsAmong(['http://localhost:3000/', 'http://[::1]/'])).toBe('all');
   expect(await privateHostsAmong(['http://127.0.0.1/', 'http://8.8.8.8/'])).toEqual(['127.0.0.1']);
+  expect(await privateHostsAmong([])).toEqual([]);
 });
 
 /** Visits a page with the guard on. The site on 127.0.0.2 plays the public one. */
 async function visitGuarded(url: string, proxy?: string) {
-  const access = { cookies: [], origins: [], headers: {}, userAgent: 'sitemill', privateHosts: [], proxy };
-  const client = new HttpClient(access, new Routes(access, new AddressGuard([], (address) => address !== '127.0.0.2')));
-  const options = parseOptions(pageOptions, { rate: 0, retries: 0 });
-  const visitor = new LocalVisitor({ options, access, client });
-  onTestFinished(() => visitor.close().then(() => client.close()));
-  return visitor.visit(
-    { url, purpose: 'start' },
-    new Politeness(client, options).gateForOnePage(),
-    new AbortController().signal,
-  );
+  const access = { cookies: [], origins: [], headers: {}, userAgent: 'sitemill', privateHosts: ['127.0.0.2'], proxy };
+  const session = Session.open(parseOptions(pageOptions, { rate: 0, retries: 0 }), { access });
+  onTestFinished(() => session.close());
+  return session.visit({ url, purpose: 'start' });
 }
 
 test.each(['127.0.0.1', 'localhost', '2130706433'])('a redirect to %s is refused, with a proxy too', async (host) => {

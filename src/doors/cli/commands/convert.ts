@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
-import type { Input } from '../../../files/input.js';
-import type { InputSource } from '../../../files/locate.js';
-import { convertOptions, type ConvertOptions } from '../../../files/options.js';
+import type { Input, InputSource } from '../../../files/locate.js';
+import { convertOptions, type ConvertOptions } from '../../../options/convert.js';
 import { EXIT } from '../exit-codes.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
 import { interruptSignal } from '../signals.js';

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import * as z from 'zod';
-import { messageOf } from '../errors.js';
-import { webUrl } from '../options/fields.js';
-import { pageUrl } from '../url.js';
-import { readTextFile } from '../options/read-text-file.js';
-import type { FileInput } from './input.js';
-import { isoTime, type ConvertOptions } from './options.js';
+import { messageOf } from '../../errors.js';
+import { webUrl } from '../../options/fields.js';
+import { pageUrl } from '../../url.js';
+import { readTextFile } from '../../options/read-text-file.js';
+import type { FileTask } from '../tasks.js';
+import { isoTime, type ConvertOptions } from '../../options/convert.js';
 
 /** Where a saved file came from, and when. Unknown fields are left out. */
 export interface Provenance {
@@ -39,7 +39,7 @@ export function statedProvenance({ sourceUrl, retrievedAt }: Stated): Provenance
 }
 
 /** Options about one named file win over its sidecar. For a folder they only fill in what sidecars leave out. */
-export async function provenanceOf({ file, root, isNamed }: FileInput, options: Stated): Promise<Provenance> {
+export async function provenanceOf({ file, root, isNamed }: FileTask, options: Stated): Promise<Provenance> {
   const saved = await readSidecar(`${file}.json`);
   const way = relative(root, file).split(sep).map(encodeURIComponent).join('/');
   const sourceUrl =

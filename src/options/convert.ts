@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { option, webUrl } from '../options/fields.js';
-import { pageOptions } from '../options/schema.js';
+import { option, webUrl } from './fields.js';
+import { pageOptions, type PageOptions } from './schema.js';
 
 /** A time with an offset is written in UTC. One without cannot be, and stays as it was given. */
 export const isoTime = z
@@ -38,4 +38,6 @@ export const convertOptions = z.strictObject({
 });
 
 export type ConvertOptions = z.output<typeof convertOptions>;
+/** A session may also be told where and when its saved pages were fetched. */
+export type SessionOptions = PageOptions & Pick<ConvertOptions, 'sourceUrl' | 'retrievedAt'>;
 export type OutputFormat = ConvertOptions['format'];

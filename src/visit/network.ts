@@ -1,0 +1,105 @@
+import type { PageOptions } from '../options/schema.js';
+import { ACCEPT_IMAGE, ImageDownloads } from './assets/downloads.js';
+import type { Image } from './assets/image.js';
+import { accessFor, type Access } from './fetch/access.js';
+import type { BrowserProxy } from './fetch/browser-proxy.js';
+import { HttpClient } from './fetch/client.js';
+import type { SavedCookie } from './fetch/cookie-file.js';
+import type { Pacer } from './fetch/pacer.js';
+import { Politeness } from './politeness.js';
+import type { Renderer, RenderSettings } from './render/index.js';
+import type { Outcome, Task } from './types.js';
+import { visit, type VisitContext } from './visit.js';
+
+/** Who chose the URLs, which decides who gets the user's headers and which private addresses may be reached. */
+export type Trust =
+  /** The user did. A URL from a sidecar or a page is never among these. */
+  | { readonly typed: readonly URL[] }
+  /** Callers of `serve` or agents do. No two visits share cookies or a browser context. */
+  | 'guest'
+  /** Another session has decided: a worker's coordinator, or that of the guests beside their crawl. */
+  | { readonly access: Access; readonly pacer?: Pacer };
+
+export interface VisitSettings extends Partial<Pick<VisitContext, 'gate' | 'signal' | 'assetFolder' | 'onArrival'>> {
+  /** A guest's own, for this visit alone. */
+  readonly cookies?: readonly SavedCookie[];
+}
+
+export type SessionTools = VisitSettings & Pick<VisitContext, 'options' | 'rulesFor' | 'pool' | 'signal'>;
+
+/** The part of a session that makes requests. It is a module of its own so that converting a file never loads it. */
+export class Network {
+  readonly client: HttpClient;
+  readonly politeness: Politeness;
+  /** Takes effect if it is set before the browser starts. */
+  watching?: Pick<RenderSettings, 'recorder' | 'headed'>;
+  readonly #images = new ImageDownloads();
+  #browser?: Promise<{ renderer: Renderer; proxy?: BrowserProxy }>;
+
+  static async open(options: PageOptions, trust: Trust, signal: AbortSignal): Promise<Network> {
+    if (trust === 'guest') return new Network(options, await accessFor([], options), signal, true);
+    if ('typed' in trust) return new Network(options, await accessFor(trust.typed, options), signal, false);
+    return new Network(options, trust.access, signal, false, trust.pacer);
+  }
+
+  private constructor(
+    private readonly options: PageOptions,
+    readonly access: Access,
+    signal: AbortSignal,
+    private readonly isolated: boolean,
+    pacer?: Pacer,
+  ) {
+    this.client = new HttpClient(access);
+    this.politeness = new Politeness(this.client, options, signal, pacer);
+  }
+
+  visit(task: Task, tools: SessionTools): Promise<Outcome> {
+    return visit(task, this.contextFor(tools));
+  }
+
+  contextFor({ cookies = [], gate, ...tools }: SessionTools): VisitContext {
+    const { access, client } = this;
+    return {
+      ...tools,
+      client: this.isolated
+        ? new HttpClient({ ...access, cookies: [...access.cookies, ...cookies] }, client.routes)
+        : client,
+      gate: gate ?? this.politeness.gateForOnePage(tools.signal),
+      images: this.#images,
+      renderer: async () => (await (this.#browser ??= this.#prepareBrowser())).renderer,
+    };
+  }
+
+  image(url: string): Promise<Image> {
+    const policy = { headers: { accept: ACCEPT_IMAGE }, enter: (hop: string) => this.politeness.enter(hop) };
+    return this.#images.get(url, this.politeness.downloader(policy));
+  }
+
+  async close(): Promise<void> {
+    const browser = await this.#browser;
+    await browser?.renderer.close();
+    browser?.proxy?.close();
+    await this.client.close();
+  }
+
+  async #prepareBrowser(): Promise<{ renderer: Renderer; proxy?: BrowserProxy }> {
+    const { options, access, client, isolated } = this;
+    const [{ Renderer }, { startBrowserProxy }] = await Promise.all([
+      import('./render/index.js'),
+      import('./fetch/browser-proxy.js'),
+    ]);
+    const proxy = client.routes.isOpen ? undefined : await startBrowserProxy(client.routes);
+    const renderer = new Renderer({
+      browser: options.browser,
+      userAgent: access.userAgent,
+      concurrency: options.concurrency,
+      waitFor: options.waitFor,
+      isolated,
+      proxyServer: proxy?.url,
+      headersFor: (url) => client.headersFor(url),
+      storage: access.origins,
+      ...this.watching,
+    });
+    return { renderer, proxy };
+  }
+}

@@ -1,0 +1,87 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { ConversionJob, ConversionResult } from '../../convert/job.js';
+import { messageOf } from '../../errors.js';
+import type { PageSignals, Problem, Resource, Warning } from '../../model.js';
+import type { SessionOptions } from '../../options/convert.js';
+import { imageOf, type Image } from '../assets/image.js';
+import { withAssets } from '../assets/index.js';
+import type { PageOutcome, SavedTask } from '../tasks.js';
+import type { VisitContext } from '../visit.js';
+import { savedFramesOf, savedImageOf } from './parts.js';
+import { provenanceOf, statedProvenance, type Provenance } from './provenance.js';
+
+const MAX_FILE_MIB = 256;
+
+export type SavedPage = Provenance & { readonly bytes: Uint8Array; readonly frames?: Resource[] };
+type Tools = Pick<VisitContext, 'rulesFor' | 'pool' | 'signal' | 'assetFolder'> & { readonly options: SessionOptions };
+
+/** A saved page may hold only what stood in for its content, and no browser or sign-in can mend that here. */
+function standInWarning({ shell, scripts, wall }: PageSignals): Warning | undefined {
+  if (shell && scripts.length > 0)
+    return {
+      message: `The page was saved before its scripts filled it (${shell}); convert its URL instead`,
+      partial: true,
+    };
+  if (wall === 'bot-challenge') return { message: 'A bot challenge was saved in place of the page', partial: true };
+  return (
+    wall && {
+      message: `What was saved looks like a ${wall === 'login-wall' ? 'sign-in' : '"not found"'} page`,
+      partial: false,
+    }
+  );
+}
+
+export async function loadSaved(task: SavedTask, options: SessionOptions): Promise<SavedPage | Problem> {
+  if (task.kind === 'bytes') return { bytes: task.bytes, ...statedProvenance(options) };
+  if (task.problem) return task.problem;
+  try {
+    if ((await stat(task.file)).size > MAX_FILE_MIB * 1024 * 1024)
+      return { kind: 'failed', reason: 'too-large', detail: `It is larger than ${MAX_FILE_MIB} MiB` };
+    const provenance = await provenanceOf(task, options);
+    return { ...provenance, bytes: await readFile(task.file), frames: await savedFramesOf(task, provenance.url) };
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const detail = isMissing ? 'There is no such file or folder' : messageOf(error);
+    return { kind: 'failed', reason: 'unreadable', detail };
+  }
+}
+
+/** Converts a file or some bytes. Its only requests are for the images that `--assets` finds nowhere beside it. */
+export async function convertSaved(
+  task: SavedTask,
+  { options, rulesFor, pool, signal, assetFolder }: Tools,
+  download: (url: string) => Promise<Image>,
+): Promise<PageOutcome> {
+  const saved = await loadSaved(task, options);
+  if ('kind' in saved) return saved;
+  const { bytes, url, retrievedAt, frames } = saved;
+  const load = async (source: string): Promise<Image> => {
+    const file = task.kind === 'file' && savedImageOf(source, task, url);
+    if (file) return readFile(file).then(imageOf, (error: unknown) => ({ cause: messageOf(error) }));
+    const isRemote = /^https?:\/\//i.test(source) && URL.canParse(source);
+    return isRemote ? download(source) : { cause: "there is no such file inside the input's folder" };
+  };
+
+  const name = task.kind === 'file' ? basename(task.file) : undefined;
+  const resource = { bytes, url, name, contentType: options.encoding && `;charset=${options.encoding}` };
+  let job: ConversionJob = {
+    resource,
+    frames,
+    rules: rulesFor(url ?? ''),
+    countTokens: options.countTokens,
+    assetFolder,
+  };
+  const convert = (work: ConversionJob): Promise<ConversionResult> =>
+    pool.convert(work, { timeoutMs: options.timeout * 1000, signal });
+  let result = await convert(job);
+  const warning = result.kind === 'converted' && standInWarning(result.conversion.signals);
+  if (warning) result = await convert((job = { ...job, warnings: [warning] }));
+  if (options.assets && result.kind === 'converted')
+    result = await withAssets(job, result.conversion, { convert, load });
+
+  if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail, url };
+  if (result.kind === 'empty') return { kind: 'failed', reason: 'empty', detail: result.detail, url };
+  if (result.kind === 'failed') return { ...result, url };
+  return { ...result, url, checkedAt: retrievedAt, rendering: { rendered: false, scripts: [] } };
+}

@@ -1,0 +1,51 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, parse, posix, relative, sep } from 'node:path';
+import { unescape } from 'node:querystring';
+import type { Resource } from '../../model.js';
+import type { FileTask } from '../tasks.js';
+
+/** What browsers and Word add, in their several languages, to name the folder of a saved page's parts. */
+const PARTS_SUFFIXES = '_files .files .fld -Dateien _fichiers _archivos _arquivos _bestanden _file _pliki -filer';
+
+/** The names that the folder of this page's images, scripts and frames may have. */
+export function partsFoldersOf(pageName: string): string[] {
+  return /\.x?html?$/i.test(pageName) ? PARTS_SUFFIXES.split(' ').map((suffix) => parse(pageName).name + suffix) : [];
+}
+
+/** The real path of `file`, unless it is missing, is no regular file or lies outside `root`. */
+export function fileWithin(root: string, file: string): string | undefined {
+  try {
+    const real = realpathSync(file);
+    const way = relative(realpathSync(root), real);
+    return way.split(sep)[0] !== '..' && !isAbsolute(way) && statSync(real).isFile() ? real : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The frames that a browser saved in the folder beside the page. */
+export async function savedFramesOf({ file, root }: FileTask, url: string | undefined): Promise<Resource[]> {
+  const folder = partsFoldersOf(basename(file)).find((name) => existsSync(join(dirname(file), name, '/')));
+  const frames: Resource[] = [];
+  for (const name of folder ? await readdir(join(dirname(file), folder)) : []) {
+    const real = /\.html?$/i.test(name) && fileWithin(root, join(dirname(file), folder!, name));
+    if (!real) continue;
+    const reference = `./${folder}/${name}`.replace(/[%#?]/g, encodeURIComponent);
+    const absolute = new URL(reference, url ?? 'file:///').href;
+    frames.push({ name: absolute, url: url && absolute, bytes: await readFile(real) });
+  }
+  return frames;
+}
+
+/** The file inside the input's folder that an image's source stands for. `url` is what the source was resolved against. */
+export function savedImageOf(source: string, { file, root }: FileTask, url: string | undefined): string | undefined {
+  const image = URL.parse(source);
+  const page = URL.parse(url ?? '');
+  if (source.startsWith('//') || (image && image.origin !== page?.origin)) return undefined;
+  const way = image
+    ? posix.relative(posix.dirname(`${page!.pathname}x`), image.pathname)
+    : source.replace(/[?#].*/s, '');
+  const path = unescape(way).replaceAll('\\', '/');
+  return fileWithin(root, join(path.startsWith('/') ? root : dirname(file), path));
+}
