@@ -69,7 +69,7 @@ test('an agent crawls, searches and reads, and a new crawl is searched anew', as
   expect(await call('read_page', { url: site.url('/secret') })).toEqual(refusal('robots.txt'));
   expect(await call('read_url', { url: site.url('/secret') })).toEqual(refusal('robots.txt'));
 
-  site.routes['/pets'] = article('Parrots');
+  site.routes['/pets'] = String(site.routes['/pets']).replace('tortoise', 'parrot');
   await call('crawl_site', { url: site.url() });
   expect((await call('search_export', { query: 'tortoise' })).text).toContain('results: none');
 });
