@@ -1,6 +1,6 @@
 import { readHead, type Head } from '../../src/convert/extract/head.js';
-import { readLayout, type Layout } from '../../src/convert/extract/layout.js';
-import { withNoscriptOpened } from '../../src/convert/extract/noscript.js';
+import type { Layout } from '../../src/convert/extract/layout.js';
+import { readBody } from '../../src/convert/extract/noscript.js';
 import { parsePage } from '../../src/convert/parse-page.js';
 import { labelledPages, sample, sitePages, sites, type Page } from '../quality/corpus.js';
 import { labelsFromContainer, labelsFromText } from './labels.js';
@@ -37,10 +37,7 @@ export function trainingPages(): Page[] {
 
 /** Undefined when the truth is not in the HTML, as on a page that scripts fill. */
 export function exampleOf(page: Page): Example | undefined {
-  const sent = parsePage({ html: page.html() });
-  const sentLayout = readLayout(sent.body);
-  const parsed = withNoscriptOpened(sent, sentLayout) ?? sent;
-  const layout = parsed === sent ? sentLayout : readLayout(parsed.body);
+  const { page: parsed, layout } = readBody(parsePage({ html: page.html() }), {});
   const { blocks, boxes } = layout;
   const labels =
     typeof page.truth === 'string'

@@ -1,5 +1,15 @@
 // The words by which pages mark their boilerplate. This file imports nothing, so that code in the browser can share it.
 
+/** The parts of a page that stand around its content, with the tags and ARIA roles that mark each. */
+export const REGIONS = {
+  navigation: { tags: 'nav', roles: 'navigation menu menubar toolbar' },
+  header: { tags: 'header', roles: 'banner' },
+  footer: { tags: 'footer', roles: 'contentinfo' },
+  aside: { tags: 'aside', roles: 'complementary' },
+  dialog: { tags: 'dialog', roles: 'dialog alertdialog' },
+  form: { tags: 'form search', roles: 'search form' },
+} as const;
+
 /** What a word says of an element, as bits. All but the last two are read from names, such as classes and ids. */
 export const Term = {
   boilerplate: 1 << 0,

@@ -4,15 +4,14 @@ import { copyOf } from '../html/node.js';
 import type { ParsedPage } from '../html/parse.js';
 import { cutsFor, type Cuts } from './cuts.js';
 import { readHead } from './head.js';
-import { readLayout, type MappedLayout } from './layout.js';
+import type { MappedLayout } from './layout.js';
 import { decodeModel, scoreBlocks, type Model } from './model.js';
 import storedModel from './model.json' with { type: 'json' };
-import { withNoscriptOpened } from './noscript.js';
+import { readBody } from './noscript.js';
 import { PageStatistics } from './page-statistics.js';
 import { Role } from './roles.js';
 import { applyRules, RULES, type Rule } from './rules/index.js';
 import { barHidden } from './rules/scores.js';
-import { applySelectors } from './selectors.js';
 import { traceNode, traceVerdicts, type DroppedBlock } from './trace.js';
 import { Verdicts } from './verdicts.js';
 
@@ -59,11 +58,7 @@ export function extractionOf(selection: Selection): Extraction {
 }
 
 export function scorePage(page: ParsedPage, rules: ContentRules, model: Model = shippedModel): ScoredPage {
-  const { wanted, cuts: unwanted } = applySelectors(page, rules);
-  const layout = readLayout(page.body, wanted, unwanted);
-  const opened = withNoscriptOpened(page, layout);
-  if (opened) return scorePage(opened, rules, model);
-
+  const { wanted, unwanted, layout } = readBody(page, rules);
   const instead = rules.wholePage ? 'the whole page was kept' : 'the content was chosen automatically';
   const message = `The selector "${rules.selector}" matched nothing, so ${instead}`;
   const warnings: Warning[] =

@@ -1,8 +1,10 @@
 import { isTag, isText, type Element } from 'domhandler';
+import type { ContentRules } from '../../model.js';
 import { adopt, copyOf } from '../html/node.js';
 import { bodyOf, indexPage, parseHtml, type ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { readLayout, type Layout, type MappedLayout } from './layout.js';
+import { applySelectors, type Matches } from './selectors.js';
 
 /** A shorter text only asks to turn scripts on. */
 const MIN_FALLBACK_SIZE = 60;
@@ -13,21 +15,26 @@ const sizeOf = ({ blocks }: Layout): number => blocks.reduce((sum, { size }) => 
 
 /** The content of a `<noscript>`, if it has more than `size` of text. A browser's parser left it a string. */
 function fallbackIn(noscript: Element, size: number): Element | undefined {
-  const source = noscript.name === 'noscript' && noscript.children.every(isText) ? textOf(noscript) : '';
+  const source = noscript.children.every(isText) ? textOf(noscript) : '';
   const body = source.length < size * MIN_WORD_LENGTH ? undefined : bodyOf(parseHtml(source));
   return body && sizeOf(readLayout(body)) > size ? body : undefined;
 }
 
-/** Forums and apps often send their whole text in `<noscript>`. Gives a copy that shows any which outweighs the page. */
-export function withNoscriptOpened(page: ParsedPage, layout: MappedLayout): ParsedPage | undefined {
+/**
+ * The layout of the body, less what the selectors cut. Forums and apps often send their whole text in `<noscript>`,
+ * which counts when it says more than the rest. Then the layout is that of a copy of the page, which shows it.
+ */
+export function readBody(page: ParsedPage, rules: ContentRules): Matches & { page: ParsedPage; layout: MappedLayout } {
+  let matches = applySelectors(page, rules);
+  const layout = readLayout(page.body, matches.wanted, matches.unwanted);
   const size = Math.max(sizeOf(layout), MIN_FALLBACK_SIZE);
-  const fallbacks = new Map(layout.unseen.filter(isTag).map((element) => [element, fallbackIn(element, size)]));
-  if (![...fallbacks.values()].some(Boolean)) return undefined;
+  const noscripts = new Set(layout.unseen.filter((node) => isTag(node) && node.name === 'noscript'));
+  const fallbacks = page.all('noscript').map((noscript) => noscripts.has(noscript) && fallbackIn(noscript, size));
+  if (!fallbacks.some(Boolean)) return { ...matches, page, layout };
   const copy = indexPage(copyOf(page.document), page.url);
-  const originals = page.all('noscript');
+  matches = applySelectors(copy, rules);
   copy.all('noscript').forEach((noscript, at) => {
-    const fallback = fallbacks.get(originals[at]!);
-    if (fallback) adopt(Object.assign(noscript, { name: 'div' }), fallback.children);
+    if (fallbacks[at]) adopt(Object.assign(noscript, { name: 'div' }), fallbacks[at].children);
   });
-  return indexPage(copy.document, page.url);
+  return { ...matches, page: copy, layout: readLayout(copy.body, matches.wanted, matches.unwanted) };
 }

@@ -1,5 +1,6 @@
 import { isTag, type Element } from 'domhandler';
 import { elementBefore, HEADING_TAGS } from '../html/markup.js';
+import { REGIONS } from '../vocabulary.js';
 
 /** What an element is for, as bits, so that a box can hold the roles of all its ancestors in one number. */
 export const Role = {
@@ -53,14 +54,11 @@ function rolesByName(groups: readonly (readonly [number, string])[]): ReadonlyMa
   return new Map(groups.flatMap(([roles, names]) => names.split(' ').map((name) => [name, roles] as const)));
 }
 
+const regions = Object.keys(REGIONS) as (keyof typeof REGIONS)[];
+
 const TAG_ROLES = rolesByName([
   [Role.block, 'body div section address center fieldset hgroup hr legend caption figcaption thead tbody tfoot tr'],
-  [Role.block | Role.navigation, 'nav'],
-  [Role.block | Role.header, 'header'],
-  [Role.block | Role.footer, 'footer'],
-  [Role.block | Role.aside, 'aside'],
-  [Role.block | Role.dialog, 'dialog'],
-  [Role.block | Role.form, 'form search'],
+  ...regions.map((name) => [Role.block | Role[name], REGIONS[name].tags] as const),
   [Role.block | Role.main, 'main'],
   [Role.block | Role.article, 'article'],
   [Role.block | Role.heading, 'h1 h2 h3 h4 h5 h6'],
@@ -83,12 +81,7 @@ const TAG_ROLES = rolesByName([
 ]);
 
 const ARIA_ROLES = rolesByName([
-  [Role.navigation, 'navigation menu menubar toolbar'],
-  [Role.header, 'banner'],
-  [Role.footer, 'contentinfo'],
-  [Role.aside, 'complementary'],
-  [Role.dialog, 'dialog alertdialog'],
-  [Role.form, 'search form'],
+  ...regions.map((name) => [Role[name], REGIONS[name].roles] as const),
   [Role.main, 'main'],
   [Role.article, 'article'],
   [Role.panel, 'tabpanel'],

@@ -15,10 +15,10 @@ export function elementsMatching(document: Document, selector: string): Element[
   }
 }
 
-interface Matches {
+export interface Matches {
   /** What `selector` matched, and their ancestors. It is empty when extraction has to choose. */
   readonly wanted: ReadonlySet<AnyNode>;
-  readonly cuts: Cuts;
+  readonly unwanted: Cuts;
 }
 
 function withAncestors(nodes: Iterable<AnyNode>): Set<AnyNode> {
@@ -35,7 +35,7 @@ export function applySelectors({ document, body }: ParsedPage, { selector, remov
   if (body.parent && matched.has(body.parent)) matched.add(body);
   const around = withAncestors(matched);
   const wanted = around.has(body) ? around : new Set<AnyNode>();
-  if (wanted.size === 0 && removed.size === 0) return { wanted, cuts };
+  if (wanted.size === 0 && removed.size === 0) return { wanted, unwanted: cuts };
 
   const inside = new Set<AnyNode | null>();
   if (wanted.size === 0 || matched.has(body)) inside.add(body);
@@ -45,5 +45,5 @@ export function applySelectors({ document, body }: ParsedPage, { selector, remov
     else if (!wanted.has(node)) cuts.set(node, 'outside the selector');
     return !cuts.has(node);
   });
-  return { wanted, cuts };
+  return { wanted, unwanted: cuts };
 }

@@ -50,8 +50,9 @@ export function adopt(parent: ParentNode, children: ChildNode[]): void {
   parent.children = children;
   children.forEach((child, at) => {
     child.parent = parent;
-    child.prev = children[at - 1] ?? null;
-    child.next = children[at + 1] ?? null;
+    // V8 reads past either end of an array slowly.
+    child.prev = at > 0 ? children[at - 1]! : null;
+    child.next = at + 1 < children.length ? children[at + 1]! : null;
   });
 }
 
@@ -61,16 +62,19 @@ export function copyOf<Root extends ParentNode>(root: Root, leftOut?: ReadonlyMa
   const unfinished: ParentNode[] = [];
   const shallowCopy = (node: AnyNode): ChildNode => {
     const { type, name, attribs, children, data, namespace } = node as unknown as PageNode;
-    const own = type === 'tag' ? Object.assign(emptyAttributes(), attribs) : attribs;
+    const own = type === 'tag' ? emptyAttributes() : attribs;
+    if (type === 'tag') for (const key in attribs) own[key] = attribs[key]!;
     const copy = new PageNode(type, name, own, children, data, namespace) as unknown as Element;
     if (children !== NO_CHILDREN) unfinished.push(copy);
     return copy;
   };
+  const isLeftOut = (node: AnyNode): boolean => leftOut?.has(node) === true;
   const copy = shallowCopy(root);
   for (let parent = unfinished.pop(); parent; parent = unfinished.pop()) {
-    const children: ChildNode[] = [];
-    for (const child of parent.children) if (!leftOut?.has(child)) children.push(shallowCopy(child));
-    adopt(parent, children);
+    const kept = parent.children.some(isLeftOut)
+      ? parent.children.filter((child) => !isLeftOut(child))
+      : parent.children;
+    adopt(parent, kept.map(shallowCopy));
   }
   return copy as Root;
 }

@@ -44,7 +44,9 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   createCommentNode: createComment,
   createElement(name, namespace, attributes) {
     const element = createElement(name, emptyAttributes(), namespace);
-    addAttributes(element, attributes);
+    // Only in SVG and MathML do two names become one, and asking for an absent attribute is slow.
+    if (namespace !== html.NS.HTML) addAttributes(element, attributes);
+    else for (const attribute of attributes) element.attribs[attribute.name] = attribute.value;
     made?.push(element);
     return element;
   },
@@ -103,7 +105,8 @@ export function parseIndexed(source: string, url?: string): ParsedPage {
 export function indexPage(document: Document, url?: string, elements = findElements(document, () => true)): ParsedPage {
   const byName = new Map<string, Element[]>();
   for (const element of elements) if (!byName.get(element.name)?.push(element)) byName.set(element.name, [element]);
-  const all = (...names: string[]): Element[] => names.flatMap((name) => byName.get(name) ?? []);
+  const all = (...names: string[]): Element[] =>
+    ([] as Element[]).concat(...names.map((name) => byName.get(name) ?? []));
   const stated = all('base').find(({ attribs }) => attribs.href !== undefined)?.attribs.href;
   const base = stated === undefined ? null : URL.parse(stated, url);
   const baseUrl = base && /^https?:$/.test(base.protocol) ? base.href : url;

@@ -63,7 +63,8 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
     while (at > 0 && at < tag.length - 1) {
       const equals = tag.indexOf('=', at);
       const quote = tag.indexOf('"', equals + 2);
-      token.attrs.push({ name: known(tag.slice(at + 1, equals)), value: tag.slice(equals + 2, quote) });
+      const name = known(tag.slice(at + 1, equals));
+      if (Token.getTokenAttr(token, name) === null) token.attrs.push({ name, value: tag.slice(equals + 2, quote) });
       at = quote + 1;
     }
     this.emitCurrentTagToken();

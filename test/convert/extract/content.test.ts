@@ -224,3 +224,21 @@ test('the trace accounts for every visible word that is dropped', () => {
 test('a page of only a title and a <nav> keeps its links', () => {
   expect(extract(`<title>Docs</title><h1>Docs</h1>${MENU}`).text).toBe('DocsHomePricingCareersContact');
 });
+
+describe('a page with tags for social networks and many class names', () => {
+  const row = (label: string, value: string) =>
+    `<div class="info-row col-md-6 px-2"><a class="info-link text-muted" href="/${label}">${label}: ${value}</a></div>`;
+  const facts = `<div class="side-widget info-box">${row('Built', '1791')}${row('Wheel', 'Overshot')}</div>`;
+  const page = (head: string, menu: string) => `<title>Mill</title><meta property="og:type" content="website">${head}
+    <nav class="site-nav top-bar">${menu}</nav><main class="page-main"><h1 class="page-title">Mill</h1>${facts}
+    <div class="page-body rich-text">${PROSE.map((text) => `<p class="body-text lead-in">${text}</p>`).join('')}</div></main>`;
+  const longMenu = Array.from({ length: 50 }, (_, at) => row(`Section ${at}`, 'all')).join('');
+
+  test('keeps its box of facts when it is small', () => {
+    expect(extract(page('', '')).html).toContain(facts);
+  });
+
+  test('keeps its box of facts when a wiki made it', () => {
+    expect(extract(page('<meta name="generator" content="MediaWiki 1.39">', longMenu)).html).toContain(facts);
+  });
+});

@@ -64,3 +64,21 @@ test('the index lists the elements of the tree in its order, however the parser 
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('a headline that the model doubts stays, beside content that no landmark marks', () => {
+  const html = `<div class="top">Mills of the river</div><div class="text"><p>${PROSE.join('</p><p>')}</p></div>`;
+  const scored = { ...scorePage(parsePage({ html }), {}), scores: Float32Array.of(0.4, 1, 1, 1) };
+  const { keep, decidedBy } = selectScored(scored).verdicts;
+  expect([keep[0], decidedBy[0]]).toEqual([1, 'likely-text']);
+});
+
+test('code that the model drops stays, between posts that it keeps', () => {
+  const post = (body: string) =>
+    `<div class="post"><div class="who">Ann</div><div class="post-body">${body}</div><a href="/r">Reply</a></div>`;
+  const posts = [`<p>${PROSE[0]}</p>`, '<pre>error: wrong state</pre>', `<p>${PROSE[1]}</p>`].map(post).join('');
+  const page = scorePage(parsePage({ html: newsPage(posts) }), {});
+  const scores = Float32Array.from(page.layout.blocks, ({ text }) => Number(PROSE.includes(text)));
+  const textUnder = (rules = RULES) => textOf(contentOf(selectScored({ ...page, scores }, rules)));
+  expect(textUnder()).toContain('wrong state');
+  expect(textUnder(RULES.filter(({ name }) => name !== 'code-between'))).not.toContain('wrong state');
+});

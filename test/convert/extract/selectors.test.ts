@@ -42,3 +42,9 @@ test('the whole page is all that can be seen', () => {
 test('a wrong selector is a usage error that names it', () => {
   expect(() => extract('<p>x', { selector: 'p[' })).toThrow('"p[" is not a CSS selector');
 });
+
+test('a selector reaches the text of a page that is all in <noscript>', () => {
+  const page = `<body><p>Loading</p><noscript><p>${PROSE.join('</p><p>')}</p></noscript>`;
+  expect(extract(page, { selector: 'noscript' })).toMatchObject({ text: PROSE.join(''), warnings: [] });
+  expect(extract(page, { remove: ['noscript'] }).text).toBe('Loading');
+});

@@ -52,27 +52,16 @@ function isCard(box: Box, page: PageStatistics): boolean {
   return texts > 1 || page.headings.within(box) > 0;
 }
 
-/** Whether cards lead into the site. Those with a picture and no description are teasers. */
-function leadsOn({ box, boilerplate, score }: Inset, page: PageStatistics): boolean {
-  const hasText = isDescribed(box, page);
-  // A menu has headings over links too, and no sentences.
-  if (boilerplate & ~(Role.namedBoilerplate | (hasText ? Role.navigation : 0))) return false;
-  return hasText ? score > LEAST_SCORE.describedCards : page.media.within(box) === 0 && score > LEAST_SCORE.cards;
-}
-
 /** In a larger box that is mostly kept, each dropped part is judged by itself. */
 const isOnePiece = ({ box, keptShare }: Inset, page: PageStatistics): boolean =>
   keptShare <= 1 / 2 || (page.texts.within(box) <= MAX_SHORT_TEXTS && page.linkSize.within(box) === 0);
-
-const isAmongText = (inset: Inset, page: PageStatistics): boolean =>
-  inset.isSibling && inset.isInBody && isOnePiece(inset, page);
 
 function isPlain(inset: Inset, page: PageStatistics): boolean {
   const { box, start, boilerplate, isUnderTitle } = inset;
   if (boilerplate & ~Role.aside || box.roles & Role.heading || page.controls.within(box) > 0) return false;
   // Under an article's title stand its byline, date and buttons.
   const isByline = page.head.type === 'article' && isUnderTitle && !(start < box.start && box.roles & Role.list);
-  return !isByline && isAmongText(inset, page);
+  return !isByline && inset.isSibling && inset.isInBody && isOnePiece(inset, page);
 }
 
 /** A form keeps its instructions and tables. Its labels stay with them, unless they are most of it. */
@@ -86,11 +75,18 @@ export const judgeForm: Judge = ({ box, boilerplate, isAlone, isForm, isWidget }
   return isAlone || isTable || isDescribed(box, page) || (({ controls }) => controls === 0);
 };
 
-/** Several cards with nothing else but a heading, or a link that is a card. */
-export const judgeGrid: Judge = (inset, page) => {
-  const parts = inset.children.filter((part) => page.texts.within(part) > 0 && !(part.roles & Role.heading));
+/** Several cards with nothing else but a heading, or a link that is a card. With pictures and no text, they are teasers. */
+export const judgeGrid: Judge = ({ box, children, boilerplate, score }, page) => {
+  const parts = children.filter((part) => page.texts.within(part) > 0 && !(part.roles & Role.heading));
   const isGrid = parts.length > 1 && parts.every((part) => isCard(part, page));
-  return ((isGrid || (inset.box.tag === 'a' && isCard(inset.box, page))) && leadsOn(inset, page)) || undefined;
+  if (!isGrid && !(box.tag === 'a' && isCard(box, page))) return undefined;
+  const hasText = isDescribed(box, page);
+  // A menu has headings over links too, and no sentences.
+  if (boilerplate & ~(Role.namedBoilerplate | (hasText ? Role.navigation : 0))) return undefined;
+  const stays = hasText
+    ? score > LEAST_SCORE.describedCards
+    : page.media.within(box) === 0 && score > LEAST_SCORE.cards;
+  return stays || undefined;
 };
 
 export const judgeAddress: Judge = (inset, page) => {
@@ -98,12 +94,6 @@ export const judgeAddress: Judge = (inset, page) => {
   if (page.texts.within(box) > MAX_SHORT_TEXTS || !isOnePiece(inset, page)) return undefined;
   if (!blocksOf(box, page).some((block) => page.layout.boxes[block.box]!.tag === 'address')) return undefined;
   return !(boilerplate & ~(isInBody ? Role.aside : 0));
-};
-
-export const judgeCard: Judge = (inset, page) => {
-  const { box } = inset;
-  const isProse = isCard(box, page) && isDescribed(box, page) && wordingOf(box, page) > PROSE_WORDING;
-  return isProse && isAmongText(inset, page) ? leadsOn(inset, page) : undefined;
 };
 
 /** A list of links that ends the content with no heading is mostly tags or teasers. */

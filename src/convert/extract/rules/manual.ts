@@ -10,8 +10,8 @@ import { isBare, isSmall } from './page-kind.js';
 /** The core holds at least this much of what the model keeps; a `<main>` need only hold half. */
 const CORE_SHARE = 0.9;
 const MAIN_SHARE = 0.5;
-/** What text needs outside a `<main>`, outside a core that is no landmark, at its end, and when named as boilerplate. */
-const LEAST_SCORE = { outsideMain: 0.75, unmarked: 0.3, end: 0.1, boilerplate: 0.5 };
+/** What a part needs around a core that is no landmark, at the end of one, and when it is named as boilerplate. */
+const LEAST_SCORE = { unmarked: 0.3, end: 0.1, boilerplate: 0.5 };
 /** A `<nav>` in the content with this many entries, and no more than an introduction beside it, is an index. */
 const MIN_INDEX_ENTRIES = 5;
 const MAX_INTRODUCTION_SIZE = 40;
@@ -89,13 +89,6 @@ export function keepMarkedCore(verdicts: Verdicts, page: PageStatistics): void {
   if (core.context & LANDMARK) verdicts.setAll(core, true);
 }
 
-export function dropOutsideMain(verdicts: Verdicts, page: PageStatistics): void {
-  if (!(coreOf(verdicts, page).context & Role.main)) return;
-  page.layout.blocks.forEach(({ context }, at) => {
-    if (!(context & Role.main) && verdicts.scores[at]! < LEAST_SCORE.outsideMain) verdicts.set(at, false);
-  });
-}
-
 /** A core that is no landmark may be the whole page, with unmarked banners among its first and last children. */
 export function keepUnmarkedCore(verdicts: Verdicts, page: PageStatistics): void {
   const core = coreOf(verdicts, page);
@@ -111,6 +104,7 @@ export function keepUnmarkedCore(verdicts: Verdicts, page: PageStatistics): void
   if (above && above.context & Role.namedTitle && !isBoilerplate(above, core)) verdicts.set(start - 1, true);
 }
 
+/** Beside such a core may stand a headline, or a thread's first post. */
 export function keepLikelyText(verdicts: Verdicts, page: PageStatistics): void {
   const core = coreOf(verdicts, page);
   if (core.context & LANDMARK) return;
