@@ -33,6 +33,9 @@ export interface Metadata {
   readonly noindex?: true;
 }
 
+/** A page with more words than this has content of its own, wherever a refresh or a script sends its reader. */
+export const MAX_STUB_WORDS = 40;
+
 /** What the raw HTML tells the crawl, apart from its content. */
 export interface PageSignals {
   /** Names of the scripts that would run, sorted. Pages of one template share them. */
@@ -123,8 +126,8 @@ export interface Conversion {
   readonly source: SourceInfo;
   readonly attempts: readonly Attempt[];
   readonly assets: readonly Asset[];
-  /** The sources of the images that the Markdown shows, apart from `assets`. */
-  readonly images: readonly string[];
+  /** With `--assets`, the name of the asset for each image URL. One that `storedImage` named is not in `assets`. */
+  readonly imageAssets?: Readonly<Record<string, string>>;
   /** The user's selector matched nothing. */
   readonly isSelectorUnmatched?: boolean;
 }

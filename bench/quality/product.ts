@@ -20,12 +20,12 @@ export interface Result {
 function convert({ url }: Page, selection: Selection): { markdown: string; quality?: Quality } {
   const draft = {
     source: { type: 'text/html', size: 0 },
-    inspection: { baseUrl: url, links: [], signals: { scripts: [], frames: [] } },
+    inspection: { baseUrl: url, links: [], hasWords: true, signals: { scripts: [], frames: [] } },
     metadata: {},
     extraction: extractionOf(selection),
   };
   const job = { resource: { url, bytes: new Uint8Array() }, rules: {} };
-  return finishDraft(draft, job, [{ step: 'main-content' }]) ?? { markdown: '' };
+  return finishDraft(draft, job, [{ step: 'main-content' }])?.conversion ?? { markdown: '' };
 }
 
 /**

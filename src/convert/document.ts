@@ -1,10 +1,11 @@
 import { assetOf } from './asset.js';
+import type { Image } from './image.js';
 import { BINARY_READERS, TEXT_READERS, type DocumentContent, type SaveImage } from './documents/index.js';
-import { bodyOf, parseHtml } from './html/parse.js';
-import { inspectPage, type Inspection } from './inspect/index.js';
-import type { Asset, SourceInfo } from '../model.js';
+import { parseIndexed } from './html/parse.js';
+import { inspect, type Inspection } from './inspect/index.js';
+import type { SourceInfo } from '../model.js';
 import { decode } from './decode.js';
-import { finishDraft, keepAll } from './draft.js';
+import { dataImagesOf, finishDraft, keepAll } from './draft.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { MEDIA_TYPES, type Format } from './media-type.js';
 import { paragraphsOf } from './plain-text.js';
@@ -21,10 +22,10 @@ export async function convertDocument(
   job: ConversionJob,
   deadline: number,
 ): Promise<ConversionResult> {
-  const assets = new Map<string, Asset>();
+  const embedded = new Map<string, Image>();
   const saveImage: SaveImage = (bytes, extension) => {
     const asset = assetOf(bytes, extension);
-    assets.set(EMBEDDED + asset.name, asset);
+    embedded.set(EMBEDDED + asset.name, asset);
     return EMBEDDED + asset.name;
   };
   const { html, metadata, warnings, passages, encoding } = await read(
@@ -41,15 +42,17 @@ export async function convertDocument(
   let inspection: Inspection | undefined;
   const step = (name: 'whole-page' | 'plain-text'): Step => ({
     name,
-    run(attempts) {
-      const document = parseHtml(`<body>${html}`);
+    async run(attempts, inTime) {
+      const page = inTime(() => parseIndexed(`<body>${html}`, job.resource.url));
       // A document that looks like a sign-in page or an empty shell is neither.
-      const { signals, ...found } = inspection ?? inspectPage(document, job.resource.url, job.resource);
+      const { signals, ...found } = inspection ?? inTime(() => inspect(page, job.resource));
       inspection = { ...found, signals: { scripts: [], frames: [], refreshTo: signals.refreshTo } };
       const isWhole = name === 'whole-page';
-      const extraction = { ...keepAll(isWhole ? bodyOf(document) : paragraphsOf(document)), warnings: [...warnings] };
-      const draft = { source, inspection, metadata, extraction, assets, passages: isWhole ? passages : undefined };
-      return finishDraft(draft, job, attempts);
+      const whole = inTime(() => keepAll(isWhole ? page.body : paragraphsOf(page.document)));
+      if (job.savesImages) for (const [src, image] of await dataImagesOf(whole.content)) embedded.set(src, image);
+      const extraction = { ...whole, warnings: [...warnings] };
+      const draft = { source, inspection, metadata, extraction, embedded, passages: isWhole ? passages : undefined };
+      return inTime(() => finishDraft(draft, job, attempts));
     },
   });
   return descend({

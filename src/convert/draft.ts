@@ -1,19 +1,22 @@
 import type { Element } from 'domhandler';
 import type { Passage } from './documents/index.js';
 import type { Extraction } from './extract/index.js';
+import { imageSourceOf } from './html/embeds.js';
 import { HEADING_TAGS } from './html/markup.js';
 import { findElements, textOf } from './html/walk.js';
 import type { Inspection } from './inspect/index.js';
 import { build, write } from './markdown/index.js';
-import type { Asset, Attempt, Conversion, Metadata, SourceInfo, Warning } from '../model.js';
+import type { Asset, Attempt, Metadata, SourceInfo } from '../model.js';
 import { audit } from './quality/audit.js';
-import { gradeOf, type Losses } from './quality/grade.js';
+import { gradeOf } from './quality/grade.js';
 import { surveyContent } from './quality/survey.js';
 import { oneLine } from './text/spaces.js';
 import { wordsOf } from './text/words.js';
 import { encodingWarnings } from './decode.js';
 import { anchorsOf, headingsOf } from './headings.js';
-import type { ConversionJob } from './job.js';
+import { imageOfDataUrl, unsavedWarning, type Image } from './image.js';
+import { findSlots, markedTargets } from './image-slots.js';
+import type { ConversionJob, ConversionResult } from './job.js';
 import { passThrough } from './pass-through.js';
 
 /** Content that has been chosen, and is ready to be written. */
@@ -22,15 +25,10 @@ export interface Draft {
   readonly extraction: Extraction;
   readonly inspection: Inspection;
   readonly metadata: Metadata;
-  /** The images that came inside a document, by the source that stands for each in the content. */
-  readonly assets?: ReadonlyMap<string, Asset>;
+  /** The images that came inside the page or document, by the source that stands for each in the content. */
+  readonly embedded?: ReadonlyMap<string, Image>;
   readonly passages?: readonly Passage[];
-}
-
-/** A conversion with what it was graded from, so that `gradeOf` can grade it again with another warning. */
-export interface AuditedConversion extends Conversion {
-  readonly losses: Losses;
-  readonly warnings: readonly Warning[];
+  readonly leftOut?: string;
 }
 
 /** An extraction that leaves nothing out. */
@@ -39,31 +37,46 @@ export function keepAll(content: Element): Extraction {
   return { content, visibleWords: words, keptWords: words, dropped: [], warnings: [] };
 }
 
+export async function dataImagesOf(content: Element): Promise<Map<string, Image>> {
+  const sources = new Set(findElements(content, ({ name }) => name === 'img').map(imageSourceOf));
+  const images = new Map<string, Image>();
+  for (const src of sources) if (src && /^data:/i.test(src)) images.set(src, await imageOfDataUrl(src));
+  return images;
+}
+
 /** Writes the Markdown and its account. Gives undefined when it comes out empty. */
 export function finishDraft(
   draft: Draft,
   job: ConversionJob,
   attempts: readonly Attempt[],
-): AuditedConversion | undefined {
-  const { source, inspection, assets = new Map<string, Asset>(), passages } = draft;
+): Extract<ConversionResult, { kind: 'converted' }> | undefined {
+  const { source, inspection, embedded, passages } = draft;
   const { content, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
-  const imageTargets = new Map(job.imageTargets);
-  for (const [src, { name }] of assets) imageTargets.set(src, `${job.assetFolder}${name}`);
-  const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url, imageTargets };
-  const tree = build(content, { ...options, mayBeSaved: (src) => imageTargets.has(src) }, survey.index);
-  const markdown = passages ? passThrough(passages, options) : write(tree, imageTargets);
+  const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url };
+  const tree = build(content, { ...options, mayBeSaved: (src) => 'name' in (embedded?.get(src) ?? {}) }, survey.index);
+
+  const warnings = [...(job.warnings ?? []), ...extraction.warnings];
+  const linked = job.savesImages ? tree.images.filter((src) => !embedded?.has(src) && !/^data:/i.test(src)) : [];
+  const imageTargets = new Map(markedTargets(linked));
+  const assets: Asset[] = [];
+  for (const src of tree.images) {
+    const image = embedded?.get(src);
+    if (image && 'cause' in image) warnings.push(unsavedWarning(src, image));
+    else if (image) {
+      assets.push(image);
+      imageTargets.set(src, `${job.assetFolder}${image.name}`);
+    }
+  }
+  const marked = passages ? passThrough(passages, { ...options, imageTargets }) : write(tree, imageTargets);
+  const { markdown, imageSlots } = findSlots(marked, linked);
   if (!/\S/.test(markdown)) return undefined;
 
-  const warnings = [
-    ...(job.warnings ?? []),
-    ...extraction.warnings,
-    ...encodingWarnings(markdown, job.resource, source.encoding),
-  ];
+  warnings.push(...encodingWarnings(markdown, job.resource, source.encoding));
   const losses = audit(survey, markdown, { ...extraction, attempts });
   const title = draft.metadata.title ?? firstHeadingOf(content);
-  return {
+  const conversion = {
     markdown,
     headings: headingsOf(anchors),
     metadata: title ? { ...draft.metadata, title } : draft.metadata,
@@ -74,10 +87,12 @@ export function finishDraft(
     warnings,
     source,
     attempts,
-    assets: tree.images.flatMap((src) => assets.get(src) ?? []),
-    images: tree.images.filter((src) => !assets.has(src)),
+    assets,
+    imageSlots,
+    leftOut: draft.leftOut ?? '',
     isSelectorUnmatched: warnings.some((warning) => warning.isUnmatchedSelector),
   };
+  return { kind: 'converted', conversion };
 }
 
 function firstHeadingOf(content: Element): string | undefined {

@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { messageOf, SitemillError } from '../errors.js';
+import type { Attempt } from '../model.js';
 import type { Inspection } from './inspect/index.js';
-import type { Attempt, Conversion } from '../model.js';
 import type { ConversionResult } from './job.js';
 
 /** Each step may use this share of the time that is left, so that the ones after it still get some. */
@@ -9,10 +9,16 @@ const SHARE_OF_TIME_LEFT = 0.65;
 /** Watching the clock costs a thread, so it is spared where even the worst markup would be done in time. */
 const SLOWEST_CHARACTERS_PER_MS = 5;
 
+/** Runs `work`, and throws when the step's time runs out. */
+type InTime = <Result>(work: () => Result) => Result;
+
 export interface Step {
   readonly name: Attempt['step'];
   /** Gives undefined when nothing came out. `attempts` ends with this step. */
-  run(attempts: readonly Attempt[]): Conversion | undefined;
+  run(
+    attempts: readonly Attempt[],
+    inTime: InTime,
+  ): Promise<ConversionResult | undefined> | ConversionResult | undefined;
 }
 
 interface Descent {
@@ -25,16 +31,17 @@ interface Descent {
 }
 
 /** Tries each step in turn, until one neither throws, nor runs out of time, nor comes out empty. */
-export function descend({ steps, size, deadline, inspection }: Descent): ConversionResult {
+export async function descend({ steps, size, deadline, inspection }: Descent): Promise<ConversionResult> {
   const attempts: Attempt[] = [];
   let reason: 'timeout' | 'conversion-failed' | undefined;
   for (const step of steps) {
-    const allowedMs = Math.max(1, Math.floor((deadline - performance.now()) * SHARE_OF_TIME_LEFT));
+    const allowedMs = (deadline - performance.now()) * SHARE_OF_TIME_LEFT;
+    const end = performance.now() + allowedMs;
+    const inTime: InTime = (work) => (size < allowedMs * SLOWEST_CHARACTERS_PER_MS ? work() : runUntil(end, work));
     let error = 'it found no text or image';
     try {
-      const run = (): Conversion | undefined => step.run([...attempts, { step: step.name }]);
-      const conversion = size < allowedMs * SLOWEST_CHARACTERS_PER_MS ? run() : runWithin(allowedMs, run);
-      if (conversion) return { kind: 'converted', conversion };
+      const result = await step.run([...attempts, { step: step.name }], inTime);
+      if (result) return result;
     } catch (thrown) {
       // No lower step can mend the user's own mistake, such as a wrong selector.
       if (thrown instanceof SitemillError) throw thrown;
@@ -51,6 +58,7 @@ export function descend({ steps, size, deadline, inspection }: Descent): Convers
 }
 
 /** A script's timeout is the only way to interrupt synchronous code and keep its thread. */
-function runWithin<Result>(timeoutMs: number, work: () => Result): Result {
-  return runInNewContext('work()', { work }, { timeout: timeoutMs, displayErrors: false }) as Result;
+function runUntil<Result>(end: number, work: () => Result): Result {
+  const timeout = Math.max(1, Math.floor(end - performance.now()));
+  return runInNewContext('work()', { work }, { timeout, displayErrors: false }) as Result;
 }

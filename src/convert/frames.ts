@@ -4,6 +4,8 @@ import { parseIndexed, type ParsedPage } from './html/parse.js';
 import { walk } from './html/walk.js';
 import type { Resource } from '../model.js';
 import { decode } from './decode.js';
+import { encodeQueries } from './html/queries.js';
+import { asHtml } from './xhtml.js';
 
 const MAX_FRAME_DEPTH = 5;
 const URL_ATTRIBUTE = /^(href|poster|src|data-(.+-)?src|data-original)$/;
@@ -22,10 +24,12 @@ export function placeFrames(page: ParsedPage, fetched: readonly Resource[]): boo
       const { srcdoc, src = '' } = frame.attribs;
       const name = URL.parse(src, parent.baseUrl ?? 'file:///')?.href ?? src;
       const resource = srcdoc === undefined ? unplaced.get(name) : undefined;
-      const html = resource ? decode(resource, 'html').text : srcdoc;
+      const decoded = resource && decode(resource, 'html');
+      const html = decoded ? asHtml(decoded.text, resource) : srcdoc;
       if (html === undefined) continue;
       if (resource) unplaced.delete(name);
       const inner = parseIndexed(html, resource?.url ?? parent.baseUrl);
+      encodeQueries(inner, decoded?.encoding);
       if (depth < MAX_FRAME_DEPTH) fill(inner, depth + 1);
       if (inner.baseUrl) makeAbsolute(inner.document, inner.baseUrl);
       becomeBlock(frame, inner.body);

@@ -6,7 +6,6 @@ import { convertDocument } from './document.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { detectFormat, MEDIA_TYPES } from './media-type.js';
 import { convertPage } from './page.js';
-import { asHtml } from './xhtml.js';
 
 export type { ConversionJob, ConversionResult } from './job.js';
 
@@ -23,8 +22,8 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
       return { kind: 'unsupported', detail: `${format.unsupported} is not supported; sitemill converts ${SUPPORTED}` };
     if (format !== 'html') return await convertDocument(format, job, deadline);
     const { text, encoding, warnings } = decode(resource, 'html');
-    const result = convertPage(
-      asHtml(text, resource),
+    const result = await convertPage(
+      text,
       { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding },
       { ...job, resource: { queryEncoding: encoding, ...resource }, warnings: [...(job.warnings ?? []), ...warnings] },
       deadline,

@@ -1,34 +1,60 @@
 import type { ContentRules, SourceInfo } from '../model.js';
-import { finishDraft, keepAll, type Draft } from './draft.js';
+import { dataImagesOf, finishDraft, keepAll, type Draft } from './draft.js';
 import { extractionOf, readMetadata, select, type Extraction } from './extract/index.js';
 import { elementsMatching } from './extract/selectors.js';
 import { descend, type Step } from './fallbacks.js';
 import { parseLeniently } from './html/cheerio.js';
 import { indexPage, type ParsedPage } from './html/parse.js';
-import { inspectPage } from './inspect/index.js';
+import { inspect, type Inspection } from './inspect/index.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { parsePage } from './parse-page.js';
 import { paragraphsOf } from './plain-text.js';
+import { asHtml } from './xhtml.js';
 
 function plainTextOf({ document }: ParsedPage, { remove = [] }: ContentRules): Extraction {
   return keepAll(paragraphsOf(document, new Set(remove.flatMap((selector) => elementsMatching(document, selector)))));
 }
 
+/** A frame from another origin is seldom admitted, and whether a page with no words is a shell is the caller's first question. */
+function needsFrames({ signals, hasWords }: Inspection, { triedFrames, resource }: ConversionJob): boolean {
+  if (!triedFrames || !hasWords) return false;
+  const isOwn = (src: string): boolean => new URL(src).origin === URL.parse(resource.url ?? '')?.origin;
+  return signals.frames.some((src) => isOwn(src) && !triedFrames.includes(src));
+}
+
+function leftOutOf(page: ParsedPage, { dropped }: Extraction): string {
+  const texts = dropped.flatMap(({ text, reason }) => (reason === 'hidden' ? [] : text));
+  return texts.concat(page.all('img').map(({ attribs }) => attribs.alt ?? '')).join('\n');
+}
+
 /** Converts a page's main content or, failing that, the whole page, or its plain text. */
-export function convertPage(html: string, source: SourceInfo, job: ConversionJob, deadline: number): ConversionResult {
+export function convertPage(
+  html: string,
+  source: SourceInfo,
+  job: ConversionJob,
+  deadline: number,
+): Promise<ConversionResult> {
   const { resource, rules, frames } = job;
   let page: ParsedPage | undefined;
   let known: Pick<Draft, 'inspection' | 'metadata'> | undefined;
   const step = (name: Step['name'], extract: (page: ParsedPage) => Extraction): Step => ({
     name,
-    run(attempts) {
+    async run(attempts, inTime) {
       // The last step has no page only if parsing was what failed, so it takes another parser.
-      page ??=
+      const parsed = (page ??= inTime(() =>
         name === 'plain-text'
-          ? indexPage(parseLeniently(html), resource.url)
-          : parsePage({ ...resource, html, frames });
-      known ??= { inspection: inspectPage(page.document, resource.url, resource), metadata: readMetadata(page) };
-      return finishDraft({ source, ...known, extraction: extract(page) }, job, attempts);
+          ? indexPage(parseLeniently(asHtml(html, resource)), resource.url)
+          : parsePage({ ...resource, html, frames }),
+      ));
+      known ??= inTime(() => ({ inspection: inspect(parsed, resource), metadata: readMetadata(parsed) }));
+      const { links, signals } = known.inspection;
+      if (needsFrames(known.inspection, job))
+        return { kind: 'empty', detail: 'Its frames are not in place', links, signals, needsFrames: true };
+      const extraction = inTime(() => extract(parsed));
+      const embedded = job.savesImages ? await dataImagesOf(extraction.content) : undefined;
+      const leftOut = signals.scripts.length > 0 ? leftOutOf(parsed, extraction) : undefined;
+      const draft = { source, ...known, extraction, embedded, leftOut };
+      return inTime(() => finishDraft(draft, job, attempts));
     },
   });
   const steps = [

@@ -18,7 +18,7 @@ export interface PageSource extends Pick<Resource, 'url' | 'name' | 'contentType
 /** Builds the tree that a visitor sees, with its shadow roots and frames in place. No later phase changes it. */
 export function parsePage(source: PageSource): ParsedPage {
   let page = parseIndexed(asHtml(source.html, source), source.url);
-  encodeQueries(page.document, source.queryEncoding);
+  encodeQueries(page, source.queryEncoding);
   if (flattenShadowRoots(page)) page = indexPage(page.document, page.url);
   if (placeFrames(page, source.frames ?? [])) page = indexPage(page.document, page.url);
   page.all('noscript').forEach(lendImage);

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Queue } from './frontier/queue.js';
 import type { Sql } from '../store/sql.js';
-import type { RenderPlan, Rendering } from '../visit/types.js';
+import { adviceOf, SAMPLE_EVERY } from '../visit/render-plan.js';
+import type { RenderAdvice, Rendering } from '../visit/types.js';
 
 const FIRST_SAMPLES = 3;
-const SAMPLE_EVERY = 100;
 /** Samples beyond the first of each URL shape and each set of scripts stay within this share of the site, or this many on a small one. */
 const SAMPLE_SHARE = 0.04;
 const SMALL_SITE_SAMPLES = 5;
@@ -46,15 +46,14 @@ export class Sampling {
     return [shape, scripts].map((part) => hash('sha1', JSON.stringify(part)).slice(0, HALF)).join('');
   }
 
-  plan(url: string, scripts: readonly string[]): RenderPlan | undefined {
+  plan(url: string, scripts: readonly string[]): RenderAdvice | undefined {
     const template = this.templateOf(url, scripts);
     const { seen, needsBrowser } = this.sql.row<{ seen: number; needsBrowser: number }>(
       'INSERT INTO templates (template, seen) VALUES (?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING *',
       template,
     )!;
-    if (needsBrowser) return 'render';
-    const isDue = seen === 1 ? !this.isFamiliar(template) : seen % SAMPLE_EVERY === 1;
-    return this.hasBrowser && isDue ? 'sample' : undefined;
+    const isFamiliar = seen === 1 && this.isFamiliar(template);
+    return adviceOf({ seen, needsBrowser: needsBrowser === 1, isFamiliar, hasBrowser: this.hasBrowser });
   }
 
   needsBrowser(url: string): boolean {

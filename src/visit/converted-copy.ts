@@ -1,8 +1,9 @@
 import { contentTypeIn } from '../convert/decode.js';
-import type { ConversionJob, ConversionResult } from '../convert/pool/index.js';
+import type { AuditedConversion, ConversionJob, ConversionResult } from '../convert/job.js';
+import { withWarning } from '../convert/quality/with-warning.js';
 import { mergeLinks, type Link } from '../link.js';
-import type { Conversion, PageSignals, Resource, Problem, Warning } from '../model.js';
-import { fetchThroughGate } from './fetch-through-gate.js';
+import type { PageSignals, Resource, Problem, Warning } from '../model.js';
+import type { SentFrame } from './source-format.js';
 import type { PageResponse, VisitContext } from './visit.js';
 
 const MAX_FRAMES = 20;
@@ -11,9 +12,11 @@ const MAX_FRAMES = 20;
 export interface ConvertedCopy {
   readonly job: ConversionJob;
   readonly result: ConversionResult;
-  readonly conversion?: Conversion;
+  readonly conversion?: AuditedConversion;
   readonly signals?: PageSignals;
   readonly links: readonly Link[];
+  /** Frames were placed in it, or are missing from it. */
+  readonly hasFrames?: boolean;
 }
 
 export async function convert(job: ConversionJob, { pool, options, signal }: VisitContext): Promise<ConvertedCopy> {
@@ -25,47 +28,56 @@ export async function convert(job: ConversionJob, { pool, options, signal }: Vis
 
 export function jobFor(resource: Resource & { url: string }, context: VisitContext): ConversionJob {
   const { options, assetFolder } = context;
-  return { resource, rules: context.rulesFor(resource.url), countTokens: options.countTokens, assetFolder };
+  const savesImages = options.assets && assetFolder !== undefined;
+  return {
+    resource,
+    rules: context.rulesFor(resource.url),
+    countTokens: options.countTokens,
+    assetFolder,
+    savesImages,
+  };
 }
 
-export function convertSent({ url, response }: PageResponse, context: VisitContext): Promise<ConvertedCopy> {
+export function convertSent(
+  { url, response }: PageResponse,
+  context: VisitContext,
+  triedFrames?: readonly string[],
+): Promise<ConvertedCopy> {
   const { 'content-type': contentType, refresh } = response.headers;
-  return convert(jobFor({ url, bytes: response.bytes, contentType, refresh }, context), context);
+  return convert({ ...jobFor({ url, bytes: response.bytes, contentType, refresh }, context), triedFrames }, context);
 }
 
-/** Converts the page again with the frames that the gate admits, and theirs, in place. */
-export async function withFrames(sent: ConvertedCopy, context: VisitContext): Promise<ConvertedCopy> {
-  const tried = new Set([sent.job.resource.url]);
-  const frames: Resource[] = [];
-  const warnings: Warning[] = [];
-  for (let reading = sent; ; reading = await convert({ ...sent.job, frames, warnings }, context)) {
-    const before = frames.length + warnings.length;
-    for (const source of reading.signals?.frames ?? []) {
-      if (tried.has(source)) continue;
-      tried.add(source);
-      const frame = frames.length < MAX_FRAMES ? await fetchFrame(source, context) : `only ${MAX_FRAMES} are read`;
-      if (typeof frame === 'string')
-        warnings.push({ message: `The frame ${source} is missing: ${frame}`, partial: true });
-      else if (frame) frames.push(frame);
-    }
-    if (frames.length + warnings.length > before) continue;
-    // A frame is a page of the site too, though it is no link once it stands in place.
-    return frames.length === 0 ? reading : { ...reading, links: mergeLinks(sent.links, reading.links) };
-  }
-}
+export const needsFrames = ({ result }: ConvertedCopy): boolean => 'needsFrames' in result;
 
 /** The frame, or why it failed, or nothing when a rule or a dead link leaves it out. */
-async function fetchFrame(source: string, context: VisitContext): Promise<Resource | string | undefined> {
-  const { url, end } = await fetchThroughGate(
-    source,
-    (hop, hops) => context.gate.enter(hop, 'frame', hops.length > 0),
-    context,
-  );
-  if (end.kind !== 'response') return end.kind === 'failed' ? end.detail : undefined;
-  if (end.status === 404 || end.status === 410) return undefined;
-  if (end.status >= 300) return `HTTP ${end.status}`;
-  const contentType = contentTypeIn(context.options.encoding, end.headers['content-type'] ?? 'text/html')!;
-  return /html/i.test(contentType) ? { name: source, url, bytes: end.bytes, contentType } : undefined;
+export type FrameGetter = (src: string) => Promise<SentFrame | string | undefined>;
+
+/** The page with its frames, and theirs, in place. */
+export async function withFrames(
+  sent: ConvertedCopy,
+  getFrame: FrameGetter,
+  context: VisitContext,
+): Promise<ConvertedCopy> {
+  const tried = new Set([sent.job.resource.url ?? '']);
+  const frames: Resource[] = [];
+  const warnings: Warning[] = [];
+  let copy = sent;
+  for (let placed = 0; ; placed = frames.length) {
+    for (const src of copy.signals?.frames ?? []) {
+      if (tried.has(src)) continue;
+      tried.add(src);
+      const frame = frames.length < MAX_FRAMES ? await getFrame(src) : `only ${MAX_FRAMES} are read`;
+      if (typeof frame === 'string') warnings.push({ message: `The frame ${src} is missing: ${frame}`, partial: true });
+      else if (frame)
+        frames.push({ ...frame, name: src, contentType: contentTypeIn(context.options.encoding, frame.contentType) });
+    }
+    if (frames.length === placed && !needsFrames(copy)) break;
+    copy = await convert({ ...sent.job, frames, triedFrames: [...tried] }, context);
+  }
+  if (frames.length + warnings.length === 0) return copy;
+  const conversion = copy.conversion && withWarning(copy.conversion, ...warnings);
+  // A frame is a page of the site too, though it is no link once it stands in place.
+  return { ...copy, conversion, links: mergeLinks(sent.links, copy.links), hasFrames: true };
 }
 
 export function wallProblem(wall: NonNullable<PageSignals['wall']>, evidence?: string): Problem {

@@ -1,6 +1,6 @@
 import type { PageOptions } from '../options/schema.js';
 import { ACCEPT_IMAGE, ImageDownloads } from './assets/downloads.js';
-import type { Image } from './assets/image.js';
+import type { Image } from '../convert/image.js';
 import { accessFor, type Access } from './fetch/access.js';
 import type { BrowserProxy } from './fetch/browser-proxy.js';
 import { HttpClient } from './fetch/client.js';
@@ -20,7 +20,9 @@ export type Trust =
   /** Another session has decided: a worker's coordinator, or that of the guests beside their crawl. */
   | { readonly access: Access; readonly pacer?: Pacer };
 
-export interface VisitSettings extends Partial<Pick<VisitContext, 'gate' | 'signal' | 'assetFolder' | 'onArrival'>> {
+export interface VisitSettings extends Partial<
+  Pick<VisitContext, 'gate' | 'signal' | 'assetFolder' | 'storedImage' | 'onResponse'>
+> {
   /** A guest's own, for this visit alone. */
   readonly cookies?: readonly SavedCookie[];
 }

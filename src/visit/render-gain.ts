@@ -13,11 +13,12 @@ const CONTROL_WORD =
 const LINK_TARGET = /\]\([^)\s]*( "[^"]*")?\)/g;
 const MARKUP = /^\s*(`{3,}\w*|\d+\.)|<\/?[a-z][^>]*>/gm;
 
-/** The words of `rendered` that `sent` lacks, each as often as it is lacking. Both are Markdown. */
-export function addedWords(sent: string, rendered: string): string[] {
+/** The words of `rendered` that `sent` and the plain text `leftOut` lack, each as often as it is lacking. */
+export function addedWords(sent: string, rendered: string, leftOut = ''): string[] {
   if (sent === rendered) return [];
   const available = new Map<string, number>();
-  for (const word of wordsIn(sent)) available.set(word, (available.get(word) ?? 0) + 1);
+  for (const word of wordsIn(sent).concat(wordsOf(leftOut.replaceAll('_', ' ').toLowerCase())))
+    available.set(word, (available.get(word) ?? 0) + 1);
   return wordsIn(rendered).filter((word) => {
     const count = available.get(word) ?? 0;
     available.set(word, count - 1);

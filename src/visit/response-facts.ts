@@ -13,7 +13,7 @@ export function isChallenge({ headers }: Fetched): boolean {
 }
 
 /** A crawler's name in X-Robots-Tag governs the directives after it. */
-export function isNoindex({ headers }: Fetched): boolean {
+export function isNoindex({ headers }: Pick<Fetched, 'headers'>): boolean {
   let isForUs = true;
   return (headers['x-robots-tag'] ?? '')
     .toLowerCase()

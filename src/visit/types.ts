@@ -5,12 +5,12 @@ import type { Conversion, Freshness, Problem } from '../model.js';
 export type Purpose = 'start' | 'page' | 'frame' | 'asset' | 'resource' | 'third-party';
 
 /** Whether a page that looks complete goes to the browser: because its kind needs it, or to find out. */
-export type RenderPlan = 'render' | 'sample';
+export type RenderAdvice = 'render' | 'sample';
 
 export interface Task {
   readonly url: string;
   readonly purpose: 'start' | 'page';
-  readonly look?: RenderPlan;
+  readonly look?: RenderAdvice;
 }
 
 /** A redirect led to a page that this run already has. */
@@ -25,7 +25,7 @@ export interface Gate {
   rest(url: string, ms: number): Promise<void>;
   /** A page's request was let in, and did not reach its host after all. */
   refund(url: string): void;
-  planLook(url: string, scripts: readonly string[]): Promise<RenderPlan | undefined>;
+  planLook(url: string, scripts: readonly string[]): Promise<RenderAdvice | undefined>;
 }
 
 /** The browser's part in one page. */
@@ -53,6 +53,11 @@ export interface ConvertedResponse {
   readonly isSelfContained: boolean;
 }
 
+export interface SourcedPage extends ConvertedResponse {
+  /** What the page was made from, packed. `convertSource` makes the page again from it. */
+  readonly source: Uint8Array;
+}
+
 export type NoPage = Problem & {
   /** A page without content may still have links worth following. */
   readonly links?: readonly string[];
@@ -61,7 +66,7 @@ export type NoPage = Problem & {
 };
 
 export type Ending =
-  | (ConvertedResponse & { readonly httpStatus: number; readonly freshness: Freshness })
+  | (SourcedPage & { readonly httpStatus: number; readonly freshness: Freshness })
   | { readonly kind: 'unchanged'; readonly httpStatus?: number; readonly freshness: Freshness }
   | Known
   | NoPage;

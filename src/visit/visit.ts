@@ -8,9 +8,10 @@ import type { PageOptions } from '../options/schema.js';
 import { looksLikeSignIn, pageUrl } from '../url.js';
 import type { Renderer } from './render/index.js';
 import { fetchThroughGate } from './fetch-through-gate.js';
-import { readPage, type ClientRedirect } from './read-page.js';
+import type { ClientRedirect } from './make-page.js';
+import { readPage } from './read-page.js';
 import { convertSent, wallProblem } from './converted-copy.js';
-import { freshnessOf, isChallenge, isNoindex, isPart } from './response-facts.js';
+import { freshnessOf, isChallenge, isPart } from './response-facts.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
 
 export interface Tools {
@@ -26,8 +27,10 @@ export interface Tools {
 export interface VisitContext extends Tools {
   readonly gate: Gate;
   readonly signal: AbortSignal;
+  /** The name of an asset that the export already has for an image, which is then not fetched. */
+  readonly storedImage?: (url: string) => string | undefined;
   /** Told of each response of the page itself, before it is read. */
-  readonly onArrival?: (arrival: PageResponse) => void;
+  readonly onResponse?: (page: PageResponse) => void;
 }
 
 /** A response that is waiting to be read. */
@@ -47,7 +50,7 @@ export async function visit(task: Task, context: VisitContext): Promise<Outcome>
     const url = pageUrl(landing.url)!;
     const checkedAt = new Date().toISOString();
     const ending = end.kind === 'response' ? await read({ url, response: end, remainingMs }, task, context) : end;
-    if (ending.kind !== 'onward') return { task, url, hops, checkedAt, ...ending };
+    if (ending.kind !== 'client-redirect') return { task, url, hops, checkedAt, ...ending };
     earlierHops = [...hops, { url, status: 200 }];
     next = ending.to;
   }
@@ -73,13 +76,13 @@ export function isPermanent({ status }: Hop): boolean {
   return status === 301 || status === 308;
 }
 
-async function read(arrival: PageResponse, task: Task, context: VisitContext): Promise<Ending | ClientRedirect> {
-  context.onArrival?.(arrival);
-  const { response } = arrival;
+async function read(page: PageResponse, task: Task, context: VisitContext): Promise<Ending | ClientRedirect> {
+  context.onResponse?.(page);
+  const { response } = page;
   const { status: httpStatus, freshness: previous } = response;
   if (httpStatus === 304 && previous) return { kind: 'unchanged', httpStatus, freshness: previous };
   if (isChallenge(response)) return { ...wallProblem('bot-challenge', `HTTP ${httpStatus}`), httpStatus };
-  if (httpStatus >= 300) return { ...(await statusProblem(arrival, context)), httpStatus };
+  if (httpStatus >= 300) return { ...(await statusProblem(page, context)), httpStatus };
   if (isPart(response))
     return {
       kind: 'failed',
@@ -89,21 +92,19 @@ async function read(arrival: PageResponse, task: Task, context: VisitContext): P
     };
   const freshness = freshnessOf(response);
   if (freshness.bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
-  const page = await readPage(arrival, task.look, context);
-  if (page.kind === 'onward') return page;
-  if (page.kind !== 'converted') return { ...page, httpStatus };
-  const metadata = { ...page.conversion.metadata, ...(isNoindex(response) && { noindex: true as const }) };
-  return { ...page, conversion: { ...page.conversion, metadata }, httpStatus, freshness };
+  const made = await readPage(page, task.look, context);
+  if (made.kind === 'client-redirect') return made;
+  return made.kind === 'converted' ? { ...made, httpStatus, freshness } : { ...made, httpStatus };
 }
 
-async function statusProblem(arrival: PageResponse, context: VisitContext): Promise<Problem> {
-  const { status, bytes } = arrival.response;
+async function statusProblem(page: PageResponse, context: VisitContext): Promise<Problem> {
+  const { status, bytes } = page.response;
   const detail = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   if (status === 404 || status === 410)
     return { kind: 'broken', reason: status === 404 ? 'not-found' : 'gone', detail };
   if (status === 401) return wallProblem('login-wall', detail);
   if ([403, 429, 503].includes(status) && bytes.length > 0) {
-    const wall = (await convertSent(arrival, context)).signals?.wall;
+    const wall = (await convertSent(page, context)).signals?.wall;
     if (wall && wall !== 'not-found-view') return wallProblem(wall, detail);
   }
   return { kind: 'failed', reason: status === 429 ? 'rate-limited' : 'http-error', detail };

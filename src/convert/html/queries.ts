@@ -1,8 +1,7 @@
 // Loads the tables of the multi-byte encodings.
 import '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
-import type { Document } from 'domhandler';
-import { findElements } from './walk.js';
+import type { ParsedPage } from './parse.js';
 
 const QUERY = /^((?:\s*https?:|(?!\s*[a-z][\w+.-]*:))[^?#]*\?)([^#]*[^\0-\x7f][^#]*)/i;
 /** The characters that the URL standard escapes in a query, beside controls and all that is not ASCII. */
@@ -21,9 +20,9 @@ export function withEncodedQuery(reference: string, encoding = 'utf-8'): string 
 }
 
 /** Escapes the queries of a page's links and images in place, so that all who resolve them agree. */
-export function encodeQueries(document: Document, encoding = 'utf-8'): void {
+export function encodeQueries(page: ParsedPage, encoding = 'utf-8'): void {
   if (UNICODE.test(encoding)) return;
-  for (const { attribs } of findElements(document, () => true))
+  for (const { attribs } of page.elements)
     for (const name of ['href', 'src'])
       if (attribs[name]?.includes('?')) attribs[name] = withEncodedQuery(attribs[name], encoding);
 }

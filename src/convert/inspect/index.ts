@@ -1,7 +1,7 @@
-import type { Document } from 'domhandler';
+import type { ParsedPage } from '../html/parse.js';
 import type { Link } from '../../link.js';
 import type { PageSignals, Resource } from '../../model.js';
-import { baseUrlOf, framesOf, linksOf, mayLeaveByScript, refreshOf, refreshTargetOf } from './links.js';
+import { framesOf, linksOf, mayLeaveByScript, refreshOf, refreshTargetOf } from './links.js';
 import { outlineOf } from './outline.js';
 import { scriptNamesOf } from './scripts.js';
 import { shellReasonOf } from './shell.js';
@@ -10,16 +10,18 @@ import { wallOf } from './walls.js';
 export interface Inspection {
   readonly baseUrl: string | undefined;
   readonly links: Link[];
+  readonly hasWords: boolean;
   readonly signals: PageSignals;
 }
 
 /** Reads what the crawl needs from the whole page, before extraction prunes it. */
-export function inspectPage(document: Document, url: string | undefined, resource?: Resource): Inspection {
-  const outline = outlineOf(document);
+export function inspect(page: ParsedPage, resource?: Resource): Inspection {
+  const { url, baseUrl } = page;
+  const outline = outlineOf(page);
   const refresh = refreshOf(outline, resource);
-  const baseUrl = baseUrlOf(outline, url);
   return {
     baseUrl,
+    hasWords: outline.words > 0,
     links: linksOf(outline, baseUrl, refresh),
     signals: {
       scripts: scriptNamesOf(outline, baseUrl),

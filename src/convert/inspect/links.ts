@@ -2,15 +2,13 @@ import type { Element } from 'domhandler';
 import { withEncodedQuery } from '../html/queries.js';
 import { textOf } from '../html/walk.js';
 import { linkTo, type Link } from '../../link.js';
-import type { Resource } from '../../model.js';
+import { MAX_STUB_WORDS, type Resource } from '../../model.js';
 import { absoluteUrl, pageUrl } from '../../url.js';
 import { Anchors } from './acts/anchors.js';
 import type { Outline } from './outline.js';
 
 const PAGE_RELATION = /\b(next|prev|up|index|contents|search|help|copyright)\b/i;
 const REFRESH = /^\s*([\d.]*)\s*[;,]\s*(?:url\s*=\s*)?(["']?)(.+?)\2\s*$/i;
-/** A page with more words than this has content of its own, whatever it refreshes to. */
-const MAX_STUB_WORDS = 40;
 /** A later refresh is a session's timeout or a slide show, and the page is meant to be read first. */
 const MAX_STUB_SECONDS = 15;
 const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(/;
@@ -18,12 +16,6 @@ const LEAVES = /\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(/;
 interface Refresh {
   readonly seconds: number;
   readonly reference: string;
-}
-
-export function baseUrlOf(outline: Outline, url: string | undefined): string | undefined {
-  const stated = outline.all('base').find((base) => base.attribs.href !== undefined)?.attribs.href;
-  const base = stated === undefined ? undefined : absoluteUrl(stated, url);
-  return base && /^https?:/.test(base) ? base : url;
 }
 
 export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): Link[] {

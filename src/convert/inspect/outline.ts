@@ -1,4 +1,5 @@
 import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
+import type { ParsedPage } from '../html/parse.js';
 import { textOf, walk } from '../html/walk.js';
 import { oneLine } from '../text/spaces.js';
 import { wordsOf } from '../text/words.js';
@@ -10,11 +11,8 @@ const CHROME_TAGS = new Set(['nav', 'header', 'footer', 'aside', 'dialog']);
 const CHROME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'dialog']);
 const SIDE_BOX_NAME = /(^|\s)(sidebar|navbar|dropdown-menu)(\s|$)/i;
 
-/** One pass over a page, shared by all the questions that are asked of it. */
-export interface Outline {
-  /** The elements with these tag names, a name at a time. */
-  all(...names: string[]): Element[];
-  readonly customElements: readonly Element[];
+/** What all the questions that are asked of a page share. */
+export interface Outline extends Pick<ParsedPage, 'all' | 'elements'> {
   /** The start of the visible text outside menus and footers. */
   readonly opening: string;
   /** The words in `opening`: exact on a short page. */
@@ -23,20 +21,11 @@ export interface Outline {
   readonly headlines: readonly string[];
 }
 
-export function outlineOf(document: Document): Outline {
-  const byName = new Map<string, Element[]>();
-  walk(document, (node) => {
-    if (!isTag(node)) return;
-    const elements = byName.get(node.name);
-    if (elements) elements.push(node);
-    else byName.set(node.name, [node]);
-  });
-  const all = (...names: string[]): Element[] => names.flatMap((name) => byName.get(name) ?? []);
-  const headlines = [byName.get('title')?.[0], (byName.get('h1') ?? byName.get('h2'))?.[0]];
+export function outlineOf(page: ParsedPage): Outline {
+  const headlines = [page.all('title')[0], page.all('h1', 'h2')[0]];
   return {
-    all,
-    customElements: all(...[...byName.keys()].filter((name) => name.includes('-'))),
-    ...openingOf(document),
+    ...page,
+    ...openingOf(page.document),
     headlines: headlines.flatMap((element) => (element ? oneLine(textOf(element)) : [])),
   };
 }

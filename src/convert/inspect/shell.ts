@@ -31,7 +31,8 @@ export function shellReasonOf(outline: Outline): string | undefined {
     return 'its content area is empty';
   const showsSomething = outline.words > 0 || outline.headlines.length > 1 || outline.all('img', 'frame').length > 0;
   if (showsSomething) return undefined;
-  return outline.all('a').length === 0 || outline.customElements.some(isEmpty) ? 'it has no text' : undefined;
+  const isEmptyComponent = (element: Element): boolean => element.name.includes('-') && isEmpty(element);
+  return outline.all('a').length === 0 || outline.elements.some(isEmptyComponent) ? 'it has no text' : undefined;
 }
 
 function isEmpty(element: Element): boolean {

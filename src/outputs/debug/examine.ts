@@ -41,7 +41,7 @@ export async function examine(
     ...tools,
     pool: { convert: (job, limits) => pool.convert(withoutFileUrl(job), limits), close: () => pool.close() },
     gate: notingRefusals(gate, refusedFrames),
-    onArrival: (latest) => (arrival = latest),
+    onResponse: (latest) => (arrival = latest),
   };
   try {
     const outcome = arrival
@@ -75,7 +75,7 @@ async function readSaved(
 ): Promise<(ConvertedResponse | NoPage) & Pick<Examination, 'url' | 'hops'>> {
   const read = await readPage(arrival, 'sample', context);
   const ending: ConvertedResponse | NoPage =
-    read.kind === 'onward'
+    read.kind === 'client-redirect'
       ? { kind: 'skipped', reason: 'empty', detail: `it only sends its reader to ${read.to}` }
       : read;
   return { ...ending, url: arrival.url, hops: [] };

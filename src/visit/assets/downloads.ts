@@ -1,5 +1,5 @@
 import type { Problem } from '../../model.js';
-import { imageOf, type Image } from './image.js';
+import { imageOf, type Image } from '../../convert/image.js';
 
 const MAX_CACHED_BYTES = 64 * 1024 * 1024;
 /** What an entry is taken to cost apart from its image, so that refusals cannot pile up without end. */

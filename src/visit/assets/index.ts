@@ -1,45 +1,44 @@
-import type { ConversionJob, ConversionResult } from '../../convert/job.js';
-import type { Asset, Conversion, Warning } from '../../model.js';
-import { imageOfDataUrl, type Image } from './image.js';
+import { fillSlots } from '../../convert/image-slots.js';
+import { unsavedWarning, type Image } from '../../convert/image.js';
+import type { AuditedConversion } from '../../convert/job.js';
+import { withWarning } from '../../convert/quality/with-warning.js';
+import { loadTokenCounter } from '../../convert/text/tokens.js';
+import type { Warning } from '../../model.js';
+import type { VisitContext } from '../visit.js';
 
 const IMAGES_AT_ONCE = 6;
-const MAX_SHOWN_SOURCE = 120;
 
-export interface AssetTools {
-  /** Gets any image but a `data:` one. */
-  load(source: string): Promise<Image>;
-  convert(job: ConversionJob): Promise<ConversionResult>;
+export interface AssetTools extends Pick<VisitContext, 'assetFolder' | 'storedImage'> {
+  readonly load: (url: string) => Promise<Image>;
 }
 
-/**
- * Gets the images of a converted page, and converts it again to point at their files.
- * Only an image whose bytes are in `assets` is pointed at; any other keeps its source, and a warning names it.
- */
-export async function withAssets(
-  job: ConversionJob,
-  conversion: Conversion,
-  tools: AssetTools,
-): Promise<Extract<ConversionResult, { kind: 'converted' | 'failed' }>> {
-  const sources = conversion.images;
-  if (sources.length === 0 || job.assetFolder === undefined) return { kind: 'converted', conversion };
+/** Gets a page's images, and points its Markdown at their files. One that fails keeps its URL, and a warning names it. */
+export async function withImages(
+  conversion: AuditedConversion,
+  { assetFolder, storedImage, load }: AssetTools,
+): Promise<AuditedConversion> {
+  const urls = [...new Set(conversion.imageSlots.map(({ url }) => url))];
+  if (urls.length === 0) return conversion;
   const { default: PQueue } = await import('p-queue');
-  const load = (source: string) => () => (/^data:/i.test(source) ? imageOfDataUrl(source) : tools.load(source));
-  const images = await new PQueue({ concurrency: IMAGES_AT_ONCE }).addAll(sources.map(load));
+  const getters = urls.map((url) => async () => storedImage?.(url) ?? (await load(url)));
+  const images = await new PQueue({ concurrency: IMAGES_AT_ONCE }).addAll(getters);
 
-  const assets: Asset[] = [];
-  const imageTargets = new Map<string, string>();
-  const warnings: Warning[] = [...(job.warnings ?? [])];
+  const assets = [...conversion.assets];
+  const names = new Map<string, string>();
+  const warnings: Warning[] = [];
   for (const [at, image] of images.entries()) {
-    const source = sources[at]!;
-    if ('bytes' in image) {
+    if (typeof image === 'string') names.set(urls[at]!, image);
+    else if ('cause' in image) warnings.push(unsavedWarning(urls[at]!, image));
+    else {
       assets.push(image);
-      imageTargets.set(source, job.assetFolder + image.name);
-    } else {
-      const message = `The image ${source.slice(0, MAX_SHOWN_SOURCE)} was not saved: ${image.cause}`;
-      warnings.push({ message, partial: image.transient ?? false });
+      names.set(urls[at]!, image.name);
     }
   }
-  const again = await tools.convert({ ...job, imageTargets, warnings });
-  if (again.kind !== 'converted') return { reason: 'conversion-failed', ...again, kind: 'failed' };
-  return { ...again, conversion: { ...again.conversion, assets: [...again.conversion.assets, ...assets] } };
+  const pathOf = (url: string): string | undefined => (names.has(url) ? assetFolder + names.get(url)! : undefined);
+  const markdown = fillSlots(conversion.markdown, conversion.imageSlots, pathOf);
+  let { quality } = conversion;
+  if (quality.tokens)
+    quality = { ...quality, tokens: { ...quality.tokens, markdown: (await loadTokenCounter())(markdown) } };
+  const imageAssets = Object.fromEntries(names);
+  return withWarning({ ...conversion, markdown, quality, assets, imageAssets, imageSlots: [] }, ...warnings);
 }

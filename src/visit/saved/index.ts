@@ -1,11 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { ConversionJob, ConversionResult } from '../../convert/job.js';
+import { imageOf, type Image } from '../../convert/image.js';
+import { finalOf } from '../../convert/job.js';
+import { withWarning } from '../../convert/quality/with-warning.js';
 import { messageOf } from '../../errors.js';
 import type { PageSignals, Problem, Resource, Warning } from '../../model.js';
 import type { SessionOptions } from '../../options/convert.js';
-import { imageOf, type Image } from '../assets/image.js';
-import { withAssets } from '../assets/index.js';
+import { withImages } from '../assets/index.js';
 import type { PageOutcome, SavedTask } from '../tasks.js';
 import type { VisitContext } from '../visit.js';
 import { savedFramesOf, savedImageOf } from './parts.js';
@@ -65,23 +66,22 @@ export async function convertSaved(
 
   const name = task.kind === 'file' ? basename(task.file) : undefined;
   const resource = { bytes, url, name, contentType: options.encoding && `;charset=${options.encoding}` };
-  let job: ConversionJob = {
+  const savesImages = options.assets && assetFolder !== undefined;
+  const job = {
     resource,
     frames,
     rules: rulesFor(url ?? ''),
     countTokens: options.countTokens,
     assetFolder,
+    savesImages,
   };
-  const convert = (work: ConversionJob): Promise<ConversionResult> =>
-    pool.convert(work, { timeoutMs: options.timeout * 1000, signal });
-  let result = await convert(job);
-  const warning = result.kind === 'converted' && standInWarning(result.conversion.signals);
-  if (warning) result = await convert((job = { ...job, warnings: [warning] }));
-  if (options.assets && result.kind === 'converted')
-    result = await withAssets(job, result.conversion, { convert, load });
+  const result = await pool.convert(job, { timeoutMs: options.timeout * 1000, signal });
 
   if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail, url };
   if (result.kind === 'empty') return { kind: 'failed', reason: 'empty', detail: result.detail, url };
   if (result.kind === 'failed') return { ...result, url };
-  return { ...result, url, checkedAt: retrievedAt, rendering: { rendered: false, scripts: [] } };
+  const warning = standInWarning(result.conversion.signals);
+  const warned = warning ? withWarning(result.conversion, warning) : result.conversion;
+  const conversion = finalOf(await withImages(warned, { assetFolder, load }));
+  return { kind: 'converted', conversion, url, checkedAt: retrievedAt, rendering: { rendered: false, scripts: [] } };
 }

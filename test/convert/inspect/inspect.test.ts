@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseHtml } from '../../../src/convert/html/parse.js';
-import { inspectPage } from '../../../src/convert/inspect/index.js';
+import { parseIndexed } from '../../../src/convert/html/parse.js';
+import { inspect as inspectPage } from '../../../src/convert/inspect/index.js';
 
-const inspect = (html: string, path = '/docs/page') => inspectPage(parseHtml(html), `https://example.com${path}`);
+const inspect = (html: string, path = '/docs/page') => inspectPage(parseIndexed(html, `https://example.com${path}`));
 const PROSE = `<p>${'A sentence that explains the matter at some length. '.repeat(20)}</p>`;
 
 test.each([

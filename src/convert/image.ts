@@ -1,8 +1,9 @@
-import type { Asset } from '../../model.js';
-import { assetOf } from '../../convert/asset.js';
+import type { Asset, Warning } from '../model.js';
+import { assetOf } from './asset.js';
 
 const SVG_OPENING = /^\s*(?:<(?:\?xml|!--|!doctype svg).*?>\s*)?<svg[\s>]/is;
 const OPENING_BYTES = 4096;
+const MAX_SHOWN_URL = 120;
 
 /** Why an image was not saved. A `transient` cause may be gone next time. */
 export interface Unsaved {
@@ -23,4 +24,8 @@ export async function imageOf(bytes: Uint8Array): Promise<Image> {
 export async function imageOfDataUrl(url: string): Promise<Image> {
   const response = await fetch(url).catch(() => undefined);
   return response ? imageOf(new Uint8Array(await response.arrayBuffer())) : { cause: 'its data is malformed' };
+}
+
+export function unsavedWarning(url: string, { cause, transient = false }: Unsaved): Warning {
+  return { message: `The image ${url.slice(0, MAX_SHOWN_URL)} was not saved: ${cause}`, partial: transient };
 }

@@ -1,0 +1,64 @@
+// Whether a page goes to the browser is decided here, and nowhere else.
+import type { PageSignals } from '../model.js';
+import type { PageOptions } from '../options/schema.js';
+import { isRoute, withoutFragment } from '../url.js';
+import type { RenderAdvice } from './types.js';
+
+/** Pages of a template that seems to need no browser are still checked at this interval. */
+export const SAMPLE_EVERY = 100;
+
+/** What the server's copy of a page shows. */
+export interface SentSignals extends Omit<PageSignals, 'frames'> {
+  readonly url: string;
+  readonly isHtml: boolean;
+  readonly hasContent: boolean;
+}
+
+export type RenderPlan =
+  | { readonly kind: 'static' }
+  /** Only the browser can give the page. */
+  | { readonly kind: 'render'; readonly reason: string }
+  /** The server's copy stays unless the browser adds to it. Where the browser is needed, the page fails without it. */
+  | { readonly kind: 'compare'; readonly isBrowserNeeded: boolean }
+  /** The page looks complete, so plan again with the advice of the site's samples. */
+  | { readonly kind: 'ask-samples' }
+  | { readonly kind: 'wall'; readonly wall: NonNullable<PageSignals['wall']> }
+  | { readonly kind: 'client-redirect'; readonly to: string };
+
+export function renderPlan(
+  { url, isHtml, hasContent, scripts, shell, wall, refreshTo, mayLeave }: SentSignals,
+  { render, waitFor }: Pick<PageOptions, 'render' | 'waitFor'>,
+  advice?: RenderAdvice | 'static',
+): RenderPlan {
+  if (refreshTo && refreshTo !== url) return { kind: 'client-redirect', to: refreshTo };
+  if (!isHtml) return { kind: 'static' };
+  // An app's shell may hold a hidden sign-in form or error view, but a challenge is never run.
+  if (wall === 'bot-challenge') return { kind: 'wall', wall };
+  if (render === 'always') return { kind: 'render', reason: '--render always' };
+  if (scripts.length === 0 || render === 'never')
+    return isRoute(url) ? { kind: 'client-redirect', to: withoutFragment(url) } : { kind: 'static' };
+  if (isRoute(url)) return { kind: 'render', reason: "the URL is an app's route" };
+  if (waitFor) return { kind: 'render', reason: '--wait-for' };
+  if (shell || !hasContent) return { kind: 'render', reason: `an empty shell: ${shell ?? 'it has no text'}` };
+  if (wall) return { kind: 'wall', wall };
+  if (!advice) return { kind: 'ask-samples' };
+  if (advice === 'static' && !mayLeave) return { kind: 'static' };
+  return { kind: 'compare', isBrowserNeeded: advice === 'render' };
+}
+
+/** What a crawl knows of the pages that share a page's URL shape and scripts. */
+export interface TemplateSamples {
+  /** Counts this page too. */
+  readonly seen: number;
+  /** One of them gained by the browser. */
+  readonly needsBrowser: boolean;
+  /** Other templates have its shape and its scripts, and none of those needs the browser. */
+  readonly isFamiliar: boolean;
+  readonly hasBrowser: boolean;
+}
+
+export function adviceOf({ seen, needsBrowser, isFamiliar, hasBrowser }: TemplateSamples): RenderAdvice | undefined {
+  if (needsBrowser) return 'render';
+  const isDue = seen === 1 ? !isFamiliar : seen % SAMPLE_EVERY === 1;
+  return hasBrowser && isDue ? 'sample' : undefined;
+}
