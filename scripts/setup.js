@@ -62,13 +62,6 @@ function once(stamp, inputs, step) {
 function installDependencies() {
   const isInstalled = existsSync(join(root, 'node_modules')) && succeeds('npm ls --include=dev');
   if (!isInstalled) runOrExit('installing dependencies', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund');
-  if (succeeds(`node -e "require('better-sqlite3')(':memory:')"`)) return;
-  runOrExit('getting SQLite (a few minutes where it has to be compiled)', 'npm rebuild better-sqlite3');
-}
-
-/** @returns {string} */
-function lockedDependencies() {
-  return process.versions.modules + readFileSync(join(root, 'package-lock.json'), 'utf8');
 }
 
 /** @returns {string} */
@@ -113,7 +106,7 @@ function ensureRedis() {
   say('no redis-server on PATH, so the tests of --redis cannot run. Install Redis to include them.');
 }
 
-once('node_modules/.sitemill-installed', lockedDependencies(), installDependencies);
+once('node_modules/.sitemill-installed', readFileSync(join(root, 'package-lock.json'), 'utf8'), installDependencies);
 once('dist/.built', sourceTimes(), () => runOrExit('building', 'npm run --silent build'));
 await ensureBrowser();
 if (forTests) ensureRedis();

@@ -8,7 +8,7 @@ import { Copies } from './copies.js';
 import { formatPage } from './formats.js';
 import type { FileTask, PageOutcome, SavedTask } from '../visit/tasks.js';
 import type { Input } from './locate.js';
-import { folded, pageFilesFor, stemOf } from './names.js';
+import { caseFolded, pageFilesFor, stemOf } from './names.js';
 import type { ConvertOptions, OutputFormat } from '../options/convert.js';
 import { idOf, Owners } from './owners.js';
 import { captureOf, pageOf, recordOf } from './page.js';
@@ -46,7 +46,7 @@ export class ConvertedExport {
     private readonly files: ReadonlyMap<string, string>,
     private readonly format: OutputFormat,
   ) {
-    this.#currentFiles = new Set([...files.values()].map(folded));
+    this.#currentFiles = new Set([...files.values()].map(caseFolded));
     this.#copies = new Copies(store);
   }
 
@@ -73,7 +73,8 @@ export class ConvertedExport {
       store.putPage(record, conversion, { file, ...captureOf(outcome) });
       if (input.kind !== 'url') this.owners.note(input);
     });
-    if (before && !this.#currentFiles.has(folded(before.file)) && before.file !== file) store.files.remove(before.file);
+    if (before && !this.#currentFiles.has(caseFolded(before.file)) && before.file !== file)
+      store.files.remove(before.file);
     if (before && (before.file !== file || store.changes.of(record.key))) this.#copies.remove(before.file);
 
     const page = format === 'markdown' ? undefined : pageOf(input, outcome, file);
@@ -99,7 +100,7 @@ export class ConvertedExport {
 /** `page.png` gives no page, so it must not cost `page.html` its plain name. Only such rivals are opened to find out. */
 async function pathsThatNeedNames(inputs: readonly SavedTask[]): Promise<string[]> {
   const counts = new Map<string, number>();
-  const nameOf = ({ path }: SavedTask): string => folded(stemOf(path));
+  const nameOf = ({ path }: SavedTask): string => caseFolded(stemOf(path));
   for (const input of inputs) counts.set(nameOf(input), (counts.get(nameOf(input)) ?? 0) + 1);
   const paths: string[] = [];
   for (const input of inputs) {

@@ -6,7 +6,7 @@ import { fileWithin, partsFoldersOf } from '../visit/saved/parts.js';
 import type { FileTask } from '../visit/tasks.js';
 
 /** Hidden files, Office's lock files and what systems leave in folders. */
-const LITTER = /^(\.|~\$|__MACOSX$|node_modules$|Thumbs\.db$|desktop\.ini$)/i;
+const SYSTEM_FILES = /^(\.|~\$|__MACOSX$|node_modules$|Thumbs\.db$|desktop\.ini$)/i;
 
 /** The files under `root`, apart from those under `out` and the parts of saved pages. */
 export function filesIn(root: string, out: string): FileTask[] {
@@ -26,7 +26,7 @@ export function filesIn(root: string, out: string): FileTask[] {
     const parts = new Set(entries.flatMap(({ name }) => partsFoldersOf(name)));
     for (const entry of entries) {
       const file = join(folder, entry.name);
-      if (LITTER.test(entry.name) || parts.has(entry.name) || file === out) continue;
+      if (SYSTEM_FILES.test(entry.name) || parts.has(entry.name) || file === out) continue;
       if (entry.isDirectory()) folders.push(file);
       else add(file, refusalOf(entry, file, root));
     }

@@ -1,28 +1,27 @@
 import type * as z from 'zod';
 import { SitemillError } from '../errors.js';
 import { parseOptions } from '../options/parse.js';
-import { inputSourceOf, type Given } from './locate.js';
+import { inputSourceOf, type ConvertInput } from './locate.js';
 import { convertOne } from './one.js';
 import { convertOptions } from '../options/convert.js';
 import type { ConvertedPage, Unconverted } from './page.js';
 import type { ConvertSummary } from './run.js';
 
-export type { ConvertedPage, ConvertSummary, Unconverted };
-export type ConvertInput = Given;
+export type { ConvertedPage, ConvertInput, ConvertSummary, Unconverted };
 export type ConvertSettings = z.input<typeof convertOptions> & { readonly signal?: AbortSignal };
 
 /** Converts files, folders, URLs or bytes into the export folder `out`, and gives its summary. */
 export function convert(
-  inputs: Given | readonly Given[],
+  inputs: ConvertInput | readonly ConvertInput[],
   settings: ConvertSettings & { out: string },
 ): Promise<ConvertSummary>;
 /** Converts one file, one URL or some bytes, and gives the page or the reason why there is none. */
 export function convert(
-  input: Given,
+  input: ConvertInput,
   settings?: Omit<ConvertSettings, 'out' | 'format'>,
 ): Promise<ConvertedPage | Unconverted>;
 export async function convert(
-  inputs: Given | readonly Given[],
+  inputs: ConvertInput | readonly ConvertInput[],
   { signal, ...settings }: ConvertSettings = {},
 ): Promise<ConvertSummary | ConvertedPage | Unconverted> {
   const options = parseOptions(convertOptions, settings);

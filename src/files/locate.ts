@@ -11,7 +11,7 @@ import { startTask, type SavedTask, type UrlTask } from '../visit/tasks.js';
 import { isSidecar } from '../visit/saved/provenance.js';
 
 /** A path, a URL, or the content itself. */
-export type Given = string | URL | Uint8Array;
+export type ConvertInput = string | URL | Uint8Array;
 export type Input = SavedTask | (UrlTask & { readonly kind: 'url'; readonly typed: URL });
 export type InputSource = Input | { readonly kind: 'folder'; readonly root: string };
 
@@ -20,7 +20,7 @@ const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
 const BARE_HOST =
   /^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev|edu|gov)|[\w.-]+:\d+|[\w-]+(\.[\w-]+)*\.[a-z]{2,}(?=\/))(\/|$)/i;
 
-export function inputSourceOf(given: Given): InputSource {
+export function inputSourceOf(given: ConvertInput): InputSource {
   if (given instanceof Uint8Array) return { kind: 'bytes', path: 'stdin', bytes: given };
   const typed = /^file:\/\//i.test(String(given)) ? fileURLToPath(given) : String(given);
   if (SCHEME.test(typed) || (BARE_HOST.test(typed) && !existsSync(typed.split('/')[0]!))) {

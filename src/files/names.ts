@@ -6,7 +6,7 @@ const MAX_STEM_BYTES = 230;
 const HASH_LENGTH = 8;
 
 /** Names that macOS or Windows would take for one. */
-export const folded = (name: string): string => name.normalize().toLowerCase();
+export const caseFolded = (name: string): string => name.normalize().toLowerCase();
 
 export function stemOf(path: string): string {
   return path.slice(0, path.length - posix.extname(path).length);
@@ -21,20 +21,20 @@ export function pageFilesFor(paths: readonly string[], taken: readonly string[])
   const folders = paths.flatMap((path) =>
     [...path.matchAll(/\//g)].map(({ index }) => `pages/${path.slice(0, index)}`),
   );
-  const used = new Set([...taken, ...folders].map(folded));
+  const used = new Set([...taken, ...folders].map(caseFolded));
   const files = new Map<string, string>();
   const hashed = (path: string): string => `${shortened(path)}-${hash('sha256', path).slice(0, HASH_LENGTH)}`;
 
   for (const stemFor of [stemOf, (path: string): string => path, hashed]) {
-    const wishes = paths.filter((path) => !files.has(path)).map((path) => ({ path, stem: stemFor(path) }));
+    const candidates = paths.filter((path) => !files.has(path)).map((path) => ({ path, stem: stemFor(path) }));
     const counts = new Map<string, number>();
-    for (const { stem } of wishes) counts.set(folded(stem), (counts.get(folded(stem)) ?? 0) + 1);
-    for (const { path, stem } of wishes) {
+    for (const { stem } of candidates) counts.set(caseFolded(stem), (counts.get(caseFolded(stem)) ?? 0) + 1);
+    for (const { path, stem } of candidates) {
       const file = `pages/${stem}.md`;
-      const isFree = counts.get(folded(stem)) === 1 && !used.has(folded(file)) && shortened(stem) === stem;
+      const isFree = counts.get(caseFolded(stem)) === 1 && !used.has(caseFolded(file)) && shortened(stem) === stem;
       if (!isFree && stemFor !== hashed) continue;
       files.set(path, file);
-      used.add(folded(file));
+      used.add(caseFolded(file));
     }
   }
   return files;

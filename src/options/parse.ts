@@ -19,8 +19,8 @@ export function parseOptions<T extends z.ZodObject>(
     if (key === undefined && issue.code === 'unrecognized_keys') {
       return issue.keys.map((unknown) => `Unknown ${nameOf(unknown)}.${hint(unknown, schema)}`).join('\n');
     }
-    const place = within.some((step) => !/^\d+$/.test(step)) ? ` at ${within.join('.')}` : '';
-    return `${key === undefined ? 'Wrong options' : `Wrong ${nameOf(key)}`}${place}: ${issue.message}.`;
+    const location = within.some((step) => !/^\d+$/.test(step)) ? ` at ${within.join('.')}` : '';
+    return `${key === undefined ? 'Wrong options' : `Wrong ${nameOf(key)}`}${location}: ${issue.message}.`;
   });
   throw new SitemillError('usage', problems.join('\n'));
 }

@@ -19,13 +19,13 @@ interface Job {
 /** The crawls that agents asked for. Each goes on between calls, so that no call has to last as long as its crawl. */
 export class Crawls {
   // One at a time, or two crawls of one host would double its pace.
-  private readonly line = new PQueue({ concurrency: 1 });
+  private readonly queue = new PQueue({ concurrency: 1 });
   private readonly jobs = new Map<string, Job>();
 
   constructor(private readonly answerMs = ANSWER_MS) {}
 
   /** Joins the crawl that `key` names, or starts it. Gives its summary, or how far it has come when the time is up. */
-  async attend(
+  async join(
     key: string,
     crawl: (watcher: CrawlWatcher) => Promise<CrawlSummary>,
     caller: { signal: AbortSignal; onProgress: Listener },
@@ -43,7 +43,7 @@ export class Crawls {
 
   async close(): Promise<void> {
     for (const [key, job] of this.jobs) this.drop(key, job);
-    await this.line.onIdle();
+    await this.queue.onIdle();
   }
 
   private start(key: string, crawl: (watcher: CrawlWatcher) => Promise<CrawlSummary>): Job {
@@ -52,7 +52,7 @@ export class Crawls {
       job.progress = progress;
       for (const listener of job.listeners) listener(progress);
     };
-    const summary = this.line.add(async () => {
+    const summary = this.queue.add(async () => {
       stop.signal.throwIfAborted();
       return crawl({ signal: stop.signal, onProgress });
     });

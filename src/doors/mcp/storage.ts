@@ -34,7 +34,7 @@ export class Storage {
   }
 
   /** Where a crawl from `start` goes. */
-  placeFor(start: string): Omit<StoredExport, 'version'> {
+  folderFor(start: string): Omit<StoredExport, 'version'> {
     const name = basename(defaultFolderFor(start));
     const root = join(this.root, name);
     if (existsSync(root) && !lstatSync(root).isDirectory())

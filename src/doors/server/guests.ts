@@ -29,10 +29,10 @@ export class GuestReader {
     return new GuestReader(options, { access, pacer: politeness.pacer }, session, turns);
   }
 
-  /** @param terms what a crawl for a guest must share with these reads. */
+  /** @param crawlTrust what a crawl for a guest must share with these reads. */
   private constructor(
     readonly options: PageOptions,
-    readonly terms: Trust,
+    readonly crawlTrust: Trust,
     private readonly session: Session,
     private readonly turns: Turns,
   ) {}

@@ -5,15 +5,15 @@ interface Waiter {
 }
 
 /**
- * Shares out `places` among callers so that an origin that hangs holds up only its own. An origin with no read under way
- * need not wait: as many places again are kept spare for those.
+ * Shares out `slots` among callers so that an origin that hangs holds up only its own. An origin with no read under way
+ * need not wait: as many slots again are kept spare for those.
  */
 export class Turns {
   private readonly running: string[] = [];
   private readonly waiting: Waiter[] = [];
 
   constructor(
-    private readonly places: number,
+    private readonly slots: number,
     private readonly maxWaiting: number,
   ) {}
 
@@ -26,7 +26,7 @@ export class Turns {
       signal.addEventListener('abort', (leave = () => this.dismiss(waiter, false)));
       this.waiting.push(waiter);
       this.admit();
-      if (this.waiting.length > this.maxWaiting) this.dismiss(this.lastOfLongestLine(), false);
+      if (this.waiting.length > this.maxWaiting) this.dismiss(this.lastOfBusiestOrigin(), false);
     });
     signal.removeEventListener('abort', leave);
     if (!isAdmitted) return void signal.throwIfAborted();
@@ -39,23 +39,23 @@ export class Turns {
   }
 
   private admit(): void {
-    const { running, places } = this;
+    const { running, slots } = this;
     for (const waiter of [...this.waiting]) {
-      if (running.length >= (running.includes(waiter.origin) ? places : 2 * places)) continue;
+      if (running.length >= (running.includes(waiter.origin) ? slots : 2 * slots)) continue;
       running.push(waiter.origin);
       this.dismiss(waiter, true);
     }
   }
 
-  private lastOfLongestLine(): Waiter {
+  private lastOfBusiestOrigin(): Waiter {
     const lengths = new Map<string, number>();
     for (const { origin } of this.waiting) lengths.set(origin, (lengths.get(origin) ?? 0) + 1);
     return this.waiting.reduce((last, next) => (lengths.get(next.origin)! >= lengths.get(last.origin)! ? next : last));
   }
 
   private dismiss(waiter: Waiter, isAdmitted: boolean): void {
-    const place = this.waiting.indexOf(waiter);
-    if (place >= 0) this.waiting.splice(place, 1);
+    const at = this.waiting.indexOf(waiter);
+    if (at >= 0) this.waiting.splice(at, 1);
     waiter.answer(isAdmitted);
   }
 }

@@ -20,7 +20,7 @@ export function define(command: Command): void {
     .action(async ({ browser, json }: { browser?: string; json?: boolean }) => {
       const checks = [
         await check('Node.js', 'install Node.js 20.19 or later from https://nodejs.org/', checkNode),
-        await check('SQLite', 'npm rebuild better-sqlite3', checkSqlite),
+        await check('SQLite', 'npm rebuild @photostructure/sqlite', checkSqlite),
         await check('Browser', browserInstallCommand(), () => checkBrowser(browser)),
       ];
       if (json) showJson({ version, checks });
@@ -49,10 +49,10 @@ function checkNode(): string {
 }
 
 async function checkSqlite(): Promise<string> {
-  const { default: Database } = await import('better-sqlite3');
-  const db = new Database(':memory:');
-  const sqlite = db.prepare('SELECT sqlite_version()').pluck().get() as string;
-  db.close();
+  const { Sql } = await import('../../../store/sql.js');
+  const sql = new Sql(':memory:');
+  const sqlite = sql.value<string>('SELECT sqlite_version()')!;
+  sql.close();
   return sqlite;
 }
 

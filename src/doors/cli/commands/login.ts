@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
@@ -8,6 +8,7 @@ import { explainWriteError } from '../../../outputs/export/write-whole.js';
 import { option } from '../../../options/fields.js';
 import { parseTypedUrl } from '../../../options/parse.js';
 import { pageOptions } from '../../../options/schema.js';
+import { rename } from '../../../rename.js';
 import type { SignedInState } from '../../../visit/render/login.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
 import { interruptSignal } from '../signals.js';

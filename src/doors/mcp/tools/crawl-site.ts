@@ -14,14 +14,14 @@ import type { Storage } from '../storage.js';
 const DEFAULT_PAGES = 100;
 const MAX_WARNINGS = 5;
 
-interface Means {
+interface CrawlServices {
   readonly reader: GuestReader;
   readonly storage: Storage;
   readonly crawls: Crawls;
   readonly maxPages: number;
 }
 
-export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPages }: Means): void {
+export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPages }: CrawlServices): void {
   const globs = z.array(z.string().min(1).max(200)).max(20).optional();
   const inputSchema = z.strictObject({
     url: z.string().min(1).describe('Where to start; its origin and folder are the scope'),
@@ -41,12 +41,13 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
   server.registerTool('crawl_site', { description, inputSchema, annotations }, async ({ url, ...limits }, context) => {
     const start = parseGuestUrl(url);
     if (!start) return WRONG_URL;
-    const { name, root } = storage.placeFor(start.href);
+    const { name, root } = storage.folderFor(start.href);
     const options = { ...parseOptions(crawlOptions, { ...limits, out: root }), ...reader.options };
     const { runCrawl } = await import('../../../crawl/index.js');
-    const crawl = (watcher: CrawlWatcher): Promise<CrawlSummary> => runCrawl([start], options, watcher, reader.terms);
+    const crawl = (watcher: CrawlWatcher): Promise<CrawlSummary> =>
+      runCrawl([start], options, watcher, reader.crawlTrust);
     try {
-      const { summary, progress } = await crawls.attend(JSON.stringify([start, limits]), crawl, callerOf(context));
+      const { summary, progress } = await crawls.join(JSON.stringify([start, limits]), crawl, callerOf(context));
       return summary ? describe(name, summary) : describeUnfinished(name, progress);
     } catch (error) {
       if (error instanceof SitemillError) return failure('The site was not crawled.', error.message);
@@ -55,7 +56,7 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
   });
 }
 
-function callerOf({ mcpReq }: ServerContext): Parameters<Crawls['attend']>[2] {
+function callerOf({ mcpReq }: ServerContext): Parameters<Crawls['join']>[2] {
   const progressToken = mcpReq._meta?.progressToken;
   return {
     signal: mcpReq.signal,
