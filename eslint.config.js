@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import imports from './scripts/import-rules.js';
 
 export default defineConfig(
   globalIgnores(['dist', 'storage', 'test-results', 'bench/.cache']),
@@ -21,4 +22,5 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  { files: ['src/**/*.ts'], plugins: { imports }, rules: { 'imports/layers': 'error', 'imports/no-circle': 'error' } },
 );
