@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { basename, dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ConvertOptions } from '../options/convert.js';
 import { parseTypedUrl } from '../options/parse.js';
 import { Session } from '../visit/session.js';
 import { filesIn } from './folder.js';
-import { startTask, type SavedTask, type UrlTask } from '../visit/tasks.js';
+import { namedFileTask, startTask, type SavedTask, type UrlTask } from '../visit/tasks.js';
 import { isSidecar } from '../visit/saved/provenance.js';
 
 /** A path, a URL, or the content itself. */
@@ -27,9 +27,8 @@ export function inputSourceOf(given: ConvertInput): InputSource {
     const url = parseTypedUrl(typed);
     return { ...startTask(url), kind: 'url', typed: url };
   }
-  const file = resolve(typed);
-  if (existsSync(file) && statSync(file).isDirectory()) return { kind: 'folder', root: file };
-  return { kind: 'file', path: basename(file), file, root: dirname(file), isNamed: true };
+  const task = namedFileTask(typed);
+  return existsSync(task.file) && statSync(task.file).isDirectory() ? { kind: 'folder', root: task.file } : task;
 }
 
 /** A session for these inputs, with its first thread starting. */

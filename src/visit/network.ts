@@ -8,8 +8,12 @@ import type { SavedCookie } from './fetch/cookie-file.js';
 import type { Pacer } from './fetch/pacer.js';
 import { Politeness } from './politeness.js';
 import type { Renderer, RenderSettings } from './render/index.js';
-import type { Outcome, Task } from './types.js';
+import { convertSource } from './source.js';
+import type { SourceOutcome, SourceTask, UrlTask } from './tasks.js';
+import type { Outcome } from './types.js';
 import { visit, type VisitContext } from './visit.js';
+
+const OFFLINE = { kind: 'skipped', reason: 'out-of-scope', detail: 'only a crawl can fetch it' } as const;
 
 /** Who chose the URLs, which decides who gets the user's headers and which private addresses may be reached. */
 export type Trust =
@@ -21,7 +25,7 @@ export type Trust =
   | { readonly access: Access; readonly pacer?: Pacer };
 
 export interface VisitSettings extends Partial<
-  Pick<VisitContext, 'gate' | 'signal' | 'assetFolder' | 'storedImage' | 'onResponse'>
+  Pick<VisitContext, 'gate' | 'signal' | 'pool' | 'assetFolder' | 'storedImage' | 'onResponse'>
 > {
   /** A guest's own, for this visit alone. */
   readonly cookies?: readonly SavedCookie[];
@@ -55,8 +59,10 @@ export class Network {
     this.politeness = new Politeness(this.client, options, signal, pacer);
   }
 
-  visit(task: Task, tools: SessionTools): Promise<Outcome> {
-    return visit(task, this.contextFor(tools));
+  async visit(task: UrlTask | SourceTask, tools: SessionTools): Promise<Outcome | SourceOutcome> {
+    if ('purpose' in task) return visit(task, this.contextFor(tools));
+    const gate = tools.gate ?? { ...this.politeness.gateForOnePage(), enter: () => Promise.resolve(OFFLINE) };
+    return { url: task.url, ...(await convertSource(task.source, this.contextFor({ ...tools, gate }))) };
   }
 
   contextFor({ cookies = [], gate, ...tools }: SessionTools): VisitContext {

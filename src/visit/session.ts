@@ -4,7 +4,7 @@ import { contentRulesFor } from '../options/content-rules.js';
 import type { SessionOptions } from '../options/convert.js';
 import type { Network, SessionTools, Trust, VisitSettings } from './network.js';
 import { convertSaved } from './saved/index.js';
-import type { PageOutcome, SavedTask, UrlTask } from './tasks.js';
+import type { PageOutcome, SavedTask, SourceOutcome, SourceTask, UrlTask } from './tasks.js';
 import type { Gate, Outcome } from './types.js';
 
 /** The one way to a page. It writes nothing, and starts its threads, network and browser when first needed. */
@@ -53,16 +53,18 @@ export class Session {
   visit(task: UrlTask, settings: VisitSettings & { gate: Gate }): Promise<Outcome>;
   visit(task: UrlTask, settings?: VisitSettings): Promise<Outcome & PageOutcome>;
   visit(task: UrlTask | SavedTask, settings?: VisitSettings): Promise<PageOutcome>;
-  async visit(task: UrlTask | SavedTask, settings: VisitSettings = {}): Promise<Outcome | PageOutcome> {
+  /** With no gate it makes no request, and with one only for the images of `--assets`. */
+  visit(task: SourceTask, settings?: VisitSettings): Promise<SourceOutcome>;
+  async visit(task: UrlTask | SavedTask | SourceTask, settings: VisitSettings = {}): Promise<Outcome | PageOutcome> {
     const tools = this.toolsFor(settings);
-    if ('purpose' in task) return (await this.network()).visit(task, tools);
+    if ('url' in task) return (await this.network()).visit(task, tools);
     return convertSaved(task, tools, async (url) => (await this.network()).image(url));
   }
 
   toolsFor({ signal = this.stop.signal, ...settings }: VisitSettings): SessionTools {
     this.stop.signal.throwIfAborted();
     const pool = (this.#pool ??= new ConversionPool());
-    return { ...settings, options: this.#options, rulesFor: this.#rulesFor, pool, signal };
+    return { options: this.#options, rulesFor: this.#rulesFor, pool, signal, ...settings };
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,7 @@
+import { basename, dirname, resolve } from 'node:path';
 import type { Problem } from '../model.js';
 import { pageUrl } from '../url.js';
-import type { ConvertedResponse, NoPage, Task } from './types.js';
+import type { ConvertedResponse, NoPage, SourcedPage, Task } from './types.js';
 
 export type UrlTask = Task;
 
@@ -24,11 +25,24 @@ export interface BytesTask {
   readonly bytes: Uint8Array;
 }
 
+/** A page's stored source, to be converted again. */
+export interface SourceTask {
+  readonly url: string;
+  readonly source: Uint8Array;
+}
+
 export type SavedTask = FileTask | BytesTask;
 
 /** The part of `Outcome` that every task has. A saved page has a URL and a time only where they were stated. */
 export type PageOutcome = { readonly url?: string; readonly checkedAt?: string; readonly httpStatus?: number } & (
   Pick<ConvertedResponse, 'kind' | 'conversion' | 'rendering'> | NoPage
 );
+
+export type SourceOutcome = { readonly url: string } & (SourcedPage | NoPage);
+
+export function namedFileTask(path: string): FileTask {
+  const file = resolve(path);
+  return { kind: 'file', path: basename(file), file, root: dirname(file), isNamed: true };
+}
 
 export const startTask = ({ href }: URL): UrlTask => ({ url: pageUrl(href)!, purpose: 'start' });

@@ -46,6 +46,27 @@ test("a URL and a file's images share one pace, one robots.txt and one download"
   expect(site.requests.at(-1)!.at - site.requests[0].at).toBeGreaterThan(1500);
 });
 
+test('a stored source is converted again under new options, with no request even for images', async () => {
+  const body = '<p>The first paragraph stays. <img alt="A" src="/a.png"></p><p class="old">The second one goes.</p>';
+  const site = await serveSite({ '/': article('Stored', [], body) });
+  const url = new URL(site.url());
+  const first = await open({ typed: [url] }).visit(startTask(url));
+  if (first.kind !== 'converted') throw new Error(first.detail);
+  const requests = site.requests.length;
+  const session = open({ typed: [url] }, { remove: '.old', assets: true });
+  const task = { url: first.url, source: first.source };
+  expect(await session.visit(task, { assetFolder: '../assets/' })).toMatchObject({
+    conversion: {
+      markdown: expect.not.stringContaining('second'),
+      quality: { warnings: [expect.stringContaining('a.png')] },
+    },
+  });
+  expect(await session.visit(task, { assetFolder: '../assets/', storedImage: () => 'kept.png' })).toMatchObject({
+    conversion: { markdown: expect.stringContaining('../assets/kept.png') },
+  });
+  expect(site.requests.length).toBe(requests);
+});
+
 test('| and ^ in a start URL and a Location header do not depend on the URL parser', async () => {
   const site = await serveSite({ '/end|^': article('End'), '/end%7C%5E': article('End'), '*': redirect('/end|^') });
   const parse = URL.parse.bind(URL);

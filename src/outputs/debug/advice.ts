@@ -23,7 +23,7 @@ export function adviceFor(
   const install = browserInstallCommand({ headed: options.headed });
 
   if (reason === 'robots') return again('If the site is your own', '--ignore-robots');
-  if (reason === 'login-wall' && !subject.bytes)
+  if (reason === 'login-wall' && !subject.saved)
     return { why: 'Sign in, then pass the saved file as --cookies', command: `sitemill login ${page}` };
   if (browser.why.endsWith(install)) return { why: 'Install a browser', command: install };
   if (reason === 'timeout' || /time ran out/.test(warnings))
@@ -48,7 +48,7 @@ export function adviceFor(
     return again('If your text is marked as dropped, keep it with --selector or with', '--whole-page');
   return {
     why: 'Export it, with any options that you gave here',
-    command: `sitemill ${subject.bytes ? 'convert' : 'crawl'} ${page}`,
+    command: `sitemill ${subject.saved ? 'convert' : 'crawl'} ${page}`,
   };
 }
 

@@ -31,11 +31,11 @@ export interface Diagnosis {
   readonly next: { readonly why: string; readonly command: string };
 }
 
-export function robotsVerdict({ ending, arrival }: Examination, subject: Subject, options: DebugOptions): string {
-  if (subject.bytes) return 'not asked about a saved file';
+export function robotsVerdict({ ending, fetched }: Examination, subject: Subject, options: DebugOptions): string {
+  if (subject.saved) return 'not asked about a saved file';
   if (options.ignoreRobots) return 'ignored, as asked';
   if (ending.kind !== 'converted' && ending.reason.startsWith('robots')) return ending.detail;
-  return arrival ? 'allows the page' : 'no verdict, as the page was not reached';
+  return fetched ? 'allows the page' : 'no verdict, as the page was not reached';
 }
 
 export function browserVerdict(
@@ -44,7 +44,7 @@ export function browserVerdict(
   options: DebugOptions,
 ): Diagnosis['browser'] {
   const { ending, isHtml, addedWords } = examination;
-  if (examination.arrival && !isHtml) return { needed: false, why: 'it is not an HTML page' };
+  if (examination.fetched && !isHtml) return { needed: false, why: 'it is not an HTML page' };
   if (options.render === 'never') return { why: '--render never was given' };
   if (result?.kind === 'failed') return { why: result.detail };
   if (result?.kind === 'navigated') return { why: `a script sends the page on to ${result.to}` };

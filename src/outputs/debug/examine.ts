@@ -1,110 +1,112 @@
-import type { ConversionJob } from '../../convert/pool/index.js';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { ConversionJob } from '../../convert/job.js';
+import { convert, convertSent, jobFor, needsFrames, type ConvertedCopy } from '../../visit/converted-copy.js';
 import type { Hop } from '../../visit/fetch/follow.js';
-import type { ContentRules } from '../../model.js';
 import { readPage } from '../../visit/read-page.js';
-import { render } from '../../visit/render-response.js';
-import { convert, convertSent, jobFor } from '../../visit/converted-copy.js';
 import { addedWords } from '../../visit/render-gain.js';
-import type { Gate, NoPage, ConvertedResponse } from '../../visit/types.js';
-import { visit, type PageResponse, type VisitContext } from '../../visit/visit.js';
+import { render } from '../../visit/render-response.js';
 import type { Session } from '../../visit/session.js';
-import type { DebugOptions } from './options.js';
+import type { ConvertedResponse, Gate, NoPage } from '../../visit/types.js';
+import type { PageResponse, VisitContext } from '../../visit/visit.js';
+import type { MarkedPage } from './marks.js';
 import type { Recording } from './recording.js';
 import type { Subject } from './subject.js';
 
+type Ending = (ConvertedResponse | NoPage) & { readonly url: string; readonly hops: readonly Hop[] };
+
 /** What a crawl would do with one page, and what it saw on the way. */
 export interface Examination {
-  readonly url: string;
-  readonly hops: readonly Hop[];
-  readonly ending: ConvertedResponse | NoPage;
+  readonly ending: Ending;
   /** The last response; absent when there was none. */
-  readonly arrival?: PageResponse;
+  readonly fetched?: PageResponse;
   readonly isHtml: boolean;
-  readonly rules: ContentRules;
+  /** What extraction made of the server's copy, and of the browser's. */
+  readonly sent?: MarkedPage;
+  readonly rendered?: MarkedPage;
   /** Words that the rendered page has and the sent one has not. */
   readonly addedWords: readonly string[];
   readonly refusedFrames: readonly string[];
 }
 
-export async function examine(
-  subject: Subject,
-  options: DebugOptions,
-  session: Session,
-  recording: Recording,
-): Promise<Examination> {
-  const network = await session.network();
-  network.watching = { recorder: recording, headed: options.headed };
-  const { pool, gate, ...tools } = network.contextFor(session.toolsFor({}));
+/** Makes an ordinary visit, and notes what passes through its gate and its threads. */
+export async function examine(subject: Subject, session: Session, recording: Recording): Promise<Examination> {
+  const plain = (await session.network()).contextFor(session.toolsFor({}));
   const refusedFrames = new Set<string>();
-  let arrival = savedArrival(subject, options);
-  const context: VisitContext = {
-    ...tools,
-    pool: { convert: (job, limits) => pool.convert(withoutFileUrl(job), limits), close: () => pool.close() },
-    gate: notingRefusals(gate, refusedFrames),
-    onResponse: (latest) => (arrival = latest),
+  let fetched: PageResponse | undefined;
+  let copies: { sent?: ConvertedCopy; rendered?: ConvertedCopy } = {};
+  const convertAndNote: VisitContext['pool']['convert'] = async (job) => {
+    const isSent = job.resource.bytes === fetched?.response.bytes;
+    const copy = await convert(asSaved(job, subject, isSent), plain);
+    if (!needsFrames(copy)) copies[isSent ? 'sent' : 'rendered'] = copy;
+    return copy.result;
   };
-  try {
-    const outcome = arrival
-      ? await readSaved(arrival, context)
-      : await visit({ url: subject.url, purpose: 'start' }, context);
-    const { url, hops } = outcome;
-    // This gate remembers no earlier visit, so nothing comes back unchanged or known.
-    const ending = outcome as ConvertedResponse | NoPage;
-    const comparison = arrival ? await compare(arrival, recording, context) : { isHtml: false, addedWords: [] };
-    return {
-      url,
-      hops,
-      ending,
-      arrival,
-      ...comparison,
-      rules: context.rulesFor(url),
-      refusedFrames: [...refusedFrames],
-    };
-  } finally {
-    await session.close();
-  }
-}
-
-function savedArrival({ url, bytes }: Subject, { timeout }: DebugOptions): PageResponse | undefined {
-  return bytes && { url, response: { kind: 'response', status: 200, headers: {}, bytes }, remainingMs: timeout * 1000 };
-}
-
-async function readSaved(
-  arrival: PageResponse,
-  context: VisitContext,
-): Promise<(ConvertedResponse | NoPage) & Pick<Examination, 'url' | 'hops'>> {
-  const read = await readPage(arrival, 'sample', context);
-  const ending: ConvertedResponse | NoPage =
-    read.kind === 'client-redirect'
-      ? { kind: 'skipped', reason: 'empty', detail: `it only sends its reader to ${read.to}` }
-      : read;
-  return { ...ending, url: arrival.url, hops: [] };
-}
-
-/** Renders the page if the visit had no need to, so that there is always a picture to compare with. */
-async function compare(
-  arrival: PageResponse,
-  recording: Recording,
-  context: VisitContext,
-): Promise<Pick<Examination, 'isHtml' | 'addedWords'>> {
-  const sent = await convertSent(arrival, context);
-  const isHtml = sent.signals !== undefined && /html/.test(sent.conversion?.source.type ?? 'html');
-  const mayRun = isHtml && arrival.response.status < 300 && sent.signals?.wall !== 'bot-challenge';
-  const isUnseen = recording.result === undefined || recording.result.kind === 'navigated';
-  if (mayRun && isUnseen && context.options.render !== 'never') recording.result = await render(arrival, context);
-  if (recording.result?.kind !== 'rendered') return { isHtml, addedWords: [] };
-  const resource = {
-    url: arrival.url,
-    bytes: Buffer.from(recording.result.html),
-    contentType: 'text/html; charset=utf-8',
+  const context = {
+    ...plain,
+    pool: { convert: convertAndNote, close: () => plain.pool.close() },
+    gate: notingRefusals(plain.gate, refusedFrames),
+    onResponse: (latest: PageResponse): void => void ([fetched, copies] = [latest, {}]),
   };
-  const rendered = await convert(jobFor(resource, context), context);
-  return { isHtml, addedWords: addedWords(sent.conversion?.markdown ?? '', rendered.conversion?.markdown ?? '') };
+  const { pool, gate, onResponse } = context;
+  const ending = subject.saved
+    ? await readSaved(subject.url, subject.saved.bytes, context)
+    : // This gate remembers no earlier visit, so nothing comes back unchanged or known.
+      ((await session.visit({ url: subject.url, purpose: 'start' }, { pool, gate, onResponse })) as Ending);
+
+  if (fetched && !copies.sent) await convertSent(fetched, context);
+  const { signals, conversion } = copies.sent ?? {};
+  const isHtml = signals !== undefined && /html/.test(conversion?.source.type ?? 'html');
+  if (fetched && isHtml && !copies.rendered && signals.wall !== 'bot-challenge')
+    await renderAnyway(fetched, recording, context);
+  const added = addedWords(conversion?.markdown ?? '', copies.rendered?.conversion?.markdown ?? '');
+  const [sent, rendered] = isHtml ? await marksOf([copies.sent, copies.rendered], context) : [];
+  return { ending, fetched, isHtml, sent, rendered, addedWords: added, refusedFrames: [...refusedFrames] };
 }
 
-/** A file with no source URL keeps its links as they are written. */
-function withoutFileUrl(job: ConversionJob): ConversionJob {
-  return job.resource.url?.startsWith('file:') ? { ...job, resource: { ...job.resource, url: undefined } } : job;
+/** Unlike `convert`, this runs the page's scripts. */
+async function readSaved(url: string, bytes: Uint8Array, context: VisitContext): Promise<Ending> {
+  const response = { kind: 'response', status: 200, headers: {}, bytes: Buffer.from(bytes) } as const;
+  const fetched = { url, response, remainingMs: context.options.timeout * 1000 };
+  context.onResponse?.(fetched);
+  const read = await readPage(fetched, 'sample', context);
+  if (read.kind !== 'client-redirect') return { ...read, url, hops: [] };
+  return { kind: 'skipped', reason: 'empty', detail: `it only sends its reader to ${read.to}`, url, hops: [] };
+}
+
+/** As with `convert`, a file has the frames that were saved beside it, and with no source URL its links stay as written. */
+function asSaved(job: ConversionJob, { saved }: Subject, isSent: boolean): ConversionJob {
+  if (!saved) return job;
+  const frames = isSent ? [...(saved.frames ?? []), ...(job.frames ?? [])] : undefined;
+  return { ...job, resource: { ...job.resource, url: saved.url }, frames };
+}
+
+/** For a visit that had no need of the browser, so that there is always a picture to compare with. */
+async function renderAnyway(fetched: PageResponse, recording: Recording, context: VisitContext): Promise<void> {
+  if (fetched.response.status >= 300 || context.options.render === 'never' || recording.result?.kind === 'failed')
+    return;
+  const result = (recording.result = await render(fetched, context));
+  if (result.kind !== 'rendered') return;
+  const resource = { url: fetched.url, bytes: Buffer.from(result.html), contentType: 'text/html; charset=utf-8' };
+  await convert(jobFor(resource, context), context);
+}
+
+/** A page too hard for extraction was converted as plain text, and has no selection to show. */
+async function marksOf(
+  copies: (ConvertedCopy | undefined)[],
+  { signal }: VisitContext,
+): Promise<(MarkedPage | undefined)[]> {
+  const workerData = copies.map((copy) => {
+    const step = copy?.conversion?.attempts.at(-1)?.step;
+    if (!copy || copy.result.kind === 'failed' || step === 'plain-text') return undefined;
+    return step === 'whole-page'
+      ? { ...copy.job, rules: { remove: copy.job.rules.remove, wholePage: true } }
+      : copy.job;
+  });
+  const thread = new Worker(new URL('marks-thread.js', import.meta.url), { workerData, execArgv: [] });
+  const [marks] = (await once(thread, 'message', { signal }).finally(() => thread.terminate())) as [
+    (MarkedPage | undefined)[],
+  ];
+  return marks;
 }
 
 function notingRefusals(gate: Gate, refusedFrames: Set<string>): Gate {

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { decode } from '../../convert/decode.js';
 import { hasCredentials } from '../../visit/fetch/access.js';
 import { Session } from '../../visit/session.js';
 import { adviceFor } from './advice.js';
@@ -11,7 +10,6 @@ import { examine, type Examination } from './examine.js';
 import { claimFolder, namesOf, writeFiles, type Files } from './folder.js';
 import { cleanHar, cookieValuesIn, readHar, type Har } from './har.js';
 import { indexPage, type Panes } from './index-page.js';
-import { markPage, visibleWordsIn } from './marks.js';
 import type { DebugOptions } from './options.js';
 import { Recording } from './recording.js';
 import { contentRequests, failedRequests } from './requests.js';
@@ -37,15 +35,18 @@ interface Evidence {
 export async function debugPage(input: string, options: DebugOptions, signal: AbortSignal): Promise<DebugRun> {
   const subject = await subjectOf(input, options);
   const pageOptions = { ...options, assets: false, countTokens: false, concurrency: 1 };
-  const session = Session.open(pageOptions, { typed: subject.starts }, signal).warmUp(1);
-  const { access } = await session.network();
+  const session = Session.open(pageOptions, { typed: subject.typed }, signal).warmUp(1);
+  const network = await session.network();
+  const { access } = network;
   await claimFolder(options.out);
   const isSignedIn = hasCredentials(access);
   const traces = options.trace || !isSignedIn;
   const scratch = await mkdtemp(join(tmpdir(), 'sitemill-debug-'));
   try {
     const recording = new Recording(scratch, traces);
-    const examination = await examine(subject, options, session, recording);
+    network.watching = { recorder: recording, headed: options.headed };
+    // The browser writes its HAR as it closes.
+    const examination = await examine(subject, session, recording).finally(() => session.close());
     const har = await readHar(recording.harPath);
     const secrets = secretsOf(access, isSignedIn ? cookieValuesIn(har) : []);
     const redact = redactorFor(secrets);
@@ -53,7 +54,7 @@ export async function debugPage(input: string, options: DebugOptions, signal: Ab
     const clean = (text: string | undefined): string | undefined => text && redactPage(text);
     const { diagnosis, panes: shown } = diagnose({ subject, examination, recording, har }, options, redact);
     const panes = { ...shown, marked: clean(shown.marked), markdown: clean(shown.markdown) };
-    const sent = examination.isHtml ? examination.arrival?.response.bytes : undefined;
+    const sent = examination.isHtml ? examination.fetched?.response.bytes : undefined;
     const files: Files = {
       'debug.json': `${JSON.stringify(diagnosis, null, 2)}\n`,
       // Latin-1 keeps every byte, whatever the page's encoding.
@@ -69,7 +70,7 @@ export async function debugPage(input: string, options: DebugOptions, signal: Ab
     return {
       diagnosis,
       files: namesOf(files),
-      wasReached: examination.arrival !== undefined,
+      wasReached: examination.fetched !== undefined,
       isTraceWithheld: !traces && har !== undefined,
     };
   } finally {
@@ -84,35 +85,22 @@ function renderedHtmlOf({ result }: Recording): string | undefined {
 
 function diagnose(evidence: Evidence, options: DebugOptions, redact: Redact): { diagnosis: Diagnosis; panes: Panes } {
   const { subject, examination, recording, har } = evidence;
-  const { ending, arrival, rules } = examination;
-  const response = examination.isHtml ? arrival?.response : undefined;
-  const sent =
-    response && decode({ bytes: response.bytes, contentType: response.headers['content-type'] }, 'html').text;
-  const rendered = renderedHtmlOf(recording);
+  const { ending, fetched, sent, rendered } = examination;
   const conversion = ending.kind === 'converted' ? ending.conversion : undefined;
   const isRendered = ending.kind === 'converted' ? ending.rendering.rendered : rendered !== undefined;
-  const original = isRendered ? rendered : sent;
-  const fellBack = conversion !== undefined && conversion.attempts.at(-1)?.step !== 'main-content';
-  const marks =
-    original === undefined
-      ? undefined
-      : markPage(original, fellBack ? { remove: rules.remove, wholePage: true } : rules);
+  const marks = isRendered ? rendered : sent;
   const entries = har?.log.entries.filter((entry) => Date.parse(entry.startedDateTime) < recording.capturedAt) ?? [];
 
   const findings: Omit<Diagnosis, 'next'> = {
-    page: subject.bytes ? subject.name : examination.url,
-    redirects: examination.hops,
-    httpStatus: subject.bytes ? undefined : arrival?.response.status,
+    page: subject.saved ? subject.name : ending.url,
+    redirects: ending.hops,
+    httpStatus: subject.saved ? undefined : fetched?.response.status,
     robots: robotsVerdict(examination, subject, options),
     ...(ending.kind === 'converted'
       ? { status: 'ok' }
       : { status: ending.kind, reason: ending.reason, detail: ending.detail }),
     quality: conversion?.quality,
-    words: {
-      sent: sent === undefined ? undefined : visibleWordsIn(sent),
-      rendered: rendered === undefined ? undefined : visibleWordsIn(rendered),
-      kept: conversion && marks?.keptWords,
-    },
+    words: { sent: sent?.visibleWords, rendered: rendered?.visibleWords, kept: conversion && marks?.keptWords },
     dropped: marks?.dropped ?? [],
     browser: browserVerdict(examination, recording.result, options),
     consoleErrors: [...new Set(recording.errors)],

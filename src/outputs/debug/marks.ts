@@ -1,10 +1,11 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { decode } from '../../convert/decode.js';
 import { UNSEEN } from '../../convert/extract/cuts.js';
 import { select } from '../../convert/extract/index.js';
 import { BLOCK_TAGS, tagSet, UNSEEN_TAGS } from '../../convert/html/markup.js';
-import { parsePage, type PageSource } from '../../convert/parse-page.js';
+import type { ConversionJob } from '../../convert/job.js';
+import { parsePage } from '../../convert/parse-page.js';
 import { escapeHtml } from './escape.js';
-import type { ContentRules } from '../../model.js';
 
 /** Any other element becomes a `div` or a `span`, and only numbers survive of its attributes. */
 const SHOWN_TAGS = tagSet(
@@ -14,21 +15,21 @@ const SHOWN_TAGS = tagSet(
 export interface MarkedPage {
   /** The page's structure and text with nothing that could run or load. Dropped parts carry `data-dropped`. */
   readonly html: string;
+  readonly visibleWords: number;
   readonly keptWords: number;
   /** Words by the rule that dropped them, the most first. */
   readonly dropped: { readonly reason: string; readonly words: number }[];
 }
 
-export function visibleWordsIn(html: string): number {
-  return select(parsePage({ html }), { wholePage: true }).visibleWords;
-}
-
-export function markPage(html: string, rules: ContentRules, source?: Omit<PageSource, 'html'>): MarkedPage {
-  const { body, cuts, keptWords, dropped } = select(parsePage({ ...source, html }), rules);
+/** Shows the selection that a job's conversion made: its bytes, frames and rules go through the same two phases. */
+export function markPage({ resource, frames, rules }: ConversionJob): MarkedPage {
+  const page = parsePage({ ...resource, html: decode(resource, 'html').text, frames });
+  const { body, cuts, visibleWords, keptWords, dropped } = select(page, rules);
   const totals = new Map<string, number>();
   for (const { reason, words } of dropped) totals.set(reason, (totals.get(reason) ?? 0) + words);
   return {
     html: write(body, cuts),
+    visibleWords,
     keptWords,
     dropped: [...totals].map(([reason, words]) => ({ reason, words })).sort((a, b) => b.words - a.words),
   };

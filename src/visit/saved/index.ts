@@ -10,7 +10,7 @@ import { withImages } from '../assets/index.js';
 import type { PageOutcome, SavedTask } from '../tasks.js';
 import type { VisitContext } from '../visit.js';
 import { savedFramesOf, savedImageOf } from './parts.js';
-import { provenanceOf, statedProvenance, type Provenance } from './provenance.js';
+import { provenanceOf, statedProvenance, type Provenance, type Stated } from './provenance.js';
 
 const MAX_FILE_MIB = 256;
 
@@ -33,7 +33,7 @@ function standInWarning({ shell, scripts, wall }: PageSignals): Warning | undefi
   );
 }
 
-export async function loadSaved(task: SavedTask, options: SessionOptions): Promise<SavedPage | Problem> {
+export async function loadSaved(task: SavedTask, options: Stated): Promise<SavedPage | Problem> {
   if (task.kind === 'bytes') return { bytes: task.bytes, ...statedProvenance(options) };
   if (task.problem) return task.problem;
   try {

@@ -14,7 +14,7 @@ export interface Provenance {
   readonly retrievedAt?: string;
 }
 
-type Stated = Pick<ConvertOptions, 'sourceUrl' | 'retrievedAt'>;
+export type Stated = Pick<ConvertOptions, 'sourceUrl' | 'retrievedAt'>;
 
 const sidecar = z.preprocess(
   (value) => {

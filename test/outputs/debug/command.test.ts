@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { convert, crawl } from '../../../src/index.js';
+import { folderOf } from '../../files/support.js';
 import { scripted } from '../../visit/render/support.js';
 import { sitemill } from '../../support/cli.js';
 import { scratchFolder } from '../../support/folders.js';
@@ -124,6 +126,42 @@ test('compares a saved file, with the scripts saved beside it', async () => {
   const run = await debug(join(folder, 'saved.html'));
   expect(run.findings()).toMatchObject({ status: 'ok', browser: { needed: true } });
   expect(run.read('page.md')).toContain('[the next page](next.html). A script wrote');
+});
+
+const FRAME =
+  '<h2>Opening hours</h2><p>The library opens at nine on every weekday and closes at six in the evening.</p>';
+const framed = (src: string) =>
+  article(
+    'Library',
+    ['/'],
+    `<p>The town library lends books, maps and music to everyone who lives in the valley.</p><iframe src="${src}"></iframe>
+    <loan-terms><template shadowrootmode="open"><p>A loan lasts <slot></slot>, and can be renewed twice by telephone.</p>
+    <p class="note">Late returns cost nothing.</p></template>three weeks</loan-terms>`,
+  );
+
+function expectWholeLibrary(run: Awaited<ReturnType<typeof debug>>, markdown: string) {
+  expect(run.read('page.md').trim()).toBe(markdown.trim());
+  expect(markdown).toMatch(/opens at nine[^]*lasts three weeks/);
+  const marked = /<div class="marked">([^]*?)<\/section>/.exec(run.read('index.html'))![1];
+  expect(marked).toMatch(/<p>The library opens at nine[^]*<p>A loan lasts[^]*data-dropped="[^"]+">Late returns/);
+  expect(run.findings().words.kept).toBe(markdown.match(/\w+/g)!.length);
+}
+
+test('agrees with the crawl on a page with a frame and a shadow root', async () => {
+  const site = await serveSite({ '/': framed('/hours'), '/hours': FRAME });
+  const pages = [];
+  for await (const page of crawl(site.url(), { out: scratchFolder(), rate: 0, maxDepth: 0, remove: '.note' }))
+    pages.push(page);
+  const [page] = pages;
+  const run = await debug(site.url(), ['--remove', '.note']);
+  expectWholeLibrary(run, page.markdown);
+  expect(run.findings().quality).toMatchObject({ grade: page.quality.grade, kept: page.quality.kept });
+});
+
+test('agrees with convert on a page that was saved with its frame', async () => {
+  const file = join(folderOf({ 'a.html': framed('./a_files/hours.html'), 'a_files/hours.html': FRAME }), 'a.html');
+  const { markdown } = await convert(file, { remove: '.note' });
+  expectWholeLibrary(await debug(file, ['--remove', '.note', '--render', 'never']), markdown);
 });
 
 test("refuses a missing file, and a folder in which it would overwrite someone's file", async () => {
