@@ -3,8 +3,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { decode } from '../../src/convert/decode.js';
 import { elementsMatching } from '../../src/convert/extract/selectors.js';
 import { walk } from '../../src/convert/html/walk.js';
+import type { Resource } from '../../src/model.js';
 
 const SHARED = fileURLToPath(new URL('../../../shared', import.meta.url));
 export const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
@@ -16,17 +18,36 @@ export interface Container {
   readonly navigation: readonly string[];
 }
 
+export const SETS = ['wcxb', 'articles', 'news', 'segments', 'forums', 'products'] as const;
+export type SetName = (typeof SETS)[number];
+
+/** What is known of a page. Each set has some of these. */
+export interface Truth {
+  readonly text?: string;
+  readonly title?: string;
+  readonly authors?: readonly string[];
+  /** Passages that must appear, and that must not. */
+  readonly with?: readonly string[];
+  readonly without?: readonly string[];
+  readonly posts?: readonly { readonly text: string }[];
+  /** Any of these is right. */
+  readonly price?: readonly string[];
+  readonly container?: Container;
+}
+
 export interface Page {
-  /** `wcxb`, `articles` or a site's name. */
+  /** One of `SETS`, or a site's name. */
   readonly set: string;
   readonly id: string;
   readonly url: string;
   readonly type: string;
   /** Pages of one group are never on both sides of a cross-validation: a host, or a documentation generator. */
   readonly group: string;
-  readonly truth: string | Container;
-  html(): string;
+  readonly truth: Truth;
+  resource(): Resource;
 }
+
+export const htmlOf = (page: Page): string => decode(page.resource(), 'html').text;
 
 export interface Site extends Container {
   readonly name: string;
@@ -40,15 +61,25 @@ function needed(path: string, advice: string): string {
 
 const sharedPath = (...parts: string[]): string =>
   needed(join(SHARED, ...parts), 'See docs/quality-benchmark.md for the data.');
-const unzip = (path: string): string => gunzipSync(readFileSync(path)).toString();
+const unzip = (path: string): Buffer => gunzipSync(readFileSync(path));
+const UTF8_HTML = 'text/html; charset=utf-8';
 
-export function labelledPages(set: 'wcxb' | 'articles'): Page[] {
-  const lines = unzip(sharedPath('pages', set, 'truth.jsonl.gz')).trim();
+export function labelledPages(set: SetName): Page[] {
+  const lines = unzip(sharedPath('pages', set, 'truth.jsonl.gz'))
+    .toString()
+    .trim();
+  // Only this set has its pages as they were sent. The others were saved as UTF-8, whatever they declare.
+  const contentType = set === 'segments' ? 'text/html' : UTF8_HTML;
   return lines.split('\n').map((line) => {
-    const { id, url, type, text } = JSON.parse(line) as Record<'id' | 'url' | 'type' | 'text', string>;
-    const group = URL.parse(url)?.hostname.replace(/^www\./, '') ?? id;
-    const html = (): string => unzip(sharedPath('pages', set, 'html', `${id}.html.gz`));
-    return { set, id, url, type, group, truth: text, html };
+    const { id, url, type = set, ...truth } = JSON.parse(line) as Truth & { id: string; url: string; type?: string };
+    const host = URL.parse(url)?.hostname.replace(/^www\./, '');
+    const resource = (): Resource => ({
+      bytes: unzip(sharedPath('pages', set, 'html', `${id}.html.gz`)),
+      url: host ? url : undefined,
+      contentType,
+    });
+    const text = truth.text ?? truth.posts?.map((post) => post.text).join('\n');
+    return { set, id, url, type, group: host ?? id, truth: { ...truth, text }, resource };
   });
 }
 
@@ -63,8 +94,12 @@ export function pagesIn(folder: string, site: Site): Page[] {
       url: `http://${site.name}.test/${id}`,
       type: 'documentation',
       group: site.generator.split(' ')[0]!,
-      truth: site,
-      html: () => readFileSync(join(folder, id), 'utf8'),
+      truth: { container: site },
+      resource: () => ({
+        bytes: readFileSync(join(folder, id)),
+        url: `http://${site.name}.test/${id}`,
+        contentType: UTF8_HTML,
+      }),
     }));
 }
 

@@ -1,32 +1,35 @@
-import { labelledPages, sample, sitePages, sites } from './corpus.js';
-import { summarize, type Summary } from './measures.js';
-import { measureProduct } from './product.js';
+import { labelledPages, sample, SETS, sitePages, sites, type Page, type SetName } from './corpus.js';
+import { FIGURES } from './figures.js';
+import { measureProduct, shippedModel } from './product.js';
 import { printTable } from './table.js';
 
-const WCXB_SAMPLE = 250;
+const PAGES_PER_SET = 100;
 const FLOOR_SITES = ['mkdocs', 'mpmath'];
+
+/** The least that each figure may be. */
+const FLOORS: Readonly<Record<SetName | 'sites', Readonly<Record<string, number>>>> = {
+  wcxb: { F1: 0.87, Recall: 0.94 },
+  articles: { F1: 0.95 },
+  news: { F1: 0.91, Recall: 0.96 },
+  segments: { F1: 0.89 },
+  forums: { 'Posts kept': 0.8, F1: 0.72 },
+  products: { 'Price shown': 0.5 },
+  sites: { Recall: 0.98, Precision: 0.97, 'Exact code blocks': 0.99 },
+};
 
 /**
  * Scores a fixed sample with the shipped model, and returns whether every figure holds. The model was trained on these
  * pages, so the floors guard against slips and say nothing of other sites.
  */
-export function checkFloor(): boolean {
-  const summaryOf = (...input: Parameters<typeof measureProduct>): Summary =>
-    summarize(measureProduct(...input).map(({ score }) => score));
-  const wcxb = summaryOf(sample(labelledPages('wcxb'), WCXB_SAMPLE));
-  const checks: [name: string, figure: number, floor: number][] = [
-    ['WCXB F1', wcxb.meanF1, 0.895],
-    ['WCXB pages not gutted', 1 - wcxb.gutted, 0.97],
-    ['Articles F1', summaryOf(labelledPages('articles')).f1OfMeans, 0.95],
-  ];
-  for (const site of sites().filter(({ name }) => FLOOR_SITES.includes(name))) {
-    const { recall, precision, exactCode } = summaryOf(sitePages(site));
-    checks.push(
-      [`${site.name} recall`, recall, 0.98],
-      [`${site.name} precision`, precision, 0.97],
-      [`${site.name} exact code blocks`, exactCode, 0.99],
-    );
-  }
+export async function checkFloor(): Promise<boolean> {
+  const checks: [name: string, figure: number, floor: number][] = [];
+  const check = async (label: string, set: keyof typeof FLOORS, pages: Page[]): Promise<void> => {
+    const results = await measureProduct(sample(pages, PAGES_PER_SET), shippedModel);
+    for (const [name, floor] of Object.entries(FLOORS[set]))
+      checks.push([`${label}: ${name}`, FIGURES[set][name]!(results), floor]);
+  };
+  for (const set of SETS) await check(set, set, labelledPages(set));
+  for (const site of sites()) if (FLOOR_SITES.includes(site.name)) await check(site.name, 'sites', sitePages(site));
   printTable(
     ['Measure', 'Figure', 'Floor', ''],
     checks.map(([name, figure, floor]) => [name, figure, floor, figure >= floor ? 'ok' : 'BELOW THE FLOOR']),

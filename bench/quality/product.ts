@@ -1,55 +1,48 @@
-import { finishDraft } from '../../src/convert/draft.js';
-import { extractionOf, scorePage, selectScored, type Selection } from '../../src/convert/extract/index.js';
-import type { Model } from '../../src/convert/extract/model.js';
-import { parsePage } from '../../src/convert/parse-page.js';
+import { decodeModel, type Model } from '../../src/convert/extract/model.js';
+import storedModel from '../../src/convert/extract/model.json' with { type: 'json' };
+import { convertResource } from '../../src/convert/index.js';
 import { plainTextOf } from '../../src/convert/quality/plain-text.js';
 import { readBack } from '../../src/convert/quality/read-back.js';
-import type { Rule } from '../../src/convert/extract/rules/index.js';
-import type { Quality } from '../../src/model.js';
+import type { Metadata } from '../../src/model.js';
 import type { Page } from './corpus.js';
-import { scorerOf, type Score } from './measures.js';
+import type { Result } from './figures.js';
+import { scorerOf } from './measures.js';
 import { readingOf } from './reading.js';
 
-export interface Result {
-  readonly page: Page;
-  readonly score: Score;
-  /** Absent where extraction kept nothing. */
-  readonly quality?: Quality;
-}
+export type ModelFor = (group: string) => Model;
 
-function convert({ url }: Page, selection: Selection): { markdown: string; quality?: Quality } {
-  const draft = {
-    source: { type: 'text/html', size: 0 },
-    inspection: { baseUrl: url, links: [], hasWords: true, signals: { scripts: [], frames: [] } },
-    metadata: {},
-    extraction: extractionOf(selection),
-  };
-  const job = { resource: { url, bytes: new Uint8Array() }, rules: {} };
-  return finishDraft(draft, job, [{ step: 'main-content' }])?.conversion ?? { markdown: '' };
-}
+const modelInUse = decodeModel(storedModel);
+const shipped = { ...modelInUse };
+export const shippedModel: ModelFor = () => shipped;
 
-/**
- * Parses and scores a page once, and gives a function that measures it under a table of rules. Tables that come to
- * the same verdicts share one result. With no `model`, the shipped one is used.
- */
-export function measurerOf(page: Page, model?: Model): ((rules?: readonly Rule[]) => Result) | undefined {
+/** A busy machine must not change a score. */
+const TIMEOUT_MS = 600_000;
+
+/** Scores the whole conversion of a page, as a user gets it. Undefined for a page that has no truth. */
+export async function measurePage(page: Page, model: Model): Promise<(Result & { markdown: string }) | undefined> {
   const scoreOf = scorerOf(page);
   if (!scoreOf) return undefined;
-  const scored = scorePage(parsePage({ html: page.html(), url: page.url }), {}, model);
-  const results = new Map<string, Result>();
-  return (rules) => {
-    const selection = selectScored(scored, rules);
-    const { keep, barred, inGap } = selection.verdicts;
-    const key = Buffer.concat([keep, barred, inGap]).toString('latin1');
-    if (!results.has(key)) {
-      const { markdown, quality } = convert(page, selection);
-      const score = scoreOf({ ...readingOf(readBack(markdown)), text: plainTextOf(markdown) });
-      // A copy, because samples of missing text are slices that would keep the page's source in memory.
-      results.set(key, { page, score, quality: structuredClone(quality) });
-    }
-    return results.get(key)!;
-  };
+  Object.assign(modelInUse, model);
+  const result = await convertResource({ resource: page.resource(), rules: {} }, TIMEOUT_MS);
+  const { markdown = '', metadata = {}, quality } = result.kind === 'converted' ? result.conversion : {};
+  const { title, author, product }: Metadata & { product?: { price?: string } } = metadata;
+  const score = scoreOf({
+    text: plainTextOf(markdown),
+    h1: plainTextOf(/^# .*/m.exec(markdown)?.[0] ?? ''),
+    codeBlocks: page.truth.container ? readingOf(readBack(markdown)).codeBlocks : [],
+    title,
+    author,
+    price: product?.price,
+  });
+  // A copy, because samples of missing text are slices that would keep the page's source in memory.
+  return { page, score, ...structuredClone({ quality, markdown }) };
 }
 
-export const measureProduct = (pages: readonly Page[], modelFor?: (group: string) => Model): Result[] =>
-  pages.flatMap((page) => measurerOf(page, modelFor?.(page.group))?.() ?? []);
+export async function measureProduct(
+  pages: readonly Page[],
+  modelFor: ModelFor,
+): Promise<(Result & { markdown: string })[]> {
+  const results = [];
+  for (const page of pages) results.push(await measurePage(page, modelFor(page.group)));
+  return results.filter((result) => result !== undefined);
+}

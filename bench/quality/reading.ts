@@ -6,6 +6,12 @@ import { traverse } from '../../src/convert/html/traverse.js';
 export interface Reading {
   readonly text: string;
   readonly codeBlocks: readonly string[];
+  /** The text of its first `<h1>`. */
+  readonly h1?: string;
+  /** From an extractor's metadata. */
+  readonly title?: string;
+  readonly author?: string;
+  readonly price?: string;
 }
 
 const UNREAD_TAGS = tagSet('script style template noscript svg');
@@ -18,6 +24,7 @@ const trimCode = (code: string): string => code.replace(/[^\S\n]+$/gm, '').repla
 export function readingOf(root: AnyNode, includes: (node: AnyNode) => boolean = () => true): Reading {
   const parts: string[] = [];
   const codeBlocks: string[] = [];
+  let h1: string | undefined;
   traverse(root, (node) => {
     if (isText(node) && includes(node)) parts.push(node.data);
     if (!isTag(node)) return undefined;
@@ -28,8 +35,9 @@ export function readingOf(root: AnyNode, includes: (node: AnyNode) => boolean = 
     return () => {
       const code = node.name === 'pre' ? trimCode(parts.slice(start).join('')) : '';
       if (code) codeBlocks.push(code);
+      if (node.name === 'h1') h1 ??= parts.slice(start).join('');
       parts.push('\n');
     };
   });
-  return { text: parts.join(''), codeBlocks };
+  return { text: parts.join(''), codeBlocks, h1 };
 }

@@ -1,86 +1,82 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { measureRoundTrip } from '../commonmark/round-trip.js';
-import { heldOutModels } from '../train/held-out.js';
 import { CACHE, labelledPages, sample, sitePages, sites, type Page } from './corpus.js';
-import { isGutted, scorerOf, summarize, type Score, type Summary } from './measures.js';
-import { PEER_NAMES, readWithPeer, type Peer } from './peers.js';
-import { measureProduct, type Result } from './product.js';
+import { cellsOf, FIGURES, lackingAtA, type Result } from './figures.js';
+import { scorerOf } from './measures.js';
+import { measureProduct, type ModelFor } from './product.js';
 import { percent, printTable } from './table.js';
 
+export type Part = keyof typeof FIGURES | 'commonmark';
+type Row = [label: string, results: readonly Result[]];
+
 /** The peers are slow, and get a fixed sample of the larger sets. */
-const PEER_WCXB_PAGES = 300;
+const PEER_PAGES = 150;
 const PEER_PAGES_PER_SITE = 10;
 const RESULTS = join(CACHE, 'quality');
 
-const summaryOf = (results: readonly Result[]): Summary => summarize(results.map(({ score }) => score));
-
-async function measurePeer(peer: Peer, pages: readonly Page[]): Promise<Summary> {
-  const scores: Score[] = [];
-  for (const page of pages) {
-    const score = scorerOf(page)?.(await readWithPeer(peer, page));
-    if (score) scores.push(score);
-  }
-  return summarize(scores);
-}
-
-function printGrades(results: readonly Result[]): void {
-  const rows = ['A', 'B', 'C'].map((grade) => {
-    const graded = results.filter(({ quality }) => quality?.grade === grade);
-    const gutted = graded.filter(({ score }) => isGutted(score));
-    return [grade, percent(graded.length / results.length), percent(gutted.length / graded.length)];
-  });
-  printTable(['WCXB grade', 'Pages', 'Gutted'], rows);
-}
-
-/** Prints every figure. Each page is converted by a model that saw nothing of its host or generator. */
-export async function printReport(peers: readonly Peer[] = PEER_NAMES): Promise<void> {
-  const modelFor = heldOutModels();
+async function measure(pages: readonly Page[], modelFor: ModelFor): Promise<Result[]> {
+  const results = await measureProduct(pages, modelFor);
+  const lines = results.map(({ page: { id, url, type }, ...rest }) => JSON.stringify({ id, url, type, ...rest }));
   mkdirSync(RESULTS, { recursive: true });
-  const measure = async (pages: Page[], peerPages = pages): Promise<[Result[], [string, Summary][]]> => {
-    const results = measureProduct(pages, modelFor);
-    const lines = results.map(({ page: { id, url, type }, ...rest }) => JSON.stringify({ id, url, type, ...rest }));
-    writeFileSync(join(RESULTS, `${pages[0]!.set}.jsonl`), `${lines.join('\n')}\n`);
-    const summaries: [string, Summary][] = [['sitemill', summaryOf(results)]];
-    const note = peerPages.length < pages.length ? `, ${peerPages.length} pages` : '';
-    if (note && peers.length > 0)
-      summaries.push([`sitemill${note}`, summaryOf(results.filter(({ page }) => peerPages.includes(page)))]);
-    for (const peer of peers) summaries.push([peer + note, await measurePeer(peer, peerPages)]);
-    return [results, summaries];
-  };
+  writeFileSync(join(RESULTS, `${pages[0]!.set}.jsonl`), `${lines.join('\n')}\n`);
+  return results;
+}
 
-  const wcxbPages = labelledPages('wcxb');
-  const [wcxb, wcxbSummaries] = await measure(wcxbPages, sample(wcxbPages, PEER_WCXB_PAGES));
-  const wcxbRow = ([name, { meanF1, precision, recall, gutted }]: [string, Summary]): (string | number)[] => [
-    name,
-    meanF1,
-    precision,
-    recall,
-    percent(gutted),
-  ];
-  printTable(['WCXB', 'F1', 'Precision', 'Recall', 'Gutted'], wcxbSummaries.map(wcxbRow));
-  const types = [...new Set(wcxb.map(({ page }) => page.type))].sort();
-  printTable(
-    ['sitemill by type', 'F1', 'Precision', 'Recall', 'Gutted'],
-    types.map((type) => wcxbRow([type, summaryOf(wcxb.filter(({ page }) => page.type === type))])),
-  );
-  printGrades(wcxb);
-
-  const [, articleSummaries] = await measure(labelledPages('articles'));
-  printTable(
-    ['Articles', 'F1', 'Precision', 'Recall'],
-    articleSummaries.map(([name, { f1OfMeans, precision, recall }]) => [name, f1OfMeans, precision, recall]),
-  );
-
-  const siteRows = [];
-  for (const site of sites()) {
-    const pages = sitePages(site);
-    const [, summaries] = await measure(pages, sample(pages, PEER_PAGES_PER_SITE));
-    for (const [name, { recall, precision, exactCode }] of summaries)
-      siteRows.push([site.name, name, recall, precision, percent(exactCode)]);
+async function peerRows(results: readonly Result[], count: number): Promise<Row[]> {
+  const { PEER_NAMES, readWithPeer } = await import('./peers.js');
+  const own = sample(results, count);
+  const note = own.length < results.length ? `, ${own.length} pages` : '';
+  const rows: Row[] = note ? [[`sitemill${note}`, own]] : [];
+  for (const peer of PEER_NAMES) {
+    const theirs: Result[] = [];
+    for (const { page } of own) theirs.push({ page, score: scorerOf(page)!(await readWithPeer(peer, page)) });
+    rows.push([peer + note, theirs]);
   }
-  printTable(['Site', 'Extractor', 'Recall', 'Precision', 'Exact code blocks'], siteRows);
+  return rows;
+}
 
-  const { passed, total } = measureRoundTrip();
-  console.log(`CommonMark: ${passed} of ${total} examples come back the same (${percent(passed / total)})`);
+function groupRows(results: readonly Result[], groupOf: (result: Result) => string): Row[] {
+  const groups = [...new Set(results.map(groupOf))].sort();
+  return groups.map((group) => [group, results.filter((result) => groupOf(result) === group)]);
+}
+
+function printRows(heading: string, set: keyof typeof FIGURES, rows: readonly Row[]): void {
+  printTable(
+    [heading, 'Pages', ...Object.keys(FIGURES[set])],
+    rows.map(([label, results]) => [label, String(results.length), ...cellsOf(set, results)]),
+  );
+}
+
+export async function printReport(parts: readonly Part[], modelFor: ModelFor, withPeers: boolean): Promise<void> {
+  const all: Result[] = [];
+  const report = async (heading: string, set: keyof typeof FIGURES, pages: Page[]): Promise<Result[]> => {
+    const results = await measure(pages, modelFor);
+    const peers = withPeers ? await peerRows(results, set === 'sites' ? PEER_PAGES_PER_SITE : PEER_PAGES) : [];
+    printRows(heading, set, [['sitemill', results], ...peers]);
+    return results;
+  };
+  for (const part of parts) {
+    if (part === 'commonmark') {
+      const { passed, total } = measureRoundTrip();
+      console.log(`CommonMark: ${passed} of ${total} examples come back the same (${percent(passed / total)})\n`);
+    } else if (part === 'sites') for (const site of sites()) await report(site.name, part, sitePages(site));
+    else {
+      const results = await report(part, part, labelledPages(part));
+      all.push(...results);
+      if (part !== 'wcxb') continue;
+      printRows(
+        'wcxb by type',
+        part,
+        groupRows(results, ({ page }) => page.type),
+      );
+      printRows(
+        'wcxb by grade',
+        part,
+        groupRows(results, ({ quality }) => quality?.grade ?? 'none'),
+      );
+    }
+  }
+  if (parts.includes('forums') && parts.includes('products'))
+    console.log(`Threads and products graded A that lack a post or their price: ${percent(lackingAtA(all))}`);
 }

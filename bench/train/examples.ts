@@ -2,7 +2,7 @@ import { readHead, type Head } from '../../src/convert/extract/head.js';
 import type { Layout } from '../../src/convert/extract/layout.js';
 import { readBody } from '../../src/convert/extract/noscript.js';
 import { parsePage } from '../../src/convert/parse-page.js';
-import { labelledPages, sample, sitePages, sites, type Page } from '../quality/corpus.js';
+import { htmlOf, labelledPages, sample, sitePages, sites, type Page } from '../quality/corpus.js';
 import { labelsFromContainer, labelsFromText } from './labels.js';
 import { manuals, MIN_PAGE_LENGTH } from './manuals.js';
 
@@ -26,7 +26,7 @@ const BLOCK_BONUS = 2;
 
 export function trainingPages(): Page[] {
   const isUsable = (page: Page): boolean => {
-    const { length } = page.html();
+    const { length } = page.resource().bytes;
     return length >= MIN_PAGE_LENGTH && length <= MAX_MANUAL_PAGE_LENGTH;
   };
   const documentation = [...sites().map(sitePages), ...manuals()].flatMap((pages) =>
@@ -37,14 +37,12 @@ export function trainingPages(): Page[] {
 
 /** Undefined when the truth is not in the HTML, as on a page that scripts fill. */
 export function exampleOf(page: Page): Example | undefined {
-  const { page: parsed, layout } = readBody(parsePage({ html: page.html() }), {});
+  const { page: parsed, layout } = readBody(parsePage({ html: htmlOf(page) }), {});
   const { blocks, boxes } = layout;
-  const labels =
-    typeof page.truth === 'string'
-      ? labelsFromText(layout, page.truth)
-      : labelsFromContainer(layout, parsed.document, page.truth);
+  const { container, text = '' } = page.truth;
+  const labels = container ? labelsFromContainer(layout, parsed.document, container) : labelsFromText(layout, text);
   const contentSize = blocks.reduce((sum, { size }, at) => sum + size * labels[at]!, 0);
-  if (contentSize < (typeof page.truth === 'string' ? page.truth.length / 20 : 1)) return undefined;
+  if (contentSize < (container ? 1 : text.length / 20)) return undefined;
 
   // Scores are means over pages, so a word counts for more where the content is short.
   const pageSize = blocks.reduce((sum, { size }) => sum + size, 0);

@@ -26,8 +26,16 @@ export interface StoredModel {
   readonly arrays: Readonly<Record<keyof Lexicon | Exclude<keyof Forest, 'depth'>, string>>;
 }
 
+const decoded = new WeakMap<StoredModel, Model>();
+
+/** Gives the same object each time, through which the benchmark puts a held-out model in the shipped one's place. */
+export function decodeModel(stored: StoredModel): Model {
+  if (!decoded.has(stored)) decoded.set(stored, decode(stored));
+  return decoded.get(stored)!;
+}
+
 /** Throws for a model that was trained on other features than the code now reads. */
-export function decodeModel({ depth, featureNames: trained, arrays }: StoredModel): Model {
+function decode({ depth, featureNames: trained, arrays }: StoredModel): Model {
   const bytes = (name: keyof typeof arrays): ArrayBuffer => new Uint8Array(Buffer.from(arrays[name], 'base64')).buffer;
   const weights = (name: keyof Lexicon): Int8Array => new Int8Array(bytes(name));
   const lexicon = {

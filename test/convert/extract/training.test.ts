@@ -21,7 +21,14 @@ test('a model learns what it is shown, and survives being stored', async () => {
   // The opposite of the shipped model's choice, so that only training can explain the result.
   const html = newsPage();
   const truth = [2, 3, 4].map((at) => `Thanks for writing this, I went there ${at} years ago and loved it!`).join('\n');
-  const page = { set: 'wcxb', id: '', url: '', type: '', truth, html: () => html };
+  const page = {
+    set: 'wcxb',
+    id: '',
+    url: '',
+    type: '',
+    truth: { text: truth },
+    resource: () => ({ bytes: Buffer.from(html) }),
+  };
   const examples = Array.from({ length: 40 }, (_, at) => exampleOf({ ...page, group: `host${at}` })!);
   const path = join(await scratchFolder(), 'model.json');
   writeModel(path, fitModel(examples));
