@@ -1,5 +1,4 @@
-import { assetOf } from './asset.js';
-import type { Image } from './image.js';
+import { assetOf, type Image } from './image.js';
 import { BINARY_READERS, TEXT_READERS, type DocumentContent, type SaveImage } from './documents/index.js';
 import { parseIndexed } from './html/parse.js';
 import { inspect, type Inspection } from './inspect/index.js';

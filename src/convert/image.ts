@@ -1,6 +1,7 @@
+import { hash } from 'node:crypto';
 import type { Asset, Warning } from '../model.js';
-import { assetOf } from './asset.js';
 
+const IMAGE_EXTENSION = /^(a?png|jpg|gif|webp|avif|svg|bmp|ico|tiff?|emf|wmf|heic|jxl)$/;
 const SVG_OPENING = /^\s*(?:<(?:\?xml|!--|!doctype svg).*?>\s*)?<svg[\s>]/is;
 const OPENING_BYTES = 4096;
 const MAX_SHOWN_URL = 120;
@@ -12,6 +13,12 @@ export interface Unsaved {
 }
 
 export type Image = Asset | Unsaved;
+
+/** Names an image by its content, so that each is saved once however many pages show it. */
+export function assetOf(bytes: Uint8Array, extension: string | undefined): Asset {
+  const stated = extension?.toLowerCase().replace('jpeg', 'jpg') ?? '';
+  return { name: `${hash('sha256', bytes)}.${IMAGE_EXTENSION.test(stated) ? stated : 'bin'}`, bytes };
+}
 
 /** The content decides, so that an error page or a private file is never saved as an image. */
 export async function imageOf(bytes: Uint8Array): Promise<Image> {

@@ -15,7 +15,7 @@ function plainTextOf({ document }: ParsedPage, { remove = [] }: ContentRules): E
   return keepAll(paragraphsOf(document, new Set(remove.flatMap((selector) => elementsMatching(document, selector)))));
 }
 
-/** A frame from another origin is seldom admitted, and whether a page with no words is a shell is the caller's first question. */
+/** A frame from another origin is seldom admitted, and a page with no words may be bound for the browser instead. */
 function needsFrames({ signals, hasWords }: Inspection, { triedFrames, resource }: ConversionJob): boolean {
   if (!triedFrames || !hasWords) return false;
   const isOwn = (src: string): boolean => new URL(src).origin === URL.parse(resource.url ?? '')?.origin;

@@ -1,7 +1,16 @@
 import type { CrawlState } from './state.js';
 
-/** Troubles that fail no page, and still mean that the export is not what the user asked for. */
-export function alertsOf({ store, options }: CrawlState): string[] {
+/** Troubles that may fail no page, and still mean that the export is not what the user asked for. */
+export const alertsOf = (state: CrawlState): string[] => [...browserAlert(state), ...selectorAlert(state)];
+
+function browserAlert({ store, sampling }: CrawlState): string[] {
+  let cause = sampling.launchFailureIn(store.run);
+  for (const { run, reason, detail } of store.records.scan('failed'))
+    if (run === store.run && reason === 'no-browser') cause ??= detail;
+  return cause ? [`The browser never started, so what scripts add to pages is missing. ${cause}`] : [];
+}
+
+function selectorAlert({ store, options }: CrawlState): string[] {
   if (!options.selector && !options.rules) return [];
   const { pages, first } = store.sql.row<{ pages: number; first: string }>(
     `SELECT count(*) pages, min(key) first FROM records WHERE run = ? AND record ->> '$.page.origin.isSelectorLost'`,

@@ -19,7 +19,7 @@ export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefi
   return state.store.transaction(() => {
     const discovery = state.queue.get(task.url) ?? START;
     // A sample is a second request for a page that this run has, so its failure takes nothing from that page.
-    if (task.look === 'sample' && outcome.kind === 'failed' && !outcome.isShownByScript)
+    if (task.renderAdvice === 'sample' && outcome.kind === 'failed' && !outcome.isShownByScript)
       return void claim(task.url, discovery, state);
     const hops = distinctHops(outcome);
     hops.forEach((hop, index) => {

@@ -33,7 +33,7 @@ export class Dispatch implements Worklist {
 
   async handle(url: string): Promise<void> {
     const entry = this.inFlight.get(url)!;
-    const task: Task = { url, purpose: 'page', look: entry.look ?? undefined };
+    const task: Task = { url, purpose: 'page', renderAdvice: entry.look ?? undefined };
     try {
       await this.commit(this.trustedByLastmod(entry, task) ?? (await this.visit(task)));
     } finally {
@@ -45,7 +45,7 @@ export class Dispatch implements Worklist {
     const { store, sampling, options, queue } = this.state;
     return store.transaction(
       () =>
-        (options.render === 'auto' && sampling.queueLooks(store.run)) ||
+        (options.render === 'auto' && sampling.queueRevisits(store.run)) ||
         (queue.counts.pending === 0 && !options.retryFailed && this.queueUnlinked()),
     );
   }
@@ -77,7 +77,7 @@ export class Dispatch implements Worklist {
   }
 
   private trustedByLastmod({ url, lastmod }: Entry, task: Task): Outcome | undefined {
-    if (!this.state.options.trustLastmod || task.look) return undefined;
+    if (!this.state.options.trustLastmod || task.renderAdvice) return undefined;
     const origin = reusableOrigin(url, this.state);
     if (!origin || origin.lastmod !== lastmod || this.state.store.records.get(url)?.status !== 'ok') return undefined;
     return { kind: 'unchanged', task, url, hops: [], checkedAt: new Date().toISOString(), freshness: origin.freshness };

@@ -25,7 +25,7 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
     },
     rest: (url, ms) => politeness.rest(url, ms),
     refund: (url) => politeness.pacer.refund(url),
-    planLook: (url, scripts) =>
+    renderAdviceFor: (url, scripts) =>
       Promise.resolve(store.records.get(url)?.page?.rendered ? 'render' : sampling.plan(url, scripts)),
   };
 }

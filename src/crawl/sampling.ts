@@ -17,7 +17,8 @@ const SCHEMA = `
     template TEXT PRIMARY KEY, seen INTEGER NOT NULL DEFAULT 0, needsBrowser INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS sharing ON templates (substr(template, ${HALF + 1}));
   CREATE TABLE IF NOT EXISTS scripted (url TEXT PRIMARY KEY, template TEXT NOT NULL, lookedInRun INTEGER) WITHOUT ROWID;
-  CREATE INDEX IF NOT EXISTS members ON scripted (template, url);`;
+  CREATE INDEX IF NOT EXISTS members ON scripted (template, url);
+  CREATE TABLE IF NOT EXISTS launch_failures (run INTEGER PRIMARY KEY, cause TEXT NOT NULL);`;
 
 /**
  * Finds out which complete-looking pages need the browser. Pages of one template behave alike, so a few of each are
@@ -60,11 +61,12 @@ export class Sampling {
     return this.sql.value('SELECT needsBrowser FROM scripted JOIN templates USING (template) WHERE url = ?', url) === 1;
   }
 
-  note(url: string, { scripts, finding }: Rendering, run: number): void {
+  note(url: string, { scripts, finding, launchFailure }: Rendering, run: number): void {
     if (scripts.length === 0 || finding === 'shell') return this.forget(url);
     if (finding === 'no-browser' && this.hasBrowser) {
       this.hasBrowser = false;
-      this.onNoBrowser();
+      if (launchFailure) this.sql.run('INSERT OR REPLACE INTO launch_failures VALUES (?, ?)', run, launchFailure);
+      else this.onNoBrowser();
     }
     const template = this.templateOf(url, scripts);
     this.sql.run(
@@ -75,12 +77,17 @@ export class Sampling {
     if (finding === 'adds-content') this.sendToBrowser(template);
   }
 
+  /** Why the browser did not start for a sample of this run, before a resume or since. */
+  launchFailureIn(run: number): string | undefined {
+    return this.sql.value('SELECT cause FROM launch_failures WHERE run = ?', run);
+  }
+
   forget(url: string): void {
     this.sql.run('DELETE FROM scripted WHERE url = ?', url);
   }
 
   /** When the queue has run dry: queues the pages that need the browser after all, or else more samples. */
-  queueLooks(run: number): boolean {
+  queueRevisits(run: number): boolean {
     const gaveOnlyLinks = 'SELECT DISTINCT byScriptOf AS template FROM queue WHERE byScriptOf IS NOT NULL AND counted';
     for (const { template } of this.sql.rows<{ template: string }>(gaveOnlyLinks)) this.sendToBrowser(template);
     return this.hasBrowser && (this.queueRedos(run) || this.queueSamples());

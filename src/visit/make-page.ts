@@ -120,7 +120,10 @@ async function compare(
   if (result.kind === 'navigated') return leftBy(result.to, sent, page.url);
   if (result.kind === 'failed') {
     if (isBrowserNeeded) return result;
-    if (result.reason === 'no-browser') return acceptCopy(sent, { rendered: false, scripts, finding: 'no-browser' });
+    if (result.reason === 'no-browser') {
+      const launchFailure = result.isInstalled ? result.detail : undefined;
+      return acceptCopy(sent, { rendered: false, scripts, finding: 'no-browser', launchFailure });
+    }
     // A script that never ends may have had content to add. Only a page with enough of its own is kept without it.
     const isStuck = result.reason === 'timeout';
     if (isStuck && isStub(sent)) return { ...result, isShownByScript: true };

@@ -63,7 +63,7 @@ export class Politeness {
       },
       rest: this.rest.bind(this),
       refund: (url) => this.pacer.refund(url),
-      planLook: () => Promise.resolve('sample'),
+      renderAdviceFor: () => Promise.resolve('sample'),
     };
   }
 }

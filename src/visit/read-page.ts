@@ -18,7 +18,7 @@ export async function readPage(
   const frames: PageSource['frames'][number][] = [];
   let seen: RenderResult | undefined;
   const parts: PageParts = {
-    advice: async (scripts) => advice ?? (await context.gate.planLook(url, scripts)),
+    advice: async (scripts) => advice ?? (await context.gate.renderAdviceFor(url, scripts)),
     render: async (decoded) => (seen = await render(decoded, context)),
     async frame(src) {
       const frame = await fetchFrame(src, context);
@@ -36,9 +36,7 @@ export async function readPage(
 
 /** A missing browser says nothing of the page. */
 function storedPartOf(result: RenderResult): RenderedPart | undefined {
-  if (result.kind === 'navigated') return result;
-  if (result.kind === 'failed')
-    return result.reason === 'no-browser' ? undefined : { ...result, reason: result.reason };
+  if (result.kind !== 'rendered') return 'isInstalled' in result ? undefined : result;
   const { html, ...rest } = result;
   return { ...rest, bytes: Buffer.from(html) };
 }

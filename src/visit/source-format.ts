@@ -4,11 +4,11 @@
 // frame's. The JSON is a `PageSource` in which each `bytes` is the length of its body.
 import { promisify } from 'node:util';
 import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
-import type { Warning } from '../model.js';
+import type { RenderResult } from './render/index.js';
 
 const SIGNATURE = Buffer.from('SMS\x01');
-/** The quickest level that finds the sent copy again in the rendered one. */
-const QUALITY = 2;
+/** Level 1 takes half the time, and level 2 is the first that finds the sent copy again in the rendered one. */
+const QUALITY = { sentOnly: 1, withRendered: 2 };
 
 export interface SentFrame {
   readonly url: string;
@@ -16,18 +16,10 @@ export interface SentFrame {
   readonly bytes: Uint8Array;
 }
 
-/** What the browser made of the page. */
+/** What the browser made of the page. A rendered page's `bytes` are its HTML in UTF-8. */
 export type RenderedPart =
-  | {
-      readonly kind: 'rendered';
-      /** HTML in UTF-8. */
-      readonly bytes: Uint8Array;
-      readonly warnings: Warning[];
-      readonly sameViewLinks: string[];
-      readonly failedRequests: string[];
-    }
-  | { readonly kind: 'navigated'; readonly to: string }
-  | { readonly kind: 'failed'; readonly reason: 'timeout' | 'render-failed'; readonly detail: string };
+  | (Omit<Extract<RenderResult, { kind: 'rendered' }>, 'html'> & { readonly bytes: Uint8Array })
+  | Exclude<RenderResult, { kind: 'rendered' }>;
 
 /** All that the network and the browser gave for one page. */
 export interface PageSource {
@@ -53,7 +45,8 @@ export async function packSource(source: PageSource): Promise<Uint8Array> {
     value?.bytes ? { ...value, bytes: value.bytes.length } : value,
   );
   const plain = Buffer.concat([Buffer.from(`${head}\n`), ...partsOf(source).map(({ bytes }) => bytes)]);
-  const params = { [constants.BROTLI_PARAM_QUALITY]: QUALITY, [constants.BROTLI_PARAM_SIZE_HINT]: plain.length };
+  const quality = source.browser ? QUALITY.withRendered : QUALITY.sentOnly;
+  const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: plain.length };
   // With room for all of the output, the main thread is woken once.
   const chunkSize = Math.max(constants.Z_DEFAULT_CHUNK, plain.length >> 1);
   return Buffer.concat([SIGNATURE, await promisify(brotliCompress)(plain, { params, chunkSize })]);

@@ -4,6 +4,8 @@ import { unpackSource } from './source-format.js';
 import type { NoPage, SourcedPage } from './types.js';
 import type { VisitContext } from './visit.js';
 
+const UNSEEN = { kind: 'failed', reason: 'no-browser', detail: '', isInstalled: false } as const;
+
 /**
  * Makes a page again under the context's options, with no request but for images. It fails as `incomplete` when the
  * options call for something that only a new visit can give, and as `unreadable` when the source is damaged.
@@ -22,9 +24,9 @@ export async function convertSource(source: Uint8Array, context: VisitContext): 
     advice: () => Promise.resolve(seen || browser?.wasKept ? 'sample' : undefined),
     render() {
       if (!seen) lacking = browser ? 'the browser read it in another encoding' : 'the browser has not seen it';
-      if (seen?.kind !== 'rendered')
-        return Promise.resolve(seen ?? { kind: 'failed', reason: 'no-browser', detail: '' });
-      return Promise.resolve({ ...seen, html: (seen.bytes as Buffer).toString() });
+      return Promise.resolve(
+        seen?.kind === 'rendered' ? { ...seen, html: (seen.bytes as Buffer).toString() } : (seen ?? UNSEEN),
+      );
     },
     frame(src) {
       const unfetched = new URL(src).origin === new URL(url).origin ? 'it was never fetched' : undefined;

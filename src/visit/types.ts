@@ -10,7 +10,7 @@ export type RenderAdvice = 'render' | 'sample';
 export interface Task {
   readonly url: string;
   readonly purpose: 'start' | 'page';
-  readonly look?: RenderAdvice;
+  readonly renderAdvice?: RenderAdvice;
 }
 
 /** A redirect led to a page that this run already has. */
@@ -25,7 +25,7 @@ export interface Gate {
   rest(url: string, ms: number): Promise<void>;
   /** A page's request was let in, and did not reach its host after all. */
   refund(url: string): void;
-  planLook(url: string, scripts: readonly string[]): Promise<RenderAdvice | undefined>;
+  renderAdviceFor(url: string, scripts: readonly string[]): Promise<RenderAdvice | undefined>;
 }
 
 /** The browser's part in one page. */
@@ -35,8 +35,10 @@ export interface Rendering {
   readonly reason?: string;
   /** The scripts that the page came with. */
   readonly scripts: readonly string[];
-  /** What a look in the browser showed, if there was one. */
+  /** What the browser showed, if the page was sent to it. */
   readonly finding?: 'shell' | 'adds-content' | 'adds-nothing' | 'failed' | 'no-browser';
+  /** Why a browser that is installed did not start. */
+  readonly launchFailure?: string;
   /** The scripts and data that the page asked for in vain. */
   readonly failedRequests?: readonly string[];
   /** Links that only scripts gave. */

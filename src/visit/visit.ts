@@ -63,7 +63,7 @@ async function enterPage(task: Task, url: string, hops: readonly Hop[], gate: Ga
   const entry = await gate.enter(url, task.purpose, hops.length > 0 && pageUrl(url) !== task.url);
   if (toSignIn && entry.kind === 'skipped') return wall();
   // The browser needs the bytes, so a page that is bound for it is asked for unconditionally.
-  return entry.kind === 'pass' && task.look ? { kind: 'pass' } : entry;
+  return entry.kind === 'pass' && task.renderAdvice ? { kind: 'pass' } : entry;
 }
 
 // A page about signing in can move for good like any other; there the content decides, if we may read it.
@@ -92,7 +92,7 @@ async function read(page: PageResponse, task: Task, context: VisitContext): Prom
     };
   const freshness = freshnessOf(response);
   if (freshness.bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
-  const made = await readPage(page, task.look, context);
+  const made = await readPage(page, task.renderAdvice, context);
   if (made.kind === 'client-redirect') return made;
   return made.kind === 'converted' ? { ...made, httpStatus, freshness } : { ...made, httpStatus };
 }

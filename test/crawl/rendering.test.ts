@@ -1,4 +1,7 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { crawl } from '../../src/index.js';
 import { sitemill } from '../support/cli.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
@@ -228,3 +231,44 @@ test.skipIf(process.platform !== 'linux')(
     expect(stderr.match(/warning: No browser/g)).toHaveLength(1);
   },
 );
+
+test.skipIf(process.platform === 'win32').each([
+  ['a sample', withApp('A')],
+  ['a shell', SHELL],
+])('a browser that does not start for %s is told with its cause, and gives exit 3', async (_, page) => {
+  const site = await serveSite({ '/': article('Home', ['/a/1']), '/a/1': page });
+  const out = scratchFolder();
+  const { code, stderr } = await sitemill([
+    'crawl',
+    site.url(),
+    '--rate',
+    '0',
+    '--out',
+    out,
+    '--browser',
+    brokenBrowser(),
+  ]);
+  expect(code).toBe(3);
+  for (const text of [stderr, readFileSync(join(out, 'report.md'), 'utf8')]) {
+    expect(text).toMatch(/The browser never started.*libnss3 is missing/s);
+    expect(text).not.toContain('is installed');
+  }
+});
+
+test.skipIf(process.platform === 'win32')('a resumed crawl still tells of a browser that did not start', async () => {
+  const stop = new AbortController();
+  const site = await serveSite({ '/': withApp('Home') + '<a href="/b">B</a>', '/b': () => stop.abort() });
+  const out = scratchFolder();
+  const stopped = crawl(site.url(), { out, rate: 0, browser: brokenBrowser(), signal: stop.signal });
+  expect(await stopped.summary).toMatchObject({ interrupted: true });
+  site.routes['/b'] = article('B');
+  const { summary } = await crawlSite(site.url(), { out });
+  expect(site.hits('/b')).toBe(2);
+  expect(summary.alerts).toEqual([expect.stringContaining('libnss3 is missing')]);
+});
+
+function brokenBrowser() {
+  const path = join(scratchFolder(), 'chromium');
+  writeFileSync(path, '#!/bin/sh\necho "libnss3 is missing" >&2\nexit 127\n', { mode: 0o755 });
+  return path;
+}

@@ -12,8 +12,8 @@ function open(url: string, options = {}) {
   onTestFinished(() => session.close());
   const assetFolder = '../assets/';
   return {
-    async visit(look?: 'sample') {
-      const outcome = await session.visit({ url, purpose: 'start', look }, { assetFolder });
+    async visit(renderAdvice?: 'sample') {
+      const outcome = await session.visit({ url, purpose: 'start', renderAdvice }, { assetFolder });
       expect(outcome).toMatchObject({ kind: 'converted' });
       return outcome as SourcedPage;
     },

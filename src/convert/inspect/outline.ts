@@ -1,4 +1,5 @@
 import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
+import { Role, rolesOf } from '../extract/roles.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf, walk } from '../html/walk.js';
 import { oneLine } from '../text/spaces.js';
@@ -7,8 +8,7 @@ import { wordsOf } from '../text/words.js';
 /** Shells, walls and redirect stubs are all short, so reading stops after this many words. */
 const OPENING_WORDS = 200;
 const UNSEEN = new Set(['head', 'script', 'style', 'noscript', 'template', 'svg', 'iframe', 'noframes', 'select']);
-const CHROME_TAGS = new Set(['nav', 'header', 'footer', 'aside', 'dialog']);
-const CHROME_ROLES = new Set(['navigation', 'banner', 'contentinfo', 'complementary', 'dialog']);
+const AROUND_CONTENT = Role.navigation | Role.header | Role.footer | Role.aside | Role.dialog;
 const SIDE_BOX_NAME = /(^|\s)(sidebar|navbar|dropdown-menu)(\s|$)/i;
 
 /** What all the questions that are asked of a page share. */
@@ -45,9 +45,7 @@ function openingOf(document: Document): { opening: string; words: number } {
   return { opening: parts.join('\n'), words };
 }
 
-function isBoilerplate(element: Element): boolean {
-  return CHROME_TAGS.has(element.name) || CHROME_ROLES.has(element.attribs.role ?? '');
-}
+const isBoilerplate = (element: Element): boolean => (rolesOf(element) & AROUND_CONTENT) !== 0;
 
 /** Whether the element stands beside the content: in a menu, a sidebar or a closed dialog. */
 export function isInBoilerplate(element: Element): boolean {

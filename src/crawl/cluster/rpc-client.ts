@@ -88,7 +88,7 @@ export class RpcClient {
       hold: remote('hold'),
       enter: remote('enter'),
       rest: remote('rest'),
-      planLook: remote('planLook'),
+      renderAdviceFor: remote('renderAdviceFor'),
     };
   }
 

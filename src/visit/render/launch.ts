@@ -26,7 +26,14 @@ export interface RunningBrowser {
 }
 
 /** No browser is installed, or none of them starts. */
-export class NoBrowserError extends Error {}
+export class NoBrowserError extends Error {
+  constructor(
+    message: string,
+    readonly isInstalled: boolean,
+  ) {
+    super(message);
+  }
+}
 
 /** Starts the first of these browsers that will. */
 export async function launchBrowser(paths: readonly string[], settings: LaunchSettings): Promise<RunningBrowser> {
@@ -38,7 +45,7 @@ export async function launchBrowser(paths: readonly string[], settings: LaunchSe
       causes.add(explainLaunchFailure(path, messageOf(error)));
     }
   }
-  throw new NoBrowserError([...causes].join(' ') || missingBrowser(settings));
+  throw new NoBrowserError([...causes].join(' ') || missingBrowser(settings), paths.length > 0);
 }
 
 /** Chromium is tied to this process by a pipe, and exits when that closes, so it cannot outlive even `kill -9`. */

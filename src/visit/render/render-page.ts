@@ -56,6 +56,7 @@ export async function renderPage(
 }
 
 export function renderFailure(error: unknown): RenderResult {
-  const reason = error instanceof NoBrowserError ? 'no-browser' : 'render-failed';
-  return { kind: 'failed', reason, detail: plainMessageOf(error) };
+  const failure = { kind: 'failed', detail: plainMessageOf(error) } as const;
+  if (error instanceof NoBrowserError) return { ...failure, reason: 'no-browser', isInstalled: error.isInstalled };
+  return { ...failure, reason: 'render-failed' };
 }

@@ -74,4 +74,5 @@ export type RenderResult =
     }
   /** A script sent the page elsewhere. The navigation was blocked. */
   | { readonly kind: 'navigated'; readonly to: string }
-  | { readonly kind: 'failed'; readonly reason: 'no-browser' | 'timeout' | 'render-failed'; readonly detail: string };
+  | { readonly kind: 'failed'; readonly reason: 'no-browser'; readonly detail: string; readonly isInstalled: boolean }
+  | { readonly kind: 'failed'; readonly reason: 'timeout' | 'render-failed'; readonly detail: string };

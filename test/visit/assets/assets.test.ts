@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { assetOf } from '../../../src/convert/asset.js';
+import { assetOf } from '../../../src/convert/image.js';
 import { convert } from '../../../src/files/index.js';
 import { PNG } from '../../convert/support.js';
 import { folderOf } from '../../files/support.js';

@@ -161,7 +161,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     const result = await startRenderer({ browser: script(`echo "${message}" >&2; exit 1`) }).render(
       await requestFor(site.url()),
     );
-    expect(result).toEqual({ kind: 'failed', reason: 'no-browser', detail: expect.stringMatching(explanation) });
+    expect(result).toMatchObject({ kind: 'failed', reason: 'no-browser', detail: expect.stringMatching(explanation) });
   });
 
   function onPath(browsers: Record<string, string>) {
