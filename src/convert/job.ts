@@ -49,5 +49,4 @@ export type ConversionResult =
     };
 
 /** Leaves out what is of no use once the page is final. */
-// eslint-disable-next-line @typescript-eslint/no-unused-vars
 export const finalOf = ({ losses, warnings, imageSlots, leftOut, ...final }: AuditedConversion): Conversion => final;

@@ -4,7 +4,7 @@ import { withWarning } from '../convert/quality/with-warning.js';
 import { mergeLinks, type Link } from '../link.js';
 import type { PageSignals, Resource, Problem, Warning } from '../model.js';
 import type { SentFrame } from './source-format.js';
-import type { PageResponse, VisitContext } from './visit.js';
+import type { PageResponse, VisitContext } from './context.js';
 
 const MAX_FRAMES = 20;
 

@@ -4,7 +4,7 @@ import { ACCEPT_IMAGE } from './assets/downloads.js';
 import { follow, type Fetched, type Followed, type FollowRequest, type Hop } from './fetch/follow.js';
 import type { SentFrame } from './source-format.js';
 import type { Known } from './types.js';
-import type { VisitContext } from './visit.js';
+import type { VisitContext } from './context.js';
 
 const ACCEPT_HTML = 'text/html,application/xhtml+xml;q=0.9,*/*;q=0.8';
 const ACCEPT_MARKDOWN = 'text/markdown,text/html;q=0.9,*/*;q=0.8';

@@ -14,7 +14,7 @@ import { renderPlan } from './render-plan.js';
 import type { RenderResult } from './render/index.js';
 import { isNoindex } from './response-facts.js';
 import type { ConvertedResponse, NoPage, RenderAdvice } from './types.js';
-import type { PageResponse, VisitContext } from './visit.js';
+import type { PageResponse, VisitContext } from './context.js';
 
 /** The page sends its reader on, by a meta refresh or a script. */
 export interface ClientRedirect {

@@ -11,7 +11,8 @@ import type { Renderer, RenderSettings } from './render/index.js';
 import { convertSource } from './source.js';
 import type { SourceOutcome, SourceTask, UrlTask } from './tasks.js';
 import type { Outcome } from './types.js';
-import { visit, type VisitContext } from './visit.js';
+import type { VisitContext } from './context.js';
+import { visit } from './visit.js';
 
 const OFFLINE = { kind: 'skipped', reason: 'out-of-scope', detail: 'only a crawl can fetch it' } as const;
 

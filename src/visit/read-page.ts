@@ -4,7 +4,7 @@ import { render } from './render-response.js';
 import type { RenderResult } from './render/index.js';
 import { packSource, type PageSource, type RenderedPart } from './source-format.js';
 import type { NoPage, RenderAdvice, SourcedPage } from './types.js';
-import type { PageResponse, VisitContext } from './visit.js';
+import type { PageResponse, VisitContext } from './context.js';
 
 const KEPT_HEADERS = ['content-type', 'refresh', 'x-robots-tag'];
 

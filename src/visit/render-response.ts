@@ -1,5 +1,5 @@
 import type { RenderResult } from './render/index.js';
-import type { PageResponse, VisitContext } from './visit.js';
+import type { PageResponse, VisitContext } from './context.js';
 
 /** Runs a page that was already fetched in the browser. */
 export async function render(

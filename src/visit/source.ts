@@ -2,7 +2,7 @@ import { messageOf } from '../errors.js';
 import { encodingIn, makePage, type PageParts } from './make-page.js';
 import { unpackSource } from './source-format.js';
 import type { NoPage, SourcedPage } from './types.js';
-import type { VisitContext } from './visit.js';
+import type { VisitContext } from './context.js';
 
 const UNSEEN = { kind: 'failed', reason: 'no-browser', detail: '', isInstalled: false } as const;
 

@@ -1,44 +1,14 @@
 import { STATUS_CODES } from 'node:http';
-import type { ImageDownloads } from './assets/downloads.js';
-import type { ConversionPool } from '../convert/pool/index.js';
-import type { HttpClient } from './fetch/client.js';
-import type { Fetched, Hop, Pass } from './fetch/follow.js';
-import type { ContentRules, Problem } from '../model.js';
-import type { PageOptions } from '../options/schema.js';
+import type { Hop, Pass } from './fetch/follow.js';
+import type { Problem } from '../model.js';
 import { looksLikeSignIn, pageUrl } from '../url.js';
-import type { Renderer } from './render/index.js';
+import type { PageResponse, VisitContext } from './context.js';
 import { fetchThroughGate } from './fetch-through-gate.js';
 import type { ClientRedirect } from './make-page.js';
 import { readPage } from './read-page.js';
 import { convertSent, wallProblem } from './converted-copy.js';
 import { freshnessOf, isChallenge, isPart } from './response-facts.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
-
-export interface Tools {
-  readonly options: PageOptions;
-  readonly client: HttpClient;
-  readonly pool: Pick<ConversionPool, 'convert' | 'close'>;
-  readonly images: ImageDownloads;
-  readonly assetFolder?: string;
-  rulesFor(url: string): ContentRules;
-  renderer(): Promise<Renderer>;
-}
-
-export interface VisitContext extends Tools {
-  readonly gate: Gate;
-  readonly signal: AbortSignal;
-  /** The name of an asset that the export already has for an image, which is then not fetched. */
-  readonly storedImage?: (url: string) => string | undefined;
-  /** Told of each response of the page itself, before it is read. */
-  readonly onResponse?: (page: PageResponse) => void;
-}
-
-/** A response that is waiting to be read. */
-export interface PageResponse {
-  readonly url: string;
-  readonly response: Fetched;
-  readonly remainingMs: number;
-}
 
 export async function visit(task: Task, context: VisitContext): Promise<Outcome> {
   let next = task.url;

@@ -8,7 +8,7 @@ import { addedWords } from '../../visit/render-gain.js';
 import { render } from '../../visit/render-response.js';
 import type { Session } from '../../visit/session.js';
 import type { ConvertedResponse, Gate, NoPage } from '../../visit/types.js';
-import type { PageResponse, VisitContext } from '../../visit/visit.js';
+import type { PageResponse, VisitContext } from '../../visit/context.js';
 import type { MarkedPage } from './marks.js';
 import type { Recording } from './recording.js';
 import type { Subject } from './subject.js';

@@ -4,7 +4,7 @@ import type { AuditedConversion } from '../../convert/job.js';
 import { withWarning } from '../../convert/quality/with-warning.js';
 import { loadTokenCounter } from '../../convert/text/tokens.js';
 import type { Warning } from '../../model.js';
-import type { VisitContext } from '../visit.js';
+import type { VisitContext } from '../context.js';
 
 const IMAGES_AT_ONCE = 6;
 

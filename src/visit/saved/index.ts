@@ -8,7 +8,7 @@ import type { PageSignals, Problem, Resource, Warning } from '../../model.js';
 import type { SessionOptions } from '../../options/convert.js';
 import { withImages } from '../assets/index.js';
 import type { PageOutcome, SavedTask } from '../tasks.js';
-import type { VisitContext } from '../visit.js';
+import type { VisitContext } from '../context.js';
 import { savedFramesOf, savedImageOf } from './parts.js';
 import { provenanceOf, statedProvenance, type Provenance, type Stated } from './provenance.js';
 
