@@ -1,6 +1,7 @@
 import type { PageOptions } from '../options/schema.js';
-import { ACCEPT_IMAGE, ImageDownloads } from './assets/downloads.js';
+import { ImageDownloads } from './assets/downloads.js';
 import type { Image } from '../convert/image.js';
+import { downloadImage } from './fetch-through-gate.js';
 import { accessFor, type Access } from './fetch/access.js';
 import type { BrowserProxy } from './fetch/browser-proxy.js';
 import { HttpClient } from './fetch/client.js';
@@ -79,9 +80,8 @@ export class Network {
     };
   }
 
-  image(url: string): Promise<Image> {
-    const policy = { headers: { accept: ACCEPT_IMAGE }, enter: (hop: string) => this.politeness.enter(hop) };
-    return this.#images.get(url, this.politeness.downloader(policy));
+  image(url: string, tools: SessionTools): Promise<Image> {
+    return downloadImage(url, this.contextFor(tools));
   }
 
   async close(): Promise<void> {

@@ -3,7 +3,6 @@ import { ConversionPool } from '../convert/pool/index.js';
 import { contentRulesFor } from '../options/content-rules.js';
 import type { SessionOptions } from '../options/convert.js';
 import type { Network, SessionTools, Trust, VisitSettings } from './network.js';
-import { convertSaved } from './saved/index.js';
 import type { PageOutcome, SavedTask, SourceOutcome, SourceTask, UrlTask } from './tasks.js';
 import type { Gate, Outcome } from './types.js';
 
@@ -58,7 +57,8 @@ export class Session {
   async visit(task: UrlTask | SavedTask | SourceTask, settings: VisitSettings = {}): Promise<Outcome | PageOutcome> {
     const tools = this.toolsFor(settings);
     if ('url' in task) return (await this.network()).visit(task, tools);
-    return convertSaved(task, tools, async (url) => (await this.network()).image(url));
+    const { convertSaved } = await import('./saved/index.js');
+    return convertSaved(task, tools, async (url) => (await this.network()).image(url, tools));
   }
 
   toolsFor({ signal = this.stop.signal, ...settings }: VisitSettings): SessionTools {

@@ -66,15 +66,9 @@ export async function convertSaved(
 
   const name = task.kind === 'file' ? basename(task.file) : undefined;
   const resource = { bytes, url, name, contentType: options.encoding && `;charset=${options.encoding}` };
-  const savesImages = options.assets && assetFolder !== undefined;
-  const job = {
-    resource,
-    frames,
-    rules: rulesFor(url ?? ''),
-    countTokens: options.countTokens,
-    assetFolder,
-    savesImages,
-  };
+  const { countTokens, assets } = options;
+  const savesImages = assets && assetFolder !== undefined;
+  const job = { resource, frames, rules: rulesFor(url ?? ''), countTokens, assetFolder, savesImages };
   const result = await pool.convert(job, { timeoutMs: options.timeout * 1000, signal });
 
   if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail, url };
