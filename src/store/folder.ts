@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, SitemillError } from '../errors.js';
 import { manifestRowsIn } from './manifest.js';
+import { FORMAT_VERSION, migrate } from './migrations.js';
 import { errorCodeOf, Sql } from './sql.js';
 
-const FORMAT_VERSION = 1;
 /** What a folder may hold and still count as empty. */
 const BYSTANDERS = /^(\.git|\.gitkeep|\.gitignore|\.gitattributes|\.DS_Store|Thumbs\.db|desktop\.ini|lost\+found)$/;
 const WRITE_ERROR =
@@ -23,6 +23,8 @@ export function lockFolder(root: string): LockedFolder {
   const firstCreated = mkdirSync(state, { recursive: true });
   const lock = takeLock(root);
   try {
+    // The source of a signed-in page holds tokens.
+    if (statSync(state).mode & 0o077) chmodSync(state, 0o700);
     for (const name of readdirSync(state)) if (name.startsWith('draft-')) rmSync(join(state, name));
     const sql = openState(root);
     return {
@@ -94,7 +96,7 @@ function openState(root: string): Sql {
       throw new SitemillError('fatal', `${root} was written by a newer sitemill (${versions}). Upgrade sitemill.`);
     }
     sql.useWal();
-    if (format < FORMAT_VERSION) sql.db.exec(`PRAGMA user_version = ${FORMAT_VERSION}`);
+    migrate(sql, format);
     return sql;
   } catch (error) {
     sql.close();

@@ -127,6 +127,7 @@ export class Store {
     this.changes.note(record.key, record, undefined);
     this.sql.run('DELETE FROM file_sizes WHERE key = ?', record.key);
     this.records.setBody(record.key, undefined);
+    this.records.setSource(record.key, undefined);
     this.records.setLinks(record.key, []);
     this.records.put({ ...row, ...verdict });
     this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', record.key, page.file);

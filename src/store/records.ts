@@ -10,6 +10,7 @@ const SCHEMA = `
     file TEXT, digest TEXT, duplicate_of TEXT, record TEXT NOT NULL);
   CREATE INDEX IF NOT EXISTS copies ON records (digest, length(key), key) WHERE digest IS NOT NULL;
   CREATE TABLE IF NOT EXISTS bodies (key TEXT PRIMARY KEY, body BLOB NOT NULL);
+  CREATE TABLE IF NOT EXISTS sources (key TEXT PRIMARY KEY, source BLOB NOT NULL);
   CREATE TABLE IF NOT EXISTS links (key TEXT PRIMARY KEY, links BLOB NOT NULL);`;
 
 const FILTERS = {
@@ -90,6 +91,20 @@ export class Records {
   setBody(key: string, body: string | undefined): void {
     if (body === undefined) this.sql.run('DELETE FROM bodies WHERE key = ?', key);
     else this.sql.run('INSERT OR REPLACE INTO bodies VALUES (?, ?)', key, pack(body));
+  }
+
+  /** What the page was made from, as `convertSource` takes it. Pages of format 1 have none until they are crawled again. */
+  source(key: string): Uint8Array | undefined {
+    return this.sql.value<Buffer>('SELECT source FROM sources WHERE key = ?', key);
+  }
+
+  hasSource(key: string): boolean {
+    return this.sql.value('SELECT 1 FROM sources WHERE key = ?', key) !== undefined;
+  }
+
+  setSource(key: string, source: Uint8Array | undefined): void {
+    if (source === undefined) this.sql.run('DELETE FROM sources WHERE key = ?', key);
+    else this.sql.run('INSERT OR REPLACE INTO sources VALUES (?, ?)', key, source);
   }
 
   links(key: string): string[] {
