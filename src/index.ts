@@ -1,4 +1,5 @@
-export { crawl, type Crawl, type CrawlInput } from './crawl/api.js';
+export { crawl, reconvert, type Crawl, type CrawlInput, type ReconvertInput } from './crawl/api.js';
+export type { ReconvertSummary } from './crawl/reconvert.js';
 export type { CrawledPage, CrawlSummary, Progress } from './crawl/types.js';
 export { SitemillError } from './errors.js';
 export { convert } from './files/index.js';

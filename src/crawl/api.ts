@@ -2,7 +2,8 @@ import type * as z from 'zod';
 import { until } from '../deadline.js';
 import { SitemillError } from '../errors.js';
 import { parseOptions, parseTypedUrl } from '../options/parse.js';
-import { crawlOptions } from '../options/schema.js';
+import { crawlOptions, reconvertOptions } from '../options/schema.js';
+import type { ReconvertSummary, ReconvertWatcher } from './reconvert.js';
 import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
 
 const libraryOptions = crawlOptions.omit({ schedule: true, timezone: true });
@@ -51,4 +52,13 @@ export function crawl(urls: string | URL | readonly (string | URL)[], input: Cra
     }
   }
   return Object.defineProperty(pages(), 'summary', { get: summary }) as Crawl;
+}
+
+export type ReconvertInput = z.input<typeof reconvertOptions> & ReconvertWatcher;
+
+/** Converts the stored sources of the export in `out` again. It makes no request. */
+export async function reconvert(out: string, input: ReconvertInput = {}): Promise<ReconvertSummary> {
+  const { signal, onWarning, onProgress, ...given } = input;
+  const options = parseOptions(reconvertOptions, given);
+  return (await import('./reconvert.js')).reconvertExport(out, options, { signal, onWarning, onProgress });
 }

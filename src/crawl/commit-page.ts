@@ -40,7 +40,7 @@ export function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: 
   const { store, admission, proposals, sampling } = state;
   const { url, rendering, httpStatus, checkedAt } = outcome;
   const previous = store.records.get(url);
-  const origin = originOf(outcome, entry, previous, state);
+  const origin = originOf(outcome, entry.lastmod, previous, state);
   const proposal = proposalFor(outcome, origin, previous, state);
   if (!proposal) {
     const stored = storePage(outcome, origin, entry, previous, state);
@@ -68,7 +68,7 @@ export function commitBelieved(url: string, state: CrawlState): PageRecord | und
   return store.transaction(() => {
     const [outcome, previous, entry] = [proposals.outcomeOf(url), store.records.get(url), queue.get(url)!];
     if (!outcome) return void proposals.drop(url);
-    return storePage(outcome, originOf(outcome, entry, previous, state), entry, previous, state);
+    return storePage(outcome, originOf(outcome, entry.lastmod, previous, state), entry, previous, state);
   });
 }
 
@@ -82,9 +82,16 @@ function storePage(
   const { store, admission, sampling, proposals } = state;
   const { url, conversion, rendering, httpStatus, checkedAt } = outcome;
   const { rendered, reason: renderReason } = rendering;
-  const copy = { file: pageFileOf(url), retrievedAt: checkedAt, rendered, renderReason, origin };
+  const copy = {
+    file: pageFileOf(url),
+    retrievedAt: httpStatus === 304 ? previous?.page?.retrievedAt : checkedAt,
+    rendered,
+    renderReason,
+    origin,
+  };
   const row = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt } as const;
   store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
+  store.records.setSource(url, outcome.source);
   store.records.setLinks(url, conversion.links);
   proposals.drop(url);
   sampling.note(url, rendering, store.run);

@@ -1,9 +1,11 @@
 import type { Worklist } from './frontier/loop.js';
 import type { Entry } from './frontier/queue.js';
 import { DEFAULT_MAX_PAGES } from '../options/schema.js';
+import { isExported } from '../store/records.js';
 import type { Outcome, Task } from '../visit/types.js';
 import { START } from './admission.js';
 import { reusableOrigin } from './gate.js';
+import { isCurrent } from './page-origin.js';
 import type { CrawlState } from './state.js';
 
 /** Chooses what is visited next, within the page cap. */
@@ -79,7 +81,9 @@ export class Dispatch implements Worklist {
   private trustedByLastmod({ url, lastmod }: Entry, task: Task): Outcome | undefined {
     if (!this.state.options.trustLastmod || task.renderAdvice) return undefined;
     const origin = reusableOrigin(url, this.state);
-    if (!origin || origin.lastmod !== lastmod || this.state.store.records.get(url)?.status !== 'ok') return undefined;
+    const record = this.state.store.records.get(url);
+    if (origin?.lastmod !== lastmod || !isExported(record) || record.status !== 'ok' || !isCurrent(record, this.state))
+      return undefined;
     return { kind: 'unchanged', task, url, hops: [], checkedAt: new Date().toISOString(), freshness: origin.freshness };
   }
 }

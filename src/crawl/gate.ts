@@ -2,6 +2,7 @@ import { pageUrl } from '../url.js';
 import type { PageOrigin } from '../store/record.js';
 import type { Politeness } from '../visit/politeness.js';
 import type { Gate } from '../visit/types.js';
+import { captureOf } from './page-origin.js';
 import type { Site } from './site.js';
 import type { CrawlState } from './state.js';
 
@@ -30,13 +31,14 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
   };
 }
 
-/** The stored copy's origin, if an unchanged response would prove that the copy still holds. */
+/** The stored copy's origin, if an unchanged response would prove that its source still holds. */
 export function reusableOrigin(url: string, state: CrawlState): PageOrigin | undefined {
-  const page = state.store.records.get(url)?.page;
+  const { store, options, sampling } = state;
+  const page = store.records.get(url)?.page;
   const origin = page?.origin;
   // What a partial page lacks may arrive this time.
-  if (!origin?.isSelfContained || page!.quality.partial || origin.settings !== state.settingsDigestOf(url))
-    return undefined;
-  if (page!.assets?.some((name) => state.store.files.sizeOf(`assets/${name}`) === 0)) return undefined;
-  return state.options.render === 'auto' && state.sampling.needsBrowser(url) ? undefined : origin;
+  if (!origin?.isSelfContained || page!.quality.partial || origin.capture !== captureOf(state)) return undefined;
+  return !store.records.hasSource(url) || (options.render === 'auto' && sampling.needsBrowser(url))
+    ? undefined
+    : origin;
 }

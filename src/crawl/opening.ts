@@ -22,7 +22,7 @@ export async function openRun(opening: Opening): Promise<void> {
   const { state, site, politeness, notify } = opening;
   const { store, options, queue } = state;
   const plan = planDigestOf(site, state);
-  const saved = store.hasOpenRun ? store.records.meta<{ plan: string; isSeeded: boolean }>('plan') : undefined;
+  const saved = store.hasOpenRun ? store.records.meta<{ plan: string; isSeeded: boolean } | null>('plan') : undefined;
   const isResumed = saved?.plan === plan;
   if (isResumed || options.retryFailed) await checkSiteAnswers(opening);
   if (isResumed) notify(`Resuming run ${store.run}: ${queue.counts.done} URLs done, ${queue.counts.pending} to go`);
@@ -44,6 +44,7 @@ async function startAfresh(plan: string, { state, site, visit, notify, announce 
   const pages = store.transaction(() => {
     site.save(options);
     store.records.setMeta('plan', { plan, isSeeded: false });
+    store.records.setMeta('reconversion', null);
     forgetSitemaps(state);
     return beginRun(outcomes, state);
   });

@@ -1,13 +1,14 @@
 import { hash } from 'node:crypto';
+import type { Freshness } from '../model.js';
 import type { ChangeCause, PageOrigin, PageRecord, StoredPage } from '../store/record.js';
-import type { Entry } from './frontier/queue.js';
-import type { ConvertedOutcome } from './review/proposals.js';
+import type { ExportedRecord } from '../store/records.js';
+import type { ConvertedResponse } from '../visit/types.js';
 import type { CrawlState } from './state.js';
 
 /** What a new copy was made from. */
 export function originOf(
-  outcome: ConvertedOutcome,
-  { lastmod }: Entry,
+  outcome: ConvertedResponse & { readonly url: string; readonly freshness: Freshness },
+  lastmod: number | null | undefined,
   previous: PageRecord | undefined,
   state: CrawlState,
 ): PageOrigin {
@@ -22,6 +23,7 @@ export function originOf(
     failures: rendering.failedRequests?.map((request) => failureKindOf(request, url)),
     settings: state.settingsDigestOf(url),
     rules,
+    capture: captureOf(state),
     isSelectorLost: (outcome.conversion.isSelectorUnmatched && hadMatch && !state.options.confirmChanges) || undefined,
   };
 }
@@ -30,6 +32,19 @@ export function originOf(
 function hadSelectorMatch({ origin, quality }: StoredPage, selector: string, rules: string): boolean {
   if ((origin?.rules ?? rules) !== rules) return false;
   return origin?.isSelectorLost ?? !quality.warnings.some((warning) => warning.includes(`"${selector}"`));
+}
+
+/** The options under which the same response gives the same source. */
+export function captureOf({ options: { render, waitFor = '', acceptMarkdown } }: CrawlState): string {
+  return `${render}${acceptMarkdown ? ' markdown' : ''} ${waitFor}`.trim();
+}
+
+/** Whether today's converter and options would make the same of the page's source, and its images are all there. */
+export function isCurrent({ key, page }: ExportedRecord, { store, settingsDigestOf }: CrawlState): boolean {
+  const images = [...(page.assets ?? []), ...Object.values(page.imageAssets ?? {})];
+  return (
+    page.origin?.settings === settingsDigestOf(key) && images.every((name) => store.files.sizeOf(`assets/${name}`) > 0)
+  );
 }
 
 export function causeOf(before: PageOrigin | undefined, now: PageOrigin): ChangeCause {

@@ -6,16 +6,19 @@ import { writeReports } from '../outputs/report/index.js';
 import { explainDiskError } from '../store/folder.js';
 import { ASSET_FOLDER, Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
+import { isExported } from '../store/records.js';
 import { tallyOf } from '../store/tally.js';
 import type { Network } from '../visit/network.js';
 import type { Session } from '../visit/session.js';
-import type { Outcome, Task, Visitor } from '../visit/types.js';
+import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
 import { commit } from './commit.js';
 import { commitBelieved } from './commit-page.js';
 import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
+import { fromSource } from './from-source.js';
 import { crawlGate } from './gate.js';
 import { openRun } from './opening.js';
+import { isCurrent } from './page-origin.js';
 import { reviewProposals } from './review/index.js';
 import { hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
 import { defaultFolderFor, Site } from './site.js';
@@ -102,9 +105,10 @@ class Run {
       signal?.throwIfAborted();
       workers = await this.connectWorkers();
       const gate = crawlGate(state, site, politeness);
+      const fetch = (task: Task): Promise<Outcome> =>
+        workers?.visit(task, gate, stop.signal) ?? session.visit(task, { gate, assetFolder: ASSET_FOLDER });
       const visit = async (task: Task): Promise<Outcome> => {
-        const outcome = await (workers?.visit(task, gate, stop.signal) ??
-          session.visit(task, { gate, assetFolder: ASSET_FOLDER }));
+        const outcome = (await this.madeCurrent(await fetch(task), gate)) ?? (await fetch(task));
         // A visit that ends during the shutdown may have failed because of it.
         stop.signal.throwIfAborted();
         return outcome;
@@ -128,6 +132,18 @@ class Run {
       stop.abort();
       await Promise.all([workers?.close(), session.close()]);
     }
+  }
+
+  /** An unchanged page is made again from its source when our settings have changed. Undefined if that source will not do. */
+  private async madeCurrent(outcome: Outcome, gate: Gate): Promise<Outcome | undefined> {
+    const { state, session } = this;
+    const record = outcome.kind === 'unchanged' ? state.store.records.get(outcome.url) : undefined;
+    if (outcome.kind !== 'unchanged' || !isExported(record) || isCurrent(record, state)) return outcome;
+    const made = await fromSource(record, gate, session, state);
+    if (made.kind === 'converted') return { ...outcome, ...made, httpStatus: outcome.httpStatus! };
+    // Without a source, the next request for it carries no validators.
+    state.store.records.setSource(record.key, undefined);
+    return undefined;
   }
 
   private async takeBelievedChanges(): Promise<void> {

@@ -26,6 +26,13 @@ export class Site {
   readonly isNew: boolean;
   private readonly journeys: Journeys;
 
+  /** For work that goes by the start URLs that the export knows. */
+  static ofExport(store: Store): Site {
+    const starts = Object.keys(store.records.meta<Journeys>('journeys') ?? {});
+    if (starts.length > 0) return new Site(store, starts);
+    throw new SitemillError('usage', `${store.root} is not the export of a crawl. For files, run \`convert\` again.`);
+  }
+
   /** Refuses a folder that holds something else. */
   constructor(
     private readonly store: Store,
@@ -77,7 +84,20 @@ export class Site {
     };
   }
 
-  save({ selector, remove, wholePage, rules, encoding }: Remembered): void {
+  /** The options with those of the last crawl that chose how pages were fetched and what was kept beside them. */
+  asLastCrawled(options: CrawlOptions): CrawlOptions {
+    const last = { ...options, ...this.store.records.meta<Partial<CrawlOptions>>('capture') };
+    if (!options.assets || last.assets) return { ...last, countTokens: options.countTokens || last.countTokens };
+    throw new SitemillError(
+      'usage',
+      `${this.store.root} was crawled without --assets, so it has no images. Crawl it again with --assets.`,
+    );
+  }
+
+  save(options: CrawlOptions): void {
+    const { selector, remove, wholePage, rules, encoding, render, waitFor, acceptMarkdown, assets, countTokens } =
+      options;
+    this.store.records.setMeta('capture', { render, waitFor, acceptMarkdown, assets, countTokens });
     this.store.records.setMeta('journeys', this.journeys);
     this.store.records.setMeta('rules', { selector, remove, wholePage, rules, encoding });
   }

@@ -21,7 +21,7 @@ export interface CrawlState {
   /** The start URLs, and where they landed. */
   readonly starts: readonly string[];
   readonly rulesFor: (url: string) => ContentRules;
-  settingsDigestOf(url: string): string;
+  readonly settingsDigestOf: (url: string) => string;
   readonly warn: (message: string) => void;
 }
 

@@ -103,6 +103,19 @@ export const crawlOptions = z.strictObject({
   redis: option(redisUrl.optional(), 'URL', 'Hand the visits to `sitemill worker` processes through this Redis'),
 });
 
+export const reconvertOptions = crawlOptions.pick({
+  selector: true,
+  remove: true,
+  wholePage: true,
+  rules: true,
+  resetRules: true,
+  encoding: true,
+  assets: true,
+  countTokens: true,
+  concurrency: true,
+  timeout: true,
+});
+
 export const workerOptions = z.strictObject({
   redis: option(redisUrl, 'URL', 'The Redis that the crawls use'),
   concurrency: fetchOptions.shape.concurrency,
@@ -113,4 +126,5 @@ export type FetchOptions = z.output<typeof fetchOptions>;
 export type ContentOptions = z.output<typeof contentOptions>;
 export type PageOptions = z.output<typeof pageOptions>;
 export type CrawlOptions = z.output<typeof crawlOptions>;
+export type ReconvertOptions = z.output<typeof reconvertOptions>;
 export type WorkerOptions = z.output<typeof workerOptions>;

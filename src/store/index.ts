@@ -96,10 +96,20 @@ export class Store {
 
   /** Stores a page. One with the same body and metadata as before keeps its file untouched. */
   putPage(row: PageRecord, conversion: Conversion, copy: Copy, cause: ChangeCause = 'site'): void {
-    const { metadata, headings, quality, source, attempts } = conversion;
+    const { metadata, headings, quality, source, attempts, imageAssets } = conversion;
     const body = bodyOf(conversion.markdown);
     const assets = conversion.assets.length > 0 ? conversion.assets.map(({ name }) => name) : undefined;
-    const page = { ...copy, metadata, headings, quality, source, attempts, assets, contentDigest: digestOf(body) };
+    const page = {
+      ...copy,
+      metadata,
+      headings,
+      quality,
+      source,
+      attempts,
+      assets,
+      imageAssets,
+      contentDigest: digestOf(body),
+    };
     const previous = this.records.get(row.key);
     const before = isExported(previous) ? previous : undefined;
     this.putAssets(conversion.assets);

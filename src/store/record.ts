@@ -22,6 +22,8 @@ export interface StoredPage {
   readonly attempts: readonly Attempt[];
   /** The files in assets/ that it shows. */
   readonly assets?: readonly string[];
+  /** The file in assets/ for each image URL. */
+  readonly imageAssets?: Readonly<Record<string, string>>;
   readonly origin?: PageOrigin;
 }
 
@@ -30,6 +32,8 @@ export interface PageOrigin {
   readonly freshness: Freshness;
   /** A digest of the converter and of the options that shape the Markdown. */
   readonly settings: string;
+  /** The options that decided how it was fetched and rendered. */
+  readonly capture?: string;
   /** A digest of the user's selectors alone. */
   readonly rules?: string;
   /** The selector matched on an earlier copy, and not on this one. */

@@ -1,0 +1,20 @@
+import { ASSET_FOLDER } from '../store/index.js';
+import type { ExportedRecord } from '../store/records.js';
+import type { Session } from '../visit/session.js';
+import type { Gate, NoPage, SourcedPage } from '../visit/types.js';
+import type { CrawlState } from './state.js';
+
+/** Makes an exported page again from its stored source. Only an image that the export lacks is asked of `gate`. */
+export function fromSource(
+  { key: url, page }: ExportedRecord,
+  gate: Gate,
+  session: Session,
+  { store }: CrawlState,
+): Promise<SourcedPage | NoPage> {
+  const storedImage = (image: string): string | undefined => {
+    const name = page.imageAssets?.[image];
+    return name && store.files.sizeOf(`assets/${name}`) > 0 ? name : undefined;
+  };
+  const task = { kind: 'source', url, source: store.records.source(url)! } as const;
+  return session.visit(task, { gate, storedImage, assetFolder: ASSET_FOLDER });
+}

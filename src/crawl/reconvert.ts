@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SitemillError } from '../errors.js';
+import { crawlOptions, type CrawlOptions, type ReconvertOptions } from '../options/schema.js';
+import { writeReports } from '../outputs/report/index.js';
+import { explainDiskError } from '../store/folder.js';
+import { Store } from '../store/index.js';
+import type { ExportedRecord } from '../store/records.js';
+import { tallyOf, type Tally } from '../store/tally.js';
+import { Session } from '../visit/session.js';
+import type { Gate } from '../visit/types.js';
+import { alertsOf } from './alerts.js';
+import { fromSource } from './from-source.js';
+import { isCurrent, originOf } from './page-origin.js';
+import { Site } from './site.js';
+import { openState, type CrawlState } from './state.js';
+import type { CrawlSummary, CrawlWatcher } from './types.js';
+
+export type ReconvertSummary = Tally & Pick<CrawlSummary, 'interrupted' | 'alerts' | 'warnings' | 'seconds'>;
+export type ReconvertWatcher = Pick<CrawlWatcher, 'signal' | 'onWarning' | 'onProgress'>;
+
+const OFFLINE: Gate = {
+  enter: () =>
+    Promise.resolve({ kind: 'failed', reason: 'network', detail: 'reconvert makes no request; crawl again' }),
+  rest: () => Promise.resolve(),
+  refund() {},
+  planLook: () => Promise.resolve(undefined),
+};
+
+/** Converts a crawl's stored sources again, with this release and any new content options. */
+export async function reconvertExport(
+  root: string,
+  given: ReconvertOptions,
+  watcher: ReconvertWatcher,
+): Promise<ReconvertSummary> {
+  if (!existsSync(join(root, '.state', 'state.db')))
+    throw new SitemillError('usage', `${root} has no .state folder, where a crawl keeps the sources of its pages.`);
+  const store = Store.open(root);
+  try {
+    return await reconvertAll(store, given, watcher);
+  } catch (error) {
+    throw explainDiskError(error, root);
+  } finally {
+    store.close();
+  }
+}
+
+async function reconvertAll(
+  store: Store,
+  given: ReconvertOptions,
+  watcher: ReconvertWatcher,
+): Promise<ReconvertSummary> {
+  const startedAt = performance.now();
+  const warnings: string[] = [];
+  const warn = (message: string): void => void (warnings.push(message), watcher.onWarning?.(message));
+  store.notes.listen(warn);
+  const site = Site.ofExport(store);
+  const options = site.withRules(site.asLastCrawled({ ...crawlOptions.parse({}), ...given }));
+  const state = openState(store, options, { roots: site.roots, hasCredentials: false, warn });
+  // A crawl that was left unfinished stays so, and logs these changes with its own.
+  const joinsCrawl = store.hasOpenRun && store.records.meta('reconversion') !== store.run;
+  store.transaction(() => {
+    store.beginRun();
+    if (!joinsCrawl) store.records.setMeta('reconversion', store.run);
+    store.records.setMeta('plan', null);
+    site.save(options);
+  });
+
+  const sourceless = await convertPages(state, options, watcher);
+  const interrupted = watcher.signal?.aborted ?? false;
+  const alerts = interrupted ? [] : alertsOf(state);
+  if (sourceless > 0)
+    alerts.push(`${sourceless} of the pages have no stored source and stay as they are. The next crawl stores theirs.`);
+  alerts.forEach(warn);
+  if (joinsCrawl) warn('The last crawl is unfinished. These changes reach changes.jsonl when it is run to its end.');
+  store.publish();
+  await writeReports(store, { warnings, interrupted: interrupted || joinsCrawl });
+  if (!interrupted && !joinsCrawl) await store.endRun();
+  return {
+    ...tallyOf(store),
+    interrupted,
+    alerts,
+    warnings,
+    seconds: Math.round(performance.now() - startedAt) / 1000,
+  };
+}
+
+/** Returns how many pages have no source. A page that is current is passed over, so a second call finishes a killed one. */
+async function convertPages(
+  state: CrawlState,
+  options: CrawlOptions,
+  { signal, onProgress }: ReconvertWatcher,
+): Promise<number> {
+  const { store } = state;
+  const session = Session.open(options, { typed: [] }, signal);
+  const records = store.records.scan('exported');
+  const progress = { pages: 0, done: 0, pending: store.records.count('exported') };
+  let sourceless = 0;
+  const work = async (): Promise<void> => {
+    for (let next; !(next = records.next()).done && !session.stop.signal.aborted;) {
+      if (store.records.hasSource(next.value.key)) await convertPage(next.value, session, state);
+      else sourceless++;
+      onProgress?.({ pages: ++progress.pages, done: ++progress.done, pending: --progress.pending });
+    }
+  };
+  await Promise.all(
+    Array.from({ length: options.concurrency }, () => work().catch((error: unknown) => session.stop.abort(error))),
+  );
+  const failure: unknown = session.stop.signal.reason;
+  await session.close();
+  if (failure && !signal?.aborted) throw failure as Error;
+  return sourceless;
+}
+
+async function convertPage(record: ExportedRecord, session: Session, state: CrawlState): Promise<void> {
+  const { store } = state;
+  const { key: url, page, status } = record;
+  // A row that the last crawl left as failed is none of this run's failures.
+  const row = status === 'ok' ? { ...record, run: store.run } : record;
+  if (isCurrent(record, state)) return store.transaction(() => store.records.put(row));
+  const made = await fromSource(record, OFFLINE, session, state);
+  session.stop.signal.throwIfAborted();
+  store.transaction(() => {
+    if (made.kind !== 'converted') {
+      const detail = `reconvert left it as it was: ${made.detail}`;
+      return store.records.put({ ...record, run: store.run, status: 'failed', reason: made.reason, detail });
+    }
+    const { freshness, lastmod } = page.origin!;
+    const origin = originOf({ ...made, url, freshness }, lastmod, record, state);
+    const { rendered, reason: renderReason } = made.rendering;
+    const mended =
+      record.detail?.startsWith('reconvert ') &&
+      ({ run: store.run, status: 'ok', reason: undefined, detail: undefined } as const);
+    const copy = { file: page.file, retrievedAt: page.retrievedAt, rendered, renderReason, origin };
+    store.putPage({ ...row, ...mended }, made.conversion, copy, 'settings');
+    store.records.setLinks(url, made.conversion.links);
+  });
+}
