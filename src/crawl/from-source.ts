@@ -4,17 +4,17 @@ import type { Session } from '../visit/session.js';
 import type { Gate, NoPage, SourcedPage } from '../visit/types.js';
 import type { CrawlState } from './state.js';
 
-/** Makes an exported page again from its stored source. Only an image that the export lacks is asked of `gate`. */
+/** Makes an exported page again from its stored source. Only an image that the export lacks is requested, and only through a `gate`. */
 export function fromSource(
   { key: url, page }: ExportedRecord,
-  gate: Gate,
   session: Session,
   { store }: CrawlState,
+  gate?: Gate,
 ): Promise<SourcedPage | NoPage> {
   const storedImage = (image: string): string | undefined => {
     const name = page.imageAssets?.[image];
     return name && store.files.sizeOf(`assets/${name}`) > 0 ? name : undefined;
   };
-  const task = { kind: 'source', url, source: store.records.source(url)! } as const;
+  const task = { url, source: store.records.source(url)! };
   return session.visit(task, { gate, storedImage, assetFolder: ASSET_FOLDER });
 }

@@ -8,7 +8,6 @@ import { Store } from '../store/index.js';
 import type { ExportedRecord } from '../store/records.js';
 import { tallyOf, type Tally } from '../store/tally.js';
 import { Session } from '../visit/session.js';
-import type { Gate } from '../visit/types.js';
 import { alertsOf } from './alerts.js';
 import { fromSource } from './from-source.js';
 import { isCurrent, originOf } from './page-origin.js';
@@ -18,14 +17,6 @@ import type { CrawlSummary, CrawlWatcher } from './types.js';
 
 export type ReconvertSummary = Tally & Pick<CrawlSummary, 'interrupted' | 'alerts' | 'warnings' | 'seconds'>;
 export type ReconvertWatcher = Pick<CrawlWatcher, 'signal' | 'onWarning' | 'onProgress'>;
-
-const OFFLINE: Gate = {
-  enter: () =>
-    Promise.resolve({ kind: 'failed', reason: 'network', detail: 'reconvert makes no request; crawl again' }),
-  rest: () => Promise.resolve(),
-  refund() {},
-  planLook: () => Promise.resolve(undefined),
-};
 
 /** Converts a crawl's stored sources again, with this release and any new content options. */
 export async function reconvertExport(
@@ -118,7 +109,7 @@ async function convertPage(record: ExportedRecord, session: Session, state: Craw
   // A row that the last crawl left as failed is none of this run's failures.
   const row = status === 'ok' ? { ...record, run: store.run } : record;
   if (isCurrent(record, state)) return store.transaction(() => store.records.put(row));
-  const made = await fromSource(record, OFFLINE, session, state);
+  const made = await fromSource(record, session, state);
   session.stop.signal.throwIfAborted();
   store.transaction(() => {
     if (made.kind !== 'converted') {

@@ -139,7 +139,7 @@ class Run {
     const { state, session } = this;
     const record = outcome.kind === 'unchanged' ? state.store.records.get(outcome.url) : undefined;
     if (outcome.kind !== 'unchanged' || !isExported(record) || isCurrent(record, state)) return outcome;
-    const made = await fromSource(record, gate, session, state);
+    const made = await fromSource(record, session, state, gate);
     if (made.kind === 'converted') return { ...outcome, ...made, httpStatus: outcome.httpStatus! };
     // Without a source, the next request for it carries no validators.
     state.store.records.setSource(record.key, undefined);

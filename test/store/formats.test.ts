@@ -1,6 +1,9 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reconvert } from '../../src/index.js';
+import { migrate } from '../../src/store/migrations.js';
+import { Sql } from '../../src/store/sql.js';
 import { sitemill } from '../support/cli.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
@@ -11,8 +14,7 @@ const FIXTURES = join(import.meta.dirname, 'fixtures');
 const ORIGIN = 'http://example.test';
 
 test.each(readdirSync(FIXTURES))('an export in %s opens whole, and is recrawled', async (format) => {
-  const out = scratchFolder();
-  cpSync(join(FIXTURES, format), out, { recursive: true });
+  const out = copyOf(format);
   const before = readExport(out, ORIGIN);
   const kept = before.text('/kept');
   expect((await sitemill(['report', out, '--url', `${ORIGIN}/kept`])).stdout).toContain(before.row('/kept')!.file);
@@ -32,4 +34,54 @@ test.each(readdirSync(FIXTURES))('an export in %s opens whole, and is recrawled'
     expect.objectContaining({ run: 2, page: '/edited', diff: expect.stringContaining('-# Edited\n') }),
   );
   expect(readFileSync(join(out, 'removed', after.removed[0]), 'utf8')).toContain('all about Gone');
+});
+
+function copyOf(format: string) {
+  const out = scratchFolder();
+  cpSync(join(FIXTURES, format), out, { recursive: true });
+  return out;
+}
+
+test('the pages of format 1 are kept by reconvert, and gain their sources at the next crawl', async () => {
+  const out = copyOf('format-1');
+  const kept = readExport(out, ORIGIN).text('/kept');
+  expect(await reconvert(out, { wholePage: true })).toMatchObject({
+    pages: 4,
+    alerts: [expect.stringContaining('4 of the pages have no stored source')],
+  });
+  expect(readExport(out, ORIGIN).text('/kept')).toBe(kept);
+  const proxy = await serveSite({
+    [`${ORIGIN}/`]: article('Home', ['/kept']),
+    [`${ORIGIN}/kept`]: article('Kept', ['/']),
+  });
+  await crawlSite(`${ORIGIN}/`, {
+    out,
+    proxy: proxy.url(),
+    allowPrivate: true,
+    resetRules: true,
+    confirmRemovals: true,
+  });
+  expect(await reconvert(out, { wholePage: true })).toMatchObject({ pages: 2, reconverted: 2, alerts: [] });
+});
+
+test('a migration that fails midway leaves format 1, and an unfinished run is taken up with all that it had', async () => {
+  const out = copyOf('format-1');
+  const sql = new Sql(join(out, '.state', 'state.db'));
+  sql.db.exec(`UPDATE meta SET value = '{"number":1,"isOpen":true}' WHERE name = 'run';
+    UPDATE queue SET state = 'active' WHERE url LIKE '%/gone';
+    CREATE TRIGGER failure BEFORE DELETE ON meta BEGIN SELECT RAISE(ABORT, 'cut off'); END`);
+  rmSync(join(out, 'changes.jsonl'));
+  expect(() => migrate(sql, 1)).toThrow('cut off');
+  expect([sql.value('PRAGMA user_version'), sql.value('SELECT count(*) FROM queue')]).toEqual([1, 4]);
+  sql.db.exec('DROP TRIGGER failure');
+  sql.close();
+
+  const proxy = await serveSite({
+    [`${ORIGIN}/`]: article('Home', ['/kept', '/edited', '/gone']),
+    [`${ORIGIN}/robots.txt`]: { status: 404 },
+    '*': { status: 503 },
+  });
+  const after = await crawlSite(`${ORIGIN}/`, { out, proxy: proxy.url(), allowPrivate: true });
+  expect(after.summary).toMatchObject({ run: 1, pages: 4, added: 4 });
+  expect(after.text('/gone')).toContain('all about Gone');
 });
