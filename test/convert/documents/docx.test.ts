@@ -64,12 +64,12 @@ test('an image is saved where there is a folder for it, and otherwise leaves its
     [RELATIONS]: relations({ i: ['image', 'media/a.png'] }),
     'word/media/a.png': PNG,
   });
-  const { markdown, assets, images } = await converted(file, {
+  const { markdown, assets } = await converted(file, {
     assetFolder: '../assets/',
     url: 'https://a.test/a.docx',
   });
   expect(assets).toEqual([{ name: expect.stringMatching(/^[\da-f]{64}\.png$/), bytes: PNG }]);
-  expect([markdown, images]).toEqual([`![A map](../assets/${assets[0].name})`, []]);
+  expect(markdown).toBe(`![A map](../assets/${assets[0].name})`);
   expect(await converted(file)).toMatchObject({ markdown: 'A map', assets: [] });
 });
 

@@ -205,6 +205,7 @@ describe.runIf(process.platform === 'linux')('processes', () => {
     expect(await startRenderer().render(await requestFor(site.url()))).toEqual({
       kind: 'failed',
       reason: 'no-browser',
+      isInstalled: false,
       detail: expect.stringContaining(browserInstallCommand()),
     });
   });
