@@ -152,15 +152,15 @@ describe('the way down', () => {
   };
   const down = (last: (attempts: unknown) => unknown) => {
     const steps = [
-      { name: 'main-content', run: spin },
+      { name: 'main-content', run: (_: unknown, inTime: (work: () => void) => void) => inTime(spin) },
       { name: 'whole-page', run: fail },
       { name: 'plain-text', run: last },
     ];
     return descend({ steps, size: 1e9, deadline: performance.now() + 3000 } as never);
   };
 
-  test('a timeout and a throw are recorded, and stepped past', () => {
-    expect(down((attempts) => ({ attempts }))).toEqual({
+  test('a timeout and a throw are recorded, and stepped past', async () => {
+    expect(await down((attempts) => ({ kind: 'converted', conversion: { attempts } }))).toEqual({
       kind: 'converted',
       conversion: {
         attempts: [
@@ -172,9 +172,9 @@ describe('the way down', () => {
     });
   });
 
-  test('when all fail, one error gives each cause', () => {
+  test('when all fail, one error gives each cause', async () => {
     const detail = 'main-content: it ran out of time; whole-page: boom; plain-text: boom';
-    expect(down(fail)).toEqual({ kind: 'failed', reason: 'conversion-failed', detail });
+    expect(await down(fail)).toEqual({ kind: 'failed', reason: 'conversion-failed', detail });
   });
 });
 
