@@ -20,7 +20,11 @@ export interface ContentRules {
   readonly selector?: string;
   readonly remove?: readonly string[];
   readonly wholePage?: boolean;
+  /** Readers' comments follow the content. */
+  readonly comments?: boolean;
 }
+
+export type PageKind = 'article' | 'documentation' | 'product' | 'thread' | 'listing' | 'other';
 
 /** What a page states about itself. Unknown fields are left out. */
 export interface Metadata {
@@ -116,6 +120,9 @@ export interface Heading {
 
 export interface Conversion {
   readonly markdown: string;
+  readonly kind: PageKind;
+  /** How many readers' comments the page has, kept or not. Absent when it has none. */
+  readonly comments?: number;
   /** Absent when no heading has an anchor. */
   readonly headings?: readonly Heading[];
   readonly metadata: Metadata;

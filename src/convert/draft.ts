@@ -5,6 +5,7 @@ import { imageSourceOf } from './html/embeds.js';
 import { HEADING_TAGS } from './html/markup.js';
 import { findElements, textOf } from './html/walk.js';
 import type { Inspection } from './inspect/index.js';
+import type { KindExtraction } from './kinds/index.js';
 import { build, write } from './markdown/index.js';
 import type { Asset, Attempt, Metadata, SourceInfo } from '../model.js';
 import { audit } from './quality/audit.js';
@@ -22,7 +23,7 @@ import { passThrough } from './pass-through.js';
 /** Content that has been chosen, and is ready to be written. */
 export interface Draft {
   readonly source: SourceInfo;
-  readonly extraction: Extraction;
+  readonly extraction: KindExtraction;
   readonly inspection: Inspection;
   readonly metadata: Metadata;
   /** The images that came inside the page or document, by the source that stands for each in the content. */
@@ -51,7 +52,7 @@ export function finishDraft(
   attempts: readonly Attempt[],
 ): Extract<ConversionResult, { kind: 'converted' }> | undefined {
   const { source, inspection, embedded, passages } = draft;
-  const { content, ...extraction } = draft.extraction;
+  const { content, kind = 'other', comments, metadata = draft.metadata, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
   const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url };
@@ -75,11 +76,13 @@ export function finishDraft(
 
   warnings.push(...encodingWarnings(markdown, job.resource, source.encoding));
   const losses = audit(survey, markdown, { ...extraction, attempts });
-  const title = draft.metadata.title ?? firstHeadingOf(content);
+  const title = metadata.title ?? firstHeadingOf(content);
   const conversion = {
     markdown,
     headings: headingsOf(anchors),
-    metadata: title ? { ...draft.metadata, title } : draft.metadata,
+    kind,
+    comments,
+    metadata: title ? { ...metadata, title } : metadata,
     links: inspection.links,
     signals: inspection.signals,
     quality: gradeOf(losses, warnings),

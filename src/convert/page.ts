@@ -1,12 +1,13 @@
 import type { ContentRules, SourceInfo } from '../model.js';
 import { dataImagesOf, finishDraft, keepAll, type Draft } from './draft.js';
-import { extractionOf, readMetadata, select, type Extraction } from './extract/index.js';
+import { readMetadata, type Extraction } from './extract/index.js';
 import { elementsMatching } from './extract/selectors.js';
 import { descend, type Step } from './fallbacks.js';
 import { parseLeniently } from './html/cheerio.js';
 import { indexPage, type ParsedPage } from './html/parse.js';
 import { inspect, type Inspection } from './inspect/index.js';
 import type { ConversionJob, ConversionResult } from './job.js';
+import { extractByKind, type KindExtraction } from './kinds/index.js';
 import { parsePage } from './parse-page.js';
 import { paragraphsOf } from './plain-text.js';
 import { asHtml } from './xhtml.js';
@@ -37,7 +38,7 @@ export function convertPage(
   const { resource, rules, frames } = job;
   let page: ParsedPage | undefined;
   let known: Pick<Draft, 'inspection' | 'metadata'> | undefined;
-  const step = (name: Step['name'], extract: (page: ParsedPage) => Extraction): Step => ({
+  const step = (name: Step['name'], extract: (page: ParsedPage) => KindExtraction): Step => ({
     name,
     async run(attempts, inTime) {
       // The last step has no page only if parsing was what failed, so it takes another parser.
@@ -58,8 +59,8 @@ export function convertPage(
     },
   });
   const steps = [
-    step('main-content', (page) => extractionOf(select(page, rules))),
-    step('whole-page', (page) => extractionOf(select(page, { remove: rules.remove, wholePage: true }))),
+    step('main-content', (page) => extractByKind(page, rules, known!.metadata)),
+    step('whole-page', (page) => extractByKind(page, { remove: rules.remove, wholePage: true }, known!.metadata)),
     step('plain-text', (page) => plainTextOf(page, rules)),
   ].slice(rules.wholePage && !rules.selector ? 1 : 0);
   return descend({ steps, size: html.length, deadline, inspection: () => known!.inspection });

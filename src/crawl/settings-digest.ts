@@ -10,7 +10,7 @@ export function settingsDigestFor(options: PageOptions): (url: string) => string
   const shared = [version, buildDigest(CONVERTER_FOLDERS), render, waitFor, assets, countTokens, acceptMarkdown];
   const rulesFor = contentRulesFor(options);
   return (url) => {
-    const { selector, remove = [], wholePage = false } = rulesFor(url);
-    return hash('sha1', JSON.stringify([shared, encoding, selector, remove, wholePage]), 'base64');
+    const { selector, remove = [], wholePage = false, comments = false } = rulesFor(url);
+    return hash('sha1', JSON.stringify([shared, encoding, selector, remove, wholePage, comments]), 'base64');
   };
 }

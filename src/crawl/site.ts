@@ -79,6 +79,7 @@ export class Site {
       selector,
       wholePage,
       remove: options.remove ?? kept.remove,
+      comments: options.comments ?? kept.comments,
       rules: options.rules ?? kept.rules,
       encoding: options.encoding ?? kept.encoding,
     };
@@ -99,7 +100,7 @@ export class Site {
       options;
     this.store.records.setMeta('capture', { render, waitFor, acceptMarkdown, assets, countTokens });
     this.store.records.setMeta('journeys', this.journeys);
-    this.store.records.setMeta('rules', { selector, remove, wholePage, rules, encoding });
+    this.store.records.setMeta('rules', { selector, remove, wholePage, comments: options.comments, rules, encoding });
   }
 
   private knowsSiteOf(url: string): boolean {

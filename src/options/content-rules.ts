@@ -2,11 +2,12 @@ import type { ContentRules } from '../model.js';
 import { pathGlob } from './path-glob.js';
 import type { ContentOptions } from './schema.js';
 
-export type RuleOptions = Pick<ContentOptions, 'selector' | 'remove' | 'wholePage' | 'rules'>;
+export type RuleOptions = Pick<ContentOptions, 'selector' | 'remove' | 'wholePage' | 'comments' | 'rules'>;
 
 /** Gives each URL its overrides: the first matching rule, on top of the general options. */
 export function contentRulesFor(options: RuleOptions): (url: string | undefined) => ContentRules {
-  const general: ContentRules = { selector: options.selector, remove: options.remove, wholePage: options.wholePage };
+  const { selector, remove, wholePage, comments } = options;
+  const general: ContentRules = { selector, remove, wholePage, comments };
   const rules = (options.rules ?? []).map((rule) => ({
     ...rule,
     matchesHost: pathGlob(rule.host?.toLowerCase() ?? '*'),
@@ -22,6 +23,6 @@ export function contentRulesFor(options: RuleOptions): (url: string | undefined)
       );
     if (!rule) return general;
     const { selector, wholePage } = rule.selector === undefined && rule.wholePage === undefined ? general : rule;
-    return { selector, wholePage, remove: [...(general.remove ?? []), ...(rule.remove ?? [])] };
+    return { selector, wholePage, comments, remove: [...(general.remove ?? []), ...(rule.remove ?? [])] };
   };
 }

@@ -48,6 +48,7 @@ const contentRules = {
 /** What is kept of a page. */
 export const contentOptions = z.strictObject({
   ...contentRules,
+  comments: option(z.boolean().optional(), undefined, "Keep readers' comments under an article"),
   rules: option(
     z.array(z.strictObject({ host: z.string().optional(), path: z.string().optional(), ...contentRules })).optional(),
     undefined,
@@ -107,6 +108,7 @@ export const reconvertOptions = crawlOptions.pick({
   selector: true,
   remove: true,
   wholePage: true,
+  comments: true,
   rules: true,
   resetRules: true,
   encoding: true,

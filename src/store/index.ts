@@ -96,11 +96,13 @@ export class Store {
 
   /** Stores a page. One with the same body and metadata as before keeps its file untouched. */
   putPage(row: PageRecord, conversion: Conversion, copy: Copy, cause: ChangeCause = 'site'): void {
-    const { metadata, headings, quality, source, attempts, imageAssets } = conversion;
+    const { kind, comments, metadata, headings, quality, source, attempts, imageAssets } = conversion;
     const body = bodyOf(conversion.markdown);
     const assets = conversion.assets.length > 0 ? conversion.assets.map(({ name }) => name) : undefined;
     const page = {
       ...copy,
+      kind,
+      comments,
       metadata,
       headings,
       quality,

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SitemillError } from '../errors.js';
-import type { Attempt, Grade, Heading, Quality, SourceInfo, Structure } from '../model.js';
+import type { Attempt, Grade, Heading, PageKind, Quality, SourceInfo, Structure } from '../model.js';
 import type { Change } from './changes.js';
 import type { PageRecord, Status } from './record.js';
 
@@ -26,6 +26,8 @@ export interface ManifestRow {
   readonly found_on?: string;
   readonly http_status?: number;
   readonly file?: string;
+  readonly kind?: PageKind;
+  readonly comments?: number;
   readonly title?: string;
   readonly description?: string;
   readonly content_digest?: string;
@@ -62,6 +64,8 @@ export function manifestRowOf(record: PageRecord, change: Change | undefined): M
     found_on: record.foundOn,
     http_status: record.httpStatus,
     file: page?.file,
+    kind: page?.kind,
+    comments: page?.comments,
     title: page?.metadata.title,
     description: page?.metadata.description,
     content_digest: page?.contentDigest,

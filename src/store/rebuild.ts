@@ -92,6 +92,8 @@ function storedPageOf(file: string, text: string, row: Partial<ManifestRow>): { 
   const listed = row.content_digest === contentDigest && { title: row.title, description: row.description };
   const page = {
     file,
+    kind: row.kind,
+    comments: row.comments,
     metadata: { ...metadata, ...listed },
     headings: row.headings,
     contentDigest,

@@ -1,4 +1,4 @@
-import type { Attempt, Freshness, Heading, Metadata, Quality, SourceInfo } from '../model.js';
+import type { Attempt, Freshness, Heading, Metadata, PageKind, Quality, SourceInfo } from '../model.js';
 
 export type Status = 'ok' | 'redirected' | 'skipped' | 'broken' | 'failed' | 'removed';
 
@@ -9,6 +9,8 @@ export type ChangeCause = 'site' | 'settings' | 'site-and-settings';
 export interface StoredPage {
   /** Relative to the export folder. */
   readonly file: string;
+  readonly kind?: PageKind;
+  readonly comments?: number;
   readonly metadata: Metadata;
   readonly headings?: readonly Heading[];
   readonly contentDigest: string;

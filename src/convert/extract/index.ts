@@ -23,6 +23,9 @@ export interface Selection {
   readonly body: Element;
   /** The largest nodes that go, each with the name of the rule that decided. */
   readonly cuts: ReadonlyMap<ChildNode, string>;
+  readonly layout: MappedLayout;
+  /** What the user's selectors cut. */
+  readonly unwanted: Cuts;
   readonly verdicts: Verdicts;
   readonly visibleWords: number;
   readonly keptWords: number;
@@ -31,7 +34,9 @@ export interface Selection {
 }
 
 /** A selection's account, with a tree of its content. */
-export type Extraction = Omit<Selection, 'body' | 'cuts' | 'verdicts'> & { readonly content: Element };
+export type Extraction = Omit<Selection, 'body' | 'cuts' | 'layout' | 'unwanted' | 'verdicts'> & {
+  readonly content: Element;
+};
 
 /** A page's blocks and their scores, ready for the rules. */
 export interface ScoredPage {
@@ -52,9 +57,9 @@ export const select = (page: ParsedPage, rules: ContentRules): Selection => sele
 /** A private copy of the nodes that stay, which its owner may change. */
 export const contentOf = ({ body, cuts }: Selection): Element => copyOf(body, cuts);
 
-export function extractionOf(selection: Selection): Extraction {
+export function extractionOf(selection: Selection, content = contentOf(selection)): Extraction {
   const { visibleWords, keptWords, dropped, warnings } = selection;
-  return { content: contentOf(selection), visibleWords, keptWords, dropped, warnings };
+  return { content, visibleWords, keptWords, dropped, warnings };
 }
 
 export function scorePage(page: ParsedPage, rules: ContentRules, model: Model = shippedModel): ScoredPage {
@@ -70,11 +75,16 @@ export function scorePage(page: ParsedPage, rules: ContentRules, model: Model = 
 }
 
 export function selectScored(page: ScoredPage, rules: readonly Rule[] = RULES): Selection {
-  const { layout, unwanted, statistics, warnings } = page;
+  const { layout, statistics } = page;
   const verdicts = new Verdicts(layout, page.scores);
   if (statistics) applyRules(rules, verdicts, statistics);
   else barHidden(Object.assign(verdicts, { rule: 'hidden' }));
+  return selectionOf(verdicts, page);
+}
 
+/** The cuts and the account that follow from the verdicts. */
+export function selectionOf(verdicts: Verdicts, page: Omit<ScoredPage, 'scores'>): Selection {
+  const { layout, unwanted, warnings } = page;
   const removed = Array.from(unwanted, ([node, reason]) => traceNode(node, reason)).filter(({ words }) => words > 0);
   let keptWords = 0;
   let visibleWords = removed.reduce((sum, { words }) => sum + words, 0);
@@ -84,5 +94,5 @@ export function selectScored(page: ScoredPage, rules: readonly Rule[] = RULES): 
   });
   const dropped = removed.concat(traceVerdicts(verdicts));
   const cuts = cutsFor(verdicts, layout, unwanted);
-  return { body: layout.elements[0]!, cuts, verdicts, visibleWords, keptWords, dropped, warnings };
+  return { body: layout.elements[0]!, cuts, layout, unwanted, verdicts, visibleWords, keptWords, dropped, warnings };
 }

@@ -1,7 +1,7 @@
-import { parseHtml } from '../html/parse.js';
+import { parseHtml, type ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 
-type Item = Readonly<Record<string, unknown>>;
+export type Item = Readonly<Record<string, unknown>>;
 
 /** What a page's JSON-LD says of the page itself. */
 export interface LinkedData {
@@ -15,14 +15,14 @@ export interface LinkedData {
 const WORK_TYPE = /Article|Posting|Report|Recipe|HowTo|Question|Book|Course|CreativeWork/;
 const PAGE_TYPE = /Page$/;
 
-const isItem = (value: unknown): value is Item => typeof value === 'object' && value !== null;
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+export const isItem = (value: unknown): value is Item => typeof value === 'object' && value !== null;
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 // Templates escape these strings as if they were HTML.
 const unescaped = (text: string): string =>
   /&#?\w+;/.test(text) ? textOf(parseHtml(text.replaceAll('<', '&lt;'))) : text;
-const stringOf = (value: unknown): string | undefined =>
+export const stringOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value ? unescaped(value) : undefined;
-const hasType = (item: Item, type: RegExp): boolean =>
+export const hasType = (item: Item, type: RegExp): boolean =>
   listOf(item['@type']).some((name) => type.test(stringOf(name) ?? ''));
 
 function itemsIn(source: string): Item[] {
@@ -39,6 +39,17 @@ function itemsIn(source: string): Item[] {
     .filter(isItem);
 }
 
+const itemsByPage = new WeakMap<ParsedPage, Item[]>();
+
+/** The things that the page's JSON-LD describes. */
+export function linkedItemsOf(page: ParsedPage): readonly Item[] {
+  if (!itemsByPage.has(page)) {
+    const scripts = page.all('script').filter(({ attribs }) => attribs.type?.includes('ld+json'));
+    itemsByPage.set(page, scripts.map(textOf).flatMap(itemsIn));
+  }
+  return itemsByPage.get(page)!;
+}
+
 function namesOf(people: unknown, items: readonly Item[]): string | undefined {
   const names = listOf(people).map((person) => {
     if (!isItem(person)) return stringOf(person);
@@ -49,8 +60,7 @@ function namesOf(people: unknown, items: readonly Item[]): string | undefined {
 }
 
 /** Reads the work that the page holds, then the page, and ignores the site, its owner and broken JSON. */
-export function readLinkedData(sources: readonly string[]): LinkedData {
-  const items = sources.flatMap(itemsIn);
+export function readLinkedData(items: readonly Item[]): LinkedData {
   const subjects = [WORK_TYPE, PAGE_TYPE].map((type) => items.find((item) => hasType(item, type))).filter(isItem);
   const first = (read: (item: Item) => string | undefined): string | undefined => subjects.map(read).find(Boolean);
   return {

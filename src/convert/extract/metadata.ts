@@ -1,6 +1,6 @@
 import type { Metadata } from '../../model.js';
 import type { ParsedPage } from '../html/parse.js';
-import { readLinkedData } from './linked-data.js';
+import { linkedItemsOf, readLinkedData } from './linked-data.js';
 import { readRawMetadata, tidy } from './raw-metadata.js';
 import { topicOf } from './topic.js';
 
@@ -45,8 +45,8 @@ function authorOf(text: string | undefined): string | undefined {
 /** What the page states about itself. */
 export function readMetadata(page: ParsedPage): Metadata {
   const { url } = page;
-  const { values, headings, firstHeading, linkedData, robots } = readRawMetadata(page);
-  const linked = readLinkedData(linkedData);
+  const { values, headings, firstHeading, robots } = readRawMetadata(page);
+  const linked = readLinkedData(linkedItemsOf(page));
   const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
   const otherTitles = [
     ...stated('og:title'),

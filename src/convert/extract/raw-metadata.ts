@@ -12,7 +12,6 @@ export interface RawMetadata {
   readonly headings: (string | undefined)[];
   /** The first `<h1>` that is no logo. */
   firstHeading?: Element;
-  readonly linkedData: string[];
   readonly robots: string[];
 }
 
@@ -25,7 +24,7 @@ const AUTHOR_NAME =
 const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
-const STATING_TAGS = new Set(['meta', 'html', 'title', 'h1', 'link', 'script', 'time']);
+const STATING_TAGS = new Set(['meta', 'html', 'title', 'h1', 'link', 'time']);
 const MAY_STATE = /author|byline|date|posted-on/i;
 const HOME = /^(?:https?:\/\/[^/]+)?[./]*(?:index\.html?)?$/;
 
@@ -67,7 +66,7 @@ function isElsewhere(element: Element): boolean {
 }
 
 export function readRawMetadata(page: ParsedPage): RawMetadata {
-  const raw: RawMetadata = { values: new Map(), headings: [], linkedData: [], robots: [] };
+  const raw: RawMetadata = { values: new Map(), headings: [], robots: [] };
   const { values, headings } = raw;
   const note = (key: string, read: () => string | undefined): void => {
     const value = values.has(key) ? undefined : tidy(read());
@@ -89,7 +88,6 @@ export function readRawMetadata(page: ParsedPage): RawMetadata {
       headings.push(isLogo(node) ? undefined : nameIn(node));
       if (headings.at(-1)) raw.firstHeading ??= node;
     } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
-    else if (name === 'script' && attribs.type?.includes('ld+json')) raw.linkedData.push(textOf(node));
 
     if (
       itemprop === 'datePublished' ||

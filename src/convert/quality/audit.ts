@@ -21,6 +21,7 @@ export interface Choice {
   readonly keptWords: number;
   readonly dropped: readonly DroppedText[];
   readonly attempts: readonly Attempt[];
+  readonly findings?: Losses['findings'];
 }
 
 const SAMPLE_LENGTH = 160;
@@ -43,7 +44,7 @@ const isGap = (block: DroppedText): boolean => !!block.leavesGap && reaches(bloc
 export function audit(
   before: Survey,
   markdown: string,
-  { visibleWords, keptWords, dropped, attempts }: Choice,
+  { visibleWords, keptWords, dropped, attempts, findings }: Choice,
 ): Losses {
   const after = surveyMarkdown(markdown);
   const { lostPassages, shiftedCells, ...words } = compare(before, after);
@@ -60,5 +61,6 @@ export function audit(
     gaps: sampled(dropped.filter(isGap).map(({ text }) => text)),
     doubted: sampled(doubted.sort((a, b) => expectedWords(b) - expectedWords(a)).map(({ text }) => text)),
     steps: attempts.map(({ step }) => step),
+    findings,
   };
 }

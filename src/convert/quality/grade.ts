@@ -27,9 +27,11 @@ export interface Losses extends WordLosses, Pick<Quality, 'kept' | 'structure'> 
   readonly doubted: Passages;
   /** The ways of converting that were tried. The last gave the Markdown. */
   readonly steps: readonly Attempt['step'][];
+  /** What the page lacks of all that its kind must have. */
+  readonly findings?: readonly Finding[];
 }
 
-type Finding = readonly [grade: Grade, reason: string];
+export type Finding = readonly [grade: Grade, reason: string];
 
 const STRUCTURE_NAMES = {
   tables: 'tables',
@@ -80,7 +82,7 @@ function* notCarried({ drawings, structure }: Losses): Generator<string> {
 /** The worst finding decides the grade. Its reasons come first. */
 export function gradeOf(losses: Losses, warnings: readonly Warning[]): Quality {
   const partial = warnings.some((warning) => warning.partial);
-  const findings = [...captureFindings(losses, partial), ...conversionFindings(losses)]
+  const findings = [...captureFindings(losses, partial), ...(losses.findings ?? []), ...conversionFindings(losses)]
     .filter(([grade]) => grade !== 'A')
     .sort(([a], [b]) => Number(b === 'C') - Number(a === 'C'));
   const missing = [losses.lostPassages, losses.shiftedCells, losses.gaps, losses.doubted];

@@ -1,9 +1,10 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { decode } from '../../convert/decode.js';
 import { UNSEEN } from '../../convert/extract/cuts.js';
-import { select } from '../../convert/extract/index.js';
+import { readMetadata } from '../../convert/extract/index.js';
 import { BLOCK_TAGS, tagSet, UNSEEN_TAGS } from '../../convert/html/markup.js';
 import type { ConversionJob } from '../../convert/job.js';
+import { readKind } from '../../convert/kinds/index.js';
 import { parsePage } from '../../convert/parse-page.js';
 import { escapeHtml } from './escape.js';
 
@@ -21,10 +22,10 @@ export interface MarkedPage {
   readonly dropped: { readonly reason: string; readonly words: number }[];
 }
 
-/** Shows the selection that a job's conversion made: its bytes, frames and rules go through the same two phases. */
+/** Shows the selection that a job's conversion made: its bytes, frames and rules go through the same phases. */
 export function markPage({ resource, frames, rules }: ConversionJob): MarkedPage {
   const page = parsePage({ ...resource, html: decode(resource, 'html').text, frames });
-  const { body, cuts, visibleWords, keptWords, dropped } = select(page, rules);
+  const { body, cuts, visibleWords, keptWords, dropped } = readKind(page, rules, readMetadata(page)).selection;
   const totals = new Map<string, number>();
   for (const { reason, words } of dropped) totals.set(reason, (totals.get(reason) ?? 0) + words);
   return {

@@ -1,0 +1,4 @@
+import type { KindReader } from './reading.js';
+
+/** Tried in this order, until one names the page's kind. */
+export const READERS: readonly KindReader[] = [];
