@@ -147,6 +147,7 @@ export type SkipReason =
   | 'max-depth'
   | 'max-pages'
   | 'trap'
+  | 'variant'
   | 'unsafe-link'
   | 'source-copy'
   | 'data-file'
@@ -185,6 +186,17 @@ export type Problem = { readonly detail: string; readonly httpStatus?: number } 
   | { readonly kind: 'failed'; readonly reason: FailReason }
   | { readonly kind: 'broken'; readonly reason: 'not-found' | 'gone' | 'not-found-view' }
 );
+
+/** URLs of one pattern that a crawl skipped for one reason. */
+export interface SkippedFamily {
+  readonly pattern: string;
+  readonly count: number;
+  readonly reason: 'variant' | 'trap';
+  readonly detail: string;
+  readonly example: string;
+  /** What takes them in. */
+  readonly option: string;
+}
 
 /** What tells the next run that a page need not be converted again. */
 export interface Freshness {

@@ -1,31 +1,33 @@
 import { actOfAddress } from '../convert/inspect/acts/address.js';
 import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from './discover/link-rules.js';
 import type { Scope } from './discover/scope.js';
-import { continuesChain, ECHOED, folderDepthOf, trapRefusal } from './discover/traps.js';
 import type { Entry, Discovery, Queue } from './frontier/queue.js';
-import { actOf, urlOf, wider, type Link } from '../link.js';
+import { actOf, cueOf, urlOf, wider, type Link } from '../link.js';
 import type { Problem } from '../model.js';
 import type { Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
-import { isCatchAllPath } from './discover/catch-all.js';
+import type { Families } from './site/families.js';
 
 /** Menus repeat their links on every page. Remembering this many spares most trips to the database. */
-const RECENT_URLS = 10_000;
+const RECENT_LINKS = 10_000;
+const MAX_URL_LENGTH = 4096;
 
-export const START: Discovery = { depth: 0, foundOn: null, chain: 0, byScriptOf: null, lastmod: null };
+export const START: Discovery = { depth: 0, foundOn: null, byScriptOf: null, lastmod: null };
 
 export interface AdmissionRules {
   readonly scope: Scope;
   readonly maxDepth: number | undefined;
   readonly hasCredentials: boolean;
+  readonly allUrls: boolean;
 }
 
-/** What a page's links mean for the chain and script marks of the URLs that they lead to. */
-export interface LinkContext {
-  /** The page says nothing that an earlier one did not. */
-  readonly isRepeat?: boolean;
-  readonly scripted?: { readonly links: ReadonlySet<string>; readonly template: string };
+/** The links that only a template's scripts gave. */
+export interface ScriptedLinks {
+  readonly links: ReadonlySet<string>;
+  readonly template: string;
 }
+
+type Offer = [link: Link, discovery: Discovery];
 
 /** Decides which URLs enter the queue, and keeps for each the shortest way to it. */
 export class Admission {
@@ -35,10 +37,11 @@ export class Admission {
     readonly rules: AdmissionRules,
     private readonly queue: Queue,
     private readonly store: Store,
+    private readonly families: Families,
   ) {}
 
   /** The rule that keeps `url` out. robots.txt is asked later, just before the request. */
-  refusalOf(url: string, discovery: Pick<Discovery, 'depth' | 'foundOn' | 'chain'> = START): Problem | undefined {
+  refusalOf(url: string, discovery: Pick<Discovery, 'depth' | 'foundOn'> = START): Problem | undefined {
     const { scope, maxDepth } = this.rules;
     const parsed = new URL(url);
     return (
@@ -46,7 +49,9 @@ export class Admission {
       mediaRefusal(parsed) ??
       this.unsafeRefusalOf(url, parsed) ??
       (scope.isIncluded(parsed) ? undefined : companionRefusal(parsed, discovery.foundOn ?? undefined)) ??
-      (discovery.depth > 0 ? trapRefusal(parsed, discovery.chain) : undefined) ??
+      (discovery.depth > 0 && url.length > MAX_URL_LENGTH
+        ? { kind: 'skipped', reason: 'trap', detail: `the URL is longer than ${MAX_URL_LENGTH} characters` }
+        : undefined) ??
       (maxDepth !== undefined && discovery.depth > maxDepth
         ? {
             kind: 'skipped',
@@ -65,7 +70,8 @@ export class Admission {
 
   /** Takes a waiting URL out of the queue if it has turned out to act. */
   screen(entry: Entry | undefined): void {
-    const refusal = entry?.state === 'waiting' && !entry.counted && this.unsafeRefusalOf(entry.url);
+    const refusal =
+      (entry?.state === 'waiting' || entry?.state === 'parked') && !entry.counted && this.unsafeRefusalOf(entry.url);
     if (!refusal) return;
     this.queue.put(entry.url, 'refused', entry, entry);
     this.recordRefusal(entry.url, entry, refusal);
@@ -75,13 +81,13 @@ export class Admission {
     this.offerAll([[url, discovery]]);
   }
 
-  offerLinks(page: string, from: Discovery, links: readonly Link[], context: LinkContext = {}): void {
+  offerLinks(page: string, from: Discovery, links: readonly Link[], scripted?: ScriptedLinks): void {
     for (const link of links) {
       const [url, act] = [urlOf(link), actOf(link)];
       if (act && url !== page && this.rules.scope.hasOrigin(url) && this.queue.noteAct(url, act))
         this.screen(this.queue.get(url));
     }
-    this.offerAll(this.discoveriesOf(page, from, links, context));
+    this.offerAll(this.discoveriesOf(page, from, links, scripted));
   }
 
   /** Records a refusal, but never over a page of the export: a narrower crawl takes nothing away. */
@@ -91,62 +97,47 @@ export class Admission {
     this.store.records.put({ ...this.rowFor(url, discovery), status: 'skipped', reason, detail });
   }
 
-  rowFor(url: string, { depth, foundOn, chain }: Discovery): Omit<PageRecord, 'status'> {
-    return { key: url, url, depth, foundOn: foundOn ?? undefined, chain: chain || undefined, run: this.store.run };
+  rowFor(url: string, { depth, foundOn }: Discovery): Omit<PageRecord, 'status'> {
+    return { key: url, url, depth, foundOn: foundOn ?? undefined, run: this.store.run };
   }
 
-  private discoveriesOf(
-    page: string,
-    from: Discovery,
-    links: readonly Link[],
-    context: LinkContext,
-  ): [string, Discovery][] {
-    const onSite = links.map(urlOf).filter((link) => link !== page && this.rules.scope.hasOrigin(link));
-    // A listing that leads to new pages of another kind is a catalogue, however dull its own text.
-    const isBarren =
-      context.isRepeat &&
-      onSite.every(
-        (link) => continuesChain(page, link) || this.recent.has(link) || this.queue.get(link) || this.refusalOf(link),
-      );
-    const isEchoed = isCatchAllPath(page, from.foundOn, this.store.records);
-    const chainTo = (link: string): number => {
-      if (isEchoed && folderDepthOf(link) > folderDepthOf(page)) return ECHOED;
-      return isBarren && continuesChain(page, link) ? from.chain + 1 : 0;
-    };
-    return onSite.map((link) => [
-      link,
-      {
-        depth: from.depth + 1,
-        foundOn: page,
-        chain: chainTo(link),
-        byScriptOf: context.scripted?.links.has(link) ? context.scripted.template : null,
-        lastmod: null,
-      },
-    ]);
+  private discoveriesOf(page: string, from: Discovery, links: readonly Link[], scripted?: ScriptedLinks): Offer[] {
+    const plain = { depth: from.depth + 1, foundOn: page, byScriptOf: null, lastmod: null };
+    return links
+      .filter((link) => this.rules.scope.hasOrigin(link) && urlOf(link) !== page)
+      .map((link) => [link, scripted?.links.has(urlOf(link)) ? { ...plain, byScriptOf: scripted.template } : plain]);
   }
 
   // A finished page that turns out to be nearer brings its descendants nearer too, so the list grows as it is read.
-  private offerAll(offers: [string, Discovery][]): void {
-    for (const [url, offered] of offers) {
-      const recent = this.recent.get(url);
+  private offerAll(offers: Offer[]): void {
+    for (const [link, offered] of offers) {
+      const recent = this.recent.get(link);
       if (recent && bestOf(recent, offered) === recent) continue;
+      if (this.recent.size >= RECENT_LINKS) this.recent.clear();
+      this.recent.set(link, recent ? bestOf(recent, offered) : offered);
+      const url = urlOf(link);
       const entry = this.queue.get(url);
       const discovery = entry ? bestOf(entry, offered) : offered;
-      if (this.recent.size >= RECENT_URLS) this.recent.clear();
-      this.recent.set(url, discovery);
-      if (discovery === entry) continue;
-      if (entry && entry.state !== 'refused') {
-        for (const onward of this.move(entry, discovery)) offers.push(onward);
-        continue;
-      }
-      const refusal = this.refusalOf(url, discovery);
-      this.queue.put(url, refusal ? 'refused' : 'waiting', discovery, entry);
-      if (refusal) this.recordRefusal(url, discovery, refusal);
+      const state = discovery === entry ? entry.state : this.admit(url, discovery, entry, offers);
+      if (state === 'parked') this.families.noteSighting(url, cueOf(link), offered);
     }
   }
 
+  /** Start URLs and those of a sitemap go straight into the queue. Any other is parked until the next round. */
+  private admit(url: string, discovery: Discovery, entry: Entry | undefined, offers: Offer[]): Entry['state'] {
+    if (entry && entry.state !== 'refused' && entry.state !== 'parked') {
+      for (const onward of this.move(entry, discovery)) offers.push(onward);
+      return entry.state;
+    }
+    const refusal = entry?.state === 'parked' ? undefined : this.refusalOf(url, discovery);
+    const state = refusal ? 'refused' : discovery.depth === 0 || this.rules.allUrls ? 'waiting' : 'parked';
+    this.queue.put(url, state, discovery, entry);
+    if (refusal) this.recordRefusal(url, discovery, refusal);
+    return state;
+  }
+
   /** Returns the offers that follow from the better discovery. */
-  private move(entry: Entry, discovery: Discovery): [string, Discovery][] {
+  private move(entry: Entry, discovery: Discovery): Offer[] {
     const { url, state } = entry;
     this.queue.put(url, state, discovery, entry);
     const record =
@@ -155,11 +146,11 @@ export class Admission {
       this.store.records.get(url);
     if (!record || record.run !== this.store.run) return [];
     this.store.records.put({ ...record, ...this.rowFor(url, discovery) });
-    if (discovery.depth === entry.depth) return [];
+    if (discovery.depth === entry.depth || record.reason === 'variant') return [];
     const target = record.redirectTo ?? record.departure?.redirectTo;
     if (target)
       return this.rules.scope.hasOrigin(target) ? [[target, { ...discovery, foundOn: url, lastmod: null }]] : [];
-    return this.discoveriesOf(url, discovery, this.store.records.links(url), { isRepeat: discovery.chain > 0 });
+    return this.discoveriesOf(url, discovery, this.store.records.links(url));
   }
 }
 
@@ -167,10 +158,9 @@ export class Admission {
 export function bestOf(known: Discovery, offered: Discovery): Discovery {
   const isNearer =
     offered.depth < known.depth || (offered.depth === known.depth && (offered.foundOn ?? '') < (known.foundOn ?? ''));
-  const chain = Math.min(known.chain, offered.chain);
   const byScriptOf = offered.byScriptOf && known.byScriptOf;
   const lastmod = known.lastmod ?? offered.lastmod;
-  if (!isNearer && chain === known.chain && byScriptOf === known.byScriptOf && lastmod === known.lastmod) return known;
+  if (!isNearer && byScriptOf === known.byScriptOf && lastmod === known.lastmod) return known;
   const { depth, foundOn } = isNearer ? offered : known;
-  return { depth, foundOn, chain, byScriptOf, lastmod };
+  return { depth, foundOn, byScriptOf, lastmod };
 }

@@ -2,11 +2,11 @@ import { pageFileOf } from '../store/page-file.js';
 import type { PageOrigin, PageRecord } from '../store/record.js';
 import { isExported } from '../store/records.js';
 import type { Outcome } from '../visit/types.js';
-import { wordingDigestOf } from './discover/wording-digest.js';
 import type { Entry } from './frontier/queue.js';
 import { causeOf, originOf } from './page-origin.js';
 import type { ConvertedOutcome } from './review/proposals.js';
 import { proposalFor } from './review/propose.js';
+import type { PageOutcome } from './site/probes.js';
 import type { CrawlState } from './state.js';
 
 const AWAITING_REVIEW = {
@@ -15,7 +15,14 @@ const AWAITING_REVIEW = {
   detail: 'its new text waits for the end of the run',
 } as const;
 
-export function commitUnchanged(
+/** Stores a page that is no variant. Returns its record when the run had no such copy yet. */
+export function commitPage(outcome: PageOutcome, state: CrawlState): PageRecord | undefined {
+  const entry = state.queue.get(outcome.url)!;
+  state.profile.corpus.add(outcome.url);
+  return outcome.kind === 'unchanged' ? commitUnchanged(outcome, entry, state) : commitConverted(outcome, entry, state);
+}
+
+function commitUnchanged(
   outcome: Extract<Outcome, { kind: 'unchanged' }>,
   entry: Entry,
   state: CrawlState,
@@ -30,13 +37,13 @@ export function commitUnchanged(
   const { httpStatus, checkedAt } = outcome.httpStatus === undefined ? previous : outcome;
   const record: PageRecord = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt, page };
   store.records.put(record);
-  const isRepeat = countPage(entry, () => store.records.body(url).slice(0, -1), state);
-  admission.offerLinks(url, entry, store.records.links(url), { isRepeat });
+  state.queue.countPage(url);
+  admission.offerLinks(url, entry, store.records.links(url));
   return record;
 }
 
-/** Stores the page, or proposes it for the review. Returns its record when the run had no such copy yet. */
-export function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: CrawlState): PageRecord | undefined {
+/** A change that takes text away is proposed for the review instead. */
+function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: CrawlState): PageRecord | undefined {
   const { store, admission, proposals, sampling } = state;
   const { url, rendering, httpStatus, checkedAt } = outcome;
   const previous = store.records.get(url);
@@ -56,7 +63,7 @@ export function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: 
     page: previous?.page,
   });
   // The relative links of a notice that every URL shows would lead on without end.
-  if (!previous?.page) return void countPage(entry, () => outcome.conversion.markdown, state);
+  if (!previous?.page) return void state.queue.countPage(url);
   if (rendering.scripts.length > 0) sampling.note(url, rendering, store.run);
   offerLinksOf(outcome, entry, state);
   return undefined;
@@ -100,18 +107,10 @@ function storePage(
 }
 
 function offerLinksOf({ url, conversion, rendering }: ConvertedOutcome, entry: Entry, state: CrawlState): void {
-  const isRepeat = countPage(entry, () => conversion.markdown, state);
+  state.queue.countPage(url);
   const scripted = rendering.scriptLinks && {
     links: new Set(rendering.scriptLinks),
     template: state.sampling.templateOf(url, rendering.scripts),
   };
-  state.admission.offerLinks(url, entry, conversion.links, { isRepeat, scripted });
-}
-
-/** Counts the page, and says whether it repeats an earlier one. Only a URL that may be a step of a chain is read. */
-function countPage({ url, foundOn }: Entry, readMarkdown: () => string, { store, queue }: CrawlState): boolean {
-  const isChained = /\d/.test(url.slice(url.indexOf('/', 'https://'.length))) || url.includes('?');
-  const readReferrer = (): string =>
-    foundOn && isExported(store.records.get(foundOn)) ? store.records.body(foundOn) : '';
-  return queue.countPage(url, isChained ? wordingDigestOf(readMarkdown(), url, readReferrer) : undefined);
+  state.admission.offerLinks(url, entry, conversion.links, scripted);
 }

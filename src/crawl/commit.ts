@@ -1,14 +1,15 @@
 import type { Hop } from '../visit/fetch/follow.js';
 import type { Discovery } from './frontier/queue.js';
-import { pageUrl } from '../url.js';
+import { isAccountForm, pageUrl } from '../url.js';
 import type { PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
 import type { NoPage, Outcome } from '../visit/types.js';
 import { bestOf, START } from './admission.js';
-import { commitConverted, commitUnchanged } from './commit-page.js';
+import { commitPage } from './commit-page.js';
 import { regressionOf } from './regression.js';
+import { keepBack } from './site/keep-back.js';
 import type { CrawlState } from './state.js';
-import { noPageVerdict, redirectVerdict, type Judgement } from './verdicts.js';
+import { noPageVerdict, notFoundVerdict, redirectVerdict, type Judgement } from './verdicts.js';
 
 /**
  * Stores what a visit found and admits its links, all or nothing; doing it twice is harmless.
@@ -24,7 +25,13 @@ export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefi
     const hops = distinctHops(outcome);
     hops.forEach((hop, index) => {
       const hopDiscovery = index === 0 ? discovery : { ...discovery, foundOn: hops[index - 1]!.url, lastmod: null };
-      const judgement = redirectVerdict(hop, hops[index + 1]?.url ?? url, outcome, state.store.records.get(hop.url));
+      const judgement = redirectVerdict(
+        hop,
+        hops[index + 1]?.url ?? url,
+        outcome,
+        state.store.records.get(hop.url),
+        isSignInSkipped(hop.url, outcome, state),
+      );
       if (claim(hop.url, hopDiscovery, state)) putJudgement(hop.url, judgement, outcome, state);
     });
     const last = hops.at(-1);
@@ -53,6 +60,11 @@ function distinctHops({ hops, url }: Outcome): Hop[] {
   return [...byUrl.values()];
 }
 
+/** A visitor who is not signed in meets such pages all over a site. One who is, and meets one, has lost the session. */
+function isSignInSkipped(url: string, { task }: Outcome, { admission }: CrawlState): boolean {
+  return isAccountForm(url) || (task.purpose === 'page' && !admission.rules.hasCredentials);
+}
+
 /** Marks a URL done. False if another visit, by way of a redirect, came first. */
 function claim(url: string, discovery: Discovery, { queue, admission }: CrawlState): boolean {
   const entry = queue.get(url);
@@ -62,13 +74,22 @@ function claim(url: string, discovery: Discovery, { queue, admission }: CrawlSta
 }
 
 function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined {
-  const entry = state.queue.get(outcome.url)!;
   if (outcome.kind === 'known') return undefined;
-  if (outcome.kind === 'unchanged') return commitUnchanged(outcome, entry, state);
-  if (outcome.kind !== 'converted') return void putNoPage(outcome, outcome, state);
-  const regression = regressionOf(outcome, state);
-  if (regression) return void putNoPage({ ...regression, links: outcome.conversion.links }, outcome, state);
-  return commitConverted(outcome, entry, state);
+  if (outcome.kind !== 'converted' && outcome.kind !== 'unchanged') return void putNoPage(outcome, outcome, state);
+  if (outcome.kind === 'converted') {
+    const { url, conversion, httpStatus } = outcome;
+    const notFound = outcome.task.purpose === 'page' && state.profile.notFound.problemOf(url, conversion);
+    if (notFound)
+      return void putJudgement(
+        url,
+        notFoundVerdict({ ...notFound, httpStatus }, state.store.records.get(url), state.options.confirmChanges),
+        outcome,
+        state,
+      );
+    const regression = regressionOf(outcome, state);
+    if (regression) return void putNoPage({ ...regression, links: conversion.links }, outcome, state);
+  }
+  return keepBack(outcome, state) ? undefined : commitPage(outcome, state);
 }
 
 function putNoPage(noPage: NoPage, outcome: Outcome, state: CrawlState): void {
@@ -80,7 +101,13 @@ function putNoPage(noPage: NoPage, outcome: Outcome, state: CrawlState): void {
     store.removePage(stored, { status: noPage.kind });
     sampling.forget(url);
   }
-  putJudgement(url, noPageVerdict(url, noPage, store.records.get(url)), outcome, state, noPage.links);
+  putJudgement(
+    url,
+    noPageVerdict(noPage, store.records.get(url), isSignInSkipped(url, outcome, state)),
+    outcome,
+    state,
+    noPage.links,
+  );
 }
 
 /** Records an ending without new content. The URL keeps its file, and its old links are still followed. */
@@ -106,5 +133,5 @@ function putJudgement(
   });
   if (ownLinks && !previous?.page) store.records.setLinks(url, ownLinks);
   const keptLinks = judgement.status === 'failed' && !judgement.departure ? store.records.links(url) : [];
-  admission.offerLinks(url, entry, [...(ownLinks ?? []), ...keptLinks], { isRepeat: true });
+  admission.offerLinks(url, entry, [...(ownLinks ?? []), ...keptLinks]);
 }

@@ -2,10 +2,13 @@ import type { Worklist } from './frontier/loop.js';
 import type { Entry } from './frontier/queue.js';
 import { DEFAULT_MAX_PAGES } from '../options/schema.js';
 import { isExported } from '../store/records.js';
+import type { PageRecord } from '../store/record.js';
 import type { Outcome, Task } from '../visit/types.js';
 import { START } from './admission.js';
+import { commit } from './commit.js';
 import { reusableOrigin } from './gate.js';
 import { isCurrent } from './page-origin.js';
+import { judgeAll, nextRound } from './site/rounds.js';
 import type { CrawlState } from './state.js';
 
 /** Chooses what is visited next, within the page cap. */
@@ -16,7 +19,7 @@ export class Dispatch implements Worklist {
   constructor(
     private readonly state: CrawlState,
     private readonly visit: (task: Task) => Promise<Outcome>,
-    private readonly commit: (outcome: Outcome) => Promise<void>,
+    private readonly announce: (record: PageRecord | undefined) => Promise<void>,
   ) {
     this.cap = (state.options.maxPages ?? DEFAULT_MAX_PAGES) || Infinity;
   }
@@ -37,45 +40,44 @@ export class Dispatch implements Worklist {
     const entry = this.inFlight.get(url)!;
     const task: Task = { url, purpose: 'page', renderAdvice: entry.look ?? undefined };
     try {
-      await this.commit(this.trustedByLastmod(entry, task) ?? (await this.visit(task)));
+      const outcome = this.trustedByLastmod(entry, task) ?? (await this.visit(task));
+      await this.announce(commit(outcome, this.state));
     } finally {
       this.inFlight.delete(url);
     }
   }
 
-  refill(): boolean {
-    const { store, sampling, options, queue } = this.state;
-    return store.transaction(
-      () =>
-        (options.render === 'auto' && sampling.queueRevisits(store.run)) ||
-        (queue.counts.pending === 0 && !options.retryFailed && this.queueUnlinked()),
-    );
+  async refill(): Promise<boolean> {
+    const { state } = this;
+    const { store, sampling, options, queue } = state;
+    do {
+      for (const record of nextRound(state)) await this.announce(record);
+      if (!this.hasReady()) for (const record of judgeAll(state)) await this.announce(record);
+      if (this.hasReady()) return true;
+      if (options.render === 'auto' && store.transaction(() => sampling.queueRevisits(store.run))) return true;
+    } while (queue.counts.pending === 0 && !options.retryFailed && store.transaction(() => this.offerUnlinked()));
+    return this.hasReady();
   }
 
   private next(): Entry | undefined {
-    const { queue, options } = this.state;
+    const { queue, profile } = this.state;
     const entry = queue.peek();
     if (!entry || entry.counted) return entry;
-    const { pages, pending } = queue.counts;
-    if (pages + this.inFlight.size >= this.cap) return undefined;
-    // Where the cap will choose the pages, each depth waits for the one before, so that timing does not choose them.
-    const mayBeCapped = this.cap < Infinity && (options.maxPages !== undefined || pages + pending > this.cap);
-    // A signed-in crawl waits too: any page of the depth before may yet show that a link acts.
-    const goesByDepth = mayBeCapped || this.state.admission.rules.hasCredentials;
-    return goesByDepth && [...this.inFlight.values()].some(({ depth }) => depth < entry.depth) ? undefined : entry;
+    return queue.counts.pages + profile.probes.keptBack + this.inFlight.size < this.cap ? entry : undefined;
   }
 
   /** Pages that nothing links to any more are asked for directly: only the site can say that they are gone. */
-  private queueUnlinked(): boolean {
-    const { store, queue, admission } = this.state;
+  private offerUnlinked(): boolean {
+    const { store, admission } = this.state;
     const unmet = store.sql.scan<{ key: string }>(
       `SELECT key FROM records LEFT JOIN queue ON url = key WHERE file IS NOT NULL AND url IS NULL AND key > ?`,
     );
+    let hasOffered = false;
     for (const { key } of unmet) {
-      const { depth = 0, chain = 0 } = store.records.get(key)!;
-      admission.offer(key, { ...START, depth: Math.max(depth, 1), chain });
+      admission.offer(key, { ...START, depth: Math.max(store.records.get(key)!.depth ?? 0, 1) });
+      hasOffered = true;
     }
-    return queue.counts.pending > 0;
+    return hasOffered;
   }
 
   private trustedByLastmod({ url, lastmod }: Entry, task: Task): Outcome | undefined {

@@ -1,5 +1,9 @@
+import type { SkippedFamily } from '../model.js';
 import { alertsOf } from './alerts.js';
+import type { Entry } from './frontier/queue.js';
+import { prune } from './prune.js';
 import { SiteCounts } from './review/site-counts.js';
+import { recordSkipped } from './site/skipped.js';
 import type { CrawlState } from './state.js';
 
 export interface Conclusion {
@@ -9,6 +13,8 @@ export interface Conclusion {
   readonly removalsHeld: number;
   readonly changesHeld: number;
   readonly alerts: readonly string[];
+  readonly skippedFamilies: readonly SkippedFamily[];
+  readonly variantsKept: number;
 }
 
 /** Accounts for what the run left unvisited, and removes the pages that are gone, if that is safe. It can be repeated. */
@@ -17,15 +23,31 @@ export function conclude(state: CrawlState, cap: number): Conclusion {
   return store.transaction(() => {
     const isCapped = queue.counts.pending > 0;
     const detail = `the run reached its cap of ${cap} pages; raise --max-pages, or lift it with 0`;
-    for (const entry of queue.waiting())
+    const leave = (entry: Entry): void =>
       admission.recordRefusal(entry.url, entry, { kind: 'skipped', reason: 'max-pages', detail });
+    for (const entry of queue.scan('waiting')) leave(entry);
+    const skippedFamilies = recordSkipped(state, leave);
+    const variantsKept = prune(state);
+    if (variantsKept > 0)
+      state.warn(
+        `${variantsKept} of the export's pages would be skipped today, as variants or traps. They stay until --prune moves them to removed/.`,
+      );
+    for (const glob of state.scope.globsUnmatchedBy(store.sql.scan('SELECT url AS key FROM queue WHERE key > ?')))
+      state.warn(`${glob} matched no URL that the crawl met.`);
     const held = heldChangesOf(state);
     const removalsHeld = removeDeparted(state, held, isCapped);
     const alerts = alertsOf(state);
     alerts.forEach(state.warn);
     if (!options.retryFailed) store.records.forgetUnmet(store.run);
     const cappedBy = options.maxPages === undefined ? 'default' : 'option';
-    return { cappedBy: isCapped ? cappedBy : undefined, removalsHeld, changesHeld: held.total, alerts };
+    return {
+      cappedBy: isCapped ? cappedBy : undefined,
+      removalsHeld,
+      changesHeld: held.total,
+      alerts,
+      skippedFamilies,
+      variantsKept,
+    };
   });
 }
 

@@ -4,6 +4,7 @@ import type { Politeness } from '../visit/politeness.js';
 import type { Gate } from '../visit/types.js';
 import { captureOf } from './page-origin.js';
 import type { Site } from './site.js';
+import { isMadeUp } from './site/not-found.js';
 import type { CrawlState } from './state.js';
 
 /** Puts the crawl's rules, robots.txt and the pace before every request that a visit makes. */
@@ -27,7 +28,9 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
     rest: (url, ms) => politeness.rest(url, ms),
     refund: (url) => politeness.pacer.refund(url),
     renderAdviceFor: (url, scripts) =>
-      Promise.resolve(store.records.get(url)?.page?.rendered ? 'render' : sampling.plan(url, scripts)),
+      Promise.resolve(
+        store.records.get(url)?.page?.rendered ? 'render' : isMadeUp(url) ? undefined : sampling.plan(url, scripts),
+      ),
   };
 }
 

@@ -30,6 +30,9 @@ export async function openRun(opening: Opening): Promise<void> {
   await announceCrawlDelay(opening);
   if (isResumed && saved.isSeeded && !hasUnreadSitemaps(state)) return;
   await seedFromSitemaps(state, politeness);
+  const hasMore = queue.counts.pending > 0 || state.profile.families.newcomers().length > 0;
+  if (hasMore && !options.retryFailed && !(isResumed && saved.isSeeded))
+    await state.profile.notFound.learn(state, opening.visit);
   store.records.setMeta('plan', { plan, isSeeded: true });
 }
 
@@ -63,8 +66,8 @@ async function checkSiteAnswers({ state, site, politeness }: Opening): Promise<v
 
 /** An unfinished run is resumed only while everything that chose its URLs and shaped its pages is the same. */
 function planDigestOf({ starts }: Site, state: CrawlState): string {
-  const { maxDepth, include, exclude, sitemap, noSitemap, ignoreRobots, retryFailed, rules } = state.options;
-  const choices = [starts, maxDepth, include, exclude, sitemap, noSitemap, ignoreRobots, retryFailed, rules];
+  const { maxDepth, include, exclude, sitemap, noSitemap, ignoreRobots, retryFailed, rules, allUrls } = state.options;
+  const choices = [starts, maxDepth, include, exclude, sitemap, noSitemap, ignoreRobots, retryFailed, rules, allUrls];
   return hash('sha1', JSON.stringify([choices, state.settingsDigestOf(starts[0]!)]));
 }
 

@@ -11,7 +11,6 @@ import { tallyOf } from '../store/tally.js';
 import type { Network } from '../visit/network.js';
 import type { Session } from '../visit/session.js';
 import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
-import { commit } from './commit.js';
 import { commitBelieved } from './commit-page.js';
 import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
@@ -79,7 +78,12 @@ class Run {
     this.watcher.onNotice?.(`Scope: ${scope.describe()}, into ${store.root}`);
     const conclusion = await this.visitAll();
     if (store.hasOpenRun) store.publish();
-    if (store.hasOpenRun) await writeReports(store, { warnings: this.warnings, interrupted: !conclusion });
+    if (store.hasOpenRun)
+      await writeReports(store, {
+        warnings: this.warnings,
+        interrupted: !conclusion,
+        skippedFamilies: conclusion?.skippedFamilies,
+      });
     if (conclusion) await store.endRun();
     return {
       ...tallyOf(store),
@@ -88,6 +92,8 @@ class Run {
       removalsHeld: 0,
       changesHeld: 0,
       alerts: [],
+      skippedFamilies: [],
+      variantsKept: 0,
       ...conclusion,
       warnings: this.warnings,
       seconds: Math.round(performance.now() - startedAt) / 1000,
@@ -116,14 +122,14 @@ class Run {
       const notify = (message: string): void => this.watcher.onNotice?.(message);
       const opening = { state, site, politeness, visit, notify, announce: this.announce.bind(this) };
       const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
-      const dispatch = new Dispatch(state, visit, (outcome) => this.announce(commit(outcome, state)));
+      const dispatch = new Dispatch(state, visit, opening.announce);
       // A page that the review believes may lead to more.
       do {
         await runLoop(dispatch, state.options.concurrency, stop);
         await this.takeBelievedChanges();
         // The sitemaps that were read may have listed fewer real pages than the cap allows.
         while (state.queue.counts.pending === 0 && hasUnreadSitemaps(state)) await seedFromSitemaps(state, politeness);
-      } while (dispatch.hasReady());
+      } while (dispatch.hasReady() || (await dispatch.refill()));
       return conclude(state, dispatch.cap);
     } catch (error) {
       if (signal?.aborted) return undefined;

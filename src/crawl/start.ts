@@ -34,7 +34,7 @@ export function checkStarts(outcomes: readonly Outcome[], site: Site, state: Cra
 }
 
 /** Takes the places where the start URLs landed into the scope. Returns true if that widened it. */
-export function widenScope(outcomes: readonly Outcome[], site: Site, { scope }: CrawlState): boolean {
+export function widenScope(outcomes: readonly Outcome[], site: Site, { scope, starts }: CrawlState): boolean {
   const before = scope.roots.length;
   for (const outcome of outcomes) {
     const arrived = !('detail' in outcome) || PAGE_TROUBLES.has(outcome.reason);
@@ -44,6 +44,7 @@ export function widenScope(outcomes: readonly Outcome[], site: Site, { scope }: 
     );
   }
   for (const root of site.roots) scope.add(root);
+  starts.splice(0, Infinity, ...site.roots);
   return scope.roots.length > before;
 }
 
@@ -52,11 +53,12 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
   const { store, queue, options } = state;
   store.beginRun();
   queue.clear();
+  state.profile.clear();
   state.proposals.abandonUndecided();
   if (options.retryFailed) {
-    for (const { key, status, depth = 0, foundOn = null, chain = 0 } of store.records.scan('all')) {
+    for (const { key, status, depth = 0, foundOn = null } of store.records.scan('all')) {
       const isRetried = status === 'failed' && !state.scope.refusalOf(new URL(key));
-      queue.put(key, isRetried ? 'waiting' : 'done', { ...START, depth, foundOn, chain }, undefined);
+      queue.put(key, isRetried ? 'waiting' : 'done', { ...START, depth, foundOn }, undefined);
     }
   }
   for (const { task } of outcomes) queue.put(task.url, 'waiting', START, queue.get(task.url));

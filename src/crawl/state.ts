@@ -8,6 +8,7 @@ import { Admission } from './admission.js';
 import { Proposals } from './review/proposals.js';
 import { Sampling } from './sampling.js';
 import { settingsDigestFor } from './settings-digest.js';
+import { UrlProfile } from './site/profile.js';
 
 /** What the coordinator knows during one run. */
 export interface CrawlState {
@@ -17,9 +18,10 @@ export interface CrawlState {
   readonly scope: Scope;
   readonly admission: Admission;
   readonly sampling: Sampling;
+  readonly profile: UrlProfile;
   readonly proposals: Proposals;
   /** The start URLs, and where they landed. */
-  readonly starts: readonly string[];
+  readonly starts: string[];
   readonly rulesFor: (url: string) => ContentRules;
   readonly settingsDigestOf: (url: string) => string;
   readonly warn: (message: string) => void;
@@ -37,11 +39,14 @@ export function openState(
     warn(
       'No browser is installed, so pages were not checked for content that scripts add. `sitemill doctor` gives the install command.',
     );
-  const admission = new Admission({ scope, maxDepth: options.maxDepth, hasCredentials }, queue, store);
+  const profile = new UrlProfile(store);
+  const { maxDepth, allUrls } = options;
+  const admission = new Admission({ scope, maxDepth, allUrls, hasCredentials }, queue, store, profile.families);
   // The unfinished run may have been begun without credentials.
   if (hasCredentials && store.hasOpenRun)
     store.transaction(() => {
-      for (const entry of queue.waiting()) admission.screen(entry);
+      for (const entry of queue.scan('waiting')) admission.screen(entry);
+      for (const entry of queue.scan('parked')) admission.screen(entry);
     });
   return {
     options,
@@ -51,8 +56,9 @@ export function openState(
     warn,
     admission,
     sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
+    profile,
     proposals: new Proposals(store.sql),
-    starts: roots,
+    starts: [...roots],
     rulesFor: contentRulesFor(options),
     settingsDigestOf: settingsDigestFor(options),
   };

@@ -1,3 +1,4 @@
+import type { SkippedFamily } from '../model.js';
 import type { ManifestRow } from '../store/manifest.js';
 import type { Tally } from '../store/tally.js';
 
@@ -20,6 +21,10 @@ export interface CrawlSummary extends Tally {
   readonly changesHeld: number;
   /** The warnings that make the run count as done only in part, such as a selector that no longer matches. */
   readonly alerts: readonly string[];
+  /** The families of URLs that were skipped as variants or traps, the largest first. */
+  readonly skippedFamilies: readonly SkippedFamily[];
+  /** Pages of earlier runs that would be skipped today, and stay until `prune`. */
+  readonly variantsKept: number;
   readonly warnings: readonly string[];
   readonly seconds: number;
 }

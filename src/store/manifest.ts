@@ -22,6 +22,7 @@ export interface ManifestRow {
   readonly reason?: string;
   readonly detail?: string;
   readonly redirect_to?: string;
+  readonly variant_of?: string;
   readonly depth?: number;
   readonly found_on?: string;
   readonly http_status?: number;
@@ -60,6 +61,7 @@ export function manifestRowOf(record: PageRecord, change: Change | undefined): M
     reason: record.reason,
     detail: record.detail,
     redirect_to: record.redirectTo,
+    variant_of: record.variantOf,
     depth: record.depth,
     found_on: record.foundOn,
     http_status: record.httpStatus,

@@ -52,6 +52,8 @@ export interface Verdict {
   readonly detail?: string;
   readonly httpStatus?: number;
   readonly redirectTo?: string;
+  /** The page of which this URL is another view. */
+  readonly variantOf?: string;
 }
 
 /** All that an export knows about one URL or input file. */
@@ -64,8 +66,6 @@ export interface PageRecord extends Verdict {
   readonly folder?: string;
   readonly depth?: number;
   readonly foundOn?: string;
-  /** How far into a repetitive chain of links the URL lies. */
-  readonly chain?: number;
   readonly checkedAt?: string;
   /** The run that last met it. */
   readonly run: number;

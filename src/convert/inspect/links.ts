@@ -5,6 +5,7 @@ import { linkTo, type Link } from '../../link.js';
 import { MAX_STUB_WORDS, type Resource } from '../../model.js';
 import { absoluteUrl, pageUrl } from '../../url.js';
 import { Anchors } from './acts/anchors.js';
+import { cueReaderFor } from './cues.js';
 import type { Outline } from './outline.js';
 
 const PAGE_RELATION = /\b(next|prev|up|index|contents|search|help|copyright)\b/i;
@@ -39,7 +40,15 @@ export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?:
   for (const { attribs } of outline.all('frame', 'iframe')) add(attribs.src);
   add(refresh?.reference);
   const anchors = new Anchors(outline);
-  return [...anchorsByUrl].map(([url, elements]) => linkTo(url, anchors.actOf(url, elements)));
+  const cueOf = cueReaderFor(outline.all('a'));
+  return [...anchorsByUrl].map(([url, elements]) =>
+    linkTo(url, hasId(url) ? cueOf(elements) : '', anchors.actOf(url, elements)),
+  );
+}
+
+/** Only a URL with a number or a query needs a cue to tell what it is. */
+function hasId(url: string): boolean {
+  return /[\d?]/.test(url.slice(url.indexOf('/', 'https://'.length)));
 }
 
 export function framesOf(outline: Outline, baseUrl: string | undefined): string[] {

@@ -61,6 +61,26 @@ export class Scope {
     });
   }
 
+  /** Whether an `--include` glob asks for this URL by one of these parameters. */
+  namesParameterOf(url: string, keys: readonly string[]): boolean {
+    return this.include.some(
+      ({ text, matches }) => keys.some((key) => text.includes(`${key}=`)) && matches(new URL(url)),
+    );
+  }
+
+  /** The user's globs that match none of these URLs. */
+  globsUnmatchedBy(urls: Iterable<{ key: string }>): string[] {
+    const named = (option: string) => (glob: Glob) => ({ ...glob, text: `${option} ${glob.text}` });
+    let globs = [...this.include.map(named('--include')), ...this.exclude.map(named('--exclude'))];
+    if (globs.length === 0) return [];
+    for (const { key } of urls) {
+      const url = new URL(key);
+      globs = globs.filter(({ matches }) => !matches(url));
+      if (globs.length === 0) break;
+    }
+    return globs.map(({ text }) => text);
+  }
+
   refusalOf(url: URL): Problem | undefined {
     if (!this.hasOrigin(url.href) || !(this.include.length > 0 ? this.isIncluded(url) : this.isInFolder(url))) {
       return { kind: 'skipped', reason: 'out-of-scope', detail: `outside the scope, ${this.describe()}` };

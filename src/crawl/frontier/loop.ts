@@ -11,7 +11,7 @@ export interface Worklist {
   take(): string | undefined;
   handle(url: string): Promise<void>;
   /** Called when nothing is ready or running. Says whether it found more to do. */
-  refill(): boolean;
+  refill(): Promise<boolean>;
 }
 
 /** Runs the worklist to its end, or until `stop` aborts. The first error aborts `stop` and becomes its reason. */
@@ -27,21 +27,25 @@ export async function runLoop(work: Worklist, concurrency: number, stop: AbortCo
   const requestFor = (url: string | undefined): CrawleeRequest | null =>
     url ? new Request({ url, uniqueKey: url }) : null;
   let running = 0;
+  let isRefilling = false;
   // Only what BasicCrawler calls while it runs. A commit marks its own URL done, in the same transaction as its page.
   const requestQueue = {
-    isEmpty: () => guarded(() => !work.hasReady(), true),
-    isFinished: async () => running === 0 && (await guarded(() => !work.hasReady() && !refilled(), true)),
-    fetchNextRequest: () => guarded(() => requestFor(work.take()), null),
+    isEmpty: () => guarded(() => isRefilling || !work.hasReady(), true),
+    isFinished: async () => running === 0 && (await guarded(() => !work.hasReady(), true)) && !(await refilled()),
+    fetchNextRequest: () => guarded(() => requestFor(isRefilling ? undefined : work.take()), null),
     markRequestHandled: () => Promise.resolve(),
     addRequest: () => Promise.reject(new Error('URLs enter the queue through admission')),
     getTotalCount: () => 0,
     handledCount: () => Promise.resolve(0),
   };
-  const refilled = (): boolean => {
-    const found = work.refill();
+  const refilled = async (): Promise<boolean> => {
+    if (stop.signal.aborted || isRefilling) return isRefilling;
+    isRefilling = true;
+    const found = await work.refill().catch((error: unknown) => void stop.abort(error));
+    isRefilling = false;
     // An idle pool looks for work only twice a second.
     if (found) void crawler.autoscaledPool?.notify();
-    return found;
+    return found === true;
   };
   const options: BasicCrawlerOptions = {
     requestQueue: requestQueue as unknown as RequestProvider,

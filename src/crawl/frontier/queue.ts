@@ -3,10 +3,9 @@ import type { Sql } from '../../store/sql.js';
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS queue (
-    url TEXT PRIMARY KEY, state TEXT NOT NULL, depth INTEGER NOT NULL, foundOn TEXT, chain INTEGER NOT NULL,
-    byScriptOf TEXT, lastmod INTEGER, look TEXT, counted INTEGER NOT NULL DEFAULT 0, gist TEXT) WITHOUT ROWID;
+    url TEXT PRIMARY KEY, state TEXT NOT NULL, depth INTEGER NOT NULL, foundOn TEXT,
+    byScriptOf TEXT, lastmod INTEGER, look TEXT, counted INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS waiting ON queue (counted DESC, depth, lastmod DESC, url) WHERE state = 'waiting';
-  CREATE INDEX IF NOT EXISTS gists ON queue (gist) WHERE gist IS NOT NULL;
   CREATE TABLE IF NOT EXISTS acts (
     url TEXT PRIMARY KEY, why TEXT NOT NULL, needsSignIn INTEGER NOT NULL, isCurrent INTEGER NOT NULL) WITHOUT ROWID;
   UPDATE queue SET state = 'waiting' WHERE state = 'active';`;
@@ -15,8 +14,6 @@ const SCHEMA = `
 export interface Discovery {
   readonly depth: number;
   readonly foundOn: string | null;
-  /** How many pages in a row led here without saying anything new. */
-  readonly chain: number;
   /** The template whose scripts gave the only links to it. */
   readonly byScriptOf: string | null;
   /** From a sitemap, in milliseconds. */
@@ -25,7 +22,8 @@ export interface Discovery {
 
 export interface Entry extends Discovery {
   readonly url: string;
-  readonly state: 'waiting' | 'active' | 'done' | 'refused';
+  /** A `parked` URL waits for its family's turn. */
+  readonly state: 'parked' | 'waiting' | 'active' | 'done' | 'refused';
   readonly look: 'render' | 'sample' | null;
   /** 1 once the URL has given a page in this run. */
   readonly counted: 0 | 1;
@@ -56,13 +54,13 @@ export class Queue {
 
   /** @param known the URL's entry as it stands, if it has one. */
   put(url: string, state: Entry['state'], discovery: Discovery, known: Entry | undefined): void {
-    const { depth, foundOn, chain, byScriptOf, lastmod } = discovery;
+    const { depth, foundOn, byScriptOf, lastmod } = discovery;
     this.recount(known?.state, state);
     this.sql.run(
-      `INSERT INTO queue (url, state, depth, foundOn, chain, byScriptOf, lastmod) VALUES (?, ?, ?, ?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET (state, depth, foundOn, chain, byScriptOf, lastmod) =
-         (excluded.state, excluded.depth, excluded.foundOn, excluded.chain, excluded.byScriptOf, excluded.lastmod)`,
-      ...[url, state, depth, foundOn, chain, byScriptOf, lastmod],
+      `INSERT INTO queue (url, state, depth, foundOn, byScriptOf, lastmod) VALUES (?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET (state, depth, foundOn, byScriptOf, lastmod) =
+         (excluded.state, excluded.depth, excluded.foundOn, excluded.byScriptOf, excluded.lastmod)`,
+      ...[url, state, depth, foundOn, byScriptOf, lastmod],
     );
   }
 
@@ -91,15 +89,9 @@ export class Queue {
     this.sql.run(`UPDATE queue SET state = 'active' WHERE url = ?`, url);
   }
 
-  /** Counts a finished URL as a page, and says whether an earlier page had the same gist. */
-  countPage(url: string, gist: string | undefined): boolean {
-    const isRepeat = this.sql.value('SELECT 1 FROM queue WHERE gist = ? AND url != ?', gist, url) !== undefined;
-    this.counts.pages += this.sql.run(
-      'UPDATE queue SET counted = 1, gist = ? WHERE url = ? AND NOT counted',
-      gist,
-      url,
-    );
-    return isRepeat;
+  /** Counts a finished URL as a page, once. */
+  countPage(url: string): void {
+    this.counts.pages += this.sql.run('UPDATE queue SET counted = 1 WHERE url = ? AND NOT counted', url);
   }
 
   /** Sends a page of this run to the browser after all. */
@@ -110,10 +102,8 @@ export class Queue {
     return isQueued;
   }
 
-  waiting(): Generator<Entry> {
-    return this.sql.scan<Entry & { key: string }>(
-      `SELECT url AS key, * FROM queue WHERE state = 'waiting' AND key > ?`,
-    );
+  scan(state: Entry['state']): Generator<Entry> {
+    return this.sql.scan<Entry & { key: string }>('SELECT url AS key, * FROM queue WHERE state = ? AND key > ?', state);
   }
 
   private recount(from: Entry['state'] | undefined, to: Entry['state']): void {

@@ -4,7 +4,7 @@ import { collapseSpaces } from '../../convert/text/spaces.js';
 import { counted } from './terminal.js';
 
 /** Where the files are, what changed and what needs a look. */
-export function describeTally(tally: Tally, others = 'Other URLs'): string[] {
+export function describeTally(tally: Tally, others = 'Other URLs', aboutOthers: readonly string[] = []): string[] {
   const { out, run, pages, grades, problems, failed, partial } = tally;
   const list = (counts: Record<string, number>): string =>
     Object.entries(counts)
@@ -14,7 +14,7 @@ export function describeTally(tally: Tally, others = 'Other URLs'): string[] {
   const rows = {
     Changes: run > 1 ? list({ added, changed, removed, reconverted, unchanged }) : '',
     Pages: list({ 'graded A': grades.A, 'graded B': grades.B, 'graded C': grades.C, duplicate: duplicates, rendered }),
-    [others]: list({ redirected, skipped, broken }),
+    [others]: [list({ redirected, skipped, broken }), ...aboutOthers].join('\n'),
     'Needs a look': list({ failed, partial }),
   };
   const unlisted = failed + partial - problems.length;

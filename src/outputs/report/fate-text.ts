@@ -20,6 +20,7 @@ function describeRow(row: ManifestRow, root: string): string {
     ['Why', row.detail],
     ['HTTP status', row.http_status],
     ['Redirects to', row.redirect_to],
+    ['Variant of', row.variant_of],
     ['Found on', row.found_on ?? (row.depth === 0 && 'a start URL or a sitemap')],
     ['Depth', row.depth],
     ['Title', row.title],

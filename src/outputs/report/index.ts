@@ -7,7 +7,10 @@ import { reportMarkdown, type RunNotes } from './report-md.js';
 import { changesOfRun } from './run-changes.js';
 
 /** Writes report.md and llms.txt. Call after `store.publish()`, whose manifest it reads. */
-export async function writeReports(store: Store, notes: Pick<RunNotes, 'warnings' | 'interrupted'>): Promise<void> {
+export async function writeReports(
+  store: Store,
+  notes: Pick<RunNotes, 'warnings' | 'interrupted' | 'skippedFamilies'>,
+): Promise<void> {
   const findings = new Findings();
   const index = new LlmsTxt();
   try {

@@ -1,8 +1,9 @@
 import { linkTarget, markdownLine, markdownText, shortened } from '../export/markdown-text.js';
 import { nameOf } from '../export/pages.js';
+import type { SkippedFamily } from '../../model.js';
 import type { ManifestRow } from '../../store/manifest.js';
 import type { Figures, StructureKind } from './figures.js';
-import type { Findings, Sample } from './findings.js';
+import { LISTED, type Findings, type Sample } from './findings.js';
 import type { ChangedPage, RunChanges } from './run-changes.js';
 import { countList, describeFigures, number, percent } from './wording.js';
 
@@ -32,9 +33,11 @@ export interface RunNotes {
   readonly changes: RunChanges;
   readonly warnings: readonly string[];
   readonly interrupted?: boolean;
+  readonly skippedFamilies?: readonly SkippedFamily[];
 }
 
-export function reportMarkdown(findings: Findings, { run, changes, warnings, interrupted }: RunNotes): string {
+export function reportMarkdown(findings: Findings, notes: RunNotes): string {
+  const { run, changes, warnings, interrupted, skippedFamilies = [] } = notes;
   const { figures, doubtful, failed, broken, skipped, duplicates } = findings;
   const blocks = [
     '# Export report',
@@ -48,6 +51,10 @@ export function reportMarkdown(findings: Findings, { run, changes, warnings, int
     ...section('Failed', byReason(failed)),
     ...section('Pages to look at, worst first', list(doubtful, doubtfulPage)),
     ...section('Broken links', list(broken, problem)),
+    ...section(
+      'Skipped families of URLs',
+      list({ count: skippedFamilies.length, rows: skippedFamilies.slice(0, LISTED * 4) }, family),
+    ),
     ...section('Skipped, by rule', byReason(skipped)),
     ...section('Duplicates', list(duplicates, duplicate)),
     NOT_CARRIED,
@@ -112,6 +119,11 @@ function problem(row: ManifestRow): string {
   const source = row.found_on ? `; found on ${address(row.found_on)}` : '';
   const copy = row.file ? `; ${fileLink('the last good copy', row.file)} is kept` : '';
   return `${address(nameOf(row))}: ${text(row.detail ?? row.status)}${source}${copy}`;
+}
+
+function family({ pattern, count, reason, detail, example, option }: SkippedFamily): string {
+  const facts = [`${reason}: ${text(detail)}`, `Example: ${address(example)}`, `To export them: ${text(option)}`];
+  return [`${line(pattern)} (${number(count)})`, ...facts].join('\n  - ');
 }
 
 function duplicate(row: ManifestRow): string {

@@ -9,6 +9,8 @@ import { interruptSignal } from '../signals.js';
 import { describeTally } from '../summary.js';
 import { say, show, showJson } from '../terminal.js';
 
+const MAX_FAMILIES = 8;
+
 export function define(command: Command): void {
   addFlags(command.argument('<url...>', 'Where to start; its origin and folder are the scope'), crawlOptions)
     .option('--json', 'Print the summary as JSON')
@@ -59,8 +61,16 @@ async function crawlAndTell(
   }
   if (summary.interrupted) say('Interrupted. The same command resumes.');
   if (json) showJson(summary);
-  else if (!summary.interrupted) show(describeTally(summary).join('\n'));
+  else if (!summary.interrupted) show(describeTally(summary, undefined, describeFamilies(summary)).join('\n'));
   return summary;
+}
+
+function describeFamilies({ skippedFamilies: families }: CrawlSummary): string[] {
+  const lines = families
+    .slice(0, MAX_FAMILIES)
+    .map(({ pattern, count, reason, example }) => `  ${pattern}: ${count} (${reason}), such as ${example}`);
+  if (families.length > MAX_FAMILIES) lines.push(`  and ${families.length - MAX_FAMILIES} more families`);
+  return lines.length === 0 ? [] : [...lines, '  The report says why. --all-urls takes them in.'];
 }
 
 function exitCodeOf({ pages, failed, partial, cappedBy, problems, alerts }: CrawlSummary): number {

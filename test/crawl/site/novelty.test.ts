@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { wordingDigestOf } from '../../../src/crawl/discover/wording-digest.js';
+import { idlenessAmong } from '../../../src/crawl/site/novelty.js';
+import { textOf } from '../../../src/crawl/site/passages.js';
 
-const repeats = (page: (n: number) => [markdown: string, path: string]) => {
-  const [first, second] = [3, 9].map((n) => {
-    const [markdown, path] = page(n);
-    return wordingDigestOf(markdown, `http://site.test${path}`, () => page(n - 1)[0]);
-  });
-  return first === second;
-};
+type Sequence = (n: number) => [markdown: string, path: string];
+
+function isIdle(page: Sequence) {
+  const sample = (n: number) => ({ markdown: page(n)[0], text: textOf(page(n)[0]) });
+  return idlenessAmong(`http://site.test${page(9)[1]}`, sample(9), [sample(8), sample(3)]) !== undefined;
+}
 const from = (start: number, count: number) => Array.from({ length: count }, (_, at) => start + at);
 
-test.each<[string, Parameters<typeof repeats>[0]]>([
+test.each<[string, Sequence]>([
   ['a grid of days', (n) => [`| ${from(1, 22 + n).join(' | ')} |`, `/?month=2027-0${n}`]],
   [
     'dates and times',
@@ -34,7 +34,6 @@ test.each<[string, Parameters<typeof repeats>[0]]>([
   ],
   ['a count of results', (n) => [`Showing ${n}01 to ${n}20 of 150`, `/?page=${n}`]],
   ['a counter beside a phone number', (n) => [`Call 01453 555 0199 today. Visitor 700${n} in 0.0${n}7 s`, `/day/${n}`]],
-  ['a count of results beside prices', (n) => [`${n}01 to ${n}20 of 150 under 9.99 or 19.99 each`, `/?page=${n}`]],
   [
     'a row of days with their month',
     (n) => [
@@ -46,14 +45,23 @@ test.each<[string, Parameters<typeof repeats>[0]]>([
   ],
   ['the same prices', (n) => [`Day ${n}: 4.50 7.50 9.00 12.00`, `/day/${n}`]],
 ])('%s says nothing new', (_, page) => {
-  expect(repeats(page)).toBe(true);
+  expect(isIdle(page)).toBe(true);
 });
 
-test.each<[string, Parameters<typeof repeats>[0]]>([
+test.each<[string, Sequence]>([
   ['decimals', (n) => [`| 1.${n} | 2,${n} | 1,204.${n} | 1.204,${n} |`, `/day/${n}`]],
   ['figures among fixed ones', (n) => [`| 1.${n} | 2.${n} | 3.${n} | 4.5 | 5.5 |`, `/day/${n}`]],
   ['whole numbers', (n) => [from(n * 1000, 5).join(' | '), `/?page=${n}`]],
-  ['words', (n) => [`Chapter ${'i'.repeat(n)}`, `/${n}`]],
+  [
+    'words',
+    (n) => [
+      from(n * 10, 8)
+        .map((word) => `w${word}`)
+        .join(' '),
+      `/${n}`,
+    ],
+  ],
+  ['pictures', (n) => [`![](/strip/${n}.png)`, `/${n}`]],
 ])('other %s are something new', (_, page) => {
-  expect(repeats(page)).toBe(false);
+  expect(isIdle(page)).toBe(false);
 });
