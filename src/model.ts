@@ -13,6 +13,8 @@ export interface Resource {
   readonly refresh?: string;
   /** The encoding in which the page's links send their queries. By default it is that of the bytes. */
   readonly queryEncoding?: string;
+  /** The names in its site's URLs that are no part of a page's identity. */
+  readonly ignoredParams?: readonly string[];
 }
 
 /** The user's overrides of extraction, already narrowed to one page. */

@@ -1,3 +1,5 @@
+import { withoutSessionIds } from './session-ids.js';
+
 const TRACKING_PARAMETER =
   /^(utm_\w+|gclid|gclsrc|dclid|gbraid|wbraid|fbclid|msclkid|yclid|twclid|ttclid|igshid|mc_[ce]id|mkt_tok|_ga|_gl|_hsenc|_hsmi)(=|$)/i;
 const ROUTE = /^#!?\//;
@@ -22,7 +24,7 @@ export function absoluteUrl(reference: string, base?: string): string | undefine
 }
 
 /**
- * The one URL under which a page is queued, hashed and exported: no credentials, no tracking parameters, and no
+ * The one URL under which a page is queued, hashed and exported: no credentials, no tracking parameters or well-known session ids, and no
  * fragment unless that is an app's route. Undefined for anything but http and https.
  */
 export function pageUrl(reference: string, base?: string): string | undefined {
@@ -33,7 +35,7 @@ export function pageUrl(reference: string, base?: string): string | undefined {
     const query = without(TRACKING_PARAMETER, url.search.slice(1));
     if (query !== url.search.slice(1)) url.search = query && `?${query}`;
   }
-  const page = withoutFragment(url.href) + routeOf(url.hash);
+  const page = withoutSessionIds(withoutFragment(url.href)) + routeOf(url.hash);
   if (!/%(5E|7C)/.test(url.pathname)) return page;
   return page.replace(ORIGIN_AND_PATH, () => url.origin + ORIGIN_AND_PATH.exec(absoluteUrl(reference, base)!)![1]);
 }

@@ -5,11 +5,12 @@ import { imageSourceOf } from './html/embeds.js';
 import { elementBefore } from './html/markup.js';
 import { indexPage, parseIndexed, type ParsedPage } from './html/parse.js';
 import { encodeQueries } from './html/queries.js';
+import { dropSessionIds } from './html/session-links.js';
 import { textOf } from './html/walk.js';
 import { flattenShadowRoots } from './shadow-roots.js';
 import { asHtml } from './xhtml.js';
 
-export interface PageSource extends Pick<Resource, 'url' | 'name' | 'contentType' | 'queryEncoding'> {
+export interface PageSource extends Pick<Resource, 'url' | 'name' | 'contentType' | 'queryEncoding' | 'ignoredParams'> {
   readonly html: string;
   /** Each takes the place of the `<iframe>` or `<frame>` whose absolute `src` is its `name`. */
   readonly frames?: readonly Resource[];
@@ -21,6 +22,7 @@ export function parsePage(source: PageSource): ParsedPage {
   encodeQueries(page, source.queryEncoding);
   if (flattenShadowRoots(page)) page = indexPage(page.document, page.url);
   if (placeFrames(page, source.frames ?? [])) page = indexPage(page.document, page.url);
+  dropSessionIds(page, source.ignoredParams);
   page.all('noscript').forEach(lendImage);
   return page;
 }

@@ -1,6 +1,6 @@
 import type { Hop } from '../visit/fetch/follow.js';
 import type { Discovery } from './frontier/queue.js';
-import { isAccountForm, pageUrl } from '../url.js';
+import { isAccountForm } from '../url.js';
 import type { PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
 import type { NoPage, Outcome } from '../visit/types.js';
@@ -22,7 +22,13 @@ export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefi
     // A sample is a second request for a page that this run has, so its failure takes nothing from that page.
     if (task.renderAdvice === 'sample' && outcome.kind === 'failed' && !outcome.isShownByScript)
       return void claim(task.url, discovery, state);
+    if (outcome.sessionIds) state.sessionIds.learn(url, outcome.sessionIds);
     const hops = distinctHops(outcome);
+    const identity = hops[0]?.url ?? url;
+    if (identity !== task.url && claim(task.url, discovery, state)) {
+      const detail = "it holds a session id, or a parameter that is no part of a page's identity";
+      putJudgement(task.url, { status: 'skipped', reason: 'variant', detail, variantOf: identity }, outcome, state);
+    }
     hops.forEach((hop, index) => {
       const hopDiscovery = index === 0 ? discovery : { ...discovery, foundOn: hops[index - 1]!.url, lastmod: null };
       const judgement = redirectVerdict(
@@ -49,13 +55,12 @@ export function commit(outcome: Outcome, state: CrawlState): PageRecord | undefi
   });
 }
 
-/** The hops under their page URLs, less those that only went round to the final page, as for a cookie. */
+/** The hops, less those that only went round to the final page, as for a cookie. */
 function distinctHops({ hops, url }: Outcome): Hop[] {
   const byUrl = new Map<string, Hop>();
   for (const hop of hops) {
-    const page = pageUrl(hop.url)!;
-    if (page === url) break;
-    if (!byUrl.has(page)) byUrl.set(page, { ...hop, url: page });
+    if (hop.url === url) break;
+    if (!byUrl.has(hop.url)) byUrl.set(hop.url, hop);
   }
   return [...byUrl.values()];
 }

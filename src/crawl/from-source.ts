@@ -8,7 +8,7 @@ import type { CrawlState } from './state.js';
 export function fromSource(
   { key: url, page }: ExportedRecord,
   session: Session,
-  { store }: CrawlState,
+  { store, sessionIds }: CrawlState,
   gate?: Gate,
 ): Promise<SourcedPage | NoPage> {
   const storedImage = (image: string): string | undefined => {
@@ -16,5 +16,10 @@ export function fromSource(
     return name && store.files.sizeOf(`assets/${name}`) > 0 ? name : undefined;
   };
   const task = { url, source: store.records.source(url)! };
-  return session.visit(task, { gate, storedImage, assetFolder: ASSET_FOLDER });
+  return session.visit(task, {
+    gate,
+    storedImage,
+    ignoredParams: sessionIds.of(url).ignored,
+    assetFolder: ASSET_FOLDER,
+  });
 }

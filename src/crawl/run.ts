@@ -113,7 +113,8 @@ class Run {
       const gate = crawlGate(state, site, politeness);
       const fetch = (task: Task): Promise<Outcome> =>
         workers?.visit(task, gate, stop.signal) ?? session.visit(task, { gate, assetFolder: ASSET_FOLDER });
-      const visit = async (task: Task): Promise<Outcome> => {
+      const visit = async (plain: Task): Promise<Outcome> => {
+        const task = { ...plain, sessionIds: state.sessionIds.of(plain.url) };
         const outcome = (await this.madeCurrent(await fetch(task), gate)) ?? (await fetch(task));
         // A visit that ends during the shutdown may have failed because of it.
         stop.signal.throwIfAborted();

@@ -13,7 +13,7 @@ const MAX_NAME_LENGTH = 80;
 /** For each start URL that the export has known, the URLs that it led through; the last is where it landed. */
 type Journeys = Record<string, string[]>;
 
-type Remembered = RuleOptions & { readonly encoding?: string };
+type Remembered = RuleOptions & Pick<CrawlOptions, 'encoding' | 'ignoreParam'>;
 
 export function defaultFolderFor(start: string): string {
   const { host, pathname } = new URL(scopeFolderOf(start));
@@ -82,6 +82,7 @@ export class Site {
       comments: options.comments ?? kept.comments,
       rules: options.rules ?? kept.rules,
       encoding: options.encoding ?? kept.encoding,
+      ignoreParam: options.ignoreParam ?? kept.ignoreParam,
     };
   }
 
@@ -96,11 +97,11 @@ export class Site {
   }
 
   save(options: CrawlOptions): void {
-    const { selector, remove, wholePage, rules, encoding, render, waitFor, acceptMarkdown, assets, countTokens } =
-      options;
+    const { selector, remove, wholePage, comments, rules, encoding, ignoreParam } = options;
+    const { render, waitFor, acceptMarkdown, assets, countTokens } = options;
     this.store.records.setMeta('capture', { render, waitFor, acceptMarkdown, assets, countTokens });
     this.store.records.setMeta('journeys', this.journeys);
-    this.store.records.setMeta('rules', { selector, remove, wholePage, comments: options.comments, rules, encoding });
+    this.store.records.setMeta('rules', { selector, remove, wholePage, comments, rules, encoding, ignoreParam });
   }
 
   private knowsSiteOf(url: string): boolean {

@@ -54,6 +54,7 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
   store.beginRun();
   queue.clear();
   state.profile.clear();
+  state.sessionIds.save();
   state.proposals.abandonUndecided();
   if (options.retryFailed) {
     for (const { key, status, depth = 0, foundOn = null } of store.records.scan('all')) {

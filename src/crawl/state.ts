@@ -9,6 +9,7 @@ import { Proposals } from './review/proposals.js';
 import { Sampling } from './sampling.js';
 import { settingsDigestFor } from './settings-digest.js';
 import { UrlProfile } from './site/profile.js';
+import { LearnedSessionIds } from './site/session-ids.js';
 
 /** What the coordinator knows during one run. */
 export interface CrawlState {
@@ -19,6 +20,7 @@ export interface CrawlState {
   readonly admission: Admission;
   readonly sampling: Sampling;
   readonly profile: UrlProfile;
+  readonly sessionIds: LearnedSessionIds;
   readonly proposals: Proposals;
   /** The start URLs, and where they landed. */
   readonly starts: string[];
@@ -57,6 +59,7 @@ export function openState(
     admission,
     sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
     profile,
+    sessionIds: new LearnedSessionIds(store.records, options, hasCredentials),
     proposals: new Proposals(store.sql),
     starts: [...roots],
     rulesFor: contentRulesFor(options),

@@ -92,6 +92,12 @@ export const crawlOptions = z.strictObject({
     "Read this sitemap in place of robots.txt's or /sitemap.xml",
     { repeatable: true },
   ),
+  ignoreParam: option(
+    oneOrMany(z.string().min(1)).optional(),
+    'NAME',
+    "A query parameter that is no part of a page's identity",
+    { repeatable: true },
+  ),
   allUrls: flag('Export variants too, and follow chains of pages that say nothing new'),
   noSitemap: flag('Read no sitemap'),
   ...pageOptions.shape,

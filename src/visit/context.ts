@@ -17,6 +17,7 @@ export interface VisitContext {
   renderer(): Promise<Renderer>;
   readonly gate: Gate;
   readonly signal: AbortSignal;
+  readonly ignoredParams?: readonly string[];
   /** The name of an asset that the export already has for an image, which is then not fetched. */
   readonly storedImage?: (url: string) => string | undefined;
   /** Told of each response of the page itself, before it is read. */

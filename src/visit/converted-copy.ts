@@ -30,7 +30,7 @@ export function jobFor(resource: Resource & { url: string }, context: VisitConte
   const { options, assetFolder } = context;
   const savesImages = options.assets && assetFolder !== undefined;
   return {
-    resource,
+    resource: { ...resource, ignoredParams: context.ignoredParams },
     rules: context.rulesFor(resource.url),
     countTokens: options.countTokens,
     assetFolder,

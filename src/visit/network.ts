@@ -27,7 +27,7 @@ export type Trust =
   | { readonly access: Access; readonly pacer?: Pacer };
 
 export interface VisitSettings extends Partial<
-  Pick<VisitContext, 'gate' | 'signal' | 'pool' | 'assetFolder' | 'storedImage' | 'onResponse'>
+  Pick<VisitContext, 'gate' | 'signal' | 'pool' | 'assetFolder' | 'storedImage' | 'ignoredParams' | 'onResponse'>
 > {
   /** A guest's own, for this visit alone. */
   readonly cookies?: readonly SavedCookie[];

@@ -1,4 +1,5 @@
 import type { Hop, Pass } from './fetch/follow.js';
+import type { SessionIds } from './session-check.js';
 import type { Conversion, Freshness, Problem } from '../model.js';
 
 /** A `resource` is what a page asks of its own site in the browser, and `third-party` what it asks of another. */
@@ -11,6 +12,8 @@ export interface Task {
   readonly url: string;
   readonly purpose: 'start' | 'page';
   readonly renderAdvice?: RenderAdvice;
+  /** Given by a crawl, whose visits look into any other name that may be a session id. */
+  readonly sessionIds?: SessionIds;
 }
 
 /** A redirect led to a page that this run already has. */
@@ -79,6 +82,8 @@ export type Outcome = {
   readonly url: string;
   readonly hops: readonly Hop[];
   readonly checkedAt: string;
+  /** What this visit found out. */
+  readonly sessionIds?: SessionIds;
 } & Ending;
 
 /** Fetches and converts, and writes nothing. Rejects only when `signal` aborts or an option is wrong. */

@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { Hop, Pass } from './fetch/follow.js';
 import type { Problem } from '../model.js';
+import { withoutSessionIds } from '../session-ids.js';
 import { looksLikeSignIn, pageUrl } from '../url.js';
 import type { PageResponse, VisitContext } from './context.js';
 import { fetchThroughGate } from './fetch-through-gate.js';
@@ -8,19 +9,45 @@ import type { ClientRedirect } from './make-page.js';
 import { readPage } from './read-page.js';
 import { convertSent, wallProblem } from './converted-copy.js';
 import { freshnessOf, isChallenge, isPart } from './response-facts.js';
+import { changesNothing, suspectsAmong } from './session-check.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
 
+/** A page whose links may carry a session id is asked for again, since an id changes between responses. */
 export async function visit(task: Task, context: VisitContext): Promise<Outcome> {
+  const { sessionIds: known } = task;
+  const first = await visitOnce(task, { ...context, ignoredParams: known?.ignored });
+  const suspects = known && first.kind === 'converted' ? suspectsAmong(first.url, first.conversion.links, known) : [];
+  if (!known || first.kind !== 'converted' || suspects.length === 0) return first;
+  const again = (ignored: readonly string[]): Promise<Outcome> =>
+    visitOnce(
+      { ...task, renderAdvice: first.rendering.rendered ? 'render' : task.renderAdvice },
+      { ...context, ignoredParams: [...known.ignored, ...ignored] },
+    );
+  const second = await again([]);
+  if (second.kind !== 'converted') return first;
+  const ignored = suspects.filter((name) =>
+    changesNothing(name, first.url, first.conversion.links, second.conversion.links),
+  );
+  const sessionIds = { ignored, stable: suspects.filter((name) => !ignored.includes(name)) };
+  return { ...(ignored.length > 0 ? await again(ignored) : first), task, sessionIds };
+}
+
+async function visitOnce(task: Task, context: VisitContext): Promise<Outcome> {
+  const identityOf = (url: string): string => withoutSessionIds(pageUrl(url)!, context.ignoredParams);
   let next = task.url;
   let earlierHops: readonly Hop[] = [];
   for (;;) {
     const enter = (url: string, hops: readonly Hop[]): Promise<Pass | Problem | Known> =>
-      enterPage(task, url, hops, context.gate);
+      enterPage(task, url, hops, context.gate).then((entry) =>
+        // The validators of a URL with an id in it are not those of the page that it stands for.
+        entry.kind === 'pass' && identityOf(url) !== pageUrl(url) ? { kind: 'pass' } : entry,
+      );
     const { end, hops, remainingMs, ...landing } = await fetchThroughGate(next, enter, context, earlierHops);
-    const url = pageUrl(landing.url)!;
+    const url = identityOf(landing.url);
     const checkedAt = new Date().toISOString();
     const ending = end.kind === 'response' ? await read({ url, response: end, remainingMs }, task, context) : end;
-    if (ending.kind !== 'client-redirect') return { task, url, hops, checkedAt, ...ending };
+    if (ending.kind !== 'client-redirect')
+      return { task, url, hops: hops.map((hop) => ({ ...hop, url: identityOf(hop.url) })), checkedAt, ...ending };
     earlierHops = [...hops, { url, status: 200 }];
     next = ending.to;
   }
