@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { start } from '../support/cli.js';
+import { prosePage } from '../support/prose.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { lacksRedis, startRedis } from '../support/redis.js';
@@ -119,6 +120,7 @@ test.each([
 test('on a site that marks every link nofollow, that tells nothing', async () => {
   const paths = [1, 2, 3, 4, 5].map((id) => `/?action=artikel&id=${id}`);
   const site = await serve({ '/': page('Home', ...paths.map((path) => link(path, 'more', 'rel="nofollow"'))) });
+  for (const path of paths) site.routes[path] = prosePage(path);
   expect((await crawlSite(site.url())).exported).toEqual(['/', ...paths]);
 });
 

@@ -99,7 +99,7 @@ test.each([
 
 test('a path keeps | and ^ as they were written, so its file has one name on every Node', async () => {
   const paths = ['/a%5Eb', '/a%7Cb', '/a^b', '/a^b/c', '/a|b'];
-  const site = await serveSite({ '*': article('Page'), '/': article('Home', paths) });
+  const site = await serveSite({ '*': ({ url }) => article(url!), '/': article('Home', paths) });
   const { row } = await crawlSite(site.url(), { sitemap: false });
   expect(paths.map((path) => row(path)?.file)).toEqual(paths.map((path) => fileOf(site.url(path))));
 });

@@ -74,6 +74,7 @@ test('a rest of hours fails the pages instead of hanging', async () => {
     '/': article('Home', pages(3)),
     '*': { status: 429, headers: { 'retry-after': '7200' } },
     '/robots.txt': '',
+    '/sitemill-no-such-page': { status: 404 },
   });
   const result = await crawlSite(site.url(), { retries: 3, concurrency: 1, noSitemap: true });
   expect(result.row('/p2')).toMatchObject({ status: 'failed', reason: 'rate-limited' });

@@ -65,5 +65,5 @@ export function stopsShort(
   const lost = before.wordsNotIn(now);
   if (lastTagBefore === 'html' || (lastTag === '' && lastTagBefore !== undefined)) return lost.all > 0;
   // A cut adds nothing, but for the stump of a word.
-  return lost.atEnd && now.wordsNotIn(before).all <= 1;
+  return (lastTag === '' || lastTagBefore !== undefined) && lost.atEnd && now.wordsNotIn(before).all <= 1;
 }

@@ -72,7 +72,10 @@ export function echoOf(page: Page, original: Page, hints: Hints): Variant | unde
   if (hint && (hints.isNoindex || namesView(added))) return { evidence: hint, of: original.url };
   const repeated = page.text.wordCount - wordCountOf(passagesNotIn(page.text, original.text));
   const isRepeat =
-    hasTitleOf(page, original) && !own.some(isPicture) && wordCountOf(own) <= Math.min(repeated / 4, LABEL_WORDS * 2);
+    repeated * 2 > page.text.wordCount &&
+    hasTitleOf(page, original) &&
+    !own.some(isPicture) &&
+    wordCountOf(own) <= Math.min(repeated / 4, LABEL_WORDS * 2);
   // Pages of one template differ in a number, which makes each lack something of the other.
   const isWhole = passagesNotIn(original.text, page.text).length === 0 || own.length === 0 || hint;
   return isRepeat && isWhole ? { evidence: `it has the text of ${original.url}`, of: original.url } : undefined;
