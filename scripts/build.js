@@ -1,12 +1,12 @@
 // Builds dist/. Types are checked by `npm run typecheck`.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
-/** The libraries that every page goes through. Joined to our code in one module, they load and run faster. */
-const BUNDLED = /^(parse5|entities|domhandler|markdown-it|turndown)\b/;
+/** The libraries that every page or every command goes through. Joined to our code, they load and run faster. */
+const BUNDLED = /^(parse5|entities|domhandler|markdown-it|turndown|zod|p-queue)\b/;
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
@@ -14,27 +14,30 @@ const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json', '--noCheck'], { stdio: 'inherit' });
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const { metafile } = await build({
-  entryPoints: ['dist/convert/pool/worker.js'],
-  outdir: 'dist/thread',
+const options = /** @type {const} */ ({
   bundle: true,
   splitting: true,
-  external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
   metafile: true,
 });
+const external = Object.keys(dependencies).filter((name) => !BUNDLED.test(name));
+const bundles = await Promise.all([
+  build({ ...options, external, entryPoints: ['dist/convert/pool/worker.js'], outdir: 'dist/thread' }),
+  build({ ...options, external, entryPoints: ['dist/doors/cli/main.js'], outdir: 'dist/cli' }),
+]);
+chmodSync('dist/cli/main.js', 0o755);
 
-const packageFolders = Object.keys(metafile.inputs).flatMap(
-  (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
-);
+const packageFolders = bundles
+  .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  .flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []);
 const licences = [...new Set(packageFolders)].map((folder) => {
   const name = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
   if (!name) throw new Error(`${folder} is bundled, but has no licence file to ship with it`);
   return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, name), 'utf8')}`;
 });
-writeFileSync('dist/thread/LICENSES.txt', licences.join('\n\n'));
+writeFileSync('dist/LICENSES.txt', licences.join('\n\n'));
 
 // A page may declare its own `Text` or `Map`, so the script takes these first. The block keeps its names from the page.
 const PAGE_GLOBALS = 'Element, HTMLElement, Text, Map, Set, Promise, URL, NodeFilter, Event, getComputedStyle';
@@ -46,7 +49,3 @@ await build({
   banner: { js: `{ const { ${PAGE_GLOBALS} } = window;` },
   footer: { js: '}' },
 });
-
-// Users' scripts and MCP settings name this path.
-mkdirSync('dist/cli');
-writeFileSync('dist/cli/main.js', "#!/usr/bin/env node\nimport '../doors/cli/main.js';\n", { mode: 0o755 });

@@ -3,12 +3,14 @@
 // Version 1: "SMS", the byte 1, then one Brotli stream of a line of JSON and the bodies: as sent, as rendered, and each
 // frame's. The JSON is a `PageSource` in which each `bytes` is the length of its body.
 import { promisify } from 'node:util';
-import { brotliCompress, brotliDecompress, constants } from 'node:zlib';
+import { brotliCompress, brotliCompressSync, brotliDecompress, constants } from 'node:zlib';
 import type { RenderResult } from './render/index.js';
 
 const SIGNATURE = Buffer.from('SMS\x01');
 /** Level 1 takes half the time, and level 2 is the first that finds the sent copy again in the rendered one. */
 const QUALITY = { sentOnly: 1, withRendered: 2 };
+/** Handing less to the threads of zlib costs as much as compressing it. */
+const THREAD_WORTHY_BYTES = 128 * 1024;
 
 export interface SentFrame {
   readonly url: string;
@@ -38,7 +40,6 @@ export interface PageSource {
   };
 }
 
-/** Compresses in zlib's threads. */
 export async function packSource(source: PageSource): Promise<Uint8Array> {
   // A Buffer that reached JSON.stringify would first be copied into an array of numbers.
   const head = JSON.stringify(source, (_, value: { bytes?: Uint8Array } | undefined) =>
@@ -49,7 +50,8 @@ export async function packSource(source: PageSource): Promise<Uint8Array> {
   const params = { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: plain.length };
   // With room for all of the output, the main thread is woken once.
   const chunkSize = Math.max(constants.Z_DEFAULT_CHUNK, plain.length >> 1);
-  return Buffer.concat([SIGNATURE, await promisify(brotliCompress)(plain, { params, chunkSize })]);
+  const compress = plain.length < THREAD_WORTHY_BYTES ? brotliCompressSync : promisify(brotliCompress);
+  return Buffer.concat([SIGNATURE, await compress(plain, { params, chunkSize })]);
 }
 
 export async function unpackSource(packed: Uint8Array): Promise<PageSource> {

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { SitemillError } from '../../errors.js';
 import { version } from '../../version.js';

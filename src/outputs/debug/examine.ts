@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { ConversionJob } from '../../convert/job.js';
@@ -102,7 +103,7 @@ async function marksOf(
       ? { ...copy.job, rules: { remove: copy.job.rules.remove, wholePage: true } }
       : copy.job;
   });
-  const thread = new Worker(new URL('marks-thread.js', import.meta.url), { workerData, execArgv: [] });
+  const thread = new Worker(createRequire(import.meta.url).resolve('#marks-thread'), { workerData, execArgv: [] });
   const [marks] = (await once(thread, 'message', { signal }).finally(() => thread.terminate())) as [
     (MarkedPage | undefined)[],
   ];
