@@ -28,6 +28,18 @@ export interface ContentRules {
 
 export type PageKind = 'article' | 'documentation' | 'product' | 'thread' | 'listing' | 'other';
 
+/** The offer on a product's page. */
+export interface Product {
+  /** A decimal number, such as `1299.00`. */
+  readonly price?: string;
+  /** An ISO 4217 code or, where the page gives only a sign that several currencies share, that sign. */
+  readonly currency?: string;
+  /** Schema.org's name for it, such as `InStock`. */
+  readonly availability?: string;
+  readonly sku?: string;
+  readonly brand?: string;
+}
+
 /** What a page states about itself. Unknown fields are left out. */
 export interface Metadata {
   readonly title?: string;
@@ -35,7 +47,11 @@ export interface Metadata {
   readonly language?: string;
   readonly author?: string;
   readonly publishedAt?: string;
+  readonly modifiedAt?: string;
   readonly canonicalUrl?: string;
+  /** The way to the page from the top of its site. */
+  readonly breadcrumbs?: readonly string[];
+  readonly product?: Product;
   readonly noindex?: true;
 }
 

@@ -22,6 +22,15 @@ export interface FrontMatter {
   readonly duplicateOf?: string;
 }
 
+/** JSON's strings are YAML's, and quoting every value keeps a title such as "No" or "1.0" a text. */
+function yamlOf(key: string, value: string | boolean | object | undefined): string {
+  if (typeof value !== 'object') return value === undefined ? '' : `${key}: ${JSON.stringify(value)}\n`;
+  const lines = Object.entries(value).map(
+    ([name, text]) => `  ${Array.isArray(value) ? '-' : `${name}:`} ${JSON.stringify(text)}\n`,
+  );
+  return `${key}:\n${lines.join('')}`;
+}
+
 export function pageFileText(
   { url, metadata, retrievedAt, contentDigest, duplicateOf }: FrontMatter,
   body: string,
@@ -34,15 +43,15 @@ export function pageFileText(
     language: metadata.language,
     author: metadata.author,
     published_at: metadata.publishedAt,
+    modified_at: metadata.modifiedAt,
     canonical_url: metadata.canonicalUrl,
+    breadcrumbs: metadata.breadcrumbs,
+    product: metadata.product,
     noindex: metadata.noindex,
     content_digest: contentDigest,
     duplicate_of: duplicateOf,
   };
-  // JSON's strings are YAML's, and quoting every value keeps a title such as "No" or "1.0" a text.
-  const lines = Object.entries(fields).map(([key, value]) =>
-    value === undefined ? '' : `${key}: ${JSON.stringify(value)}\n`,
-  );
+  const lines = Object.entries(fields).map(([key, value]) => yamlOf(key, value));
   // YAML forbids these raw, or reads them as line breaks, while JSON leaves them alone.
   const yaml = lines
     .join('')
@@ -63,20 +72,33 @@ export function parsePageFile(raw: string): Partial<FrontMatter> & { metadata: M
   const text = raw.replaceAll('\r\n', '\n');
   const body = bodyOfPageFile(text);
   const head = text.slice(0, text.length - body.length);
-  const field = (name: string): string | undefined => {
+  const parse = (quoted = ''): string | undefined => {
     try {
-      return JSON.parse(new RegExp(`^${name}: (".*")$`, 'm').exec(head)?.[1] ?? '') as string;
+      return JSON.parse(quoted) as string;
     } catch {
       return undefined;
     }
   };
+  const field = (name: string): string | undefined => parse(new RegExp(`^${name}: (".*")$`, 'm').exec(head)?.[1]);
+  const entriesOf = (name: string): [string, string][] | undefined => {
+    const lines = new RegExp(`^${name}:\n((?:  .*\n)+)`, 'm').exec(head)?.[1] ?? '';
+    const entries = [...lines.matchAll(/^ {2}(?:-|(\w+):) (".*")$/gm)].flatMap(([, key = '', quoted]) => {
+      const value = parse(quoted);
+      return value === undefined ? [] : [[key, value] as [string, string]];
+    });
+    return entries.length > 0 ? entries : undefined;
+  };
+  const product = entriesOf('product');
   const metadata = {
     title: field('title'),
     description: field('description'),
     language: field('language'),
     author: field('author'),
     publishedAt: field('published_at'),
+    modifiedAt: field('modified_at'),
     canonicalUrl: field('canonical_url'),
+    breadcrumbs: entriesOf('breadcrumbs')?.map(([, step]) => step),
+    product: product && Object.fromEntries(product),
     noindex: /^noindex: true$/m.test(head) || undefined,
   };
   return {

@@ -10,9 +10,12 @@ export interface LinkedData {
   readonly language?: string;
   readonly author?: string;
   readonly published?: string;
+  readonly modified?: string;
+  readonly publisher?: string;
 }
 
 const WORK_TYPE = /Article|Posting|Report|Recipe|HowTo|Question|Book|Course|CreativeWork/;
+export const ARTICLE_TYPE = /(?<!Tech)Article|BlogPosting|Report|Recipe/;
 const PAGE_TYPE = /Page$/;
 
 export const isItem = (value: unknown): value is Item => typeof value === 'object' && value !== null;
@@ -69,5 +72,7 @@ export function readLinkedData(items: readonly Item[]): LinkedData {
     language: first((item) => stringOf(item.inLanguage)),
     author: first((item) => namesOf(item.author, items)),
     published: first((item) => stringOf(item.datePublished)),
+    modified: first((item) => stringOf(item.dateModified)),
+    publisher: first((item) => namesOf(item.publisher, items)),
   };
 }

@@ -1,15 +1,20 @@
 import type { Metadata } from '../../model.js';
 import type { ParsedPage } from '../html/parse.js';
-import { linkedItemsOf, readLinkedData } from './linked-data.js';
-import { readRawMetadata, tidy } from './raw-metadata.js';
+import { breadcrumbsOf } from './breadcrumbs.js';
+import { headlineOf } from './headline.js';
+import { ARTICLE_TYPE, hasType, linkedItemsOf, readLinkedData } from './linked-data.js';
+import { nameIn, readRawMetadata, tidy } from './raw-metadata.js';
 import { topicOf } from './topic.js';
 
 const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
   parsely-pub-date pubdate publishdate publish-date <published> date dc.date dcterms.created <time> <date>`.split(
   /\s+/,
 );
-const AUTHOR_KEYS = 'author article:author citation_author dc.creator parsely-author <author> <byline>'.split(' ');
+const MODIFIED_KEYS = 'article:modified_time og:updated_time dcterms.modified dc.date.modified <modified>'.split(' ');
+const AUTHOR_KEYS =
+  'author article:author citation_author dc.creator parsely-author <author> <byline> <author-page>'.split(' ');
 const MAX_AUTHOR_LENGTH = 100;
+const MAX_SUBHEADINGS = 5;
 const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
 
 /** The `<title>`, without the site's name where another source shows which part that is. */
@@ -39,14 +44,27 @@ function dateOf(text: string | undefined): string | undefined {
 function authorOf(text: string | undefined): string | undefined {
   const name = text?.replace(/^(?:(?:written|posted) by|by|author)\b:?\s*/i, '').replace(/\s[|·•].*/, '');
   // Profile addresses and whole bylines with their dates stand in the same places as names.
-  return name && name.length <= MAX_AUTHOR_LENGTH && !/^\P{L}|:|\s\d\d|\s\d,/u.test(name) ? name : undefined;
+  return name && name.length <= MAX_AUTHOR_LENGTH && !/^\P{L}|[:@]|\s\d\d|\s\d,/u.test(name) ? name : undefined;
+}
+
+/** The first name that is not the site's own, which templates give where they know no better. */
+function bestAuthorOf(
+  texts: readonly (string | undefined)[],
+  siteNames: readonly (string | undefined)[],
+): string | undefined {
+  const lettersOf = (text = ''): string => text.toLowerCase().replace(/\P{L}/gu, '');
+  const names = texts.flatMap((text) => authorOf(text) ?? []);
+  const isSite = (name: string): boolean =>
+    /\w\.[a-z]{2,3}\b/.test(name) || siteNames.some((site) => lettersOf(site) === lettersOf(name));
+  return names.find((name) => !isSite(name)) ?? names[0];
 }
 
 /** What the page states about itself. */
 export function readMetadata(page: ParsedPage): Metadata {
   const { url } = page;
-  const { values, headings, firstHeading, robots } = readRawMetadata(page);
-  const linked = readLinkedData(linkedItemsOf(page));
+  const { values, headings, firstHeading, trails, robots } = readRawMetadata(page);
+  const items = linkedItemsOf(page);
+  const linked = readLinkedData(items);
   const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
   const otherTitles = [
     ...stated('og:title'),
@@ -57,7 +75,31 @@ export function readMetadata(page: ParsedPage): Metadata {
   const canonical = values.get('<canonical>');
   // A file:// address is a path on the machine that built the site.
   const canonicalUrl = canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0];
-  const title = titleOf(values.get('<title>'), otherTitles, values.get('og:site_name'));
+  const site = values.get('og:site_name');
+  const isStory =
+    /article/i.test(values.get('og:type') ?? '') ||
+    values.has('article:published_time') ||
+    items.some((item) => hasType(item, ARTICLE_TYPE));
+  const storyTitle = (): string | undefined => {
+    // Some sites keep the <h1> for their logo.
+    const shown = headings.some(Boolean)
+      ? headings
+      : page
+          .all('h2')
+          .slice(0, MAX_SUBHEADINGS)
+          .map(nameIn)
+          .filter((text) => text && otherTitles.includes(text));
+    const own = (text?: string): string | undefined => (text && text !== site ? titleOf(text, shown, site) : undefined);
+    return headlineOf({
+      headings: shown.filter((text): text is string => !!text && text !== site),
+      linked: own(tidy(linked.headline)),
+      social: own(values.get('og:title')),
+      title: values.get('<title>'),
+      isNews: items.some((item) => hasType(item, /NewsArticle/)),
+    });
+  };
+  const headline = isStory ? storyTitle() : undefined;
+  const title = headline ?? titleOf(values.get('<title>'), otherTitles, site);
   const metadata: Metadata = {
     title: (title && firstHeading && topicOf(page, firstHeading, title, url ?? canonicalUrl)) ?? title,
     description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
@@ -66,9 +108,20 @@ export function readMetadata(page: ParsedPage): Metadata {
     language: [...stated('<html>', 'content-language', 'dc.language'), tidy(linked.language), ...stated('og:locale')]
       .find(Boolean)
       ?.replaceAll('_', '-'),
-    author: [tidy(linked.author), ...stated(...AUTHOR_KEYS)].map(authorOf).find(Boolean),
+    author: bestAuthorOf(
+      [tidy(linked.author), ...stated(...AUTHOR_KEYS)],
+      [
+        site,
+        linked.publisher,
+        URL.parse(url ?? '')
+          ?.hostname.split('.')
+          .at(-2),
+      ],
+    ),
     publishedAt: [tidy(linked.published), ...stated(...DATE_KEYS)].map(dateOf).find(Boolean),
+    modifiedAt: [tidy(linked.modified), ...stated(...MODIFIED_KEYS)].map(dateOf).find(Boolean),
     canonicalUrl,
+    breadcrumbs: breadcrumbsOf(items, trails),
     noindex: robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
   };
   return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== undefined));

@@ -1,6 +1,7 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import type { ParsedPage } from '../html/parse.js';
 import { isUiControl } from '../html/ui-controls.js';
+import { findNear, HEADING_TAGS, parentOf } from '../html/markup.js';
 import { nextOutside, textOf } from '../html/walk.js';
 import { ELSEWHERE_NAME } from '../vocabulary.js';
 import { isUnseen } from './roles.js';
@@ -12,6 +13,8 @@ export interface RawMetadata {
   readonly headings: (string | undefined)[];
   /** The first `<h1>` that is no logo. */
   firstHeading?: Element;
+  /** Elements that are marked as breadcrumbs. */
+  readonly trails: Element[];
   readonly robots: string[];
 }
 
@@ -20,12 +23,17 @@ const HEADER_REACH = 5;
 /** A title or name has no more nodes than this; an element that does wraps other things. */
 const MAX_LABEL_NODES = 60;
 const AUTHOR_NAME =
-  /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|author[-_]+name|p-author)(?:\s|$)/i;
+  /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|author[-_]+(?:name|title)|p-author)(?:\s|$)/i;
 const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
 const STATING_TAGS = new Set(['meta', 'html', 'title', 'h1', 'link', 'time']);
 const MAY_STATE = /author|byline|date|posted-on/i;
+const TRAIL_NAME = /breadcrumb/i;
+const MAX_TRAILS = 4;
+const AUTHOR_PAGE = /\/(?:auth?or(?:s|en|es)?|auteurs?)\/[^/]/;
+/** In elements after the headline. */
+const BYLINE_REACH = 80;
 const HOME = /^(?:https?:\/\/[^/]+)?[./]*(?:index\.html?)?$/;
 
 export const tidy = (text: string | undefined): string | undefined =>
@@ -49,6 +57,38 @@ export function nameIn(element: Element): string | undefined {
   return tidy(text);
 }
 
+/** The name in a byline, which a link or microdata may mark off from the words around it. */
+function authorIn(byline: Element): string | undefined {
+  const isName = ({ name, attribs }: Element): boolean =>
+    attribs.itemprop === 'name' || (name === 'a' && (attribs.rel === 'author' || AUTHOR_PAGE.test(attribs.href ?? '')));
+  const names = new Set<string | undefined>();
+  findNear(
+    byline,
+    MAX_LABEL_NODES,
+    (element) => isName(element) && !names.add(element.attribs.content ?? linkedAuthorIn(element)),
+  );
+  return [...names].filter(Boolean).join(', ') || linkedAuthorIn(byline);
+}
+
+/** Under "By Ana Li", a link may say "View all of Ana Li's posts". The name is what the two share, in any language. */
+function linkedAuthorIn(link: Element): string | undefined {
+  const text = nameIn(link);
+  const box = link.name === 'a' && parentOf(link);
+  const heading =
+    box &&
+    findNear(
+      box,
+      MAX_LABEL_NODES,
+      ({ name, attribs }) => HEADING_TAGS.has(name) && AUTHOR_NAME.test(attribs.class ?? ''),
+    );
+  const words = (heading && nameIn(heading)?.split(' ')) || [];
+  const ends = words
+    .flatMap((_, at) => [words.slice(at), words.slice(0, words.length - at)])
+    .map((part) => part.join(' '));
+  const isSentence = /(?: \p{Ll}\S+){2}.*[.→»]$/u.test(text ?? '');
+  return ends.find((end) => end.length > 1 && text?.includes(end)) ?? (isSentence ? undefined : text);
+}
+
 /** A `<time>` dates the page only when it stands with the byline. Elsewhere it may be any event's. */
 function isInHeader(time: Element): boolean {
   let at: AnyNode | null = time;
@@ -66,16 +106,21 @@ function isElsewhere(element: Element): boolean {
 }
 
 export function readRawMetadata(page: ParsedPage): RawMetadata {
-  const raw: RawMetadata = { values: new Map(), headings: [], robots: [] };
+  const raw: RawMetadata = { values: new Map(), headings: [], trails: [], robots: [] };
   const { values, headings } = raw;
   const note = (key: string, read: () => string | undefined): void => {
     const value = values.has(key) ? undefined : tidy(read());
     if (value) values.set(key, value);
   };
 
+  let bylineLeft = 0;
   for (const node of page.elements) {
     const { name, attribs } = node;
     const { itemprop, rel, class: names } = attribs;
+    const label = name === 'nav' ? `${names} ${attribs['aria-label']} ${attribs.id}` : (names ?? attribs.id);
+    if (label && raw.trails.length < MAX_TRAILS && name !== 'body' && TRAIL_NAME.test(label)) raw.trails.push(node);
+    if (bylineLeft-- > 0 && name === 'a' && AUTHOR_PAGE.test(attribs.href ?? '') && !isElsewhere(node))
+      note('<author-page>', () => linkedAuthorIn(node));
     const mayState = STATING_TAGS.has(name) || itemprop || rel === 'author' || (names && MAY_STATE.test(names));
     if (!mayState || isElsewhere(node)) continue;
     if (name === 'meta') {
@@ -87,6 +132,7 @@ export function readRawMetadata(page: ParsedPage): RawMetadata {
     else if (name === 'h1' && headings.length < MAX_HEADINGS) {
       headings.push(isLogo(node) ? undefined : nameIn(node));
       if (headings.at(-1)) raw.firstHeading ??= node;
+      if (raw.firstHeading === node) bylineLeft = BYLINE_REACH;
     } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
 
     if (
@@ -97,9 +143,11 @@ export function readRawMetadata(page: ParsedPage): RawMetadata {
     else if (name === 'time' && headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
       note('<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
     else if (names && DATE_NAME.test(names)) note('<date>', () => nameIn(node));
+    if (itemprop === 'dateModified' || (name === 'time' && /updated|modified/i.test(names ?? '')))
+      note('<modified>', () => attribs.datetime ?? attribs.content ?? nameIn(node));
     if (itemprop === 'author' || (name === 'a' && rel === 'author'))
-      note('<author>', () => attribs.content ?? nameIn(node));
-    else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => nameIn(node));
+      note('<author>', () => attribs.content ?? authorIn(node));
+    else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => authorIn(node));
   }
   return raw;
 }

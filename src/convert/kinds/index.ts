@@ -6,7 +6,7 @@ import { linkedItemsOf } from '../extract/linked-data.js';
 import { adopt } from '../html/node.js';
 import type { ParsedPage } from '../html/parse.js';
 import type { Finding } from '../quality/grade.js';
-import { proseKindOf } from './prose.js';
+import { missingBodyOf, proseKindOf } from './prose.js';
 import { READERS } from './readers.js';
 import type { Evidence, Reading } from './reading.js';
 
@@ -50,11 +50,12 @@ export function extractByKind(...page: Parameters<typeof readKind>): KindExtract
   const content: Element = readings.findLast(({ content }) => content)?.content ?? contentOf(evidence.selection);
   const appended = readings.flatMap((reading) => reading.appended ?? []);
   if (appended.length > 0) adopt(content, [...content.children, ...appended]);
+  const isUsersChoice = evidence.rules.selector || selection.unwanted.size > 0;
   return {
     ...extractionOf(selection, content),
     kind: readings.at(-1)?.kind ?? proseKindOf(evidence),
     comments: readings.find(({ comments }) => comments)?.comments,
     metadata: evidence.metadata,
-    findings: readings.flatMap(({ findings = [] }) => findings),
+    findings: readings.flatMap(({ findings = [] }) => findings).concat(isUsersChoice ? [] : missingBodyOf(evidence)),
   };
 }

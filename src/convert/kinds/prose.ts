@@ -1,12 +1,50 @@
 import type { PageKind } from '../../model.js';
-import { hasType } from '../extract/linked-data.js';
+import { readHead } from '../extract/head.js';
+import { ARTICLE_TYPE, hasType, stringOf } from '../extract/linked-data.js';
+import { Role } from '../extract/roles.js';
+import type { Finding } from '../quality/grade.js';
+import { wordsOf } from '../text/words.js';
 import type { Evidence } from './reading.js';
 
-const ARTICLE_TYPE = /(?<!Tech)Article|BlogPosting|Report|Recipe|Review$/;
+const DOCS_ADDRESS = /\/(?:docs?|documentation|manual|reference|wiki)[./]/;
+const PROSE = { paragraphSize: 25, minWords: 200 };
+/** An announced text has to be this long to be checked, and this much of it has to be kept. */
+const ANNOUNCED = { minWords: 80, minShare: 0.6 };
 
 /** The kind of a page that no reader has claimed. */
-export function proseKindOf({ selection, metadata, items }: Evidence): PageKind {
-  if (metadata.publishedAt && items.some((item) => hasType(item, ARTICLE_TYPE))) return 'article';
-  if (selection.verdicts.kind === 'manual') return 'documentation';
-  return metadata.publishedAt ? 'article' : 'other';
+export function proseKindOf({ page, selection: { layout, verdicts, keptWords }, metadata, items }: Evidence): PageKind {
+  const { type, socialTags } = readHead(page);
+  const isStated = items.some((item) => hasType(item, ARTICLE_TYPE));
+  if (metadata.publishedAt && (isStated || type === 'article')) return 'article';
+  const kept = layout.blocks.filter((_, at) => verdicts.keep[at]);
+  // Any small or plain page is extracted as a manual, a shop's terms too.
+  const isTechnical = kept.some(
+    ({ codeSize, anchorLinks, context }) => codeSize > 0 || (anchorLinks > 0 && context & Role.heading),
+  );
+  const isFiledAsDocs = DOCS_ADDRESS.test(page.url ?? '');
+  if (
+    verdicts.kind === 'manual'
+      ? isTechnical || isFiledAsDocs || (socialTags === 0 && !metadata.publishedAt)
+      : isFiledAsDocs && !isStated
+  )
+    return 'documentation';
+  const prose = kept.reduce((sum, { words, size }) => sum + (size >= PROSE.paragraphSize ? words : 0), 0);
+  const isEssay = prose >= PROSE.minWords && prose > keptWords / 2;
+  const isSigned =
+    type === 'article' || metadata.author !== undefined || kept.some(({ context }) => context & Role.article);
+  return isStated || metadata.publishedAt || (isEssay && isSigned) ? 'article' : 'other';
+}
+
+/** Compares the content with the text that JSON-LD announces, as a paywall or a failed extraction cuts it short. */
+export function missingBodyOf({ selection: { layout, verdicts }, items }: Evidence): Finding[] {
+  const body = stringOf(items.find((item) => hasType(item, ARTICLE_TYPE))?.articleBody) ?? '';
+  const announced = wordsOf(body.replace(/<[^<>]*>|\[[^[\]]*\]|https?:\S+/g, ' ').toLowerCase());
+  if (announced.length < ANNOUNCED.minWords) return [];
+  const counts = new Map<string, number>();
+  const kept = layout.blocks.map(({ text }, at) => (verdicts.keep[at] ? text : '')).join(' ');
+  for (const word of wordsOf(kept.toLowerCase())) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const found = announced.filter((word) => counts.set(word, (counts.get(word) ?? 0) - 1).get(word)! >= 0);
+  const share = found.length / announced.length;
+  const reason = `only ${Math.round(share * 100)}% of the text that its structured data announces was found`;
+  return share < ANNOUNCED.minShare ? [['B', reason]] : [];
 }

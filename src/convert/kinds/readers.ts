@@ -1,4 +1,5 @@
+import { readProduct } from './product/index.js';
 import type { KindReader } from './reading.js';
 
 /** Tried in this order, until one names the page's kind. */
-export const READERS: readonly KindReader[] = [];
+export const READERS: readonly KindReader[] = [{ name: 'product', read: readProduct }];

@@ -84,3 +84,45 @@ test.each([
 ])('the date %s is %s', (date, publishedAt) => {
   expect(read(`<meta name="date" content="${date}">`).publishedAt).toBe(publishedAt);
 });
+
+test.each([
+  ['Rain closes the harbour', 'Rain closes the harbour', 'Rain closes the harbour'],
+  ['<b>Weather</b> Rain closes the harbour', 'Rain closes the harbour', 'Rain closes the harbour'],
+  ['<b>Wetter</b> Regen sperrt den Hafen', 'Wetter: Regen sperrt den Hafen', 'Wetter: Regen sperrt den Hafen'],
+  ['大雨で港が閉鎖', '大雨で港が閉鎖 | 新聞', '大雨で港が閉鎖'],
+])('a story headed %s is titled by its headline', (h1, headline, title) => {
+  const page = `<title>Harbour news today</title>${linked({ '@type': 'NewsArticle', headline })}<h1>${h1}</h1>`;
+  expect(read(page).title).toBe(title);
+});
+
+test.each([
+  '<div><h2 class="author-title">By Ana Li</h2><a rel="author" href="/?author=1">View all of Ana Li\'s posts.</a></div>',
+  '<div><h2 class="author-title">Von Ana Li</h2><a rel="author" href="/?author=1">Alle Beiträge von Ana Li ansehen.</a></div>',
+  '<meta property="og:site_name" content="The Mill"><meta name="author" content="The Mill"><p class="byline">By Ana Li</p>',
+  '<meta name="author" content="al@example.com"><h1>Mills</h1><p>Par <a href="/auteur/al">Ana Li</a></p>',
+])('the author of %s is a person', (page) => {
+  expect(read(page).author).toBe('Ana Li');
+});
+
+test.each([
+  linked({
+    '@type': 'BreadcrumbList',
+    itemListElement: [
+      { position: 2, item: { name: 'Küche' } },
+      { position: 1, name: 'Start' },
+      { position: 3, name: 'Kessel' },
+    ],
+  }),
+  '<nav aria-label="Breadcrumb"><ol><li><a href="/">Start</a> ›<li><a href="/k">Küche</a><li>/<li>Kessel</ol></nav>',
+  '<p class="breadcrumbs">Sie sind hier: <a href="/">Start</a> » <a href="/k">Küche</a> » Kessel</p>',
+])('breadcrumbs are read from %s', (page) => {
+  expect(read(page).breadcrumbs).toEqual(['Start', 'Küche', 'Kessel']);
+});
+
+test.each([
+  linked({ '@type': 'Article', dateModified: '2025-03-05' }),
+  '<meta property="article:modified_time" content="2025-03-05">',
+  '<time class="updated" datetime="2025-03-05">Wednesday</time>',
+])('the date of the last change is read from %s', (page) => {
+  expect(read(page)).toEqual({ modifiedAt: '2025-03-05' });
+});

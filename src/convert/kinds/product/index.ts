@@ -1,0 +1,212 @@
+import type { ChildNode, Element } from 'domhandler';
+import type { Product } from '../../../model.js';
+import { amend } from '../../extract/amend.js';
+import { contentOf } from '../../extract/index.js';
+import { tidy } from '../../extract/raw-metadata.js';
+import { Role } from '../../extract/roles.js';
+import { adopt, copyOf, createElement, createText } from '../../html/node.js';
+import { findElements } from '../../html/walk.js';
+import type { Finding } from '../../quality/grade.js';
+import type { Evidence, Reading } from '../reading.js';
+import { findOptions, findStockLine, type Option } from './buy-box.js';
+import { findDetails, findPictures, findShopTalk } from './details.js';
+import { codeOf, decimalOf, moneyIn } from './money.js';
+import { wordsBeside, type PriceChoice, type ShownPrice } from './prices.js';
+import { announcedPriceOf, recognise, type ProductPage } from './recognise.js';
+
+/** In blocks: how far the offer reaches past the price where no button ends it, and the gallery before the name. */
+const OFFER_REACH = 25;
+const GALLERY_REACH = 60;
+const MAX_QUALIFIER_WORDS = 8;
+/** What stands before a second sum that belongs with the price: the end of a range, or the price of a unit. */
+const QUALIFYING_SUM = /[-–~(/] ?$/;
+const MIN_NAME_SHARE = 0.75;
+const MAX_NOTES = 3;
+const MAX_NOTE_SIZE = 8;
+
+function element(name: string, ...children: (ChildNode | string)[]): Element {
+  const made = createElement(name);
+  adopt(
+    made,
+    children.map((child) => (typeof child === 'string' ? createText(child) : child)),
+  );
+  return made;
+}
+
+const textOfPrice = ({ line, start, end }: ShownPrice): string => line.slice(start, end);
+
+/** The price with the words that qualify it, such as "from" or "per kg", after the old one. */
+function priceLine({ current, old, isOwn }: PriceChoice, all: readonly ShownPrice[], currency = ''): Element {
+  const others = all.filter((price) => price.block === current.block && price !== current);
+  const isPlain =
+    isOwn &&
+    wordsBeside(current) <= MAX_QUALIFIER_WORDS &&
+    others.every(
+      (price) =>
+        QUALIFYING_SUM.test(price.line.slice(0, Math.max(price.start, current.start))) &&
+        !price.isStruck &&
+        price.amount !== current.amount &&
+        price.amount !== old?.amount,
+    );
+  const text = `${isPlain ? current.line : textOfPrice(current)}${current.sign || (isPlain && wordsBeside(current)) ? '' : ` ${currency}`}`;
+  return old ? element('p', element('del', textOfPrice(old)), ` ${text}`) : element('p', text);
+}
+
+const optionLine = ({ label, choices }: Option): Element =>
+  element('li', `${label ? `${label}: ` : ''}${choices.join(', ')}`);
+
+function productOf({ stated, offers, price }: ProductPage, shownAvailability: string | undefined): Product {
+  const priced = offers.filter(({ amount }) => amount);
+  const matching = priced.filter(({ amount }) => amount === (price?.current.amount ?? priced[0]!.amount));
+  const amount = price?.current.amount ?? priced[0]?.amount;
+  const sign = price?.current.sign;
+  const statedCurrency = [...matching, ...offers].find(({ currency }) => currency)?.currency;
+  const currency = (price?.isConfirmed ? (statedCurrency ?? codeOf(sign)) : (codeOf(sign) ?? statedCurrency)) ?? sign;
+  const availabilities = (matching.some(({ availability }) => availability) ? matching : offers).map(
+    ({ availability }) => availability,
+  );
+  const product: Product = {
+    price: amount === undefined ? undefined : decimalOf(amount, currency),
+    currency: amount === undefined ? undefined : currency,
+    // One size that is sold out does not make the product so.
+    availability: availabilities.includes('InStock') ? 'InStock' : (availabilities.find(Boolean) ?? shownAvailability),
+    sku: [...stated, ...matching].find(({ sku }) => sku)?.sku,
+    brand: stated.find(({ brand }) => brand && !/^[${]/.test(brand))?.brand,
+  };
+  return Object.fromEntries(Object.entries(product).filter(([, value]) => value));
+}
+
+function findingsOf({ price, offers }: ProductPage, { price: stated, availability = 'InStock' }: Product): Finding[] {
+  if (!price && stated) return [['B', 'the price in its structured data was not found in the text of the page']];
+  if (!price)
+    return /OutOfStock|SoldOut|Discontinued/.test(availability) ? [] : [['B', 'no price was found for the product']];
+  return !price.isConfirmed && offers.some(({ amount }) => amount)
+    ? [['B', 'the page shows another price than its structured data states']]
+    : [];
+}
+
+function missingPriceOf(evidence: Evidence): Reading | undefined {
+  const { layout, verdicts, unwanted } = evidence.selection;
+  const announced = unwanted.size === 0 && announcedPriceOf(evidence);
+  if (!announced) return undefined;
+  const isShown = layout.blocks.some(
+    ({ text, digits }, at) =>
+      digits && verdicts.keep[at] && moneyIn(tidy(text)!).some(({ amount }) => amount === announced),
+  );
+  return isShown ? undefined : { findings: [['B', 'the price in its structured data is not in the content']] };
+}
+
+/** A product's page: its name, price, availability, options and a few pictures, and then all that describes it. */
+export function readProduct(evidence: Evidence): Reading | undefined {
+  const found = recognise(evidence);
+  if (!found) return missingPriceOf(evidence);
+  const { sheet, name, stated, prices, price, cards, buy } = found;
+  const { blocks } = sheet;
+  const inCards = new Set(
+    cards.flatMap((card) => sheet.shownIn(card)).filter((at) => at !== price?.current.block || !price.isOwn),
+  );
+  for (const at of findShopTalk(sheet, name, price?.current.block ?? name)) inCards.add(at);
+  const ownIn = (start: number, end: number): number[] =>
+    sheet.shownIn({ start, end }).filter((at) => !inCards.has(at) && at !== name);
+  const priceAt = price && price.current.block - name < GALLERY_REACH ? Math.max(price.current.block, name) : name;
+  const offerEnd = Math.max(buy === undefined ? priceAt + OFFER_REACH : buy + MAX_NOTES, priceAt + MAX_NOTES) + 1;
+  const offer = ownIn(name, offerEnd);
+
+  const priceBlocks = prices
+    .filter(
+      (other) =>
+        other === price?.current ||
+        other === price?.old ||
+        (offer.includes(other.block) && [price?.current.amount, price?.old?.amount].includes(other.amount)),
+    )
+    .filter((other) => wordsBeside(other) <= MAX_QUALIFIER_WORDS)
+    .map(({ block }) => block);
+  const stock = findStockLine(
+    sheet,
+    offer.filter((at) => !priceBlocks.includes(at)),
+    name,
+  );
+  const options = findOptions(
+    sheet,
+    offer.filter((at) => !priceBlocks.includes(at) && at !== stock?.at),
+    name,
+  );
+  const { gallery, pictures } = findPictures(sheet, ownIn(name - GALLERY_REACH, offerEnd), name);
+  const moved = [name, ...priceBlocks, ...(stock ? [stock.at] : []), ...options.flatMap((option) => option.blocks)];
+
+  // In a small buy box, the few plain lines between the price and the button are about the offer, whatever their names.
+  const isPlainLine = (at: number): boolean => {
+    const { size, linkSize, controls, context } = blocks[at]!;
+    return (
+      size > 0 &&
+      size <= MAX_NOTE_SIZE &&
+      !linkSize &&
+      !controls &&
+      !(context & Role.control) &&
+      !moved.includes(at) &&
+      !prices.some(({ block }) => block === at)
+    );
+  };
+  const notes = price ? ownIn(priceAt, buy ?? priceAt).filter(isPlainLine) : [];
+  const details = findDetails(sheet, name, stated.find(({ description }) => description)?.description).filter(
+    (at) => !inCards.has(at),
+  );
+  const isControl = (at: number): boolean =>
+    blocks[at]!.controls > 0 && blocks[at]!.controlSize >= blocks[at]!.size && at <= (buy ?? -1);
+  const repeatsName = (at: number): boolean => blocks[at]!.hash === blocks[name]!.hash;
+  const otherSums = prices.filter(
+    (other) => other.isOtherSum && offer.includes(other.block) && wordsBeside(other) <= MAX_QUALIFIER_WORDS,
+  );
+  // Above the name stand menus and banners, and at times a description.
+  const isLead = (at: number): boolean => blocks[at]!.size - blocks[at]!.linkSize > MAX_NOTE_SIZE;
+  const above = ownIn(0, name).filter((at) => !details.includes(at) && !isLead(at));
+  const dropped = new Set([
+    ...inCards,
+    ...above,
+    ...otherSums.map(({ block }) => block),
+    ...gallery,
+    ...offer.filter(isControl),
+    ...ownIn(0, offerEnd).filter(repeatsName),
+    ...moved,
+  ]);
+  const lines = [
+    ...(stock ? [stock.at] : []),
+    ...(notes.length <= MAX_NOTES
+      ? notes.filter((at) => !details.includes(at) && !(blocks[at]!.context & (Role.heading | Role.item | Role.table)))
+      : []),
+  ];
+  for (const at of lines) dropped.add(at);
+  const kept = details.filter((at) => !dropped.has(at));
+  const nodesOf = (list: Iterable<number>): ChildNode[] => Array.from(list, (at) => sheet.nodeOf(at));
+  const content = contentOf(amend(evidence.selection, { keeps: nodesOf(kept), drops: nodesOf(dropped) }, 'product'));
+  for (const heading of findElements(content, ({ name }) => name === 'h1')) heading.name = 'h2';
+
+  const product = productOf(found, stock?.availability);
+  const shownName = sheet.lineAt(name);
+  // A heading may hold a code or a label beside the name.
+  const title =
+    stated.find(
+      (source) =>
+        source.name && shownName.includes(source.name) && source.name.length > shownName.length * MIN_NAME_SHARE,
+    )?.name ?? shownName;
+  // What the user removed must not come back from the structured data.
+  const mayAdd = evidence.selection.unwanted.size === 0;
+  const head = [element('h1', title)];
+  if (price && !title.includes(textOfPrice(price.current))) head.push(priceLine(price, prices, product.currency));
+  else if (!price && product.price && mayAdd) head.push(element('p', `${product.price} ${product.currency ?? ''}`));
+  head.push(...lines.map((at) => element('p', sheet.lineAt(at))));
+  if (options.length > 0) head.push(element('ul', ...options.map(optionLine)));
+  const images = pictures.map((picture) => copyOf(picture));
+  const src = stated.find(({ image }) => image)?.image;
+  if (images.length === 0 && src && mayAdd)
+    images.push(Object.assign(createElement('img'), { attribs: { src, alt: '' } }));
+  adopt(content, [...head, ...images.map((image) => element('p', image)), ...content.children]);
+  return {
+    kind: 'product',
+    content,
+    keeps: nodesOf([...kept, ...moved, ...lines]),
+    drops: nodesOf(dropped),
+    metadata: { title, ...(Object.keys(product).length > 0 && { product }) },
+    findings: findingsOf(found, product),
+  };
+}

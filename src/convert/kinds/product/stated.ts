@@ -1,0 +1,140 @@
+import type { Element } from 'domhandler';
+import { hasType, isItem, listOf, stringOf, type Item } from '../../extract/linked-data.js';
+import { nameIn, tidy } from '../../extract/raw-metadata.js';
+import { parentOf } from '../../html/markup.js';
+import type { ParsedPage } from '../../html/parse.js';
+import { codeOf, statedAmountOf } from './money.js';
+
+/** What one source of structured data says of a product. */
+export interface StatedProduct {
+  readonly name?: string;
+  readonly offers: readonly StatedOffer[];
+  readonly sku?: string;
+  readonly brand?: string;
+  readonly description?: string;
+  readonly image?: string;
+  /** The element that microdata describes. */
+  readonly scope?: Element;
+  /** Its offers are summed up as a range, which is also how a category passes itself off as a product. */
+  readonly isRange?: boolean;
+}
+
+export interface StatedOffer {
+  readonly amount?: number;
+  readonly currency?: string;
+  readonly availability?: string;
+  readonly sku?: string;
+}
+
+const PRODUCT_TYPE = /(?:^|[/:])(?:(?:Individual)?Product(?:Group|Model)?|Vehicle|Car)$/i;
+/** These are products only when they are on sale. */
+const SALEABLE_TYPE = /(?:^|[/:])(?:Book|\w*Event|VideoGame|MusicAlbum)$/;
+const FORMER_PRICE = /ListPrice|Strikethrough|MSRP|SRP|Installment|Downpayment/;
+const AVAILABILITIES =
+  'InStock OutOfStock PreOrder PreSale BackOrder SoldOut Discontinued LimitedAvailability InStoreOnly OnlineOnly MadeToOrder';
+
+/** Schema.org's name for it, however it is spelt. */
+function availabilityOf(value: unknown): string | undefined {
+  const letters = stringOf(value)?.replace(/^.*[/:]|[^a-z]/gi, '');
+  return AVAILABILITIES.split(' ').find((name) => name.toLowerCase() === letters?.toLowerCase());
+}
+
+function textIn(value: unknown, key = 'name'): string | undefined {
+  const [first] = listOf(value);
+  const text = isItem(first) ? first[key] : first;
+  return tidy(typeof text === 'number' ? String(text) : stringOf(text));
+}
+
+function offerOf(price: unknown, sign: unknown, availability: unknown, sku?: string): StatedOffer {
+  const currency = codeOf(textIn(sign));
+  return { amount: statedAmountOf(price, currency), currency, availability: availabilityOf(availability), sku };
+}
+
+function linkedOffersOf(product: Item): StatedOffer[] {
+  const offers = listOf(product.offers).filter(isItem);
+  return [...offers, ...offers.flatMap((offer) => listOf(offer.offers).filter(isItem))].map((offer) => {
+    const detail = listOf(offer.priceSpecification)
+      .filter(isItem)
+      .find(({ priceType, priceComponentType }) => !FORMER_PRICE.test(textIn(priceType ?? priceComponentType) ?? ''));
+    const price = offer.price ?? offer.lowPrice ?? detail?.price;
+    return offerOf(
+      price,
+      offer.priceCurrency ?? detail?.priceCurrency,
+      offer.availability,
+      textIn(product.sku ?? offer.sku),
+    );
+  });
+}
+
+function linkedProducts(items: readonly Item[]): StatedProduct[] {
+  return items
+    .filter((item) => hasType(item, PRODUCT_TYPE) || (item.offers && hasType(item, SALEABLE_TYPE)))
+    .map((item) => ({
+      name: textIn(item.name),
+      offers: [item, ...listOf(item.hasVariant).filter(isItem)].flatMap(linkedOffersOf),
+      isRange: listOf(item.offers).some((offer) => isItem(offer) && hasType(offer, /AggregateOffer/)),
+      sku: textIn(item.sku),
+      brand: textIn(item.brand),
+      description: textIn(item.description),
+      image: textIn(item.image, 'url'),
+    }));
+}
+
+const valueOf = (element: Element | undefined): string | undefined =>
+  element && (tidy(element.attribs.content) ?? (element.name === 'link' ? element.attribs.href : nameIn(element)));
+const MAX_SCOPE_DISTANCE = 40;
+
+function scopeAbove(element: Element): Element | undefined {
+  let scope = parentOf(element);
+  for (let left = MAX_SCOPE_DISTANCE; scope && scope.attribs.itemtype === undefined; left--)
+    scope = left > 0 ? parentOf(scope) : undefined;
+  return scope;
+}
+
+function microdataProducts({ elements }: ParsedPage): StatedProduct[] {
+  const scopes = elements.filter(({ attribs: { itemtype } }) => itemtype && PRODUCT_TYPE.test(itemtype.trim()));
+  if (scopes.length === 0) return [];
+  const properties = new Map<Element | undefined, Element[]>();
+  for (const element of elements) {
+    const scope = element.attribs.itemprop && scopeAbove(element);
+    if (scope && !properties.get(scope)?.push(element)) properties.set(scope, [element]);
+  }
+  const all = (scope: Element | undefined, name: string): Element[] =>
+    properties.get(scope)?.filter(({ attribs }) => attribs.itemprop!.split(' ').includes(name)) ?? [];
+  const value = (scope: Element | undefined, name: string): string | undefined => valueOf(all(scope, name)[0]);
+  return scopes.map((scope) => ({
+    name: value(scope, 'name'),
+    offers: [...all(scope, 'offers'), scope].map((offer) =>
+      offerOf(
+        value(offer, 'price') ?? value(offer, 'lowPrice'),
+        value(offer, 'priceCurrency'),
+        all(offer, 'availability')[0]?.attribs.href ?? value(offer, 'availability'),
+      ),
+    ),
+    sku: value(scope, 'sku'),
+    brand: value(all(scope, 'brand')[0], 'name') ?? value(scope, 'brand'),
+    scope,
+  }));
+}
+
+/** Open Graph describes the page itself, and so never a neighbour. */
+export function openGraphProduct(page: ParsedPage): StatedProduct & { isProduct: boolean } {
+  const tags = new Map<string | undefined, string | undefined>();
+  for (const { attribs } of page.all('meta').reverse()) tags.set(attribs.property ?? attribs.name, attribs.content);
+  const tag = (key: string): string | undefined => tidy(tags.get(`product:${key}`) ?? tags.get(`og:${key}`));
+  const offer = offerOf(tag('sale_price:amount') ?? tag('price:amount'), tag('price:currency'), tag('availability'));
+  return {
+    isProduct: /(?:product|:item)(?:\.item)?$/i.test(tag('type') ?? ''),
+    name: tag('title'),
+    offers: [offer],
+    sku: tag('retailer_item_id'),
+    brand: tag('brand'),
+    image: tag('image'),
+  };
+}
+
+/** The products that JSON-LD and microdata describe, neighbours among them. */
+export const statedProducts = (page: ParsedPage, items: readonly Item[]): StatedProduct[] => [
+  ...linkedProducts(items),
+  ...microdataProducts(page),
+];
