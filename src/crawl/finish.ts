@@ -1,7 +1,9 @@
 import type { SkippedFamily } from '../model.js';
+import type { ExportedRecord } from '../store/records.js';
 import { alertsOf } from './alerts.js';
 import type { Entry } from './frontier/queue.js';
 import { prune } from './prune.js';
+import { hasMoved } from './review/propose.js';
 import { SiteCounts } from './review/site-counts.js';
 import { recordSkipped } from './site/skipped.js';
 import type { CrawlState } from './state.js';
@@ -67,13 +69,14 @@ function heldChangesOf(state: CrawlState): SiteCounts {
 function removeDeparted(state: CrawlState, heldChanges: SiteCounts, isCapped: boolean): number {
   const { store, options, sampling, warn } = state;
   const departing = new SiteCounts(state);
-  for (const { key } of store.records.scan('departing')) departing.add(key);
-  if (departing.total === 0) return 0;
+  for (const record of store.records.scan('departing')) if (!hasMoved(record, state)) departing.add(record.key);
   const pages = SiteCounts.ofPagesBefore(state);
-  const holdOf = (url: string): string | undefined => {
+  const holdOf = (record: ExportedRecord): string | undefined => {
+    const url = record.key;
     if (isCapped) return 'a run that reaches --max-pages removes nothing';
     const lost = departing.of(url) + heldChanges.of(url);
     if (lost * 2 <= pages.of(url) || options.confirmRemovals || options.confirmChanges) return undefined;
+    if (hasMoved(record, state)) return undefined;
     const share = `${lost} of the ${pages.of(url)} pages of ${pages.siteOf(url)}`;
     return `${share} are gone or held; if that is right, run again with --confirm-removals`;
   };
@@ -81,7 +84,7 @@ function removeDeparted(state: CrawlState, heldChanges: SiteCounts, isCapped: bo
   let heldCount = 0;
   for (const record of store.records.scan('departing')) {
     const departure = record.departure!;
-    const hold = holdOf(record.key);
+    const hold = holdOf(record);
     if (hold) {
       // The user's own cap is a finding, while a site that seems to have vanished is a failure.
       const status = isCapped ? 'skipped' : 'failed';

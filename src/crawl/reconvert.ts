@@ -25,7 +25,10 @@ export async function reconvertExport(
   watcher: ReconvertWatcher,
 ): Promise<ReconvertSummary> {
   if (!existsSync(join(root, '.state', 'state.db')))
-    throw new SitemillError('usage', `${root} has no .state folder, where a crawl keeps the sources of its pages.`);
+    throw new SitemillError(
+      'usage',
+      `${root} has no .state/state.db, where a crawl keeps the sources of its pages. Crawl into it to store them.`,
+    );
   const store = Store.open(root);
   try {
     return await reconvertAll(store, given, watcher);

@@ -19,6 +19,7 @@ import { crawlGate } from './gate.js';
 import { openRun } from './opening.js';
 import { isCurrent } from './page-origin.js';
 import { reviewProposals } from './review/index.js';
+import { revisitLoneProposals } from './review/propose.js';
 import { hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
 import { defaultFolderFor, Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
@@ -122,6 +123,7 @@ class Run {
       };
       const notify = (message: string): void => this.watcher.onNotice?.(message);
       const opening = { state, site, politeness, visit, notify, announce: this.announce.bind(this) };
+      revisitLoneProposals(state);
       const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
       const dispatch = new Dispatch(state, visit, opening.announce);
       // A page that the review believes may lead to more.

@@ -3,6 +3,7 @@ import { pageUrl } from '../url.js';
 import type { Outcome } from '../visit/types.js';
 import { START } from './admission.js';
 import { commit } from './commit.js';
+import { SiteCounts } from './review/site-counts.js';
 import type { Site } from './site.js';
 import type { CrawlState } from './state.js';
 
@@ -56,6 +57,7 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
   state.profile.clear();
   state.sessionIds.save();
   state.proposals.abandonUndecided();
+  SiteCounts.notePagesBefore(state);
   if (options.retryFailed) {
     for (const { key, status, depth = 0, foundOn = null } of store.records.scan('all')) {
       const isRetried = status === 'failed' && !state.scope.refusalOf(new URL(key));

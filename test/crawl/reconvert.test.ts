@@ -103,7 +103,7 @@ test('only the owner can read the sources', async () => {
 
 test('reconvert names why it cannot work on a folder', async () => {
   const [folder, out] = [scratchFolder(), scratchFolder()];
-  await expect(reconvert(folder)).rejects.toThrow('has no .state folder');
+  await expect(reconvert(folder)).rejects.toThrow('has no .state/state.db');
   writeFileSync(join(folder, 'a.html'), withNote('File'));
   await sitemill(['convert', folder, '--out', out]);
   await expect(reconvert(out)).rejects.toThrow('run `convert` again');

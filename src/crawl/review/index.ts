@@ -1,15 +1,24 @@
 import type { CrawlState } from '../state.js';
-import { collapseOf, hasShrunk, isNearlySame, isReplaced, type Versions } from './evidence.js';
+import { collapseOf, hasShrunk, isNearlySame, isReplaced, isSameButForIds, type Versions } from './evidence.js';
 import { wordingOf, type Proposal } from './proposals.js';
 import { landingOf, proposeRedirects, textAt } from './propose.js';
 import { SiteCounts } from './site-counts.js';
 import { Wording } from './wording.js';
 import { bodyOf, digestOf } from '../../store/page-file.js';
 
+/** A page with news on it is never the same twice, so a doubt that is not lasting also ends after this many holds. */
+const MAX_HOLDS = 2;
+/** How many other pages have to agree with one, where that may be honest. */
+const WITNESSES = { pages: 2, versions: 4 };
+
 /** Why a change is not believed. One that is not lasting ends when the next run finds the same. */
 interface Doubt {
   readonly cause: string;
   readonly isLasting: boolean;
+}
+
+interface Home extends Versions {
+  readonly url: string;
 }
 
 /**
@@ -32,7 +41,7 @@ class Review {
   private readonly pages: SiteCounts;
   /** The pages that lost most of their text, or their end. */
   private readonly gutted: SiteCounts;
-  private readonly homes = new Map<string, { before: Wording; now: Wording } | undefined>();
+  private readonly homes = new Map<string, Home | undefined>();
 
   constructor(private readonly state: CrawlState) {
     this.pages = SiteCounts.ofPagesBefore(state);
@@ -49,7 +58,8 @@ class Review {
     const { store, proposals, options } = this.state;
     const { key } = proposal;
     const doubt = options.confirmChanges ? undefined : this.doubtOf(proposal);
-    if (!doubt || (!doubt.isLasting && proposal.firstRun < store.run)) return proposals.believe(key);
+    const hasWaited = proposal.firstRun < store.run || proposal.holds >= MAX_HOLDS;
+    if (!doubt || (!doubt.isLasting && hasWaited)) return proposals.believe(key);
     proposals.hold(key, doubt.isLasting ? doubt.cause : undefined);
     const { departure, redirectTo = departure?.redirectTo, ...record } = store.records.get(key)!;
     const cure = doubt.isLasting
@@ -76,7 +86,7 @@ class Review {
   private doubtOfAddition(addition: Proposal): Doubt | undefined {
     const wording = wordingOf(addition);
     for (const other of this.state.proposals.lookalikesOf(addition.key, wording)) {
-      if (other.state === 'held' && isNearlySame(wording, wordingOf(other)))
+      if (other.state === 'held' && isSameButForIds(wording, wordingOf(other)))
         return { cause: `it says the same as ${other.key}, whose change is held`, isLasting: true };
     }
     return undefined;
@@ -86,19 +96,30 @@ class Review {
     const { key, kind } = proposal;
     const home = kind === 'edit' && isReplaced(versions) && this.homeOf(key);
     if (home && isNearlySame(versions.now, home.now) && isReplaced({ before: versions.before, now: home.before }))
-      return 'it now shows the home page';
+      return isReplaced(home) ? sameAs(home.url) : 'it now shows the home page';
     // Two retired pages may well be sent to one that was there before.
     const isPairEnough = kind === 'edit' || this.leadsToNewPage(proposal);
-    const textsBefore = new Set<string>();
+    const witnesses = { pages: new Set<string>(), versions: new Set<string>() };
     for (const other of this.state.proposals.lookalikesOf(key, versions.now)) {
       const otherVersions = this.versionsOf(other);
       const collapse = otherVersions && collapseOf(versions, otherVersions);
       if (!collapse) continue;
-      textsBefore.add(this.state.store.records.get(other.key)!.page!.contentDigest);
-      if (textsBefore.size > 1 || (collapse === 'plain' && isPairEnough))
-        return `it now says the same as ${other.key}, from which it differed`;
+      const kin = !hasShrunk(versions) && this.areVersions(proposal, other) ? 'versions' : 'pages';
+      witnesses[kin].add(this.state.store.records.get(other.key)!.page!.contentDigest);
+      if (witnesses[kin].size >= WITNESSES[kin] || (kin === 'pages' && collapse === 'plain' && isPairEnough))
+        return sameAs(other.key);
     }
     return undefined;
+  }
+
+  /** Versions of a page have one name in several folders, and one heading, which they keep. */
+  private areVersions(first: Proposal, second: Proposal): boolean {
+    const { records } = this.state.store;
+    const nameOf = ({ key }: Proposal): string => key.replace(/\/(index\.\w+)?$/, '').replace(/.*\//, '');
+    if (first.kind !== 'edit' || nameOf(first) !== nameOf(second)) return false;
+    const texts = [first.markdown, records.body(first.key), records.body(second.key)];
+    const headings = texts.map((text) => /^#.*/m.exec(text)?.[0].replace(/\d+(\.\d+)+/g, ''));
+    return headings.every((heading) => heading !== undefined && heading === headings[0]);
   }
 
   private sweepingCause(key: string, loss: string): string | undefined {
@@ -111,7 +132,7 @@ class Review {
     if (kind !== 'edit' || !isReplaced(versions)) return undefined;
     const source = `SELECT key FROM records WHERE digest = ? AND status = 'ok' AND key != ? ORDER BY length(key), key LIMIT 1`;
     const original = this.state.store.sql.value<string>(source, digestOf(bodyOf(markdown)), key);
-    return original && `it now says the same as ${original}, from which it differed`;
+    return original && sameAs(original);
   }
 
   private leadsToNewPage({ key }: Proposal): boolean {
@@ -129,7 +150,7 @@ class Review {
     return { before: new Wording(records.body(proposal.key), proposal.name), now: wordingOf(proposal) };
   }
 
-  private homeOf(key: string): Versions | undefined {
+  private homeOf(key: string): Home | undefined {
     const { store, starts } = this.state;
     const site = this.pages.siteOf(key);
     if (!this.homes.has(site)) {
@@ -138,12 +159,16 @@ class Review {
       const now = home && textAt(home, this.state);
       this.homes.set(
         site,
-        now ? { before: new Wording(store.records.body(home), home), now: new Wording(now, home) } : undefined,
+        now
+          ? { url: home, before: new Wording(store.records.body(home), home), now: new Wording(now, home) }
+          : undefined,
       );
     }
     return this.homes.get(site);
   }
 }
+
+const sameAs = (url: string): string => `it now says the same as ${url}, from which it differed`;
 
 function lossOf({ ending, isUnderNewRules }: Proposal, versions: Versions): string | undefined {
   if (ending) return 'its HTML stops short';

@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import type { Sql } from '../../store/sql.js';
 import type { Outcome } from '../../visit/types.js';
-import { isNearlySame } from './evidence.js';
+import { isSameButForIds } from './evidence.js';
 import { Wording } from './wording.js';
 
 const SKETCH_LENGTH = 12;
@@ -10,12 +10,12 @@ const LOOKALIKES_PER_PHRASE = 4;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS proposals (
-    key TEXT PRIMARY KEY, kind TEXT NOT NULL, state TEXT NOT NULL, firstRun INTEGER NOT NULL, lastingCause TEXT,
-    ending TEXT, isUnderNewRules INTEGER NOT NULL, name TEXT NOT NULL, markdown TEXT NOT NULL, outcome BLOB);
+    key TEXT PRIMARY KEY, kind TEXT NOT NULL, state TEXT NOT NULL, firstRun INTEGER NOT NULL, holds INTEGER NOT NULL,
+    lastingCause TEXT, ending TEXT, isUnderNewRules INTEGER NOT NULL, name TEXT NOT NULL, markdown TEXT NOT NULL, outcome BLOB);
   CREATE TABLE IF NOT EXISTS sketches (phrase INTEGER, key TEXT, PRIMARY KEY (phrase, key)) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS sketched ON sketches (key);
   CREATE TRIGGER IF NOT EXISTS unsketch AFTER DELETE ON proposals BEGIN DELETE FROM sketches WHERE key = old.key; END;`;
-const COLUMNS = 'key, kind, state, firstRun, lastingCause, ending, isUnderNewRules, name, markdown';
+const COLUMNS = 'key, kind, state, firstRun, holds, lastingCause, ending, isUnderNewRules, name, markdown';
 
 export type ConvertedOutcome = Extract<Outcome, { kind: 'converted' }>;
 
@@ -27,6 +27,8 @@ export interface Proposal {
   readonly state: 'open' | 'believed' | 'held';
   /** The run that first met this text. */
   readonly firstRun: number;
+  /** How many times in a row the page was held without a lasting cause, whatever its text. */
+  readonly holds: number;
   /** Why it is held, where meeting it again does not make it believable. */
   readonly lastingCause: string | null;
   /** Where its HTML stops, if that is short of the end. */
@@ -38,7 +40,7 @@ export interface Proposal {
   readonly markdown: string;
 }
 
-export type NewProposal = Omit<Proposal, 'state' | 'firstRun' | 'lastingCause'>;
+export type NewProposal = Omit<Proposal, 'state' | 'firstRun' | 'holds' | 'lastingCause'>;
 
 export const wordingOf = ({ markdown, name }: Pick<Proposal, 'markdown' | 'name'>): Wording =>
   new Wording(markdown, name);
@@ -62,12 +64,13 @@ export class Proposals {
     const { key, kind, ending, isUnderNewRules, name, markdown } = proposal;
     const wording = wordingOf(proposal);
     const last = this.get(key);
-    const repeated = last && isNearlySame(wordingOf(last), wording) && last.ending === ending ? last : undefined;
+    const repeated = last && isSameButForIds(wordingOf(last), wording) && last.ending === ending ? last : undefined;
     this.drop(key);
     this.mayHaveAny = true;
     this.sql.run(
-      `INSERT INTO proposals VALUES (?, ?, 'open', ?, ?, ?, ?, ?, ?, ?)`,
-      ...[key, kind, repeated?.firstRun ?? run, repeated?.lastingCause, ending, isUnderNewRules, name, markdown],
+      `INSERT INTO proposals VALUES (?, ?, 'open', ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[key, kind, repeated?.firstRun ?? run, last?.holds ?? 0, repeated?.lastingCause],
+      ...[ending, isUnderNewRules, name, markdown],
       outcome && serialize(outcome),
     );
     if (kind === 'addition') return;
@@ -80,9 +83,8 @@ export class Proposals {
 
   hold(key: string, lastingCause: string | undefined): void {
     this.sql.run(
-      `UPDATE proposals SET state = 'held', outcome = NULL, lastingCause = ? WHERE key = ?`,
-      lastingCause,
-      key,
+      `UPDATE proposals SET state = 'held', outcome = NULL, lastingCause = ?, holds = iif(? IS NULL, holds + 1, 0) WHERE key = ?`,
+      ...[lastingCause, lastingCause, key],
     );
   }
 
@@ -93,6 +95,14 @@ export class Proposals {
   /** For a run that starts over: what it had met will be fetched again. */
   abandonUndecided(): void {
     this.sql.run(`UPDATE proposals SET state = 'held', outcome = NULL WHERE state != 'held'`);
+  }
+
+  /** Abandons the open proposals if they are edits, and too few to show a notice by their likeness. Gives their URLs. */
+  abandonIfFew(): string[] {
+    const undecided = this.sql.rows<Proposal>(`SELECT key, kind, state FROM proposals WHERE state != 'held' LIMIT 3`);
+    if (undecided.length > 2 || undecided.some(({ kind, state }) => kind !== 'edit' || state !== 'open')) return [];
+    this.abandonUndecided();
+    return undecided.map(({ key }) => key);
   }
 
   /** Forgets the held changes of pages that have recovered, or have left the export. */

@@ -2,10 +2,10 @@ import { hash } from 'node:crypto';
 import { decoded } from '../../options/path-glob.js';
 import { bodyOf, digestOf } from '../../store/page-file.js';
 import type { PageOrigin, PageRecord } from '../../store/record.js';
-import { isExported } from '../../store/records.js';
+import { isExported, type ExportedRecord } from '../../store/records.js';
 import { causeOf } from '../page-origin.js';
 import type { CrawlState } from '../state.js';
-import { isNearlySame, losesText, stopsShort } from './evidence.js';
+import { isSameButForIds, losesText, stopsShort } from './evidence.js';
 import { wordingOf, type ConvertedOutcome, type NewProposal } from './proposals.js';
 import { Wording } from './wording.js';
 
@@ -22,14 +22,16 @@ export function proposalFor(
   const { store, options } = state;
   const { url: key, conversion } = outcome;
   const { markdown, metadata } = conversion;
-  if (options.confirmChanges || store.run === 1) return undefined;
+  if (options.confirmChanges) return undefined;
   const name = nameOf(key, metadata.title, previous?.page?.metadata.title);
   if (!isExported(previous)) {
     const addition = { key, kind: 'addition', name, markdown, ...PLAIN } as const;
     return mayStandIn(addition, outcome, state) ? addition : undefined;
   }
   const { contentDigest, origin: originBefore } = previous.page;
-  const isOurs = causeOf(originBefore, origin) === 'settings' || store.changes.of(key) === 'added';
+  // A run that started over may have added the page long ago. Only a second look follows hard on the first.
+  const isSecondLook = previous.status === 'ok' && store.changes.of(key) === 'added' && state.queue.get(key)!.counted;
+  const isOurs = causeOf(originBefore, origin) === 'settings' || isSecondLook;
   if (isOurs || contentDigest === digestOf(bodyOf(markdown))) return undefined;
 
   const versions = { before: new Wording(store.records.body(key), name), now: new Wording(markdown, name) };
@@ -46,7 +48,7 @@ function mayStandIn(addition: NewProposal, { hops }: ConvertedOutcome, { store, 
   if (hops.some(({ url }) => store.records.get(url)?.page)) return true;
   if (!proposals.mayHaveAny) return false;
   const wording = wordingOf(addition);
-  return [...proposals.lookalikesOf(addition.key, wording)].some((other) => isNearlySame(wordingOf(other), wording));
+  return [...proposals.lookalikesOf(addition.key, wording)].some((other) => isSameButForIds(wordingOf(other), wording));
 }
 
 /** Proposes this run's redirects away from exported pages, each with the text that its reader now gets. */
@@ -70,6 +72,27 @@ export function proposeRedirects(state: CrawlState): void {
       continue;
     proposals.open({ key, kind: 'redirect', name, markdown, ...PLAIN }, store.run);
   }
+}
+
+/** The site may have recovered while the run stood still, and no other page would then show these to be a notice. */
+export function revisitLoneProposals({ store, proposals, queue }: CrawlState): void {
+  if (!store.hasOpenRun || !proposals.mayHaveAny) return;
+  store.transaction(() => {
+    for (const url of proposals.abandonIfFew()) {
+      const entry = queue.get(url);
+      if (entry) queue.put(url, 'waiting', entry, entry);
+    }
+  });
+}
+
+/** Whether the page redirects to one that has its title and its text, so that removing it loses nothing. */
+export function hasMoved(record: ExportedRecord, state: CrawlState): boolean {
+  const { records } = state.store;
+  const landing = landingOf(record, state);
+  const target = landing === undefined ? undefined : records.get(landing);
+  if (!isExported(target) || target.status !== 'ok' || target.page.metadata.title !== record.page.metadata.title)
+    return false;
+  return !losesText({ before: new Wording(records.body(record.key)), now: new Wording(records.body(target.key)) });
 }
 
 /** Where the record's redirects end, if it has any. */

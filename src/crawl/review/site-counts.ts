@@ -6,14 +6,23 @@ export class SiteCounts {
   private readonly counts = new Map<string, number>();
   private readonly folders: string[];
 
+  /** Call when a run begins, or starts over. */
+  static notePagesBefore(state: CrawlState): void {
+    const { sql, records } = state.store;
+    const pages = new SiteCounts(state);
+    for (const { key } of sql.scan<{ key: string }>('SELECT key FROM records WHERE file IS NOT NULL AND key > ?'))
+      pages.add(key);
+    records.setMeta('pagesBefore', [...pages.counts]);
+  }
+
   /** The pages that each site had when the run began. */
   static ofPagesBefore(state: CrawlState): SiteCounts {
-    const counts = new SiteCounts(state);
-    const pages = state.store.sql.scan<{ key: string }>(
-      `SELECT key FROM records LEFT JOIN changes USING (key) WHERE records.file IS NOT NULL AND change IS NOT 'added' AND key > ?`,
-    );
-    for (const { key } of pages) counts.add(key);
-    return counts;
+    const pages = new SiteCounts(state);
+    for (const [site, count] of state.store.records.meta<[string, number][]>('pagesBefore') ?? []) {
+      pages.counts.set(site, count);
+      pages.total += count;
+    }
+    return pages;
   }
 
   constructor({ scope }: Pick<CrawlState, 'scope'>) {

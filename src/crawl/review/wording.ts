@@ -4,8 +4,11 @@ const IMAGE = /!\[([^\]]*)\]\(([^)\s?]*)[^)]*\)/g;
 const LINK_TARGET = /\]\([^)\s]*( "[^"]*")?\)/g;
 const PHRASE_WORDS = 3;
 /** A part of a request id, an address or a time. */
-const ID_PART = /\d|^[a-f]{4,}$/;
+const ID_PART = /\p{Nd}|^[a-f]{4,}$/u;
 const MAX_ID_PARTS = 16;
+const ANY_ID = '0';
+
+export const isIdPart = (word: string): boolean => ID_PART.test(word);
 
 /** A page's words in their order, for comparing it with another page in any language. */
 export class Wording {
@@ -15,6 +18,7 @@ export class Wording {
   /** A hash of each run of three words. Those at the ends are padded, so that every word is in three. */
   private readonly phrases: number[] = [];
   private phraseSet?: ReadonlySet<number>;
+  private masked?: Wording;
 
   constructor(markdown: string, name = '') {
     const text = markdown.replace(IMAGE, (_, alt: string, source: string) => ` ${alt} i${hashOf(source) >>> 0} `);
@@ -33,9 +37,32 @@ export class Wording {
     return this.words.filter((word) => !this.name.has(word)).length;
   }
 
+  /** The same text, with one and the same word for every id, time and figure. */
+  get withoutIds(): Wording {
+    if (this.masked) return this.masked;
+    const words: string[] = [];
+    let parts = 0;
+    for (const word of this.words) {
+      parts = isIdPart(word) ? parts + 1 : 0;
+      if (parts === 0) words.push(word);
+      else if (parts % MAX_ID_PARTS === 1) words.push(ANY_ID);
+    }
+    return (this.masked = new Wording(words.join(' '), [...this.name].join(' ')));
+  }
+
+  get idCount(): number {
+    return this.withoutIds.words.filter((word) => word === ANY_ID).length;
+  }
+
+  /** Its words, besides its name, that `other` has nowhere. */
+  wordsBeyond(other: Wording): string[] {
+    const known = new Set(other.words);
+    return this.words.filter((word) => !known.has(word) && !this.name.has(word));
+  }
+
   /** The smallest hashes of its phrases. Pages that say nearly the same share most of them. */
   sketch(length: number): number[] {
-    return [...Int32Array.from(new Set(this.phrases)).sort().subarray(0, length)];
+    return [...Int32Array.from(new Set(this.withoutIds.phrases)).sort().subarray(0, length)];
   }
 
   /**
@@ -51,11 +78,11 @@ export class Wording {
       own.atEnd = !isShared[at] && !isShared[at + 1] && !isShared[at + 2];
       const isUnnamed = own.atEnd && !this.name.has(word);
       // A long run of figures is a table, and no id.
-      const continuesId = isInId && ID_PART.test(word) && own.unnamed - own.telling < MAX_ID_PARTS;
+      const continuesId = isInId && isIdPart(word) && own.unnamed - own.telling < MAX_ID_PARTS;
       own.all += Number(own.atEnd);
       own.unnamed += Number(isUnnamed);
       own.telling += Number(isUnnamed && !continuesId);
-      isInId = own.atEnd && ID_PART.test(word);
+      isInId = own.atEnd && isIdPart(word);
     });
     return own;
   }
