@@ -6,6 +6,8 @@ const SLOT_ANCESTORS = 2;
 /** Two words, or one that is long or in a script without spaces. Digits and marks do not count. */
 const TITLE = /\p{L}{2}\P{L}+\p{L}{2}|\p{L}{9}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]{4}/u;
 const DIGEST = /\b[\da-f]{7,}\b/gi;
+/** As in `?p=31#p31`: whatever such a link says, it leads to one post among others. */
+const POST_ADDRESS = /[?&;]\w+=(\d+)(?:[&;][^#]*)?#\D*\1$/;
 const MAX_LABEL_LENGTH = 80;
 /** Where nearly all of a page's links are nofollow, that tells nothing of any. */
 const MAX_NOFOLLOW_SHARE = 0.9;
@@ -32,6 +34,7 @@ function isNofollow({ attribs }: Element): boolean {
 }
 
 function isTitled(link: Element): boolean {
+  if (POST_ADDRESS.test(link.attribs.href ?? '')) return false;
   let label = '';
   walk(link, (node) => {
     if (isText(node)) label += node.data;

@@ -7,7 +7,7 @@ const SMALL_FAMILY = 32;
 const PATIENCE_WITH_TITLES = 4;
 /** Losing a page is worse than fetching a variant: each real page pays for this many. */
 const VARIANTS_PER_PAGE = 10;
-const PAGES_FOR_TRUST = { page: 0, echo: 3, item: 8, view: 8 };
+const PAGES_FOR_TRUST = { page: 0, echo: 3, item: 8, view: 8, filter: 8 };
 const MAX_PROBES_AT_ONCE = 256;
 
 /** What a family's probes have brought so far. */

@@ -1,10 +1,11 @@
 import { readCue } from '../../link.js';
 import type { CrawlState } from '../state.js';
+import { Bases } from './bases.js';
 import { chainOf, continuesChain, isCalendar, isChain } from './chains.js';
 import type { Member } from './families.js';
-import { addsOneSegment, membershipOf, Turn, WANTED, type ShorterForm } from './family.js';
+import { addsOneSegment, filterMembership, membershipOf, Turn, WANTED } from './family.js';
 import { idlenessOf } from './pages.js';
-import { keyOf, partsOf, shorterFormsOf } from './url-shape.js';
+import { keyOf, partsOf } from './url-shape.js';
 
 /** Puts each URL that the last round met into a family, or on the account of a chain. */
 export function assignNewcomers(state: CrawlState): boolean {
@@ -13,23 +14,26 @@ export function assignNewcomers(state: CrawlState): boolean {
   const idle = new Map<string, boolean>();
   const isIdle = (page: string): boolean =>
     idle.get(page) ?? idle.set(page, idlenessOf(page, state) !== undefined).get(page)!;
+  const bases = new Bases(state);
   for (const member of newcomers) {
-    if (state.queue.get(member.url)?.state === 'parked') assign(member, isIdle, state);
+    if (state.queue.get(member.url)?.state === 'parked') assign(member, isIdle, bases, state);
     else families.forget(member.url);
   }
   return newcomers.length > 0;
 }
 
-function assign(member: Member, isIdle: (page: string) => boolean, state: CrawlState): void {
+function assign(member: Member, isIdle: (page: string) => boolean, bases: Bases, state: CrawlState): void {
   const { families, chains, probes } = state.profile;
   const { url, foundOn } = member;
   const cue = readCue(member.cue);
   // What a page links to is judged as that page's link. A variant repeats most of those.
   if (cue.isOnVariant && families.cuesOf(url).some((other) => !readCue(other).isOnVariant))
     return families.drop(member);
-  const shorter = shorterFormOf(url, state);
+  const shorter = bases.shorterFormOf(url, foundOn);
   if (state.scope.namesParameterOf(url, (shorter?.extra ?? partsOf(url).parameters).map(keyOf)))
     return families.join(member, { key: WANTED, kind: 'page', turn: Turn.pages, pattern: '' });
+  const listing = bases.listingFilteredBy(url);
+  if (listing) return families.join(member, filterMembership(listing));
   const membership = membershipOf({ url, foundOn, ...cue }, shorter);
   const isChained = foundOn !== null && !cue.isOnVariant && continuesChain(foundOn, url, membership.kind === 'view');
   if (isChained && isIdle(foundOn)) {
@@ -45,15 +49,4 @@ function assign(member: Member, isIdle: (page: string) => boolean, state: CrawlS
   const isCombination = cue.isOnVariant && membership.kind === 'view' && shorter!.extra.length > 1;
   if (!isCombination) return families.join(member, membership);
   families.join(member, { ...membership, key: `${membership.key} of ${referrer}`, mode: undefined }, referrer);
-}
-
-/** The nearest exported page of which the URL may be a view or, failing that, the barest URL that the site links to. */
-function shorterFormOf(url: string, { queue }: CrawlState): ShorterForm | undefined {
-  let linked: ShorterForm | undefined;
-  for (const form of shorterFormsOf(url)) {
-    const entry = queue.get(form.url);
-    if (entry?.counted) return form;
-    if (entry && entry.state !== 'refused') linked = form;
-  }
-  return linked;
 }

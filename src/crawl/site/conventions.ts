@@ -4,7 +4,8 @@ import { keyOf, valueOf } from './url-shape.js';
 const VIEW_NAME =
   /^(rev|revs|revisions?|oldid|diff|hist|history|changes|blame|annotate|edit|raw|source|print|printable|replytocom|reply|quote|share|sort|sortby|orderby|backlinks?)$/i;
 const ACTION_KEY = /^(action|act|do|mode|view|op|cmd|task|format|output|tmpl|a)$/i;
-const EDITION_KEY = /^(lang|language|locale|hl|lng|version|ver|release|edition)$/i;
+const EDITION_KEY = /^(lang|language|locale|hl|lng|version|ver|branch|release|edition)$/i;
+/** Only in a path: in a query, `sort=latest` and `diff=next` are far more common. */
 const EDITION_NAME = /^(latest|stable|current|next|dev|main|master)$/i;
 
 /** These are priors only: the tests also run with this set, to show that content decides without them. */
@@ -17,5 +18,5 @@ export function namesView(added: readonly string[]): string | undefined {
 }
 
 export function namesEdition(added: readonly string[]): boolean {
-  return !isOff() && added.some((part) => EDITION_KEY.test(keyOf(part)) || EDITION_NAME.test(valueOf(part) || part));
+  return !isOff() && added.some((part) => EDITION_KEY.test(keyOf(part)) || EDITION_NAME.test(part));
 }

@@ -6,8 +6,9 @@ import { isDate, keyOf, partsOf, shapeOf, valueOf, type UrlShape } from './url-s
  * - `echo`: that its pages are not the very pages that link to them, as `/print/x` or a reply's address may be.
  * - `item`: that its pages, under a query or a digest, are no copies of others.
  * - `view`: that its pages, each a known URL with more parameters, are mostly their own.
+ * - `filter`: that its pages, whose paths combine the filters of a listing, list something new.
  */
-export type FamilyKind = 'page' | 'echo' | 'item' | 'view';
+export type FamilyKind = 'page' | 'echo' | 'item' | 'view' | 'filter';
 
 /** Families take turns in this order, so that real pages come first and are the originals. */
 export const Turn = { pages: 1, canonicals: 2, pagers: 3, views: 4, untitledItems: 5 } as const;
@@ -26,7 +27,7 @@ export interface Sighting {
   readonly isOnVariant: boolean;
 }
 
-/** A known URL that has only some of another's parameters, and those that it lacks. */
+/** A known URL that has only some of another's parameters, or that one of them names, and those that it lacks. */
 export interface ShorterForm {
   readonly url: string;
   readonly extra: readonly string[];
@@ -48,7 +49,7 @@ export interface Membership {
 export function membershipOf(sighting: Sighting, shorter?: ShorterForm): Membership {
   const { url, foundOn, isOnVariant } = sighting;
   const [slot, isTitled] = isOnVariant ? ['on a variant', false] : [sighting.slot, sighting.isTitled];
-  if (shorter && !namesDay(shorter.extra)) return viewMembership(shorter.url, shorter.extra);
+  if (shorter && !namesDay(shorter.extra)) return viewMembership(url, shorter);
   const shape = shapeOf(url);
   const pattern = patternOf(url, shape);
   if (shape.naming === 'digest' || shape.keys.length > 0) {
@@ -66,11 +67,24 @@ export function membershipOf(sighting: Sighting, shorter?: ShorterForm): Members
   const [last, lastOfReferrer] = [lastSegmentOf(url), lastSegmentOf(foundOn)];
   if (/^index\./.test(last)) return page;
   const isNumbered = (naming: UrlShape['naming']): boolean => naming !== 'name' && naming !== 'date';
-  if ((last && last === lastOfReferrer) || (isNumbered(shape.naming) && isNumbered(shapeOf(foundOn).naming)))
-    return { ...page, key: `echo ${pattern} ${slot}`, kind: 'echo', base: foundOn };
+  const echo = { ...page, key: `echo ${pattern} ${slot}`, kind: 'echo', base: foundOn } as const;
+  if (last && last === lastOfReferrer) {
+    // One row of tabs may lead to `/raw/x`, `/blame/x` and `/fi/x`, which are not alike.
+    const known = foundOn.split('/');
+    const folder = url.split('/').find((segment) => !known.includes(segment));
+    if (!folder) return echo;
+    const modePattern = `${url.slice(0, url.indexOf(`/${folder}/`))}/${folder}/**`;
+    return { ...echo, mode: { key: `echo ${modePattern} ${slot}`, kind: 'echo', pattern: modePattern } };
+  }
+  if (isNumbered(shape.naming) && isNumbered(shapeOf(foundOn).naming)) return echo;
   if (!addsOneSegment(url, foundOn)) return page;
   const modePattern = `${shapeOf(foundOn).pattern.replace(/\/$/, '')}/${last}`;
   return { ...page, base: foundOn, mode: { key: `echo ${modePattern}`, kind: 'echo', pattern: modePattern } };
+}
+
+export function filterMembership(listing: string): Membership {
+  const pattern = `${shapeOf(listing).pattern}/*/**`;
+  return { key: `filter ${pattern}`, kind: 'filter', turn: Turn.views, pattern, base: listing };
 }
 
 /**
@@ -84,9 +98,9 @@ function namesDay(parameters: readonly string[]): boolean {
   return isDate(values) && values.length <= 4;
 }
 
-function viewMembership(base: string, extra: readonly string[]): Membership {
+function viewMembership(url: string, { url: base, extra }: ShorterForm): Membership {
   const sorted = [...extra].sort();
-  const place = shapeOf(base).pattern;
+  const place = shapeOf(url).pattern;
   const patternWith = (parameters: readonly string[]): string => `${place}?${[...new Set(parameters)].join('&')}`;
   const anyValue = (parameter: string): string =>
     parameter.includes('=') ? `${keyOf(parameter)}=*` : keyOf(parameter);

@@ -16,6 +16,8 @@ import {
   copyOf,
   earlierAddressOf,
   echoOf,
+  filteredOf,
+  isPaged,
   viewOf,
   type Page,
   type Precedent,
@@ -131,7 +133,8 @@ class Batch {
     if (byCanonical || !family || family.kind === 'page') return byCanonical || undefined;
 
     const base = probe.base === null ? undefined : storedPageAt(probe.base, state);
-    if (!base && family.kind === 'view' && this.isVariant(probe.base!))
+    // A thread's second page is its own, under whichever address the first was exported.
+    if (!base && family.kind === 'view' && !isPaged(probe.url, probe.base!) && this.isVariant(probe.base!))
       return { evidence: `it is a view of ${probe.base}, which is a variant`, of: probe.base! };
     const peer = base?.metadata ?? this.startMetadata();
     const hints = {
@@ -151,6 +154,7 @@ class Batch {
       fellows: this.fellows.filter(({ url }) => url !== probe.url),
       origin: probe.ledBy === null ? undefined : this.originOf(probe),
     };
+    if (family.kind === 'filter') return base && filteredOf(page, base, precedent);
     return base ? viewOf(page, base, probe.base!, precedent, hints) : copyOf(page, precedent, hints);
   }
 

@@ -81,6 +81,15 @@ export function isListing({ links, wordCount }: PageText): boolean {
   return links.size >= MIN_LISTED && wordCount <= links.size * MAX_WORDS_PER_LISTED;
 }
 
+/** As a listing is when few or none of its items are left. */
+export function isListingOrBare(text: PageText): boolean {
+  return isListing(text) || text.wordCount <= (text.links.size + 1) * MAX_LABEL_WORDS;
+}
+
+export function isIndexOf(folder: string, { links }: PageText): boolean {
+  return [...links].filter((link) => link.startsWith(folder)).length * 2 > Math.max(links.size, 2);
+}
+
 export function passagesNotIn(text: PageText, ...others: readonly PageText[]): Passage[] {
   const known = new Set(others.flatMap(({ passages }) => passages.map(({ fingerprint }) => fingerprint)));
   return text.passages.filter(({ fingerprint }) => !known.has(fingerprint));

@@ -2,15 +2,18 @@ import { linkTo, writeCue } from '../../link.js';
 import type { PageRecord } from '../../store/record.js';
 import type { CrawlState } from '../state.js';
 import { isChain } from './chains.js';
+import { namesView } from './conventions.js';
 import { Turn } from './family.js';
 import { canonicalOf } from './keep-back.js';
 import { NO_PAGE } from './novelty.js';
 import { idlenessOf, pageOf, storedPageAt } from './pages.js';
 import { wordCountOf } from './passages.js';
+import { partsOf } from './url-shape.js';
 import { earlierAddressOf, overlapOf, type Page } from './variant.js';
 
 /** Dead links are common among real pages too. */
 const DEAD_LINK_WEIGHT = 0.25;
+const RETURN_ADDRESS = /=(https?(:|%3A))?(\/|%2F)/i;
 const MAX_KNOWN_SHARE = 0.6;
 const OWN_ADDRESS = writeCue({ slot: 'own', isTitled: true, isNofollow: false, isOnVariant: false });
 
@@ -80,6 +83,12 @@ function leadsToNewPage(record: PageRecord | undefined, state: CrawlState): bool
   );
 }
 
+/** A URL that asks for a reply form, or says where to go after signing in, is no closed page among open ones. */
+function standsForForm(url: string): boolean {
+  const { parameters } = partsOf(url);
+  return namesView(parameters) !== undefined || parameters.some((parameter) => RETURN_ADDRESS.test(parameter));
+}
+
 /** An outage says nothing about a family, and a site's closed pages say nothing about its open ones. */
 function noPageResult(
   record: PageRecord | undefined,
@@ -90,7 +99,7 @@ function noPageResult(
   if (httpStatus >= 500 || httpStatus === 429) return {};
   const isView = profile.families.get(family)?.kind === 'view';
   if (status === 'redirected') return { variants: 1, evidence: 'it only redirects to a known page' };
-  if (!isView) return {};
+  if (!isView && !(reason === 'sign-in-page' && standsForForm(record!.key))) return {};
   return {
     variants: status === 'broken' ? DEAD_LINK_WEIGHT : 1,
     evidence: reason === 'sign-in-page' ? 'it is a sign-in form' : detail,

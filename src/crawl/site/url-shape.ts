@@ -67,6 +67,14 @@ export function partsOf(url: string): { origin: string; path: string; parameters
 export const keyOf = (parameter: string): string => parameter.split('=', 1)[0]!;
 export const valueOf = (parameter: string): string => parameter.slice(keyOf(parameter).length + 1);
 
+/** `/index.php?title=Tide&oldid=7` as `/wiki/Tide?oldid=7`, where a parameter names `page`. Any other URL stays as it is. */
+export function asViewOf(page: string, url: string): string {
+  if (!url.includes('?') || url.startsWith(`${page}?`) || !/^https?:\/\//.test(url)) return url;
+  const { parameters } = partsOf(url);
+  const rest = parameters.filter((parameter) => !valueOf(parameter) || !page.endsWith(`/${valueOf(parameter)}`));
+  return rest.length < parameters.length ? `${page}?${rest.join('&')}` : url;
+}
+
 /** The same URL with fewer parameters: one less first, then two, then only one or none. */
 export function* shorterFormsOf(url: string): Generator<{ url: string; extra: string[] }> {
   const { origin, path, parameters } = partsOf(url);

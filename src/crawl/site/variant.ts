@@ -3,7 +3,9 @@ import type { Metadata } from '../../model.js';
 import { namesEdition, namesView } from './conventions.js';
 import type { Holders } from './corpus.js';
 import {
+  isIndexOf,
   isListing,
+  isListingOrBare,
   isPicture,
   isRecombined,
   passagesNotIn,
@@ -12,7 +14,7 @@ import {
   type PageText,
   type Passage,
 } from './passages.js';
-import { partsOf, valueOf } from './url-shape.js';
+import { asViewOf, partsOf, valueOf } from './url-shape.js';
 
 /** A passage on this many pages is part of a template, and says nothing about any of them. */
 const TEMPLATE_PAGES = 8;
@@ -23,6 +25,9 @@ const LABEL_WORDS = 12;
 /** A parameter that names a file which is no document, or asks for a file as plain text. */
 const RAW_FILE = /\w\.(?!(txt|md|markdown|rst|csv|tsv|html?)$)[a-z]{1,5}$|=text(\/|%2F)plain$/i;
 const RELISTED = 'it only lists what other pages have';
+/** As version control writes one, whole or shortened. */
+const COMMIT = /^(?=.*\d)(?=.*[a-f])([\da-f]{7,12}|[\da-f]{40}|[\da-f]{64})$/;
+const MIN_ENTRIES = 3;
 const VERSION = /^(v\d+(\.\d+)*|\d+\.(\d+|x)(\.\d+)?)$/i;
 
 export interface Page {
@@ -68,12 +73,13 @@ export function echoOf(page: Page, original: Page, hints: Hints): Variant | unde
   if (isEdition(page, original)) return undefined;
   const own = withoutLabels(passagesNotIn(page.text, original.text), original);
   const added = addedTo(original.url, page.url);
-  const hint = hasTitleOf(page, original) && hintOf(hints, added);
+  const isSameTitle = page.isPlainText || hasTitleOf(page, original);
+  const hint = isSameTitle && hintOf(hints, added);
   if (hint && (hints.isNoindex || namesView(added))) return { evidence: hint, of: original.url };
   const repeated = page.text.wordCount - wordCountOf(passagesNotIn(page.text, original.text));
   const isRepeat =
     repeated * 2 > page.text.wordCount &&
-    hasTitleOf(page, original) &&
+    isSameTitle &&
     !own.some(isPicture) &&
     wordCountOf(own) <= Math.min(repeated / 4, LABEL_WORDS * 2);
   // Pages of one template differ in a number, which makes each lack something of the other.
@@ -115,6 +121,7 @@ export function copyOf(page: Page, precedent: Precedent, hints: Hints): Variant 
     return { evidence: 'it is marked noindex, and has next to nothing new' };
   const original = precedent.pageAt(source ?? page.url.split('?', 1)[0]!);
   if (!original) return novel.length === 0 ? { evidence: 'it has only what many pages have' } : undefined;
+  if (isRevisionOf(page, original, hints)) return revisionOf(original);
   if (!hints.isTitled && hasTitleOf(page, original) && isRelisted(page, novel, precedent))
     return { evidence: RELISTED, of: original.url };
   if (isEdition(page, original) && !/[0-9a-f]{7}/i.test(addedTo(original.url, page.url).join())) return undefined;
@@ -134,20 +141,23 @@ export function copyOf(page: Page, precedent: Precedent, hints: Hints): Variant 
 
 /** A page at a known URL with more parameters. It is kept when it is mostly its own. */
 export function viewOf(
-  page: Page,
+  probed: Page,
   base: Page,
   probeBase: string,
   precedent: Precedent,
   hints: Hints,
 ): Variant | undefined {
+  if (isRevisionOf(probed, base, hints)) return revisionOf(base);
+  const page = { ...probed, url: asViewOf(base.url, probed.url) };
   const added = addedTo(base.url, page.url);
   const isSameTitle = hasTitleOf(page, base);
+  const isEntry = isEntryOf(probed, base);
   // What the same view of other pages has too is the view's own boilerplate.
   const fellows = precedent.fellows.flatMap((fellow) => (fellow.base === probeBase ? [] : fellow.text));
   const { novel: unseen, borrowed } = provenanceOf(passagesNotIn(page.text, ...fellows), precedent, true);
   // Under one plain number, as in `?id=3`, a number may be all that tells a page from the next.
   const isKnown = (fingerprint: number): boolean => precedent.holders.has(fingerprint);
-  const countsNumbers = hints.isTitled || (added.length === 1 && /^\d+$/.test(valueOf(added[0]!)));
+  const countsNumbers = hints.isTitled || isEntry || isPaged(page.url, base.url);
   const novel = isSameTitle
     ? withoutLabels(unseen, base).filter((passage) => countsNumbers || !isRecombined(passage, isKnown))
     : unseen;
@@ -156,10 +166,32 @@ export function viewOf(
 
   const variant = (evidence: string): Variant => ({ evidence, of: base.url });
   const hint = hintOf(hints, added);
-  if (hints.isNoindex || (hint && isSameTitle && (hints.isBehindVariant || namesView(added)))) return variant(hint!);
+  // Many sites keep the later pages of an article or a thread from search engines.
+  const isContinuation =
+    isSameTitle &&
+    isPaged(page.url, base.url) &&
+    Number(valueOf(added[0]!)) > 1 &&
+    !hints.isBehindVariant &&
+    !namesView(added) &&
+    novelWords > Math.max(borrowed * 4, LABEL_WORDS * 2);
+  if (
+    (hints.isNoindex && !isContinuation) ||
+    (hint && isSameTitle && !isEntry && (hints.isBehindVariant || namesView(added)))
+  )
+    return variant(hint!);
   const isSlight = isSameTitle && !countsNumbers && novelWords < LABEL_WORDS && !novel.some(isPicture);
   if (novel.length === 0 || isSlight)
     return variant(`it has ${isSlight && novel.length > 0 ? 'next to ' : ''}nothing that the export lacks`);
+  const countsNothing = novel.some(({ words, isLabel }) => isLabel && words[0] === '0') && !novel.some(isPicture);
+  if (
+    isSameTitle &&
+    countsNothing &&
+    !isEntry &&
+    novelWords <= LABEL_WORDS * 2 &&
+    isListing(base.text) &&
+    !isListing(page.text)
+  )
+    return variant(`it is ${base.url} with no item left`);
   if (isSameTitle && (!hints.isTitled || added.length > 1) && isRelisted(page, novel, precedent))
     return variant(RELISTED);
   if (isSameTitle && isIndexOfViews(page, base)) return variant(`it only lists more views of ${base.url}`);
@@ -173,6 +205,56 @@ export function viewOf(
     ? undefined
     : variant(`${Math.round((100 * borrowed) / (borrowed + novelWords || 1))}% of its text stands in other pages`);
 }
+
+/** A path that combines a listing's filters. It is kept when it lists something new, or what lies beside it. */
+export function filteredOf(page: Page, listing: Page, precedent: Precedent): Variant | undefined {
+  const { text, url } = page;
+  const isIndex = isIndexOf(url.replace(/[^/]+\/?$/, ''), text);
+  const fresh = freshAmong(provenanceOf(text.passages, precedent, false).novel, precedent);
+  const isList = isListing(text) || (isListingOrBare(text) && hasTitleOf(page, listing));
+  const isFiltered = isList && !fresh.some(isPicture) && wordCountOf(fresh) <= LABEL_WORDS;
+  return isFiltered && !isIndex ? { evidence: `it combines filters, and ${RELISTED}`, of: listing.url } : undefined;
+}
+
+/** Whether a URL adds just one plain number to its base. */
+export function isPaged(url: string, base: string): boolean {
+  const added = addedTo(base, url);
+  return added.length === 1 && /^\d+$/.test(valueOf(added[0]!));
+}
+
+/**
+ * One of several like pages that the base's text lists, and no repeat of that text: a word in a glossary. A front page
+ * may have them in its menu, where other pages have their tabs.
+ */
+function isEntryOf(page: Page, base: Page): boolean {
+  const formOf = (url: string): string => url.replace(/=[^&;]*/g, '');
+  const form = formOf(page.url);
+  const mayBeInMenu =
+    /^\/(index\.\w+)?$/.test(partsOf(base.url).path) &&
+    !base.url.includes('?') &&
+    !namesView(addedTo(base.url, page.url));
+  const links = mayBeInMenu ? base.links : base.text.links;
+  return (
+    links.has(page.url) &&
+    !isListing(page.text) &&
+    wordCountOf(withoutLabels(passagesNotIn(page.text, base.text), base)) * 2 > page.text.wordCount &&
+    [...links].filter((link) => formOf(link) === form).length >= MIN_ENTRIES
+  );
+}
+
+/** A file or a folder as it was at some commit, where the export has it under a name. */
+function isRevisionOf(page: Page, original: Page, { isBehindVariant }: Hints): boolean {
+  const isCommit = (token: string): boolean => COMMIT.test(valueOf(token) || token);
+  const added = addedTo(original.url, page.url);
+  if (!added.some(isCommit) || tokensOf(original.url).some(isCommit)) return false;
+  const known = [...titleWordsOf(original), ...wordsOf(page.url.toLowerCase())];
+  if (!isBehindVariant && !titleWordsOf(page).every((word) => known.includes(word) || /^[\da-f]{7,}$/.test(word)))
+    return false;
+  const isSameFile = tokensOf(page.url).at(-1) === tokensOf(original.url).at(-1);
+  return isSameFile || (added.length === 1 && linksStayWithin(page, original));
+}
+
+const revisionOf = ({ url }: Page): Variant => ({ evidence: `it shows ${url} as it was at one commit`, of: url });
 
 /** The share of a listing's items that its base lists too. A pager's next page has none of them, unlike a filter. */
 export function overlapOf(page: Page, base: Page): number {
@@ -191,8 +273,12 @@ function fillsTemplate({ text }: Page, novelWords: number, { fellows }: Preceden
   return isTitled || fellows.filter(isLikeFellow).length >= 2;
 }
 
-function isRelisted({ text }: Page, novel: readonly Passage[], { holders }: Precedent): boolean {
-  const fresh = novel.filter((passage) => !isRecombined(passage, (fingerprint) => holders.has(fingerprint)));
+function freshAmong(novel: readonly Passage[], { holders }: Precedent): Passage[] {
+  return novel.filter((passage) => !isRecombined(passage, (fingerprint) => holders.has(fingerprint)));
+}
+
+function isRelisted({ text }: Page, novel: readonly Passage[], precedent: Precedent): boolean {
+  const fresh = freshAmong(novel, precedent);
   return (
     isListing(text) && !fresh.some(isPicture) && wordCountOf(fresh) <= Math.min(LABEL_WORDS * 2, text.wordCount / 4)
   );
@@ -247,8 +333,14 @@ function isEdition(page: Page, original: Page, mayBeByQuery = false): boolean {
   if (languages.every(Boolean) && languages[0] !== languages[1]) return true;
   const added = addedTo(original.url, page.url);
   if (namesEdition(added) || added.some((part) => VERSION.test(valueOf(part) || part))) return true;
-  if (added.length === 0 || (partsOf(page.url).parameters.length > 0 && !mayBeByQuery)) return false;
-  // Each such link is one that the original has too, but for the edition's name.
+  return (
+    added.length > 0 && (mayBeByQuery || partsOf(page.url).parameters.length === 0) && linksStayWithin(page, original)
+  );
+}
+
+/** Whether a page has a link that the original has too, but for what the page's URL adds. */
+function linksStayWithin(page: Page, original: Page): boolean {
+  const added = addedTo(original.url, page.url);
   const plainLinks = new Set([...original.links].map((link) => tokensWithout(link, addedTo(page.url, original.url))));
   return [...page.links].some((link) => {
     const tokens = tokensOf(link);
@@ -262,10 +354,13 @@ function isEdition(page: Page, original: Page, mayBeByQuery = false): boolean {
 function isIndexOfViews(page: Page, base: Page): boolean {
   if (addedTo(base.url, page.url).every((part) => /^\d+$/.test(valueOf(part)))) return false;
   const ownParts = tokensOf(page.url);
-  const views = [...page.text.links].filter((link) => {
+  const views = [...page.text.links].filter((written) => {
+    const link = asViewOf(base.url, written);
     const tokens = tokensOf(link);
     const isOnlyPaged = ownParts.every((part) => tokens.includes(part));
-    return !base.links.has(link) && !isOnlyPaged && isSamePlace(link, base.url) && addedTo(link, base.url).length === 0;
+    return (
+      !base.links.has(written) && !isOnlyPaged && isSamePlace(link, base.url) && addedTo(link, base.url).length === 0
+    );
   });
   return (
     views.length >= 2 &&
