@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import type { Conversion, Problem } from '../../model.js';
 import { decoded } from '../../options/path-glob.js';
+import type { Records } from '../../store/records.js';
 import type { Outcome, Task } from '../../visit/types.js';
-import type { CrawlState } from '../state.js';
+import type { Scope } from '../discover/scope.js';
+import type { Proposals } from '../review/proposals.js';
 
 const MADE_UP_NAME = 'sitemill-no-such-page';
 const REQUEST_ID = /\b(?=[a-f-]*\d)[\da-f-]{12,}\b/gi;
@@ -16,16 +18,19 @@ export const isMadeUp = (url: string): boolean => url.endsWith(`/${MADE_UP_NAME}
 export class NotFound {
   private views: NotFoundViews;
 
-  constructor(private readonly records: CrawlState['store']['records']) {
+  constructor(private readonly records: Records) {
     this.views = records.meta<NotFoundViews>('notFoundViews') ?? {};
   }
 
   /** Call once the start pages are stored. */
-  async learn({ scope, starts, store, proposals }: CrawlState, visit: (task: Task) => Promise<Outcome>): Promise<void> {
+  async learn(
+    { scope, starts, proposals }: { scope: Scope; starts: readonly string[]; proposals: Proposals },
+    visit: (task: Task) => Promise<Outcome>,
+  ): Promise<void> {
     const views: NotFoundViews = {};
     const startTexts = starts.flatMap((url) => [
       proposals.get(url)?.markdown,
-      store.records.get(url)?.page && store.records.body(url).slice(0, -1),
+      this.records.get(url)?.page && this.records.body(url).slice(0, -1),
     ]);
     for (const root of new Map(scope.roots.toReversed().map((folder) => [new URL(folder).origin, folder])).values()) {
       const outcome = await visit({ url: root + MADE_UP_NAME, purpose: 'page' });
