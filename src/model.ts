@@ -70,6 +70,8 @@ export interface PageSignals {
   readonly refreshTo?: string;
   /** The page says little, and has a script that may send its reader elsewhere. */
   readonly mayLeave?: boolean;
+  /** A list goes on behind a pager that has no links. */
+  readonly hasButtonPager?: boolean;
   /** Absolute URLs of the frames whose documents are not in the page. */
   readonly frames: readonly string[];
 }

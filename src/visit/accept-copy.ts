@@ -10,6 +10,10 @@ const UNFILLED: Warning = {
   message: 'The page looks like an empty shell that its scripts did not fill',
   partial: true,
 };
+const UNTURNED: Warning = {
+  message: 'More content lies behind a pager that needs the browser',
+  partial: true,
+};
 
 export type AcceptedCopy = ConvertedResponse & { readonly conversion: AuditedConversion };
 
@@ -31,8 +35,9 @@ export function acceptCopy(
       : 'the page has no content without its scripts; use --render auto';
     return { kind: 'failed', reason: 'empty', detail, links };
   }
-  const added = isUnfilledShell ? UNFILLED : warning;
+  const isUnturned = signals?.hasButtonPager && !rendering.rendered && !rendering.scriptLinks;
+  const added = isUnfilledShell ? UNFILLED : isUnturned ? UNTURNED : warning;
   const page = { ...(added ? withWarning(conversion, added) : conversion), links };
-  const isSelfContained = !rendering.rendered && !hasFrames;
+  const isSelfContained = !rendering.rendered && !hasFrames && !signals?.hasButtonPager;
   return { kind: 'converted', conversion: page, rendering, isUnfilledShell, isSelfContained };
 }

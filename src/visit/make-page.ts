@@ -134,7 +134,10 @@ async function compare(
   // Behind a heading and a menu, an app may turn out to show only a sign-in form or its "not found" view.
   if (rendered.signals?.wall && isStub(sent)) return { ...wallProblem(rendered.signals.wall), isShownByScript: true };
   const sentLinks = new Set(sent.links.map(urlOf));
-  const scriptLinks = rendered.links.map(urlOf).filter((link) => !sentLinks.has(link));
+  // A pager sends its own page to the browser, so its links say nothing of the template's other pages.
+  const scriptLinks = sent.signals?.hasButtonPager
+    ? []
+    : rendered.links.map(urlOf).filter((link) => !sentLinks.has(link));
   const links = mergeLinks(withoutSameView(sent.links, result), rendered.links);
   const seen = { scripts, scriptLinks, failedRequests: result.failedRequests };
   const nothingAdded = { ...seen, rendered: false, finding: 'adds-nothing' } as const;
@@ -145,7 +148,8 @@ async function compare(
     const reason = `its scripts add ${added} ${added === 1 ? 'word' : 'words'} to the content`;
     return acceptCopy({ ...rendered, links }, { ...seen, rendered: true, reason, finding: 'adds-content' });
   }
-  const withheld = result.warnings.find((warning) => warning.withheld);
+  const doubts = result.warnings.filter((warning) => warning.withheld);
+  const withheld = doubts.find(({ partial }) => partial) ?? doubts[0];
   return acceptCopy(
     { ...sent, links },
     withheld?.partial ? { ...nothingAdded, finding: 'adds-content' } : nothingAdded,

@@ -26,7 +26,7 @@ export type RenderPlan =
   | { readonly kind: 'client-redirect'; readonly to: string };
 
 export function renderPlan(
-  { url, isHtml, hasContent, scripts, shell, wall, refreshTo, mayLeave }: SentSignals,
+  { url, isHtml, hasContent, scripts, shell, wall, refreshTo, mayLeave, hasButtonPager }: SentSignals,
   { render, waitFor }: Pick<PageOptions, 'render' | 'waitFor'>,
   advice?: RenderAdvice | 'static',
 ): RenderPlan {
@@ -35,14 +35,14 @@ export function renderPlan(
   // An app's shell may hold a hidden sign-in form or error view, but a challenge is never run.
   if (wall === 'bot-challenge') return { kind: 'wall', wall };
   if (render === 'always') return { kind: 'render', reason: '--render always' };
-  if (scripts.length === 0 || render === 'never')
+  if ((scripts.length === 0 && !hasButtonPager) || render === 'never')
     return isRoute(url) ? { kind: 'client-redirect', to: withoutFragment(url) } : { kind: 'static' };
   if (isRoute(url)) return { kind: 'render', reason: "the URL is an app's route" };
   if (waitFor) return { kind: 'render', reason: '--wait-for' };
   if (shell || !hasContent) return { kind: 'render', reason: `an empty shell: ${shell ?? 'it has no text'}` };
   if (wall) return { kind: 'wall', wall };
   if (!advice) return { kind: 'ask-samples' };
-  if (advice === 'static' && !mayLeave) return { kind: 'static' };
+  if (advice === 'static' && !mayLeave && !hasButtonPager) return { kind: 'static' };
   return { kind: 'compare', isBrowserNeeded: advice === 'render' };
 }
 

@@ -3,6 +3,7 @@ import type { Link } from '../../link.js';
 import type { PageSignals, Resource } from '../../model.js';
 import { framesOf, linksOf, mayLeaveByScript, refreshOf, refreshTargetOf } from './links.js';
 import { outlineOf } from './outline.js';
+import { hasButtonPager } from './pager/index.js';
 import { scriptNamesOf } from './scripts.js';
 import { shellReasonOf } from './shell.js';
 import { wallOf } from './walls.js';
@@ -29,6 +30,7 @@ export function inspect(page: ParsedPage, resource?: Resource): Inspection {
       wall: wallOf(outline, url),
       refreshTo: refreshTargetOf(outline, baseUrl, refresh),
       mayLeave: mayLeaveByScript(outline),
+      hasButtonPager: hasButtonPager(outline),
       frames: framesOf(outline, baseUrl),
     },
   };

@@ -4,7 +4,7 @@ import type { Warning } from '../../model.js';
 import { hasMatch } from './has-match.js';
 import { plainMessageOf } from './launch.js';
 import { lostShare, wordsIn } from './lost-share.js';
-import type { Exploration } from './page/agent.js';
+import type { Exploration, Snapshot } from './page/agent.js';
 import { ask, embed, type Realm } from './remote-agent.js';
 import { doubtOf, unsent, watchTimerRequests } from './request-warnings.js';
 import { Settler } from './settle.js';
@@ -40,6 +40,7 @@ export class Capture {
   private withheld?: string;
   private hasLateTimers = false;
   private hasRoutes = false;
+  private hiddenLinks?: Snapshot['hiddenLinks'];
 
   constructor(
     private readonly loaded: LoadedPage,
@@ -66,7 +67,8 @@ export class Capture {
     if (this.hasLateTimers) copy = await this.addLateContent(copy);
     this.plan.onDraft?.(copy);
     await this.plan.onCaptured?.();
-    return this.hasRoutes && this.depth === 0 ? this.testRoutes(copy) : copy;
+    if (this.hasRoutes && this.depth === 0) copy = await this.testRoutes(copy);
+    return this.hiddenLinks ? this.addHiddenLinks(copy) : copy;
   }
 
   private async explore(): Promise<Rendered> {
@@ -121,7 +123,7 @@ export class Capture {
     this.hasLateTimers = false;
     // The control was a link to another view, which the crawl may follow.
     const links = await ask(this.realm, 'linksPushed');
-    const html = before.html.replace(/(<\/body>\s*<\/html>)?$/, (end) => links + end);
+    const html = appended(before.html, links);
     return {
       ...withLoss('A control replaced the content when pressed, so collapsed content was left as it was'),
       html,
@@ -144,7 +146,7 @@ export class Capture {
       }
     } catch {
       // A timer can take the document away, as `history.back()` does. The copy from before it stands.
-      [hasGained, this.hasRoutes] = [undefined, false];
+      [hasGained, this.hasRoutes, this.hiddenLinks] = [undefined, false, undefined];
     }
     if (hasGained === undefined) doubts.push("The page's timers could not all be tried for late content");
     const cut = hasGained && this.hasLateTimers ? [`An endless list was cut after ${MAX_TIMER_ROUNDS} batches`] : [];
@@ -160,10 +162,37 @@ export class Capture {
     return { ...(await this.copy()), sameViewLinks: [...anchors, ...openers] };
   }
 
+  /** Comes last and changes nothing in the copy but its links, since these presses lead to other views. */
+  private async addHiddenLinks(copy: Rendered): Promise<Rendered> {
+    // Other pages have the same navigation, but only this one has its list.
+    const partial = this.hiddenLinks === 'pager';
+    const withLosses = (...messages: string[]): Rendered => ({
+      ...copy,
+      warnings: [...copy.warnings, ...messages.map((message) => ({ ...doubtOf(message), partial }))],
+    });
+    if (this.isLate()) return withLosses(`The time ran out before the ${this.hiddenLinks} was followed`);
+    const interrupted = withLosses(`The page stopped answering while the ${this.hiddenLinks} was followed`);
+    this.plan.onDraft?.(interrupted);
+    const { filter, traffic } = this.loaded;
+    const before = { writes: filter.blockedWrites.length, outage: traffic.outage };
+    filter.blockWrites();
+    const hasIdlePress = await this.perform('links');
+    const found = await ask(this.realm, 'foundLinks').catch(() => undefined);
+    if (!found) return interrupted;
+    const write = filter.blockedWrites.slice(before.writes).find(({ url }) => traffic.isOwn(url));
+    const { outage } = traffic;
+    const { html, warnings } = withLosses(
+      ...(hasIdlePress && write ? [`More content needs ${unsent(write)}`] : []),
+      ...(outage && outage !== before.outage ? [`A request for more of the site's links failed: ${outage}`] : []),
+    );
+    return { ...copy, html: appended(html, found.html), warnings: [...warnings, ...found.warnings] };
+  }
+
   private async copy(): Promise<Rendered> {
     await this.embedFrames();
-    const { html, warnings, hasLateTimers } = await ask(this.realm, 'snapshot');
+    const { html, warnings, hasLateTimers, hiddenLinks } = await ask(this.realm, 'snapshot');
     this.hasLateTimers = hasLateTimers;
+    this.hiddenLinks = hiddenLinks;
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
     if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
@@ -197,6 +226,10 @@ export class Capture {
       }
     }
   }
+}
+
+function appended(html: string, addition: string): string {
+  return html.replace(/(<\/body>\s*<\/html>)?$/, (end) => addition + end);
 }
 
 function lossOf(message: string): Warning {

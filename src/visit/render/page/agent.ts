@@ -5,12 +5,16 @@ import { changeCount } from './changes.js';
 import { forbiddenMore } from './controls.js';
 import { keepDiagramSources } from './diagrams.js';
 import { canExpand, expand } from './expand.js';
+import { foundLinks, ignoreShownLinks, watchDepartures } from './found-links.js';
+import { unlinkBareFrame } from './frame-links.js';
 import { holdLateTimers, runLateTimers } from './late-content.js';
 import { pushedUrls } from './listeners.js';
 import { hiddenNav } from './markup.js';
 import { AGENT_NAME } from './name.js';
+import { followNavigation, hasUnlinkedRoutes } from './navigation.js';
+import { hasPager, turnPagers } from './pagers.js';
 import { dismissPlaceholders, shownNotice, showsPlaceholder } from './placeholders.js';
-import { hasRouteLinks, routeFindings, testRoutes } from './routes.js';
+import { hasRouteLinks, returnHome, routeFindings, testRoutes } from './routes.js';
 import { scrollThrough } from './scroll.js';
 import { documentHtml, htmlInstead } from './serialize.js';
 import { doubts, losses, type Steps, type Wait } from './steps.js';
@@ -32,7 +36,15 @@ export interface Pulse {
   readonly ticking: boolean;
 }
 
-const TASKS = { scroll: scrollThrough, expand, timers: runLateTimers, routes: testRoutes };
+export interface Snapshot {
+  readonly html: string;
+  readonly warnings: Warning[];
+  readonly hasLateTimers: boolean;
+  /** What leads to other pages without having links to them. */
+  readonly hiddenLinks?: 'pager' | 'navigation';
+}
+
+const TASKS = { scroll: scrollThrough, expand, timers: runLateTimers, routes: testRoutes, links: findLinks };
 const BUSY_AFTER_MS = 250;
 /** After this long, a task lets the driver look at the deadline. */
 const LONGEST_STEP_MS = 1000;
@@ -47,6 +59,16 @@ function isScripted(): boolean {
     'script:not([type*=json], [type^="math/"]), [onload], [onclick], [onscroll], [ontoggle], [http-equiv=refresh]';
   hasSeenScript ||= hasTimers() || changeCount() > 0 || document.querySelector(SCRIPT) !== null;
   return hasSeenScript && !matchMedia('(scripting: none)').matches;
+}
+
+/** Presses what leads to other pages without being a link. Returns whether a pager's press brought nothing. */
+function* findLinks(): Steps<boolean> {
+  yield* returnHome();
+  ignoreShownLinks();
+  const takeDeparture = watchDepartures();
+  const hasIdlePress = yield* turnPagers(takeDeparture);
+  yield* followNavigation(takeDeparture);
+  return hasIdlePress;
 }
 
 /** Each step of a section's slide or an arrow's turn has the whole page prepared for painting again. */
@@ -68,7 +90,7 @@ function pause(): Promise<boolean> {
 async function step(task: Exploration): Promise<IteratorResult<Wait, boolean | void>> {
   noteAction();
   // On a socket, a press or a timer could change data with no request to block.
-  if (task === 'expand' || task === 'timers') WebSocket.prototype.send = () => undefined;
+  if (task !== 'scroll' && task !== 'routes') WebSocket.prototype.send = () => undefined;
   for (const start = now(); now() - start < LONGEST_STEP_MS;) {
     const { done, value } = (underWay[task] ??= TASKS[task]()).next();
     await Promise.resolve();
@@ -96,14 +118,15 @@ async function pulse(): Promise<Pulse> {
 }
 
 /** From here on, no long timer runs unless the task `timers` runs it. */
-function snapshot(): { html: string; warnings: Warning[]; hasLateTimers: boolean } {
+function snapshot(): Snapshot {
   const notice = isScripted() && shownNotice();
   const more = isScripted() && forbiddenMore();
   const warnings: Warning[] = [...losses].map((message) => ({ message, partial: true }));
   const withheld = { partial: true, withheld: true } as const;
   if (notice) warnings.push({ message: `The page still says "${notice}"`, ...withheld });
   if (more) warnings.push({ message: `More content lies behind "${more}", which is not safe to press`, ...withheld });
-  return { html: documentHtml(), hasLateTimers: holdLateTimers(), warnings };
+  const hiddenLinks = hasPager() ? 'pager' : isScripted() && hasUnlinkedRoutes() ? 'navigation' : undefined;
+  return { html: documentHtml(), hasLateTimers: holdLateTimers(), hiddenLinks, warnings };
 }
 
 /** Gives a new page the user's saved storage, and none of what belongs to the tab. */
@@ -116,6 +139,11 @@ function resetStorage(saved: readonly OriginStorage[]): void {
   }
 }
 
+function embed(frame: Element, html: string): void {
+  htmlInstead.set(frame, `<div>${html}</div>`);
+  unlinkBareFrame(frame);
+}
+
 const agent = {
   resetStorage,
   pulse,
@@ -126,7 +154,8 @@ const agent = {
   needs: () => ({ expand: canExpand(), routes: hasRouteLinks() }),
   routeFindings: () => routeFindings,
   linksPushed: () => hiddenNav(pushedUrls),
-  embed: (frame: Element, html: string) => void htmlInstead.set(frame, `<div>${html}</div>`),
+  foundLinks,
+  embed,
   doubts: () => [...doubts],
 };
 

@@ -1,4 +1,5 @@
 // Finds the controls that show more content, and are safe to press.
+import { termsOf, verbIn } from '../../../convert/inspect/acts/verbs.js';
 import { hasContent } from './placeholders.js';
 import { isInContent, namesOf } from './regions.js';
 import { closest, findAll, isShown, panelNamedBy, parentOf, textNodesOf, textOf } from './tree.js';
@@ -16,11 +17,6 @@ const MORE =
 const BUTTON = 'button, a, [role=button], [onclick], [class*=more i]';
 const MORE_NAME = /(load|show)[_-]?more/i;
 const LONGEST_MORE_LABEL = 50;
-const PAGER = '[class*=paginat i], [class*=pager i], [class*=paging i], [aria-label*=pagination i]';
-const NEXT = /^(go to )?next( page)?\W*$/i;
-const TABLE = 'table, [role=table], [role=grid]';
-/** How far above a pager the parent that it shares with its table may stand. */
-const PAGER_DEPTH = 3;
 
 export const labelOf = (control: Element): string => textOf(control) || (control.getAttribute('aria-label') ?? '');
 
@@ -29,8 +25,18 @@ function leavesOrSubmits(element: Element): boolean {
   return element.matches('a[href]') && !/^(#(?![/!].)|javascript:)/i.test(element.getAttribute('href') ?? '');
 }
 
+/** Neither a link, a submit button, a switch nor the opener of a pop-up. */
+export const isPlainButton = (control: Element): boolean =>
+  !control.matches(NO_DISCLOSURE) && !closest(control, leavesOrSubmits);
+
+/** For controls that do not say by their markup that they only show more. It knows the verbs of links that act, too. */
+export function mayAct(control: Element): boolean {
+  const label = labelOf(control);
+  return ACTION.test(label) || (verbIn(termsOf(label))?.others ?? Infinity) <= 2;
+}
+
 function isSafe(control: Element): boolean {
-  if (control.matches(NO_DISCLOSURE) || closest(control, leavesOrSubmits)) return false;
+  if (!isPlainButton(control)) return false;
   // "Delete my account" is a topic when it heads a section or names a tab.
   const isTopic = control.closest('h1, h2, h3, h4, h5, h6, dt, [role=tab]') !== null;
   return (isTopic || !ACTION.test(labelOf(control))) && isShown(control) && isInContent(control);
@@ -72,27 +78,11 @@ function saysMore(control: Element): boolean {
   );
 }
 
-/** "Next" may be the step of a purchase, so it is never pressed. A link to the next page is crawled instead. */
-function turnsTablePage(control: Element): boolean {
-  const labels = [labelOf(control), control.getAttribute('aria-label') ?? ''];
-  if (!labels.some((label) => NEXT.test(label)) || leavesOrSubmits(control)) return false;
-  let at: Element | null = control;
-  while (at.parentElement?.closest(PAGER)) at = at.parentElement;
-  if (at === control) return false;
-  for (let depth = 0; at && depth < PAGER_DEPTH; depth++, at = parentOf(at)) {
-    const before = at.previousElementSibling;
-    if (before && (before.matches(TABLE) || findAll(TABLE, before).length > 0)) return true;
-  }
-  return false;
-}
-
 /** The label of a control that would show more, but is not for us to press. */
 export function forbiddenMore(): string | undefined {
-  const submitsForMore = (control: Element): boolean =>
-    control.matches('button') && leavesOrSubmits(control) && saysMore(control) && isInContent(control);
-  const control = findAll(`form button, :is(${PAGER}) :is(button, a, [role=button])`)
-    .filter((found) => turnsTablePage(found) || submitsForMore(found))
-    .find((found) => !found.closest(':disabled, [aria-disabled=true], .disabled') && isShown(found));
+  const control = findAll('form button:enabled:not([aria-disabled=true], .disabled)').find(
+    (button) => leavesOrSubmits(button) && saysMore(button) && isInContent(button) && isShown(button),
+  );
   return control && labelOf(control);
 }
 

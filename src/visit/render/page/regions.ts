@@ -1,10 +1,13 @@
-// Tells the page's content from its menus, dialogs and consent banners, in which nothing is pressed.
-import { parentOf } from './tree.js';
+// Tells the page's content and its navigation from its menus, dialogs and consent banners, in which nothing is pressed.
+import { closest, parentOf } from './tree.js';
 
 type Region = 'page' | 'main' | 'boilerplate' | 'consent' | 'outside';
 
 const OUTSIDE_CONTENT =
   'nav, aside, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=search], [role=dialog], [role=alertdialog], [role=menu], [role=menubar], [role=toolbar]';
+export const NAVIGATION = 'nav, aside, [role=navigation], [role=tree]';
+const MENU_OR_DIALOG =
+  'body > header, dialog, [role=banner], [role=search], [role=dialog], [role=alertdialog], [role=menu], [role=menubar], [role=toolbar]';
 const CONSENT_NAME = /consent|gdpr|onetrust|cookie[_-]?(banner|bar|notice|law|popup|modal|bot)/i;
 const MENU_NAME = /(^|[\s_-])(sidebar|navbar|menu|dropdown|toc)($|[\s_-])/i;
 const regions = new WeakMap<Element, Region>();
@@ -34,4 +37,10 @@ export function isInContent(control: Element): boolean {
     regions.set(below, region);
   }
   return region === 'page' || region === 'main';
+}
+
+export function isInNavigation(control: Element): boolean {
+  const isBarred = (at: Element): boolean =>
+    at.matches(MENU_OR_DIALOG) || (!at.matches('html, body') && CONSENT_NAME.test(namesOf(at)));
+  return closest(control, (at) => at.matches(NAVIGATION)) !== undefined && !closest(control, isBarred);
 }

@@ -79,6 +79,13 @@ function* follow(url: string): Steps<Set<string>> {
   return shownTexts();
 }
 
+let home: string | undefined;
+
+/** Shows the page's own view again, after its links were tried. */
+export function* returnHome(): Steps {
+  if (home !== undefined && home !== location.href) yield* follow(home);
+}
+
 /** Follows the links and watches the text. Its first step leaves a guess, in case the time runs out. */
 export function* testRoutes(): Steps {
   const links = routeLinks();
@@ -87,7 +94,7 @@ export function* testRoutes(): Steps {
   if (links.length === 0 || !hasRouter()) return;
   yield 'glance';
 
-  const home = location.href;
+  home = location.href;
   const stays = new Map<string, number>();
   const routeKinds = new Set<string>();
   const captured = shownTexts();
