@@ -2,6 +2,7 @@ import type { Browser, BrowserContext } from 'playwright';
 import { succeedsWithin } from '../../deadline.js';
 import { launchBrowser, type RunningBrowser } from './launch.js';
 import { Tab } from './tab.js';
+import { TabThrottle } from './tab-throttle.js';
 import type { RenderSettings } from './types.js';
 
 /** A tab's process grows with every page that it loads, and so does its context's cache, which is held in memory. */
@@ -29,6 +30,7 @@ export class TabPool {
   private isClosed = false;
   private idle: Tab[] = [];
   private tabsOpened = 0;
+  private readonly throttle = new TabThrottle();
   private readonly stopping = new Set<Promise<void>>();
 
   /** @param paths The browsers to try, in order. */
@@ -38,14 +40,11 @@ export class TabPool {
   ) {}
 
   async take(): Promise<Tab> {
-    const { browser } = await this.start();
-    this.idle = this.idle.filter((tab) => tab.page.context().browser() === browser);
-    const tab = this.idle.pop();
-    if (tab) return tab;
-    const uses = this.usesOfNextTab();
-    const opening = newContext(browser, this.settings).then((context) => Tab.open(context, this.settings, uses));
-    if (!(await succeedsWithin(CHORE_LIMIT_MS * 3, opening))) await this.stop(browser);
-    return opening;
+    await this.throttle.enter();
+    return this.idleOrNewTab().catch((error: unknown) => {
+      this.throttle.leave();
+      throw error;
+    });
   }
 
   /** @param isSound False for a tab whose page may still be running. */
@@ -54,6 +53,7 @@ export class TabPool {
     const isReusable = isSound && !tab.isWornOut && !this.settings.isolated && !this.settings.recorder;
     if (isReusable && (await succeedsWithin(CHORE_LIMIT_MS, tab.clear()))) this.idle.push(tab);
     else if (!(await succeedsWithin(CHORE_LIMIT_MS, context.close()))) await this.stop(context.browser());
+    this.throttle.leave();
   }
 
   async close(): Promise<void> {
@@ -61,6 +61,17 @@ export class TabPool {
     const running = await this.running?.catch(() => undefined);
     await this.stop(running?.browser);
     await Promise.all(this.stopping);
+  }
+
+  private async idleOrNewTab(): Promise<Tab> {
+    const { browser } = await this.start();
+    this.idle = this.idle.filter((tab) => tab.page.context().browser() === browser);
+    const tab = this.idle.pop();
+    if (tab) return tab;
+    const uses = this.usesOfNextTab();
+    const opening = newContext(browser, this.settings).then((context) => Tab.open(context, this.settings, uses));
+    if (!(await succeedsWithin(CHORE_LIMIT_MS * 3, opening))) await this.stop(browser);
+    return opening;
   }
 
   /** The first tabs get lives of different lengths, or all would be at their largest at once, again and again. */
