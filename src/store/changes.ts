@@ -8,6 +8,8 @@ import { isExported, type ExportedRecord, type Records } from './records.js';
 export const LOG = 'changes.jsonl';
 /** Past this many changed lines, a diff replaces the whole file: finding the shortest one takes quadratic time. */
 const MAX_DIFF_EDITS = 2000;
+/** A page that was rewritten because our settings or converter changed is no change of the site. */
+const KIND = `iif(change = 'changed' AND cause IS 'settings', 'reconverted', change)`;
 
 export type Change = 'added' | 'changed' | 'removed';
 
@@ -80,20 +82,20 @@ export class Changes {
     return this.sql.value<string>('SELECT text FROM changes WHERE key = ?', key);
   }
 
-  count(change: Change, cause?: ChangeCause): number {
-    const source = 'SELECT count(*) FROM changes WHERE change = ? AND (? IS NULL OR cause = ?)';
-    return this.sql.value<number>(source, change, cause, cause)!;
+  counts(): Record<Change | 'reconverted', number> {
+    const totals = ['added', 'changed', 'removed', 'reconverted'].map((kind) => `total(${KIND} = '${kind}') ${kind}`);
+    return this.sql.row(`SELECT ${totals.join()} FROM changes`)!;
   }
 
-  /** The first pages with this change, without those that only our own settings changed. */
+  /** The first pages with this change. The key is a URL, or the path of a converted file. */
   sample(change: Change, limit: number): { key: string; file: string }[] {
-    const source = `SELECT key, file FROM changes WHERE change = ? AND (change != 'changed' OR cause IS NOT 'settings')`;
-    return this.sql.rows(`${source} ORDER BY key LIMIT ?`, change, limit);
+    return this.sql.rows(`SELECT key, file FROM changes WHERE ${KIND} = ? ORDER BY key LIMIT ?`, change, limit);
   }
 
   /** Appends this run's changes to the log, in place of whatever a killed attempt at that left. */
   async append(run: number, files: ExportFiles): Promise<void> {
-    const diff = this.count('changed') > 0 ? await differ() : undefined;
+    const { changed, reconverted } = this.counts();
+    const diff = changed + reconverted > 0 ? await differ() : undefined;
     const attempt = this.records.meta<{ run: number; size: number }>('log');
     const path = join(files.root, LOG);
     if (attempt?.run !== run) this.records.setMeta('log', { run, size: files.sizeOf(LOG) });

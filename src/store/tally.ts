@@ -52,12 +52,5 @@ export function tallyOf(store: Store): Tally {
     if (isPartial) problems.push({ page: key, reason: 'partial', detail: page.quality.warnings.join('; ') });
     else if (status === 'failed') problems.push({ page: key, reason: reason!, detail: detail! });
   }
-  const reconverted = store.changes.count('changed', 'settings');
-  const changes = {
-    added: store.changes.count('added'),
-    changed: store.changes.count('changed') - reconverted,
-    reconverted,
-    removed: store.changes.count('removed'),
-  };
-  return { out: store.root, run: store.run, ...counts, ...statuses, ...changes, grades, problems };
+  return { out: store.root, run: store.run, ...counts, ...statuses, ...store.changes.counts(), grades, problems };
 }

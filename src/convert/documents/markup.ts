@@ -27,10 +27,10 @@ export interface TableCell {
   readonly rows?: number;
 }
 
-export function tableHtml(rows: readonly (readonly TableCell[])[], hasHeader = true): string {
+export function tableHtml(rows: readonly (readonly TableCell[])[]): string {
   const span = (name: string, count = 1): string => (count > 1 ? ` ${name}="${count}"` : '');
   const rowHtml = (cells: readonly TableCell[], index: number): string => {
-    const tag = hasHeader && index === 0 ? 'th' : 'td';
+    const tag = index === 0 ? 'th' : 'td';
     return cells
       .map((c) => `<${tag}${span('colspan', c.columns)}${span('rowspan', c.rows)}>${c.html}</${tag}>`)
       .join('');

@@ -2,8 +2,6 @@ import { availableParallelism } from 'node:os';
 import type { ConversionJob, ConversionResult } from '../job.js';
 import { Thread, type Order } from './thread.js';
 
-export type { ConversionJob, ConversionResult } from '../job.js';
-
 /** A thread holds its next orders too, so that it does not idle while the main thread is busy. */
 const ORDERS_PER_THREAD = 3;
 const QUICK_PAGE_BYTES = 128 * 1024;

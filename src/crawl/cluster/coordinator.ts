@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { serialize } from 'node:v8';
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
+import { succeedsWithin, until } from '../../deadline.js';
 import { SitemillError } from '../../errors.js';
 import type { CookieJar } from '../../visit/fetch/cookie-jar.js';
 import type { Gate, Outcome, Task, Visitor } from '../../visit/types.js';
@@ -57,13 +57,8 @@ export class Coordinator implements Visitor {
     notify: (message: string) => void,
     jar: CookieJar,
   ): Promise<Coordinator> {
-    const coordinator = new Coordinator(
-      await connectRedis(url),
-      redisName(url),
-      settings,
-      new CookieLedger(jar),
-      notify,
-    );
+    const redis = await connectRedis(url);
+    const coordinator = new Coordinator(redis, redisName(url), settings, new CookieLedger(jar), notify);
     await coordinator.inbox.open();
     return coordinator;
   }
@@ -87,19 +82,17 @@ export class Coordinator implements Visitor {
 
   visit(task: Task, gate: Gate, signal: AbortSignal): Promise<Outcome> {
     signal.throwIfAborted();
-    let abort = (): void => {};
-    return new Promise<Outcome>((resolve, reject) => {
-      signal.addEventListener('abort', (abort = () => reject(signal.reason as Error)));
-      this.issue({ task, gate, resolve, reject, heardAt: 0, losses: 0 });
-    }).finally(() => signal.removeEventListener('abort', abort));
+    const outcome = new Promise<Outcome>((resolve, reject) =>
+      this.issue({ task, gate, resolve, reject, heardAt: 0, losses: 0 }),
+    );
+    return until(signal, outcome);
   }
 
   async close(): Promise<void> {
     clearInterval(this.watch);
     const removals = [...this.visits.keys()].map((ticket) => this.jobs.remove(ticket));
     this.visits.clear();
-    const cleanUp = Promise.allSettled([...removals, this.inbox.close()]);
-    await Promise.race([cleanUp, sleep(CLEAN_UP_MS, undefined, { ref: false })]);
+    await succeedsWithin(CLEAN_UP_MS, Promise.allSettled([...removals, this.inbox.close()]));
     this.redis.disconnect();
   }
 

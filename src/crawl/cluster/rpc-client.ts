@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { deserialize, serialize } from 'node:v8';
 import type { Redis } from 'ioredis';
+import { until } from '../../deadline.js';
 import { sibling } from './connection.js';
 import {
   BUILD,
@@ -60,7 +61,7 @@ export class RpcClient {
     return Number(listeners) > 0;
   }
 
-  /** The coordinator's coordinator for one ticket. A ticket that turns out void aborts `visit`. */
+  /** The coordinator's side of one ticket. A ticket that turns out void aborts `visit`. */
   rpcFor({ crawl, id: ticket }: Ticket, visit: AbortController): CoordinatorRpc {
     const remote =
       <Method extends keyof CoordinatorRpc>(method: Method) =>
@@ -69,16 +70,12 @@ export class RpcClient {
         // A reply that is published while we are not subscribed is lost.
         if (!this.isSubscribed) await this.open();
         visit.signal.throwIfAborted();
-        let giveUp = (): void => {};
-        const reply = await new Promise<Reply>((resolve, reject) => {
+        const replied = new Promise<Reply>((resolve, reject) => {
           this.waiting.set(call, resolve);
-          visit.signal.addEventListener('abort', (giveUp = () => resolve({ call, isVoid: true })));
           const told = this.tell(crawl, { kind: 'call', worker: this.channel, ticket, call, method, args });
-          told.then((isHeard) => isHeard || giveUp(), reject);
-        }).finally(() => {
-          this.waiting.delete(call);
-          visit.signal.removeEventListener('abort', giveUp);
+          told.then((isHeard) => isHeard || resolve({ call, isVoid: true }), reject);
         });
+        const reply = await until(visit.signal, replied).finally(() => this.waiting.delete(call));
         if (reply.isVoid) visit.abort();
         visit.signal.throwIfAborted();
         return reply.value as Awaited<ReturnType<CoordinatorRpc[Method]>>;

@@ -3,7 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { SitemillError } from '../../errors.js';
 import { version } from '../../version.js';
 import { COMMANDS } from './command-table.js';
-import { EXIT } from './exit-codes.js';
+import { EXIT } from './exit.js';
 import { printable, say } from './terminal.js';
 
 const EXAMPLES = `

@@ -14,6 +14,12 @@ const BUSY: Refusal = {
   detail: 'The queue is full; try again shortly',
   headers: { 'retry-after': '1' },
 };
+const WRONG_URL: Refusal = {
+  status: 400,
+  reason: 'wrong-url',
+  detail: 'Put an http or https URL after the slash, as in /https://example.com/',
+};
+const FAULT: Refusal = { status: 500, reason: 'server-error', detail: "See the server's log" };
 
 export interface RunningServer {
   readonly url: string;
@@ -27,19 +33,22 @@ export async function startServer(options: ServeOptions, onError: (message: stri
     throw new SitemillError('usage', `Binding to ${host} lets other machines in. Set SITEMILL_TOKEN or --token.`);
   const reader = await GuestReader.open(options, options.queue);
 
+  const answerTo = async (request: IncomingMessage, signal: AbortSignal): Promise<Reply | Refusal> => {
+    const refusal = refusalOf(request, host, token);
+    if (refusal) return refusal;
+    const target = targetOf(request);
+    if (!target) return WRONG_URL;
+    const outcome = await reader.read(target, signal, siteCookiesOf(request, target));
+    return outcome ? pageReply(outcome, wantsJson(request)) : BUSY;
+  };
   const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     const left = new AbortController();
     response.on('close', () => left.abort());
-    const refusal = refusalOf(request, host, token);
-    const { status, headers, body } = refusal
-      ? refusalReply(refusal, wantsJson(request))
-      : await replyTo(request, reader, left.signal).catch((error: unknown) => {
-          if (!left.signal.aborted) onError(messageOf(error));
-          return refusalReply(
-            { status: 500, reason: 'server-error', detail: "See the server's log" },
-            wantsJson(request),
-          );
-        });
+    const answer = await answerTo(request, left.signal).catch((error: unknown) => {
+      if (!left.signal.aborted) onError(messageOf(error));
+      return FAULT;
+    });
+    const { status, headers, body } = 'body' in answer ? answer : refusalReply(answer, wantsJson(request));
     response.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
   };
   const server = createServer((request, response) => void respond(request, response));
@@ -54,15 +63,4 @@ export async function startServer(options: ServeOptions, onError: (message: stri
     throw new SitemillError('fatal', `Cannot listen: ${messageOf(cause)}. Choose another --port or --host.`, { cause });
   }
   return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/`, close };
-}
-
-async function replyTo(request: IncomingMessage, reader: GuestReader, signal: AbortSignal): Promise<Reply> {
-  const asJson = wantsJson(request);
-  const target = targetOf(request);
-  if (!target) {
-    const detail = 'Put an http or https URL after the slash, as in /https://example.com/';
-    return refusalReply({ status: 400, reason: 'wrong-url', detail }, asJson);
-  }
-  const outcome = await reader.read(target, signal, siteCookiesOf(request, target));
-  return outcome ? pageReply(outcome, asJson) : refusalReply(BUSY, asJson);
 }

@@ -1,12 +1,11 @@
 import { collapseSpaces } from '../../convert/text/spaces.js';
+import { number } from '../report/wording.js';
 import type { Diagnosis } from './diagnosis.js';
 
 const MAX_LISTED = 8;
 const LONGEST_ERROR = 300;
 
 export type Fact = readonly [label: string, lines: readonly string[]];
-
-const number = (count: number): string => count.toLocaleString('en');
 
 /** The findings in words, for the terminal and the page alike. */
 export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {

@@ -3,6 +3,7 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { DecodeStream } from 'encoding-sniffer';
 import { messageOf, SitemillError } from '../../errors.js';
+import { parseJson } from '../../json.js';
 import type { Chunk } from './chunks.js';
 import { openScratch } from './scratch.js';
 
@@ -56,20 +57,12 @@ async function* rowsOf(path: string): AsyncGenerator<{ line: number; row?: Recor
   try {
     for await (const text of createInterface({ input, crlfDelay: Infinity })) {
       line++;
-      if (text.trim()) yield { line, row: parsed(text.trim()) };
+      if (text.trim()) yield { line, row: parseJson(text.trim()) as Record<string, unknown> | undefined };
     }
   } catch (cause) {
     throw new SitemillError('usage', `Cannot read ${path}: ${messageOf(cause)}.`, { cause });
   } finally {
     input.destroy();
-  }
-}
-
-function parsed(text: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(text) as Record<string, unknown>;
-  } catch {
-    return undefined;
   }
 }
 

@@ -28,12 +28,7 @@ export async function repackage(root: string, options: ExportOptions, setting: S
   if (format === 'tree') return { format, ...(await writeTree(root, out!, setting.signal)) };
   if (format === 'llms-full') {
     const result = { format, pages: 0 };
-    await deliver(
-      llmsFull(root, () => result.pages++),
-      out,
-      isOurLlmsFull,
-      setting,
-    );
+    await deliver(llmsFull(root, result), out, isOurLlmsFull, setting);
     return result;
   }
   const result = { format, chunks: 0, tokens: 0, deleted: 0 };

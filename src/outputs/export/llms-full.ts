@@ -11,7 +11,7 @@ import { inSiteOrder } from './site-order.js';
 const sealOf = (digest: string): string => `\n<!-- sitemill llms-full sha256:${digest} -->\n`;
 const SEAL_LENGTH = sealOf('0'.repeat(64)).length;
 
-export async function* llmsFull(root: string, onPage: () => void): AsyncGenerator<string> {
+export async function* llmsFull(root: string, counts: { pages: number }): AsyncGenerator<string> {
   const catalogue = await Catalogue.of(root);
   const digest = createHash('sha256');
   const noted = (text: string): string => (digest.update(text), text);
@@ -20,7 +20,7 @@ export async function* llmsFull(root: string, onPage: () => void): AsyncGenerato
     for (const page of catalogue.pages()) if (!page.duplicate_of) front.consider(page);
     yield noted(front.opening);
     for await (const page of inSiteOrder(root, catalogue)) {
-      onPage();
+      counts.pages++;
       yield noted(entryFor(page, bodyOfPageFile(readPageFile(root, page)).trimEnd()));
     }
     yield sealOf(digest.digest('hex'));

@@ -1,6 +1,6 @@
 import { isPage } from '../export/pages.js';
 import type { ManifestRow } from '../../store/manifest.js';
-import { FigureCounter, type Figures } from './figures.js';
+import { FigureCounter } from './figures.js';
 
 /** How many rows a list shows, so that a report on any number of pages can be read. */
 export const LISTED = 50;
@@ -13,27 +13,22 @@ export interface Sample<Row = ManifestRow> {
 }
 
 /** What a report says of a manifest, gathered in one pass and in bounded memory. */
-export class Findings {
+export class Findings extends FigureCounter {
   /** Pages not graded A, worst first. */
   readonly doubtful: Sample = { count: 0, rows: [] };
   readonly broken: Sample = { count: 0, rows: [] };
   readonly duplicates: Sample = { count: 0, rows: [] };
   readonly failed = new Map<string, Sample>();
   readonly skipped = new Map<string, Sample>();
-  private readonly counter = new FigureCounter();
 
-  add(row: ManifestRow): void {
-    this.counter.add(row);
+  override add(row: ManifestRow): void {
+    super.add(row);
     if (row.status === 'failed' || row.status === 'skipped') addByReason(this[row.status], row);
     // A page that has left the site is a broken link for as long as something links to it.
     if (row.status === 'broken' || (row.status === 'removed' && row.found_on)) addTo(this.broken, row, LISTED);
     if (!isPage(row)) return;
     if (row.duplicate_of) addTo(this.duplicates, row, LISTED);
     else if (row.quality && row.quality.grade !== 'A') this.addDoubtful(row);
-  }
-
-  get figures(): Figures {
-    return this.counter.figures;
   }
 
   private addDoubtful(row: ManifestRow): void {

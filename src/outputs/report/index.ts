@@ -4,7 +4,6 @@ import { readManifest } from '../../store/manifest.js';
 import { Findings } from './findings.js';
 import { LlmsTxt } from './llms-txt.js';
 import { reportMarkdown, type RunNotes } from './report-md.js';
-import { changesOfRun } from './run-changes.js';
 
 /** Writes report.md and llms.txt. Call after `store.publish()`, whose manifest it reads. */
 export async function writeReports(
@@ -22,5 +21,5 @@ export async function writeReports(
   } finally {
     index.close();
   }
-  store.files.write('report.md', reportMarkdown(findings, { ...notes, run: store.run, changes: changesOfRun(store) }));
+  store.files.write('report.md', reportMarkdown(findings, { ...notes, run: store.run, changes: store.changes }));
 }

@@ -1,10 +1,10 @@
 import { linkTarget, markdownLine, markdownText, shortened } from '../export/markdown-text.js';
 import { nameOf } from '../export/pages.js';
 import type { SkippedFamily } from '../../model.js';
+import type { Change, Changes } from '../../store/changes.js';
 import type { ManifestRow } from '../../store/manifest.js';
 import type { Figures, StructureKind } from './figures.js';
 import { LISTED, type Findings, type Sample } from './findings.js';
-import type { ChangedPage, RunChanges } from './run-changes.js';
 import { countList, describeFigures, number, percent } from './wording.js';
 
 const MAX_TEXT_LENGTH = 400;
@@ -30,7 +30,7 @@ const NOT_CARRIED = `## What Markdown cannot carry
 
 export interface RunNotes {
   readonly run: number;
-  readonly changes: RunChanges;
+  readonly changes: Pick<Changes, 'counts' | 'sample'>;
   readonly warnings: readonly string[];
   readonly interrupted?: boolean;
   readonly skippedFamilies?: readonly SkippedFamily[];
@@ -87,20 +87,22 @@ function structureTable({ structure }: Figures): string[] {
   return rows.length > 0 ? [[...header, ...rows].join('\n')] : [];
 }
 
-function describeChanges({ reconverted, ...kinds }: RunChanges, run: number): string[] {
-  const { added, changed, removed } = kinds;
-  const counts = countList({ added: added.count, changed: changed.count, removed: removed.count });
+function describeChanges(changes: RunNotes['changes'], run: number): string[] {
+  const { reconverted, ...atSource } = changes.counts();
+  const counts = countList(atSource);
   if (run === 1) return [`This is the first run: ${counts || 'nothing was added'}.`];
-  const present = ({ key, file }: ChangedPage): string => `${address(key)} (${fileLink('file', file)})`;
-  const gone = ({ key, file }: ChangedPage): string =>
-    `${address(key)} (${fileLink('last copy', file.replace(/^pages/, 'removed'))})`;
+  const listed = (title: string, change: Change, linkTo = (file: string) => fileLink('file', file)): string[] => {
+    const sample = { count: atSource[change], rows: changes.sample(change, LISTED) };
+    const items = list(sample, ({ key, file }) => `${address(key)} (${linkTo(file)})`, 'changes.jsonl');
+    return section(title, items, '###');
+  };
   const rewritten = `Reconverted: ${number(reconverted)}. The settings or the converter changed, and the source did not.`;
   return [
     counts ? `${counts}. changes.jsonl has the diffs.` : 'No page was added, changed or removed at the source.',
     ...(reconverted > 0 ? [rewritten] : []),
-    ...section('Added', list(added, present, 'changes.jsonl'), '###'),
-    ...section('Changed', list(changed, present, 'changes.jsonl'), '###'),
-    ...section('Removed', list(removed, gone, 'changes.jsonl'), '###'),
+    ...listed('Added', 'added'),
+    ...listed('Changed', 'changed'),
+    ...listed('Removed', 'removed', (file) => fileLink('last copy', file.replace(/^pages/, 'removed'))),
   ];
 }
 

@@ -1,14 +1,11 @@
-import type { Problem } from '../../model.js';
 import { imageOf, type Image } from '../../convert/image.js';
+import type { Download } from '../fetch/robots.js';
 
 const MAX_CACHED_BYTES = 64 * 1024 * 1024;
 /** What an entry is taken to cost apart from its image, so that refusals cannot pile up without end. */
 const ENTRY_BYTES = 2048;
 
 export const ACCEPT_IMAGE = 'image/png,image/jpeg,image/gif,image/svg+xml,*/*;q=0.5';
-
-type Answer = { readonly kind: 'response'; readonly status: number; readonly bytes: Uint8Array } | Problem;
-type Download = (url: string) => Promise<Answer>;
 
 /** Fetches an image once for all the pages that show it. The least recently used are forgotten first. */
 export class ImageDownloads {
@@ -40,7 +37,7 @@ export class ImageDownloads {
   }
 }
 
-async function imageOfAnswer(answer: Answer): Promise<Image> {
+async function imageOfAnswer(answer: Awaited<ReturnType<Download>>): Promise<Image> {
   if (answer.kind !== 'response') return { cause: answer.detail, transient: answer.kind === 'failed' };
   const { status, bytes } = answer;
   return status < 300 ? imageOf(bytes) : { cause: `HTTP ${status}`, transient: status >= 500 || status === 429 };

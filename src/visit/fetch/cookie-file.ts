@@ -1,24 +1,13 @@
 import { domainToASCII } from 'node:url';
+import type { BrowserContext } from 'playwright';
 import * as z from 'zod';
 import { SitemillError } from '../../errors.js';
+import { parseJson } from '../../json.js';
 import { readTextFile } from '../../options/read-text-file.js';
 
+export type SavedSession = Awaited<ReturnType<BrowserContext['storageState']>>;
 /** A cookie as Playwright writes it. A leading dot on `domain` takes in subdomains; -1 expires with the session. */
-export interface SavedCookie {
-  readonly name: string;
-  readonly value: string;
-  readonly domain: string;
-  readonly path: string;
-  readonly expires: number;
-  readonly httpOnly: boolean;
-  readonly secure: boolean;
-  readonly sameSite: 'Strict' | 'Lax' | 'None';
-}
-
-export interface SavedSession {
-  readonly cookies: SavedCookie[];
-  readonly origins: { origin: string; localStorage: { name: string; value: string }[] }[];
-}
+export type SavedCookie = SavedSession['cookies'][number];
 
 const SAME_SITE: Record<string, SavedCookie['sameSite']> = { strict: 'Strict', none: 'None', no_restriction: 'None' };
 /** The end of the year 9999, and the latest expiry that Playwright takes. */
@@ -96,14 +85,6 @@ export async function readCookieFile(path: string): Promise<SavedSession> {
   if (!parsed.success) return refuse(`${z.core.toDotPath(parsed.error.issues[0]!.path)} is missing or wrong`);
   if (parsed.data.cookies.length + parsed.data.origins.length === 0) refuse('it holds no cookies');
   return parsed.data;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function parseLines(text: string, refuse: (cause: string) => never): unknown[] {

@@ -43,14 +43,14 @@ export class CookieJar {
 
   accept(url: string, setCookies: readonly string[]): void {
     for (const line of setCookies) {
-      const stored = this.store({ url, line });
+      const stored = this.adopt({ url, line });
       if (stored) this.onAccept?.({ url, line }, [stored.domain, stored.path, stored.key].join(';'));
     }
   }
 
-  /** Takes a cookie that another jar has accepted. */
-  adopt(cookie: SetCookie): void {
-    this.store(cookie);
+  /** Stores a cookie without telling `onAccept`, as for one that another jar has accepted. */
+  adopt({ url, line }: SetCookie): ToughCookie.Cookie | undefined {
+    return this.opened().setCookieSync(line, url, { ignoreError: true });
   }
 
   forBrowser(): SavedCookie[] {
@@ -67,10 +67,6 @@ export class CookieJar {
       const expires = Number.isFinite(expiresAt) ? Math.min(Math.floor(expiresAt / 1000), LATEST_EXPIRY) : -1;
       return { name, value, domain, path: cookie.path ?? '/', expires, httpOnly, secure, sameSite };
     });
-  }
-
-  private store({ url, line }: SetCookie): ToughCookie.Cookie | undefined {
-    return this.opened().setCookieSync(line, url, { ignoreError: true });
   }
 
   private opened(): ToughCookie.CookieJar {

@@ -9,8 +9,8 @@ import { crawlSite, fileOf } from '../../support/exports.js';
 import { article, serveSite } from '../../support/site.js';
 
 const read = (out: string, name: string) => readFileSync(join(out, name), 'utf8');
-const none = { count: 0, rows: [] };
-const notes = { run: 1, warnings: [], changes: { added: none, changed: none, removed: none, reconverted: 0 } };
+const changes = { counts: () => ({ added: 0, changed: 0, removed: 0, reconverted: 0 }), sample: () => [] };
+const notes = { run: 1, warnings: [], changes };
 
 function reportOn(rows: object[]) {
   const findings = new Findings();

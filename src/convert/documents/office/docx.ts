@@ -37,14 +37,9 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
     exists: (name: string) => file.archive.has(name),
     async read(name: string, encoding?: string): Promise<string | Buffer> {
       if (!encoding) return file.archive.read(name);
-      return stories.includes(name)
-        ? prepareStory(
-            await readShown(name, file, styles?.xml),
-            file,
-            new Numbering(numbering?.xml, styles?.xml),
-            graphics,
-          )
-        : file.text(name);
+      if (!stories.includes(name)) return file.text(name);
+      const story = await readShown(name, file, styles?.xml);
+      return prepareStory(story, file, new Numbering(numbering?.xml, styles?.xml), graphics);
     },
   };
   const { value, messages } = await mammoth.convertToHtml({ file: archive } as never, {

@@ -18,13 +18,11 @@ export function regionsOf(spans: readonly Span[], depth = 0): Line[][] {
   if (spans.length === 0) return [];
   const sorted = spans.toSorted((a, b) => a.baseline - b.baseline);
   const margin = leftOf(spans);
-  const gutters = commonest(
-    spans.filter(({ left, size }) => left - margin > (PROSE_WIDTH / 2) * size),
-    ({ left }) => Math.floor(left),
-  ).slice(0, depth < MAX_DEPTH ? MAX_GUTTERS_TRIED : 0);
+  const indented = spans.filter(({ left, size }) => left - margin > (PROSE_WIDTH / 2) * size);
+  const gutters = depth < MAX_DEPTH ? commonest(indented.map(({ left }) => [Math.floor(left), 1])) : [];
 
   let best = { parts: [sorted], score: 0 };
-  for (const gutter of gutters) {
+  for (const gutter of gutters.slice(0, MAX_GUTTERS_TRIED)) {
     const split = splitAt(sorted, gutter);
     if (split.score > best.score) best = split;
   }

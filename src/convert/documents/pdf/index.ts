@@ -78,11 +78,7 @@ function layOut(pages: readonly Span[][][], bookmarks: readonly string[]): strin
   const lengthOf = (some: readonly Span[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
   const monospaceIsCode = lengthOf(spans.filter(({ monospace }) => monospace)) < MAX_CODE_SHARE * lengthOf(spans);
   const prose = spans.filter(({ monospace }) => !monospace || !monospaceIsCode);
-  const [bodySize = 1] = commonest(
-    prose,
-    ({ size }) => size,
-    ({ text }) => text.length,
-  );
+  const [bodySize = 1] = commonest(prose.map(({ size, text }) => [size, text.length]));
 
   const furniture = findFurniture(
     pages.map(([main = []]) => main),
@@ -97,20 +93,14 @@ function layOut(pages: readonly Span[][][], bookmarks: readonly string[]): strin
 /** The commonest distance from a line of body text that ends mid-sentence to the next, in ems. */
 function usualPitch(regions: readonly Line[][], bodySize: number): number {
   const pitches = regions.flatMap((lines) =>
-    lines.slice(1).flatMap((line, at) => {
+    lines.slice(1).flatMap((line, at): [number, number][] => {
       const before = lines[at]!;
       const pitch = (line.baseline - before.baseline) / bodySize;
       const isProse = before.size === bodySize && before.spans.length === 1 && !before.text.endsWith('.');
-      return isProse && pitch < MAX_PITCH ? { pitch: Math.round(pitch * 20) / 20, length: before.text.length } : [];
+      return isProse && pitch < MAX_PITCH ? [[Math.round(pitch * 20) / 20, before.text.length]] : [];
     }),
   );
-  return (
-    commonest(
-      pitches,
-      ({ pitch }) => pitch,
-      ({ length }) => length,
-    )[0] ?? 0
-  );
+  return commonest(pitches)[0] ?? 0;
 }
 
 async function bookmarksOf(pdf: PDFDocumentProxy): Promise<string[]> {

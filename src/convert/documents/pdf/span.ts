@@ -59,14 +59,10 @@ export function rightOf(items: readonly { right: number }[]): number {
   return items.reduce((most, { right }) => Math.max(most, right), -Infinity);
 }
 
-/** The values of `key`, the one with the greatest total weight first. */
-export function commonest<Item>(
-  items: readonly Item[],
-  key: (item: Item) => number,
-  weight: (item: Item) => number = () => 1,
-): number[] {
+/** The values, the one with the greatest total weight first. */
+export function commonest(weighted: readonly (readonly [value: number, weight: number])[]): number[] {
   const totals = new Map<number, number>();
-  for (const item of items) totals.set(key(item), (totals.get(key(item)) ?? 0) + weight(item));
+  for (const [value, weight] of weighted) totals.set(value, (totals.get(value) ?? 0) + weight);
   return [...totals].sort((a, b) => b[1] - a[1]).map(([value]) => value);
 }
 

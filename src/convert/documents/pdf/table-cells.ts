@@ -1,4 +1,4 @@
-import { commonest, leftOf, rightOf, runsOf, type Line, type Span } from './span.js';
+import { leftOf, rightOf, runsOf, type Line, type Span } from './span.js';
 
 // Distances are in ems.
 export const MAX_WRAP_PITCH = 1.45;
@@ -11,7 +11,7 @@ export interface Column {
 }
 
 /** The columns that these extents cover between them. */
-export function mergeColumns(columns: readonly Column[], spans: readonly Span[]): Column[] {
+export function mergeColumns(spans: readonly Span[], columns: readonly Column[] = []): Column[] {
   const gutter = MIN_GUTTER * (spans[0]?.size ?? 0);
   const merged: Column[] = [];
   for (const { left, right } of [...columns, ...spans].sort((a, b) => a.left - b.left)) {
@@ -38,20 +38,13 @@ export function cellsOf(lines: readonly Line[]): Span[][][] {
   });
 }
 
-/** The lines with the usual number of spans mark out the columns, and each other span joins the one it overlaps most. */
+/** The lines with the most spans mark out the columns, and each other span joins the one it overlaps most. */
 function assignColumns(lines: readonly Line[]): Map<Span, number> {
-  const merged = mergeColumns(
-    [],
-    lines.flatMap(({ spans }) => spans),
-  );
-  const counts = commonest(
-    lines,
-    ({ spans }) => spans.length,
-    ({ spans }) => spans.length ** 2,
-  );
-  const fullest = counts.reduce((most, count) => Math.max(most, count));
+  const merged = mergeColumns(lines.flatMap(({ spans }) => spans));
+  const counts = new Set(lines.map(({ spans }) => spans.length));
+  const fullest = Math.max(...counts);
   // A header set left above figures set right looks like twice the columns, unless every line is full.
-  const trustsGutters = merged.length >= fullest && counts.length > 1;
+  const trustsGutters = merged.length >= fullest && counts.size > 1;
   const full = lines.filter(({ spans }) => spans.length === fullest);
   const columns = trustsGutters
     ? merged

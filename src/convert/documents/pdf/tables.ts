@@ -2,7 +2,7 @@ import { tableHtml } from '../markup.js';
 import type { JoinLines } from './join-lines.js';
 import { markerOf } from './lists.js';
 import type { Line } from './span.js';
-import { cellsOf, MAX_WRAP_PITCH, mergeColumns, type Column } from './table-cells.js';
+import { cellsOf, MAX_WRAP_PITCH, mergeColumns } from './table-cells.js';
 
 // Distances are in ems.
 const MAX_ROW_PITCH = 3.2;
@@ -59,7 +59,7 @@ function alignedLines(lines: readonly Line[], start: number): Line[] | undefined
   if (lines[start]!.isImage || !(isRow(lines[start]!) || startsTallCell(lines, start))) return undefined;
   // A comment set apart from its code is no second column.
   if (lines[start]!.monospace && lines[start - 1]?.monospace) return undefined;
-  let columns: Column[] = mergeColumns([], lines[start]!.spans);
+  let columns = mergeColumns(lines[start]!.spans);
   let end = start + 1;
   for (let at = end; at < lines.length; at++) {
     const [line, before] = [lines[at]!, lines[at - 1]!];
@@ -71,7 +71,7 @@ function alignedLines(lines: readonly Line[], start: number): Line[] | undefined
       (sizeChange > MAX_SIZE_CHANGE && (at > start + 1 || line.spans.length === 2))
     )
       break;
-    const widened = mergeColumns(columns, line.spans);
+    const widened = mergeColumns(line.spans, columns);
     // A row may have one merged cell; a lone line has to keep to its column.
     const needed = isRow(line) ? Math.max(2, Math.min(columns.length, line.spans.length) - 1) : columns.length;
     if (widened.length < needed) break;
@@ -87,10 +87,7 @@ function alignedLines(lines: readonly Line[], start: number): Line[] | undefined
   if (isList || isFormula || taken.every(({ monospace }) => monospace)) return undefined;
   const counts = rows.map(({ spans }) => spans.length);
   const width = Math.max(
-    mergeColumns(
-      [],
-      rows.flatMap(({ spans }) => spans),
-    ).length,
+    mergeColumns(rows.flatMap(({ spans }) => spans)).length,
     ...counts.slice(0, MIN_ROWS_IF_SPARSE),
   );
   const isSparse = counts.reduce((sum, count) => sum + count) < MIN_FILLED_SHARE * rows.length * width;

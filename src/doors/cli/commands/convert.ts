@@ -3,9 +3,9 @@ import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
 import type { Input, InputSource } from '../../../files/locate.js';
 import { convertOptions, type ConvertOptions } from '../../../options/convert.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
+import { withProgress } from '../progress.js';
 import { describeTally } from '../summary.js';
 import { printable, say, show, showJson } from '../terminal.js';
 
@@ -63,16 +63,8 @@ async function writeExport(
   json: boolean,
   signal: AbortSignal,
 ): Promise<number> {
-  const [{ convertToExport }, { ProgressDisplay }] = await Promise.all([
-    import('../../../files/run.js'),
-    import('../progress.js'),
-  ]);
-  const display = new ProgressDisplay();
-  const summary = await convertToExport(sources, options, {
-    signal,
-    onProgress: (progress) => display.update(progress),
-    onNotice: (message) => display.say(message),
-  }).finally(() => display.stop());
+  const { convertToExport } = await import('../../../files/run.js');
+  const summary = await withProgress(signal, (watcher) => convertToExport(sources, options, watcher));
   if (summary.interrupted) say('Interrupted. The same command finishes the job.');
   if (json) showJson(summary);
   else if (!summary.interrupted) show(describeTally(summary, 'Other inputs').join('\n'));

@@ -3,9 +3,9 @@ import type { CrawlSummary } from '../../../crawl/types.js';
 import { messageOf, SitemillError } from '../../../errors.js';
 import { parseTypedUrl } from '../../../options/parse.js';
 import { crawlOptions, DEFAULT_MAX_PAGES, type CrawlOptions } from '../../../options/schema.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
+import { withProgress } from '../progress.js';
 import { describeTally } from '../summary.js';
 import { say, show, showJson } from '../terminal.js';
 
@@ -43,17 +43,8 @@ async function crawlAndTell(
   json: boolean,
   signal: AbortSignal,
 ): Promise<CrawlSummary> {
-  const [{ runCrawl }, { ProgressDisplay }] = await Promise.all([
-    import('../../../crawl/index.js'),
-    import('../progress.js'),
-  ]);
-  const display = new ProgressDisplay();
-  const summary = await runCrawl(starts, options, {
-    signal,
-    onNotice: (message) => display.say(message),
-    onWarning: (message) => display.say(`warning: ${message}`),
-    onProgress: (progress) => display.update(progress),
-  }).finally(() => display.stop());
+  const { runCrawl } = await import('../../../crawl/index.js');
+  const summary = await withProgress(signal, (watcher) => runCrawl(starts, options, watcher));
   if (summary.cappedBy === 'default') {
     say(
       `warning: The default cap of ${DEFAULT_MAX_PAGES} pages stopped the run. Raise --max-pages, or lift it with 0.`,

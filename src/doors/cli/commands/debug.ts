@@ -3,9 +3,8 @@ import type { Command } from 'commander';
 import { describeDiagnosis, type Fact } from '../../../outputs/debug/describe.js';
 import type { DebugRun } from '../../../outputs/debug/index.js';
 import { debugOptions } from '../../../outputs/debug/options.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
 import { say, show, showJson } from '../terminal.js';
 
 const LABEL_WIDTH = 17;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { messageOf } from '../../../errors.js';
 import { browserInstallCommand, findBrowser } from '../../../visit/render/find-browser.js';
 import { version } from '../../../version.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT } from '../exit.js';
 import { addExamples } from '../flags.js';
 import { show, showJson } from '../terminal.js';
 

@@ -3,9 +3,8 @@ import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
 import type { Repackaged } from '../../../outputs/export/index.js';
 import { exportOptions } from '../../../options/export.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
 import { counted, printable, say, show, showJson } from '../terminal.js';
 
 const MAX_LISTED = 10;

@@ -11,7 +11,7 @@ import { pageOptions } from '../../../options/schema.js';
 import { rename } from '../../../rename.js';
 import type { SignedInState } from '../../../visit/render/login.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
+import { interruptSignal } from '../exit.js';
 import { counted, say, show } from '../terminal.js';
 
 const loginOptions = z.strictObject({

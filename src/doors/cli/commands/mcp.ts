@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { mcpOptions } from '../../../options/doors.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
+import { interruptSignal } from '../exit.js';
 import { say } from '../terminal.js';
 
 export function define(command: Command): void {

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { reconvertOptions } from '../../../options/schema.js';
-import { EXIT } from '../exit-codes.js';
+import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
+import { withProgress } from '../progress.js';
 import { describeTally } from '../summary.js';
 import { say, show, showJson } from '../terminal.js';
 
@@ -11,16 +11,8 @@ export function define(command: Command): void {
     .option('--json', 'Print the summary as JSON')
     .action(async (root: string, { json = false }: { json?: boolean }) => {
       const options = await optionsOf(command, reconvertOptions);
-      const [{ reconvertExport }, { ProgressDisplay }] = await Promise.all([
-        import('../../../crawl/reconvert.js'),
-        import('../progress.js'),
-      ]);
-      const display = new ProgressDisplay();
-      const summary = await reconvertExport(root, options, {
-        signal: interruptSignal(),
-        onWarning: (message) => display.say(`warning: ${message}`),
-        onProgress: (progress) => display.update(progress),
-      }).finally(() => display.stop());
+      const { reconvertExport } = await import('../../../crawl/reconvert.js');
+      const summary = await withProgress(interruptSignal(), (watcher) => reconvertExport(root, options, watcher));
       if (json) showJson(summary);
       if (summary.interrupted) return say('Interrupted. The same command resumes.');
       if (!json) show(describeTally(summary).join('\n'));

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { serveOptions } from '../../../options/doors.js';
 import { parseOptions } from '../../../options/parse.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { interruptSignal } from '../signals.js';
+import { interruptSignal } from '../exit.js';
 import { say } from '../terminal.js';
 
 export function define(command: Command): void {

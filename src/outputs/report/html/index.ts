@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { escapeHtml } from '../../../convert/documents/markup.js';
 import { FrontPage } from '../../export/front-page.js';
 import { isPage } from '../../export/pages.js';
 import { checkedRows } from '../../export/rows.js';
@@ -34,18 +35,18 @@ export async function* reportHtml(root: string): AsyncGenerator<string> {
     yield separator + JSON.stringify(tableRowOf(row)).replaceAll('<', '\\u003c');
     separator = ',\n';
   }
-  yield `]</script>\n${body(escaped(front.title), checkedAt, counter.figures)}`;
+  yield `]</script>\n${body(escapeHtml(front.title), checkedAt, counter.figures)}`;
 }
 
 function body(title: string, checkedAt: string, figures: Figures): string {
   const facts = describeFigures(figures).filter(([label]) => label !== 'Grades');
-  const when = checkedAt && `, as last checked on ${escaped(checkedAt.slice(0, 16).replace('T', ' at '))} UTC`;
+  const when = checkedAt && `, as last checked on ${escapeHtml(checkedAt.slice(0, 16).replace('T', ' at '))} UTC`;
   return `<title>Export report: ${title}</title>
 <header><h1>${title}</h1><p>Export report${when}</p></header>
 <main>
 <div class="overview">
 <section class="chart"><h2>Grades</h2>${chart(figures)}</section>
-<section><h2>Figures</h2><dl>${facts.map(([label, text]) => `<dt>${label}<dd>${escaped(text)}`).join('')}</dl></section>
+<section><h2>Figures</h2><dl>${facts.map(([label, text]) => `<dt>${label}<dd>${escapeHtml(text)}`).join('')}</dl></section>
 </div>
 <section>
 <h2>Pages and other URLs</h2>
@@ -83,11 +84,7 @@ function chart({ grades, pages }: Figures): string {
 
 function choice(name: string, counts: Readonly<Record<string, number>>): string {
   const options = Object.entries(counts).map(
-    ([value, count]) => `<option value="${escaped(value)}">${escaped(value)} (${number(count)})`,
+    ([value, count]) => `<option value="${escapeHtml(value)}">${escapeHtml(value)} (${number(count)})`,
   );
   return `<select id="${name}" aria-label="${name}"><option value="">Any ${name}${options.join('')}</select>`;
-}
-
-function escaped(text: string): string {
-  return text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }

@@ -1,4 +1,4 @@
-import { EXIT } from './exit-codes.js';
+export const EXIT = { done: 0, fatal: 1, usage: 2, partial: 3, SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** npm passes on the Ctrl-C that the terminal has already sent us, so one key press can arrive twice. */
