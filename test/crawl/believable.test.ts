@@ -85,6 +85,28 @@ test('a notice with new ids stays held on the last page to recover', async () =>
   expect(await night()).toMatchObject({ held: ['/yew'], changed: [] });
 });
 
+describe('a notice at every address, known or not', () => {
+  const withHead = (head: string) => dressed('Mantenimiento', SORRY).replace('</head>', `${head}</head>`);
+  test.each<[string, PageFor]>([
+    ['plain', () => withHead('')],
+    ['with ids', NOTICES['with ids in several places']],
+    ['that names the home page as canonical', () => withHead('<link rel="canonical" href="/">')],
+    ['that is noindex', () => withHead('<meta name="robots" content="noindex">')],
+    ['behind a redirect', (path) => (path === '/down' ? withHead('') : redirect('/down'))],
+    ['behind a refresh', (path) => withHead(path === '/down' ? '' : '<meta http-equiv="refresh" content="0;url=/down">')],
+  ])('%s', async (_, notice) => {
+    const { site, night } = await exported(ownText(25));
+    site.routes['*'] = ({ url }) => notice(url!);
+    for (const options of [{}, { prune: true }]) expect(await night(options)).toMatchObject({ held: PATHS, changed: [] });
+  });
+
+  test('but the home page', async () => {
+    const { site, night } = await exported(ownText(25));
+    site.routes['*'] = ({ url }) => (url === '/' ? ownText(25)(url) : withHead('<link rel="canonical" href="/">'));
+    expect(await night({ prune: true })).toMatchObject({ held: PATHS.slice(1), changed: [] });
+  });
+});
+
 test('JSON in place of the pages fails them', async () => {
   const { serve, night } = await exported(ownText(25));
   serve(() => ({ headers: { 'content-type': 'application/json' }, body: '{"error":"down"}' }), PATHS.slice(1));
