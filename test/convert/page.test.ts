@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { urlOf } from '../../src/link.js';
 import { descend } from '../../src/convert/fallbacks.js';
 import { attempt, converted, markdownOf, PNG } from './support.js';
 
@@ -72,7 +73,7 @@ describe('frames', () => {
     const { markdown, links } = await converted(html, { url, frames, rules });
     expect(markdown).toMatch(/^Top\n\n\[One\]\(https:\/\/a.test\/v2\/x\)\n\n!\[Two\]\(https:\/\/a.test\/v2\/l.png\)\n/);
     expect(markdown).toMatch(/\[Inline\]\(https:\/\/a.test\/docs\/y\)\n\nEnd$/);
-    expect(links).toContain('https://a.test/v2/x');
+    expect(links.map(urlOf)).toContain('https://a.test/v2/x');
   });
 
   test('of a frameset make up the page', async () => {
