@@ -28,6 +28,8 @@ import {
 const MIN_ECHOES = 3;
 /** Posts that are pinned to the top stand on every page of a list. */
 const MAX_PAGER_OVERLAP = 0.2;
+/** On the first page of a list. The last may have just one. */
+const MIN_PAGED_ITEMS = 2;
 const MAX_FELLOWS = 4;
 const MAX_STEPS = 5;
 
@@ -90,7 +92,7 @@ class Batch {
     const stored = probes.flatMap((probe) => {
       const outcome = state.profile.probes.outcomeOf(probe.url);
       const page = pageOf(outcome, state);
-      const variant = isPager && isListing(page.text) ? undefined : this.lastingVariantOf(probe, page, outcome);
+      const variant = isPager && isListing(page.text, 1) ? undefined : this.lastingVariantOf(probe, page, outcome);
       if (!variant || (areDuplicates && !variant.isByCanonical))
         return this.keep(probe, outcome, variant === undefined) ?? [];
       this.skip(probe, outcome, variant);
@@ -113,7 +115,7 @@ class Batch {
     if (!family || family.isPager || family.turn !== Turn.pagers) return family?.isPager === 1;
     const place = `${family.key.split('?', 1)[0]}?`;
     const source = 'SELECT 1 FROM families WHERE isPager AND substr(key, 1, length(?)) = ?';
-    const isListed = probes.some(({ base }) => base && isListing(storedPageAt(base, state)?.text ?? NO_TEXT));
+    const isListed = probes.some(({ base }) => base && isListing(storedPageAt(base, state)?.text ?? NO_TEXT, MIN_PAGED_ITEMS));
     return isListed && this.overlap <= MAX_PAGER_OVERLAP && !state.store.sql.value(source, place, place);
   }
 

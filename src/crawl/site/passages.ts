@@ -77,8 +77,8 @@ export function wordCountOf(passages: Iterable<Passage>): number {
 
 export const isPicture = ({ words }: Passage): boolean => words.length === 0;
 
-export function isListing({ links, wordCount }: PageText): boolean {
-  return links.size >= MIN_LISTED && wordCount <= links.size * MAX_WORDS_PER_LISTED;
+export function isListing({ links, wordCount }: PageText, fewestItems = MIN_LISTED): boolean {
+  return links.size >= fewestItems && wordCount <= links.size * MAX_WORDS_PER_LISTED;
 }
 
 /** As a listing is when few or none of its items are left. */
