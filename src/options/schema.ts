@@ -107,6 +107,12 @@ export const crawlOptions = z.strictObject({
   prune: flag("Move the pages that today's scope and rules would not export to removed/"),
   confirmChanges: flag('Take the changes that a run would hold'),
   confirmRemovals: flag("Remove pages even when more than half of a site's would go"),
+  failOn: option(
+    z.enum(['any', 'new'], 'must be any or new').default('any'),
+    'WHICH',
+    'Exit 3 for any problem, or only for a new one, which the last run did not have',
+  ),
+  webhook: option(webUrl.optional(), 'URL', 'POST the summary here as JSON when a run ends or fails'),
   schedule: option(z.string().min(1).optional(), 'CRON', 'Stay running: crawl now, and again on this schedule'),
   timezone: option(z.string().min(1).optional(), 'ZONE', "The schedule's IANA time zone (default: the system's)"),
   redis: option(redisUrl.optional(), 'URL', 'Hand the visits to `sitemill worker` processes through this Redis'),
