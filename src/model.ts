@@ -136,6 +136,8 @@ export interface Asset {
 export interface Heading {
   readonly text: string;
   readonly anchor?: string;
+  /** Set for the term of an API or glossary entry: 1, or 2 for an entry within an entry, and so on. */
+  readonly entry?: number;
 }
 
 export interface Conversion {

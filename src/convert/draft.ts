@@ -14,6 +14,7 @@ import { surveyContent } from './quality/survey.js';
 import { oneLine } from './text/spaces.js';
 import { wordsOf } from './text/words.js';
 import { encodingWarnings } from './decode.js';
+import { termsOf, withEntries } from './entries.js';
 import { anchorsOf, headingsOf } from './headings.js';
 import { imageOfDataUrl, unsavedWarning, type Image } from './image.js';
 import { findSlots, markedTargets } from './image-slots.js';
@@ -55,6 +56,7 @@ export function finishDraft(
   const { content, kind = 'other', comments, metadata = draft.metadata, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
+  const terms = termsOf(content, survey.index);
   const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url };
   const tree = build(content, { ...options, mayBeSaved: (src) => 'name' in (embedded?.get(src) ?? {}) }, survey.index);
 
@@ -79,7 +81,7 @@ export function finishDraft(
   const title = metadata.title ?? firstHeadingOf(content);
   const conversion = {
     markdown,
-    headings: headingsOf(anchors),
+    headings: withEntries(headingsOf(anchors), terms),
     kind,
     comments,
     metadata: title ? { ...metadata, title } : metadata,

@@ -44,6 +44,6 @@ function ownAnchorOf(heading: Element): string | undefined {
   return route?.attribs.href!.slice(1) ?? id;
 }
 
-function idOf({ name, attribs }: Element): string | undefined {
+export function idOf({ name, attribs }: Element): string | undefined {
   return attribs.id || (name === 'a' && attribs.name) || undefined;
 }
