@@ -1,8 +1,12 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { EXIT } from '../../src/doors/cli/exit.js';
 import { findBrowser } from '../../src/visit/render/find-browser.js';
+import { labelledPages } from '../quality/corpus.js';
 import { printTable } from '../quality/table.js';
 import { siteUrl } from '../sites/catalogue.js';
-import { crawlArguments, inScratch, measure, median, pagesIn, type Measurement } from './measure.js';
+import { withGeneratedSite } from './generated-site.js';
+import { crawlArguments, inScratch, measure, median, pagesIn, SITEMILL, type Measurement } from './measure.js';
 
 const PEER = join(import.meta.dirname, 'peer.js');
 const ROUNDS = 3;
@@ -12,12 +16,26 @@ const MAX_PAGE_RATIO = 1.05;
 
 type Contestant = [name: string, argumentsFor: (out: string) => string[]];
 
-export function staticSite(): Promise<void> {
-  const url = siteUrl('postgres');
+export function staticSite(url = siteUrl('postgres')): Promise<void> {
   return race([
     ['sitemill', (out) => crawlArguments(url, out)],
     ['CheerioCrawler', (out) => [PEER, 'cheerio', url, out, '10000']],
   ]);
+}
+
+export function slowServer(): Promise<void> {
+  return withGeneratedSite(500, staticSite, { delayMs: 150 });
+}
+
+export function savedPages(): Promise<void> {
+  return inScratch((folder) => {
+    for (const page of [...labelledPages('wcxb'), ...labelledPages('news')])
+      writeFileSync(join(folder, `${page.set}-${page.id}.html`), page.resource().bytes);
+    return race([
+      ['sitemill convert', (out) => [SITEMILL, 'convert', folder, '--out', out]],
+      ['cheerio with Turndown', (out) => [PEER, 'files', folder, out]],
+    ]);
+  });
 }
 
 export async function renderedSite(): Promise<void> {
@@ -43,7 +61,8 @@ async function race(contestants: Contestant[]): Promise<void> {
     }
   }
   const counts = runs.flat().map(({ pages }) => pages);
-  if (runs.flat().some(({ code }) => code !== 0)) throw new Error('A crawler failed, so there is nothing to compare');
+  if (runs.flat().some(({ code }) => code !== 0 && code !== EXIT.partial))
+    throw new Error('A crawler failed, so there is nothing to compare');
   if (Math.max(...counts) > MAX_PAGE_RATIO * Math.min(...counts))
     throw new Error(`The crawlers did unequal work: ${counts.join(', ')} pages`);
   const speeds = runs.map((own) => median(own.map(({ pages, seconds }) => pages / seconds)));

@@ -1,3 +1,4 @@
+import type { RequestListener } from 'node:http';
 import { withServer } from './server.js';
 
 const WORDS =
@@ -7,6 +8,10 @@ const FAN_OUT = 10;
 export function prose(seed: number, words: number): string {
   let state = seed + 1;
   return Array.from({ length: words }, () => WORDS[(state = (state * 48271) % 2147483647) % WORDS.length]).join(' ');
+}
+
+export function repeated(count: number, part: (index: number) => string): string {
+  return Array.from({ length: count }, (_, index) => part(index)).join('');
 }
 
 function pageOf(number: number, size: number): string {
@@ -21,10 +26,15 @@ function pageOf(number: number, size: number): string {
 }
 
 /** Serves a catalogue of `size` small pages on loopback while `work` runs. */
-export function withGeneratedSite<T>(size: number, work: (url: string) => Promise<T>): Promise<T> {
-  return withServer(({ url = '' }, response) => {
+export function withGeneratedSite<T>(
+  size: number,
+  work: (url: string) => Promise<T>,
+  { delayMs = 0, host }: { delayMs?: number; host?: string } = {},
+): Promise<T> {
+  const answer: RequestListener = ({ url = '' }, response) => {
     const number = url === '/' ? 0 : Number(/^\/item\/(\d+)$/.exec(url)?.[1]);
     if (number < size) response.writeHead(200, { 'content-type': 'text/html' }).end(pageOf(number, size));
     else response.writeHead(404).end();
-  }, work);
+  };
+  return withServer(delayMs > 0 ? (...exchange) => void setTimeout(answer, delayMs, ...exchange) : answer, work, host);
 }

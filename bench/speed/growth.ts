@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { printTable } from '../quality/table.js';
-import { prose, withGeneratedSite } from './generated-site.js';
-import { crawlArguments, inScratch, measure, median, pagesIn, SITEMILL, type Measurement } from './measure.js';
+import { prose, repeated, withGeneratedSite } from './generated-site.js';
+import { crawlArguments, inScratch, measure, measureSitemill, median, pagesIn, type Measurement } from './measure.js';
 import { withServer } from './server.js';
 
 function crawlWhole(url: string, size: number, flags: string[] = []): Promise<Measurement> {
@@ -29,6 +29,11 @@ export async function manyPages(): Promise<void> {
       ['Ratio', (large.seconds / small.seconds).toFixed(2), (large.peakMb / small.peakMb).toFixed(2)],
     ],
   );
+}
+
+export async function millionPages(): Promise<void> {
+  const { seconds, peakMb } = await crawlGenerated(1_000_000);
+  printTable(['Pages', 'Seconds', 'Peak MB'], [['1,000,000', seconds.toFixed(0), peakMb.toFixed(0)]]);
 }
 
 const RENDERED_PAGES = 2000;
@@ -62,9 +67,6 @@ export async function browserMemory(): Promise<void> {
   printTable(["The browser's MB over 2,000 pages", '1st quarter', '2nd', '3rd', '4th', 'Peak', 'Seconds'], rows);
 }
 
-const repeated = (count: number, part: (index: number) => string): string =>
-  Array.from({ length: count }, (_, index) => part(index)).join('');
-
 const LARGE_PAGES: Record<string, (scale: number) => string> = {
   'A table of 5,000 and 50,000 rows': (scale) =>
     `<h1>Stock</h1><table><tr><th>No.<th>Item<th>Note${repeated(5000 * scale, (row) => `<tr><td>${row}<td>${prose(row, 2)}<td>${prose(row, 5)}`)}</table>`,
@@ -74,11 +76,7 @@ const LARGE_PAGES: Record<string, (scale: number) => string> = {
 
 async function medianSeconds(args: string[], rounds: number): Promise<number> {
   const runs: number[] = [];
-  while (runs.length < rounds) {
-    const { seconds, code } = await measure([SITEMILL, ...args]);
-    if (code !== 0) throw new Error(`sitemill ${args.join(' ')} exited with ${code}`);
-    runs.push(seconds);
-  }
+  while (runs.length < rounds) runs.push((await measureSitemill(...args)).seconds);
   return median(runs);
 }
 

@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export const SITEMILL = join(import.meta.dirname, '../../dist/cli/main.js');
-const SAMPLE_MS = 250;
+export const SHARED = join(import.meta.dirname, '../../../shared');
+const SAMPLE_MS = 100;
 const TICKS_PER_SECOND = 100;
 
 export interface Measurement {
@@ -35,7 +36,7 @@ export async function measure(args: readonly string[], { watchesChildren = false
       peakMb = Math.max(peakMb, megabytes(child.pid!, 'status', 'VmHWM'));
       if (watchesChildren) childrenMb.push(sum(family.slice(1).map((pid) => megabytes(pid, 'smaps_rollup', 'Pss'))));
     },
-    SAMPLE_MS * (watchesChildren ? 4 : 1),
+    SAMPLE_MS * (watchesChildren ? 10 : 1),
   );
   const [output, [code]] = (await Promise.all([child.stdout.toArray(), once(child, 'close')])) as [
     Buffer[],
@@ -52,6 +53,13 @@ export async function measure(args: readonly string[], { watchesChildren = false
     code,
     stdout: Buffer.concat(output).toString(),
   };
+}
+
+/** Measures a command that has to succeed. */
+export async function measureSitemill(...args: string[]): Promise<Measurement> {
+  const run = await measure([SITEMILL, ...args]);
+  if (run.code !== 0) throw new Error(`sitemill ${args.join(' ')} exited with ${run.code}`);
+  return run;
 }
 
 export async function inScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
