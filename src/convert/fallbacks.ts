@@ -1,4 +1,4 @@
-import { runInNewContext } from 'node:vm';
+import { createContext, Script, type Context } from 'node:vm';
 import { messageOf, SitemillError } from '../errors.js';
 import type { Attempt } from '../model.js';
 import type { Inspection } from './inspect/index.js';
@@ -8,6 +8,10 @@ import type { ConversionResult } from './job.js';
 const SHARE_OF_TIME_LEFT = 0.65;
 /** Watching the clock costs a thread, so it is spared where even the worst markup would be done in time. */
 const SLOWEST_CHARACTERS_PER_MS = 5;
+
+const CALL_OF_WORK = new Script('work()');
+/** Kept, as making one takes longer than converting a small page. */
+let watched: Context | undefined;
 
 /** Runs `work`, and throws when the step's time runs out. */
 type InTime = <Result>(work: () => Result) => Result;
@@ -60,5 +64,10 @@ export async function descend({ steps, size, deadline, inspection }: Descent): P
 /** A script's timeout is the only way to interrupt synchronous code and keep its thread. */
 function runUntil<Result>(end: number, work: () => Result): Result {
   const timeout = Math.max(1, Math.floor(end - performance.now()));
-  return runInNewContext('work()', { work }, { timeout, displayErrors: false }) as Result;
+  (watched ??= createContext()).work = work;
+  try {
+    return CALL_OF_WORK.runInContext(watched, { timeout, displayErrors: false }) as Result;
+  } finally {
+    watched.work = undefined;
+  }
 }

@@ -5,8 +5,8 @@ const TEXT = /[^<&\0\r]+/y;
 const BLANK = /[ \t\n\f]+/y;
 const RAW_TEXT = /[^<\0\r]+/y;
 const QUOTED_VALUE = /[^"&\0\r]+/y;
-const PLAIN_TAG = /\/?[a-z][a-z\d]*(?: [a-z][a-z\d-]*="[^"&\0\r]*"){0,20}>/y;
-const [SPACE, AMPERSAND, LESS_THAN] = [0x20, 0x26, 0x3c];
+const PLAIN_TAG = /\/?[a-z][a-z\d-]*(?:[ \t\n]+[\w:.@-]+(?:="[^"&\0\r]*"|='[^'&\0\r]*')?){0,20}[ \t\n]*\/?>/y;
+const [SPACE, AMPERSAND, SLASH, LESS_THAN, EQUALS, GREATER_THAN] = [0x20, 0x26, 0x2f, 0x3c, 0x3d, 0x3e];
 
 const { TAG_ID } = html;
 const { CHARACTER, WHITESPACE_CHARACTER } = Token.TokenType;
@@ -17,7 +17,7 @@ const HOLDS_NO_WORDS = new Set([TAG_ID.HEAD, TAG_ID.NOSCRIPT, TAG_ID.TEMPLATE, T
 const KNOWN_NAMES = new Map<string, string>(
   [...Object.values(html.TAG_NAMES), 'class', 'id', 'href', 'src', 'alt', 'role', 'rel'].map((name) => [name, name]),
 );
-const known = (name: string): string => KNOWN_NAMES.get(name) ?? name;
+const known = (name: string): string => KNOWN_NAMES.get(name) ?? name.toLowerCase();
 
 /**
  * parse5 reads one character at a time, and makes a token of every word and every space. This takes plain runs whole,
@@ -50,7 +50,7 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
     if (this.state === state && codePoint > SPACE) this.currentAttr.value += this.takeRun(QUOTED_VALUE);
   }
 
-  /** Reads a tag in lower case with quoted values, as nearly all are, and says whether this was one. */
+  /** Reads a tag in lower case whose values are quoted and hold no entity, as nearly all are, and says whether this was one. */
   private emitPlainTag(): boolean {
     const tag = this.takeRun(PLAIN_TAG);
     if (!tag) return false;
@@ -58,14 +58,15 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
     if (isEnd) this._createEndTagToken();
     else this._createStartTagToken();
     const token = this.currentToken as Token.TagToken;
-    let at = tag.indexOf(' ');
+    let at = endOfName(tag, Number(isEnd));
     token.tagName = known(tag.slice(Number(isEnd), at));
-    while (at > 0 && at < tag.length - 1) {
-      const equals = tag.indexOf('=', at);
-      const quote = tag.indexOf('"', equals + 2);
-      const name = known(tag.slice(at + 1, equals));
-      if (Token.getTokenAttr(token, name) === null) token.attrs.push({ name, value: tag.slice(equals + 2, quote) });
-      at = quote + 1;
+    for (let code = tag.charCodeAt(at); code !== GREATER_THAN; code = tag.charCodeAt(++at)) {
+      token.selfClosing = code === SLASH;
+      if (code <= SPACE || code === SLASH) continue;
+      const nameEnd = endOfName(tag, at);
+      const name = known(tag.slice(at, nameEnd));
+      at = tag.charCodeAt(nameEnd) === EQUALS ? tag.indexOf(tag[nameEnd + 1]!, nameEnd + 2) : nameEnd - 1;
+      if (Token.getTokenAttr(token, name) === null) token.attrs.push({ name, value: tag.slice(nameEnd + 2, at) });
     }
     this.emitCurrentTagToken();
     return true;
@@ -106,4 +107,11 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
 function endOfRun(run: RegExp, source: string, start: number): number {
   run.lastIndex = start;
   return run.test(source) ? run.lastIndex : start;
+}
+
+function endOfName(tag: string, start: number): number {
+  for (let at = start; ; at++) {
+    const code = tag.charCodeAt(at);
+    if (code <= SPACE || code === EQUALS || code === SLASH || code === GREATER_THAN) return at;
+  }
 }

@@ -12,6 +12,13 @@ const TAGS =
 const piece = fc.oneof(
   fc.constantFrom(...TAGS.flatMap((tag) => [`<${tag}>`, `</${tag}>`, `<${tag} `, `<${tag} id="a b>" x="" id="2">`])),
   fc.constantFrom(
+    '<my-box\n hidden  ID=\'a"/\' x:y="/" />',
+    '<path viewBox="1" @a.b/>',
+    '<g a b >',
+    '</g a="">',
+    '<br/>',
+  ),
+  fc.constantFrom(
     'data-x1="',
     'CLASS',
     'href=',
