@@ -62,6 +62,8 @@ export const MAX_STUB_WORDS = 40;
 export interface PageSignals {
   /** Names of the scripts that would run, sorted. Pages of one template share them. */
   readonly scripts: readonly string[];
+  /** Names of the places in its content that those scripts may fill, sorted. */
+  readonly shapes?: readonly string[];
   /** Why the page looks like an empty shell that scripts fill. */
   readonly shell?: string;
   /** Set when the page stands in place of the content that was asked for. */

@@ -7,6 +7,8 @@ import type { Site } from './site.js';
 import { isMadeUp } from './site/not-found.js';
 import type { CrawlState } from './state.js';
 
+const FEW_STARTS = 8;
+
 /** Puts the crawl's rules, robots.txt and the pace before every request that a visit makes. */
 export function crawlGate(state: CrawlState, site: Site, politeness: Politeness): Gate {
   const { admission, sampling, queue, store } = state;
@@ -27,11 +29,21 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
     },
     rest: (url, ms) => politeness.rest(url, ms),
     refund: (url) => politeness.pacer.refund(url),
-    renderAdviceFor: (url, scripts) =>
+    renderAdviceFor: (url, traits) =>
       Promise.resolve(
-        store.records.get(url)?.page?.rendered ? 'render' : isMadeUp(url) ? undefined : sampling.plan(url, scripts),
+        store.records.get(url)?.page?.rendered
+          ? 'render'
+          : isMadeUp(url)
+            ? undefined
+            : sampling.plan(url, traits, roleOf(url, state)),
       ),
   };
+}
+
+/** In a long list of start URLs, each is a page like any other. */
+function roleOf(url: string, { starts, profile }: CrawlState): 'start' | 'probe' | undefined {
+  if (starts.length <= FEW_STARTS && starts.includes(url)) return 'start';
+  return profile.probes.get(url)?.state === 'sent' ? 'probe' : undefined;
 }
 
 /** The stored copy's origin, if an unchanged response would prove that its source still holds. */

@@ -13,7 +13,7 @@ import { addedWords, isGain, isPagedDown } from './render-gain.js';
 import { renderPlan } from './render-plan.js';
 import type { RenderResult } from './render/index.js';
 import { isNoindex } from './response-facts.js';
-import type { ConvertedResponse, NoPage, RenderAdvice } from './types.js';
+import type { ConvertedResponse, NoPage, RenderAdvice, SentTraits } from './types.js';
 import type { PageResponse, VisitContext } from './context.js';
 
 /** The page sends its reader on, by a meta refresh or a script. */
@@ -26,7 +26,7 @@ export interface ClientRedirect {
 export interface PageParts {
   readonly frame: FrameGetter;
   render(page: PageResponse): Promise<RenderResult>;
-  advice(scripts: readonly string[]): Promise<RenderAdvice | undefined>;
+  advice(traits: SentTraits): Promise<RenderAdvice | undefined>;
 }
 
 type Context = VisitContext & { readonly parts: PageParts };
@@ -68,17 +68,21 @@ async function chooseCopy(page: PageResponse, context: Context): Promise<Result>
 
   const sent = await convertSent(page, context, []);
   if (!sent.signals) return acceptCopy(sent, { rendered: false, scripts: [] });
-  const { scripts } = sent.signals;
+  const traits = traitsOf(page, sent);
   const isHtml = /html/.test(sent.conversion?.source.type ?? 'html');
   const signals = { ...sent.signals, url: page.url, isHtml, hasContent: !!sent.conversion || needsFrames(sent) };
   let plan = renderPlan(signals, options);
-  if (plan.kind === 'ask-samples') plan = renderPlan(signals, options, (await parts.advice(scripts)) ?? 'static');
+  if (plan.kind === 'ask-samples') plan = renderPlan(signals, options, (await parts.advice(traits)) ?? 'static');
   if (plan.kind === 'client-redirect') return plan;
   if (plan.kind === 'wall') return wallProblem(plan.wall);
   if (plan.kind === 'render') return renderWhole(page, sent, plan.reason, context);
   const whole = await withFrames(sent, parts.frame, context);
-  if (plan.kind === 'compare') return compare(page, whole, plan.isBrowserNeeded, context);
-  return acceptCopy(whole, { rendered: false, scripts });
+  if (plan.kind === 'compare') return compare(page, whole, traits, plan.isBrowserNeeded, context);
+  return acceptCopy(whole, { rendered: false, ...traits });
+}
+
+function traitsOf({ response }: PageResponse, { signals }: ConvertedCopy): SentTraits {
+  return { scripts: signals?.scripts ?? [], shapes: signals?.shapes ?? [], size: response.bytes.length };
 }
 
 function isPlainlyHtml({ response: { headers, bytes } }: PageResponse): boolean {
@@ -112,23 +116,23 @@ async function renderWhole(
 async function compare(
   page: PageResponse,
   sent: ConvertedCopy,
+  traits: SentTraits,
   isBrowserNeeded: boolean,
   context: Context,
 ): Promise<Result> {
-  const scripts = sent.signals?.scripts ?? [];
   const result = await context.parts.render(page);
   if (result.kind === 'navigated') return leftBy(result.to, sent, page.url);
   if (result.kind === 'failed') {
     if (isBrowserNeeded) return result;
     if (result.reason === 'no-browser') {
       const launchFailure = result.isInstalled ? result.detail : undefined;
-      return acceptCopy(sent, { rendered: false, scripts, finding: 'no-browser', launchFailure });
+      return acceptCopy(sent, { rendered: false, ...traits, finding: 'no-browser', launchFailure });
     }
     // A script that never ends may have had content to add. Only a page with enough of its own is kept without it.
     const isStuck = result.reason === 'timeout';
     if (isStuck && isStub(sent)) return { ...result, isShownByScript: true };
     const message = `The page could not be checked in the browser: ${result.detail}`;
-    return acceptCopy(sent, { rendered: false, scripts, finding: 'failed' }, { message, partial: isStuck });
+    return acceptCopy(sent, { rendered: false, ...traits, finding: 'failed' }, { message, partial: isStuck });
   }
   const rendered = await convertRendered(page, result, context);
   // Behind a heading and a menu, an app may turn out to show only a sign-in form or its "not found" view.
@@ -139,7 +143,7 @@ async function compare(
     ? []
     : rendered.links.map(urlOf).filter((link) => !sentLinks.has(link));
   const links = mergeLinks(withoutSameView(sent.links, result), rendered.links);
-  const seen = { scripts, scriptLinks, failedRequests: result.failedRequests };
+  const seen = { ...traits, scriptLinks, failedRequests: result.failedRequests, readsData: result.readsData };
   const nothingAdded = { ...seen, rendered: false, finding: 'adds-nothing' } as const;
   if (sent.conversion && rendered.conversion && isPagedDown(sent.conversion, rendered.conversion))
     return acceptCopy({ ...sent, links }, nothingAdded);

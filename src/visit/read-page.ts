@@ -18,7 +18,7 @@ export async function readPage(
   const frames: PageSource['frames'][number][] = [];
   let seen: RenderResult | undefined;
   const parts: PageParts = {
-    advice: async (scripts) => advice ?? (await context.gate.renderAdviceFor(url, scripts)),
+    advice: async (traits) => advice ?? (await context.gate.renderAdviceFor(url, traits)),
     render: async (decoded) => (seen = await render(decoded, context)),
     async frame(src) {
       const frame = await fetchFrame(src, context);

@@ -8,6 +8,14 @@ export type Purpose = 'start' | 'page' | 'frame' | 'asset' | 'resource' | 'third
 /** Whether a page that looks complete goes to the browser: because its kind needs it, or to find out. */
 export type RenderAdvice = 'render' | 'sample';
 
+/** What tells which of a site's pages behave alike in the browser. */
+export interface SentTraits {
+  readonly scripts: readonly string[];
+  readonly shapes: readonly string[];
+  /** In bytes. */
+  readonly size: number;
+}
+
 export interface Task {
   readonly url: string;
   readonly purpose: 'start' | 'page';
@@ -28,11 +36,11 @@ export interface Gate {
   rest(url: string, ms: number): Promise<void>;
   /** A page's request was let in, and did not reach its host after all. */
   refund(url: string): void;
-  renderAdviceFor(url: string, scripts: readonly string[]): Promise<RenderAdvice | undefined>;
+  renderAdviceFor(url: string, traits: SentTraits): Promise<RenderAdvice | undefined>;
 }
 
 /** The browser's part in one page. */
-export interface Rendering {
+export interface Rendering extends Partial<SentTraits> {
   /** Whether Chromium made the copy that was kept. */
   readonly rendered: boolean;
   readonly reason?: string;
@@ -44,6 +52,8 @@ export interface Rendering {
   readonly launchFailure?: string;
   /** The scripts and data that the page asked for in vain. */
   readonly failedRequests?: readonly string[];
+  /** Its own site answered it with JSON. */
+  readonly readsData?: boolean;
   /** Links that only scripts gave. */
   readonly scriptLinks?: readonly string[];
 }
