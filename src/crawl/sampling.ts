@@ -1,28 +1,30 @@
 import { hash } from 'node:crypto';
+import { MOUNT } from '../convert/inspect/shapes.js';
 import type { Queue } from './frontier/queue.js';
 import type { Sql } from '../store/sql.js';
-import { adviceOf, SAMPLE_EVERY } from '../visit/render-plan.js';
-import type { RenderAdvice, Rendering } from '../visit/types.js';
+import type { RenderAdvice, Rendering, SentTraits } from '../visit/types.js';
+import { chooseSamples, SAMPLE_EVERY, type Lookalikes } from './sample-choice.js';
 
-const FIRST_SAMPLES = 3;
-/** Samples beyond the first of each URL shape and each set of scripts stay within this share of the site, or this many on a small one. */
-const SAMPLE_SHARE = 0.04;
-const SMALL_SITE_SAMPLES = 5;
+/** Pages up to this size cost the browser about the same. Larger ones are samples only where no smaller one will do. */
+const SMALL_PAGE_BYTES = 32 * 1024;
+/** Bounds the memory that choosing takes on a site where no two pages are alike. */
+const MAX_GROUPS = 20_000;
 
 /** A template's name is a digest of its URL shape, then one of its scripts, each this long. */
 const HALF = 12;
 
 const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS templates (
-    template TEXT PRIMARY KEY, seen INTEGER NOT NULL DEFAULT 0, needsBrowser INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
-  CREATE INDEX IF NOT EXISTS sharing ON templates (substr(template, ${HALF + 1}));
+  CREATE TABLE IF NOT EXISTS templates (template TEXT PRIMARY KEY, needsBrowser INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS scripted (url TEXT PRIMARY KEY, template TEXT NOT NULL, lookedInRun INTEGER) WITHOUT ROWID;
   CREATE INDEX IF NOT EXISTS members ON scripted (template, url);
+  CREATE TABLE IF NOT EXISTS page_shapes (
+    url TEXT PRIMARY KEY, shapes TEXT NOT NULL, rank INTEGER NOT NULL, readsData INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS launch_failures (run INTEGER PRIMARY KEY, cause TEXT NOT NULL);`;
 
 /**
  * Finds out which complete-looking pages need the browser. Pages of one template behave alike, so a few of each are
- * rendered, and one that gains by it sends all the others. The findings stay with the export.
+ * rendered, and one that gains by it sends all the others. No choice depends on the order in which pages arrive. The
+ * findings stay with the export.
  */
 export class Sampling {
   private hasBrowser = true;
@@ -47,21 +49,30 @@ export class Sampling {
     return [shape, scripts].map((part) => hash('sha1', JSON.stringify(part)).slice(0, HALF)).join('');
   }
 
-  plan(url: string, scripts: readonly string[]): RenderAdvice | undefined {
+  /**
+   * Most samples are chosen when the queue has run dry, and cost a second request. These cannot wait, or tell early that
+   * a large template needs the browser: a start page, one URL in a hundred, and a probe with a mount point, which
+   * would pass for a copy of other pages while that is empty.
+   */
+  plan(url: string, { scripts, shapes }: SentTraits, role?: 'start' | 'probe'): RenderAdvice | undefined {
     const template = this.templateOf(url, scripts);
-    const { seen, needsBrowser } = this.sql.row<{ seen: number; needsBrowser: number }>(
-      'INSERT INTO templates (template, seen) VALUES (?, 1) ON CONFLICT DO UPDATE SET seen = seen + 1 RETURNING *',
-      template,
-    )!;
-    const isFamiliar = seen === 1 && this.isFamiliar(template);
-    return adviceOf({ seen, needsBrowser: needsBrowser === 1, isFamiliar, hasBrowser: this.hasBrowser });
+    if (this.sql.value('SELECT needsBrowser FROM templates WHERE template = ?', template) === 1) return 'render';
+    const isDue =
+      lotOf(url) % SAMPLE_EVERY === 0 ||
+      (role === 'start' && !this.sql.value('SELECT lookedInRun FROM scripted WHERE url = ?', url)) ||
+      (role === 'probe' && shapes.some((shape) => shape.startsWith(MOUNT)) && !this.hasShown(template, shapes));
+    return isDue && this.hasBrowser ? 'sample' : undefined;
   }
 
   needsBrowser(url: string): boolean {
     return this.sql.value('SELECT needsBrowser FROM scripted JOIN templates USING (template) WHERE url = ?', url) === 1;
   }
 
-  note(url: string, { scripts, finding, launchFailure }: Rendering, run: number): void {
+  note(
+    url: string,
+    { scripts, shapes = [], size = 0, finding, launchFailure, readsData }: Rendering,
+    run: number,
+  ): void {
     if (scripts.length === 0 || finding === 'shell') return this.forget(url);
     if (finding === 'no-browser' && this.hasBrowser) {
       this.hasBrowser = false;
@@ -69,10 +80,19 @@ export class Sampling {
       else this.onNoBrowser();
     }
     const template = this.templateOf(url, scripts);
+    const isShown = finding !== undefined && finding !== 'no-browser';
+    const shapeList = JSON.stringify(shapes);
     this.sql.run(
       `INSERT INTO scripted VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET template = excluded.template,
-         lookedInRun = coalesce(excluded.lookedInRun, iif(template = excluded.template, lookedInRun, NULL))`,
-      ...[url, template, finding && finding !== 'no-browser' ? run : null],
+         lookedInRun = coalesce(excluded.lookedInRun, iif(template = excluded.template
+           AND ? = (SELECT shapes FROM page_shapes WHERE url = excluded.url), lookedInRun, NULL))`,
+      ...[url, template, isShown ? run : null, shapeList],
+    );
+    const sizeClass = Math.max(0, Math.ceil(Math.log2(size / SMALL_PAGE_BYTES)));
+    this.sql.run(
+      `INSERT INTO page_shapes VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET shapes = excluded.shapes,
+         rank = excluded.rank, readsData = iif(?, excluded.readsData, readsData)`,
+      ...[url, shapeList, sizeClass * 2 ** 32 + lotOf(url), Number(readsData === true), Number(isShown)],
     );
     if (finding === 'adds-content') this.sendToBrowser(template);
   }
@@ -84,6 +104,7 @@ export class Sampling {
 
   forget(url: string): void {
     this.sql.run('DELETE FROM scripted WHERE url = ?', url);
+    this.sql.run('DELETE FROM page_shapes WHERE url = ?', url);
   }
 
   /** When the queue has run dry: queues the pages that need the browser after all, or else more samples. */
@@ -93,18 +114,14 @@ export class Sampling {
     return this.hasBrowser && (this.queueRedos(run) || this.queueSamples());
   }
 
-  /** Whether other templates have this one's URL shape and its scripts, and none of those needs the browser. */
-  private isFamiliar(template: string): boolean {
-    const [shape, scripts] = halvesOf(template);
-    const verdictOf = (kin: string, value: string): number | undefined =>
-      this.sql.value(`SELECT max(needsBrowser) FROM templates WHERE ${kin} AND template != ?`, value, template);
-    return (
-      verdictOf('template GLOB ?', `${shape}*`) === 0 && verdictOf(`substr(template, ${HALF + 1}) = ?`, scripts) === 0
-    );
+  private hasShown(template: string, shapes: readonly string[]): boolean {
+    const source = `SELECT 1 FROM scripted JOIN page_shapes USING (url)
+      WHERE template = ? AND lookedInRun IS NOT NULL AND shapes = ? AND NOT readsData`;
+    return this.sql.value(source, template, JSON.stringify(shapes)) !== undefined;
   }
 
   private sendToBrowser(template: string): void {
-    this.sql.run('INSERT INTO templates VALUES (?, 0, 1) ON CONFLICT DO UPDATE SET needsBrowser = 1', template);
+    this.sql.run('INSERT OR REPLACE INTO templates (template, needsBrowser) VALUES (?, 1)', template);
   }
 
   private queueRedos(run: number): boolean {
@@ -119,41 +136,36 @@ export class Sampling {
   }
 
   private queueSamples(): boolean {
-    const groups = this.sql.rows<{ template: string; pages: number; samples: number; untried: number }>(
-      `SELECT template, count(*) pages, total(lookedInRun IS NOT NULL OR look IS NOT NULL) samples,
-         total(lookedInRun IS NULL AND look IS NULL) untried
-       FROM scripted JOIN queue USING (url) LEFT JOIN templates USING (template)
-       WHERE counted AND needsBrowser IS NOT 1 GROUP BY template ORDER BY template`,
-    );
-    const allowed = Math.max(SMALL_SITE_SAMPLES, Math.floor(this.queue.counts.pages * SAMPLE_SHARE));
-    let spare = allowed - groups.reduce((sum, { samples }) => sum + samples, 0);
-    const sampledHalves = new Set(groups.flatMap(({ template, samples }) => (samples > 0 ? halvesOf(template) : [])));
-    const wanting = groups
-      .filter(
-        ({ pages, samples, untried }) => untried > 0 && samples < FIRST_SAMPLES + Math.floor(pages / SAMPLE_EVERY),
+    const pages = 'scripted JOIN page_shapes USING (url) JOIN queue USING (url)';
+    const isUntried = 'lookedInRun IS NULL AND look IS NULL';
+    const groups = this.sql
+      .rows<{ template: string; list: string; pages: number; shown: number; failed: number; readsData: number }>(
+        `SELECT template, shapes list, count(*) pages, count(lookedInRun) shown, max(readsData) readsData,
+           total(lookedInRun IS NULL AND look IS NOT NULL) failed
+         FROM ${pages} LEFT JOIN templates USING (template) WHERE counted AND needsBrowser IS NOT 1
+         GROUP BY template, shapes ORDER BY min(iif(${isUntried}, rank, NULL)), template, shapes LIMIT ${MAX_GROUPS}`,
       )
-      .sort(
-        (a, b) => Math.sign(a.samples) - Math.sign(b.samples) || b.pages / (b.samples + 1) - a.pages / (a.samples + 1),
-      );
+      .map(({ template, list, readsData, ...counts }): Lookalikes => ({
+        ...counts,
+        urlShape: template.slice(0, HALF),
+        scripts: template.slice(HALF),
+        shapes: JSON.parse(list) as string[],
+        readsData: readsData === 1,
+      }));
     let queued = false;
-    for (const { template, samples, untried } of wanting) {
-      const isOwed =
-        samples === 0 && !(halvesOf(template).every((half) => sampledHalves.has(half)) && this.isFamiliar(template));
-      if (spare-- <= 0 && !isOwed) continue;
-      for (const half of halvesOf(template)) sampledHalves.add(half);
-      // Steps of the golden ratio spread the samples over the group, starting from its far end.
-      const offset = Math.floor((1 - (((samples - 1) * 0.618 + 1) % 1)) * (untried - 1));
-      const url = this.sql.value<string>(
-        `SELECT url FROM scripted JOIN queue USING (url) WHERE template = ? AND counted AND lookedInRun IS NULL
-         AND look IS NULL ORDER BY length(url), url LIMIT 1 OFFSET ?`,
-        ...[template, offset],
+    for (const [{ urlShape, scripts, shapes }, count] of chooseSamples(groups, this.queue.counts.pages)) {
+      const samples = this.sql.rows<{ url: string }>(
+        `SELECT url FROM ${pages} WHERE template = ? AND shapes = ? AND counted AND ${isUntried}
+         ORDER BY rank, url LIMIT ?`,
+        ...[urlShape + scripts, JSON.stringify(shapes), count],
       );
-      queued = this.queue.revisit(url!, 'sample') || queued;
+      for (const { url } of samples) queued = this.queue.revisit(url, 'sample') || queued;
     }
     return queued;
   }
 }
 
-function halvesOf(template: string): [shape: string, scripts: string] {
-  return [template.slice(0, HALF), template.slice(HALF)];
+/** A number that the URL alone decides, and that is the same for a site's mirror. */
+function lotOf(url: string): number {
+  return hash('sha1', url.slice(url.indexOf('/', 'https://'.length)), 'buffer').readUInt32BE();
 }

@@ -4,9 +4,6 @@ import type { PageOptions } from '../options/schema.js';
 import { isRoute, withoutFragment } from '../url.js';
 import type { RenderAdvice } from './types.js';
 
-/** Pages of a template that seems to need no browser are still checked at this interval. */
-export const SAMPLE_EVERY = 100;
-
 /** What the server's copy of a page shows. */
 export interface SentSignals extends Omit<PageSignals, 'frames'> {
   readonly url: string;
@@ -44,21 +41,4 @@ export function renderPlan(
   if (!advice) return { kind: 'ask-samples' };
   if (advice === 'static' && !mayLeave && !hasButtonPager) return { kind: 'static' };
   return { kind: 'compare', isBrowserNeeded: advice === 'render' };
-}
-
-/** What a crawl knows of the pages that share a page's URL shape and scripts. */
-export interface TemplateSamples {
-  /** Counts this page too. */
-  readonly seen: number;
-  /** One of them gained by the browser. */
-  readonly needsBrowser: boolean;
-  /** Other templates have its shape and its scripts, and none of those needs the browser. */
-  readonly isFamiliar: boolean;
-  readonly hasBrowser: boolean;
-}
-
-export function adviceOf({ seen, needsBrowser, isFamiliar, hasBrowser }: TemplateSamples): RenderAdvice | undefined {
-  if (needsBrowser) return 'render';
-  const isDue = seen === 1 ? !isFamiliar : seen % SAMPLE_EVERY === 1;
-  return hasBrowser && isDue ? 'sample' : undefined;
 }

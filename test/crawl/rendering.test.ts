@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { crawl } from '../../src/index.js';
 import { sitemill } from '../support/cli.js';
-import { crawlSite, readExport } from '../support/exports.js';
+import { contentOf, crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { article, serveSite } from '../support/site.js';
 
@@ -62,6 +63,62 @@ describe('--render auto', () => {
     const site = await serveShop(paths, (path) => ['/shop/5', '/shop/14'].includes(path));
     const result = await crawlSite(site.url(), { concurrency: 1 });
     expect(paths.filter((path) => result.row(path)!.rendered)).toEqual(['/shop/5', '/shop/14']);
+  });
+
+  test('finds the 3 of 40 pages that gain, by the same samples whatever the order of responses', async () => {
+    const paths = numbered('shop', 40);
+    const priced = ['/shop/17', '/shop/23', '/shop/38'];
+    const site = await serveShop(paths, (path) => priced.includes(path));
+    const page = site.routes['*'];
+    const exports = [];
+    for (const step of [7, 13]) {
+      site.routes['*'] = (request) => sleep((request.url.split('/')[2] * step) % 40 || 0).then(() => page);
+      const result = await crawlSite(site.url());
+      expect(paths.filter((path) => /Basic +\| 19/.test(result.text(path)))).toEqual(priced);
+      exports.push(contentOf(result.out));
+    }
+    expect(exports[1]).toEqual(exports[0]);
+  });
+
+  test('samples the same pages whatever the order, and a new page changes no other file', async () => {
+    const paths = numbered('blog', 30);
+    const site = await serveShop(paths, () => false);
+    const page = site.routes['*'];
+    const crawlWith = async (step: number) => {
+      site.requests.length = 0;
+      site.routes['*'] = (request) => sleep((request.url.split('/')[2] * step) % 30 || 0).then(() => page);
+      return { files: contentOf((await crawlSite(site.url())).out).slice(2), samples: site.browsed().sort() };
+    };
+    const first = await crawlWith(7);
+    expect(await crawlWith(11)).toEqual(first);
+    paths.push('/blog/0');
+    site.routes['/'] = article('Home', paths);
+    expect((await crawlWith(13)).files).toEqual(expect.arrayContaining(first.files));
+  });
+
+  test('tries every page of a mount point that data fills on only some', async () => {
+    const paths = numbered('item', 12);
+    const site = await serveSite({
+      '/': article('Home', paths),
+      '/app.js': script(`fetch('/notes?' + location.pathname).then((r) => r.json()).then((it) => note.append(it))`),
+      '/notes': ({ url }) => ({
+        headers: { 'content-type': 'application/json' },
+        body: url.endsWith('/11') ? '"This kettle has been recalled by its maker."' : '""',
+      }),
+      ...Object.fromEntries(paths.map((path) => [path, withApp(path, '<div id="note"></div>')])),
+    });
+    expect((await crawlSite(site.url())).text('/item/11')).toContain('recalled');
+  });
+
+  test('does not take pages for copies of each other before scripts have filled them', async () => {
+    const paths = Array.from({ length: 12 }, (_, id) => `/item?id=${id}`);
+    const site = await serveSite({
+      '/': article('Home', paths),
+      '/app.js': script(`const id = location.search.slice(4);
+        view.innerHTML = '<p>' + Array.from({ length: 80 }, (_, at) => 'w' + id + 'x' + at).join(' ')`),
+      '/item': withApp('Item', '<div id="view"></div>'),
+    });
+    expect((await crawlSite(site.url())).summary).toMatchObject({ pages: 13, rendered: 12 });
   });
 
   test('spends five samples on a small site of many templates, but follows up one that gains', async () => {

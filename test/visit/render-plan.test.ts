@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { adviceOf, renderPlan } from '../../src/visit/render-plan.js';
+import { renderPlan } from '../../src/visit/render-plan.js';
 
 const URL = 'https://example.com/docs/';
 const ROUTE = `${URL}#/guide`;
@@ -34,15 +34,4 @@ test.each([
   [{}, {}, 'render', { kind: 'compare', isBrowserNeeded: true }],
 ] as const)('a page with %j under %j and the advice %s gets %j', (signals, options, advice, plan) => {
   expect(renderPlan({ ...COMPLETE, ...signals }, { render: 'auto', ...options }, advice)).toEqual(plan);
-});
-
-test.each([
-  [{ seen: 1 }, 'sample'],
-  [{ seen: 1, isFamiliar: true }, undefined],
-  [{ seen: 2 }, undefined],
-  [{ seen: 101 }, 'sample'],
-  [{ seen: 1, hasBrowser: false }, undefined],
-  [{ seen: 2, needsBrowser: true, hasBrowser: false }, 'render'],
-])('a template with %j gives the advice %s', (samples, advice) => {
-  expect(adviceOf({ needsBrowser: false, isFamiliar: false, hasBrowser: true, ...samples })).toBe(advice);
 });

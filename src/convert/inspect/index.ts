@@ -5,6 +5,7 @@ import { framesOf, linksOf, mayLeaveByScript, refreshOf, refreshTargetOf } from 
 import { outlineOf } from './outline.js';
 import { hasButtonPager } from './pager/index.js';
 import { scriptNamesOf } from './scripts.js';
+import { shapesOf } from './shapes.js';
 import { shellReasonOf } from './shell.js';
 import { wallOf } from './walls.js';
 
@@ -20,12 +21,14 @@ export function inspect(page: ParsedPage, resource?: Resource): Inspection {
   const { url, baseUrl } = page;
   const outline = outlineOf(page);
   const refresh = refreshOf(outline, resource);
+  const scripts = scriptNamesOf(outline, baseUrl);
   return {
     baseUrl,
     hasWords: outline.words > 0,
     links: linksOf(outline, baseUrl, refresh),
     signals: {
-      scripts: scriptNamesOf(outline, baseUrl),
+      scripts,
+      shapes: scripts.length > 0 ? shapesOf(outline) : undefined,
       shell: shellReasonOf(outline),
       wall: wallOf(outline, url),
       refreshTo: refreshTargetOf(outline, baseUrl, refresh),

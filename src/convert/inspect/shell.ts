@@ -8,12 +8,14 @@ const PLACEHOLDER =
 const ASKS_FOR_SCRIPTS = /^[^\n]{0,40}\b(enable|turn on|requires?|without) javascript\b/im;
 const MOUNT_ID = /^_*(root|app|application|content|main|next|nuxt|gatsby|svelte)$/i;
 
+export const isLoadingMessage = (text: string): boolean => PLACEHOLDER.test(text);
+
 /** Why the page looks like a frame that still waits for its content. */
 export function shellReasonOf(outline: Outline): string | undefined {
   if (outline.words > MAX_SHELL_WORDS) return undefined;
   // "Loading" can be the name of a page that goes on to explain it.
   if (
-    PLACEHOLDER.test(
+    isLoadingMessage(
       outline.headlines.at(-1) === 'Loading' ? outline.opening.replace(/^Loading\n/, '') : outline.opening,
     )
   )

@@ -196,7 +196,7 @@ export class Capture {
     const [unanswered] = this.settler.unanswered;
     warnings.push(...[...this.losses].map(lossOf));
     if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
-    const { outage, failed, hasData } = this.loaded.traffic;
+    const { outage, failed, hasData, readsData } = this.loaded.traffic;
     // Beside data that did come, it may have been for a badge, unless our scroll or press asked for it.
     if (outage && this.depth === 0)
       warnings.push({
@@ -206,7 +206,7 @@ export class Capture {
       });
     // A long poll looks the same as a slow answer, so this is a doubt and no known loss.
     if (unanswered) warnings.push({ message: `A request was still unanswered: ${unanswered}`, partial: false });
-    return { kind: 'rendered', html, warnings, sameViewLinks: [], failedRequests: failed };
+    return { kind: 'rendered', html, warnings, sameViewLinks: [], failedRequests: failed, readsData };
   }
 
   private async embedFrames(): Promise<void> {

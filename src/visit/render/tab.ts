@@ -52,7 +52,7 @@ export class Tab {
     page.on('requestfailed', (request) => this.loaded?.traffic.ended(request));
     page.on('websocket', () => this.loaded?.traffic.streamOpened());
     page.on('response', (response) => {
-      this.loaded?.traffic.answered(response.request(), response.status());
+      this.loaded?.traffic.answered(response.request(), response.status(), response.headers()['content-type']);
       this.loaded?.waiting.answered(response.url(), response.status(), response.headers());
       if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
     });

@@ -22,6 +22,8 @@ export class Traffic {
   lastStreamAt = -Infinity;
   /** Whether any request for data has been answered. */
   hasData = false;
+  /** Whether the page's own site has answered it with JSON. */
+  readsData = false;
   private readonly pending = new Set<Request>();
   private readonly idleRuns = new Map<string, number>();
   private readonly polls = new Set<string>();
@@ -41,10 +43,12 @@ export class Traffic {
     this.pending.add(request);
   }
 
-  answered(request: Request, status: number): void {
+  answered(request: Request, status: number, contentType = ''): void {
     if (status >= 400) this.noteFailure(request, status);
     else this.failures.delete(kindOf(sent(request)));
-    this.hasData ||= status < 300 && /^(xhr|fetch)$/.test(request.resourceType());
+    if (!/^(xhr|fetch)$/.test(request.resourceType())) return;
+    this.hasData ||= status < 300;
+    this.readsData ||= contentType.includes('json') && this.isOwn(request.url());
   }
 
   ended(request: Request): void {
