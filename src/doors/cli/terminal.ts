@@ -17,6 +17,4 @@ export function showJson(result: unknown): void {
   show(JSON.stringify(result));
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../../outputs/report/wording.js';

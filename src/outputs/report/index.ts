@@ -1,6 +1,7 @@
 import { isPage } from '../export/pages.js';
 import type { Store } from '../../store/index.js';
 import { readManifest } from '../../store/manifest.js';
+import { breakDown } from './breakdown.js';
 import { Findings } from './findings.js';
 import { LlmsTxt } from './llms-txt.js';
 import { reportMarkdown, type RunNotes } from './report-md.js';
@@ -13,13 +14,19 @@ export async function writeReports(
   const findings = new Findings();
   const index = new LlmsTxt();
   try {
-    for await (const row of readManifest(store.root)) {
-      findings.add(row);
-      if (isPage(row) && !row.duplicate_of) index.add(row);
-    }
+    const sites = await breakDown(async (breakdown) => {
+      for await (const row of readManifest(store.root)) {
+        findings.add(row);
+        breakdown.addRow(row, store.root);
+        if (isPage(row) && !row.duplicate_of) index.add(row);
+      }
+    });
     store.files.writeParts('llms.txt', index.lines());
+    store.files.write(
+      'report.md',
+      reportMarkdown(findings, sites, { ...notes, run: store.run, changes: store.changes }),
+    );
   } finally {
     index.close();
   }
-  store.files.write('report.md', reportMarkdown(findings, { ...notes, run: store.run, changes: store.changes }));
 }

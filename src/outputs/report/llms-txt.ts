@@ -5,6 +5,7 @@ import { isIndex, placeOf, sortKeyOf } from '../export/place.js';
 import { openScratch } from '../export/scratch.js';
 
 const MAX_TEXT_LENGTH = 300;
+const MAX_NAMED_SITES = 5;
 const BRACKETS: Record<string, string> = { '\\[': '&#91;', '\\]': '&#93;' };
 
 const SCHEMA = `
@@ -22,25 +23,30 @@ const IN_SECTIONS = `
 /** The index of an export. It holds no time or count, so it changes only where the site's pages do. */
 export class LlmsTxt {
   private readonly sql = openScratch(SCHEMA);
-  private readonly front = new FrontPage();
+  private readonly fronts = new Map<string, FrontPage>();
 
   add(row: PageRow): void {
-    this.front.consider(row);
     const place = placeOf(row);
     const { host, folders } = place;
+    if (!this.fronts.has(host)) this.fronts.set(host, new FrontPage());
+    this.fronts.get(host)!.consider(row);
     const parent = isIndex(place) && folders.length > 0 ? pathOf(folders.slice(0, -1)) : null;
     const values = [host, pathOf(folders), parent, sortKeyOf(place), lineFor(row)];
     this.sql.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?)', ...values);
   }
 
+  /** One site has a section for each folder, and several have one each. */
   *lines(): Generator<string> {
-    yield this.front.opening;
-    const namesHosts = this.sql.value<number>('SELECT count(DISTINCT host) FROM entries')! > 1;
+    const hasSeveral = this.fronts.size > 1;
+    yield hasSeveral
+      ? openingFor([...this.fronts.keys()].sort())
+      : ([...this.fronts.values()][0] ?? new FrontPage()).opening;
     let current: string | undefined;
     const entries = this.sql.iterate<{ host: string; section: string; line: string }>(IN_SECTIONS);
     for (const { host, section, line } of entries) {
-      const heading = namesHosts ? host + section : section;
-      if (heading !== current) yield `\n## ${markdownText((current = heading))}\n\n`;
+      const key = hasSeveral ? host : section;
+      if (key !== current) yield `\n## ${markdownText(hasSeveral ? this.nameOfSite(host) : section)}\n\n`;
+      current = key;
       yield line;
     }
   }
@@ -48,6 +54,17 @@ export class LlmsTxt {
   close(): void {
     this.sql.close();
   }
+
+  private nameOfSite(host: string): string {
+    const title = shortened(this.fronts.get(host)!.title, MAX_TEXT_LENGTH);
+    return host ? `${title} (${host})` : title;
+  }
+}
+
+function openingFor(hosts: readonly string[]): string {
+  const names = hosts.slice(0, MAX_NAMED_SITES).map((host) => markdownText(host || 'local files'));
+  const title = new Intl.ListFormat('en-GB').format(hosts.length > names.length ? [...names, 'others'] : names);
+  return `# ${title}\n\n> Markdown copies of pages from several sites, with a section for each\n`;
 }
 
 function pathOf(folders: readonly string[]): string {

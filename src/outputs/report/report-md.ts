@@ -3,6 +3,7 @@ import { nameOf } from '../export/pages.js';
 import type { SkippedFamily } from '../../model.js';
 import type { Change, Changes } from '../../store/changes.js';
 import type { ManifestRow } from '../../store/manifest.js';
+import { breakdownRows, size, type SiteShare } from './breakdown.js';
 import type { Figures, StructureKind } from './figures.js';
 import { LISTED, type Findings, type Sample } from './findings.js';
 import { countList, describeFigures, number, percent } from './wording.js';
@@ -36,7 +37,7 @@ export interface RunNotes {
   readonly skippedFamilies?: readonly SkippedFamily[];
 }
 
-export function reportMarkdown(findings: Findings, notes: RunNotes): string {
+export function reportMarkdown(findings: Findings, sites: readonly SiteShare[], notes: RunNotes): string {
   const { run, changes, warnings, interrupted, skippedFamilies = [] } = notes;
   const { figures, doubtful, failed, broken, skipped, duplicates } = findings;
   const blocks = [
@@ -46,6 +47,7 @@ export function reportMarkdown(findings: Findings, notes: RunNotes): string {
       .map(([label, said]) => `- **${label}:** ${said}`)
       .join('\n'),
     ...structureTable(figures),
+    ...section('By site and folder', folderTable(sites)),
     ...section('Warnings', list({ count: warnings.length, rows: [...warnings] }, line)),
     ...section(`Changes in run ${run}`, describeChanges(changes, run)),
     ...section('Failed', byReason(failed)),
@@ -85,6 +87,13 @@ function structureTable({ structure }: Figures): string[] {
   });
   const header = ['| Structure | In the content | In the Markdown |', '| --- | --: | --: |'];
   return rows.length > 0 ? [[...header, ...rows].join('\n')] : [];
+}
+
+function folderTable(sites: readonly SiteShare[]): string[] {
+  const rows = breakdownRows(sites).map(({ name, level, pages, bytes }) => {
+    return `| ${level === 0 ? `**${text(name)}**` : text(name)} | ${number(pages)} | ${size(bytes)} |`;
+  });
+  return rows.length > 0 ? [['| Folder | Pages | Size |', '| --- | --: | --: |', ...rows].join('\n')] : [];
 }
 
 function describeChanges(changes: RunNotes['changes'], run: number): string[] {

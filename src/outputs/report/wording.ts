@@ -6,6 +6,10 @@ export function number(count: number): string {
   return count.toLocaleString('en');
 }
 
+export function counted(count: number, noun: string): string {
+  return `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** Never rounds a loss up to 100%. */
 export function percent(share: number | null): string {
   if (share === null) return 'no text';
@@ -51,4 +55,11 @@ function describeTokens(tokens: Figures['tokens'], pages: number): string {
 export function aligned(rows: readonly (readonly [label: string, text: string])[]): string {
   const width = Math.max(...rows.map(([label]) => label.length)) + 2;
   return rows.map(([label, text]) => `${label}:`.padEnd(width) + text).join('\n');
+}
+
+/** A table for a terminal: names, and then figures set to the right. */
+export function columns(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0]!.map((_, at) => Math.max(...rows.map((row) => row[at]!.length)));
+  const padded = (cell: string, at: number): string => (at ? cell.padStart(widths[at]!) : cell.padEnd(widths[at]!));
+  return rows.map((row) => row.map(padded).join('  ')).join('\n');
 }

@@ -4,6 +4,7 @@ import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { Findings } from '../../../src/outputs/report/findings.js';
 import { reportMarkdown } from '../../../src/outputs/report/report-md.js';
+import { summarise } from '../../../src/outputs/report/summary.js';
 import { quality } from '../export/support.js';
 import { crawlSite, fileOf } from '../../support/exports.js';
 import { article, serveSite } from '../../support/site.js';
@@ -15,7 +16,7 @@ const notes = { run: 1, warnings: [], changes };
 function reportOn(rows: object[]) {
   const findings = new Findings();
   for (const row of rows) findings.add({ status: 'ok', url: 'https://site.test/', ...row });
-  return reportMarkdown(findings, notes);
+  return reportMarkdown(findings, [], notes);
 }
 
 test("llms.txt follows the site's folders, and stays the same while the site does", async () => {
@@ -41,6 +42,35 @@ test("llms.txt follows the site's folders, and stays the same while the site doe
   await crawlSite(site.url(), { out });
   expect(read(out, 'llms.txt')).toBe(wanted);
   expect(read(out, 'report.md')).toMatch(/## Failed\n\n### http-error \(1\)\n\n.*\/zoo>: HTTP 500.*the last good copy/);
+});
+
+test('llms.txt of several sites has a section for each, and the report sums up their folders', async () => {
+  const paths = ['/docs/v1/', '/docs/v1/a', '/docs/v1/api/b', '/docs/v1/api/c', '/docs/v1/lone/'];
+  const manual = await serveSite(Object.fromEntries(paths.map((path) => [path, article(`Manual ${path}`, paths)])));
+  const blog = await serveSite({ '/': article('Blog', ['/post/x']), '/post/x': article('Post') });
+  const { out, files } = await crawlSite([manual.url('/docs/v1/'), blog.url()]);
+  const [manualHost, blogHost] = [manual, blog].map(({ origin }) => new URL(origin).host);
+
+  const [opening, ...sections] = read(out, 'llms.txt').split('\n## ');
+  expect(opening).toContain(`# ${[manualHost, blogHost].sort().join(' and ')}\n\n> `);
+  expect(sections.map((section) => [section.split('\n')[0], section.match(/^- /gm)!.length]).sort()).toEqual([
+    [`Blog (${blogHost})`, 2],
+    [`Manual /docs/v1/ (${manualHost})`, 5],
+  ]);
+  const { sites } = await summarise(out);
+  expect(sites).toMatchObject([
+    {
+      site: manualHost,
+      pages: 5,
+      folders: [
+        { folder: '/docs/v1/', pages: 5 },
+        { folder: '/docs/v1/api/', pages: 2 },
+      ],
+    },
+    { site: blogHost, pages: 2, folders: [] },
+  ]);
+  expect(sites[0].bytes + sites[1].bytes).toBe(files.map((file) => read(out, `pages/${file}`)).join('').length);
+  expect(read(out, 'report.md')).toMatch(/^\| \/docs\/v1\/api\/ \| 2 \| \d+ B \|$/m);
 });
 
 test("report.md has the findings, and only this run's changes to the site", async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
+import type { SiteShare } from '../../../outputs/report/breakdown.js';
 import { addExamples } from '../flags.js';
 import { say, show, showJson } from '../terminal.js';
 
@@ -23,18 +24,18 @@ export function define(command: Command): void {
 async function reportOnExport(root: string, json: boolean): Promise<void> {
   const { summarise, describeSummary } = await import('../../../outputs/report/summary.js');
   const summary = await summarise(root);
-  const html = await writeHtml(root);
+  const html = await writeHtml(root, summary.sites);
   if (json) showJson({ ...summary, html });
   else show(describeSummary(summary, html));
 }
 
 /** An export on a read-only disk still gets its summary. */
-async function writeHtml(root: string): Promise<string | undefined> {
+async function writeHtml(root: string, sites: readonly SiteShare[]): Promise<string | undefined> {
   const { reportHtml } = await import('../../../outputs/report/html/index.js');
   const { writeWhole } = await import('../../../outputs/export/write-whole.js');
   const path = join(root, 'report.html');
   try {
-    await writeWhole(path, reportHtml(root));
+    await writeWhole(path, reportHtml(root, sites));
     return path;
   } catch (error) {
     if (!(error instanceof SitemillError)) throw error;

@@ -3,8 +3,9 @@ import { escapeHtml } from '../../../convert/documents/markup.js';
 import { FrontPage } from '../../export/front-page.js';
 import { isPage } from '../../export/pages.js';
 import { checkedRows } from '../../export/rows.js';
+import { breakdownRows, size, type SiteShare } from '../breakdown.js';
 import { FigureCounter, type Figures } from '../figures.js';
-import { describeFigures, GRADE_MEANINGS, number, percent } from '../wording.js';
+import { counted, describeFigures, GRADE_MEANINGS, number, percent } from '../wording.js';
 import { STYLE } from './style.js';
 import { tableRowOf } from './table-row.js';
 import { runTable } from './table-script.js';
@@ -22,7 +23,7 @@ const HEAD = `<!doctype html>
 `;
 
 /** The parts of report.html, which needs no other file. The rows come first, as the figures are known only after them. */
-export async function* reportHtml(root: string): AsyncGenerator<string> {
+export async function* reportHtml(root: string, sites: readonly SiteShare[]): AsyncGenerator<string> {
   const counter = new FigureCounter();
   const front = new FrontPage();
   let checkedAt = '';
@@ -35,10 +36,10 @@ export async function* reportHtml(root: string): AsyncGenerator<string> {
     yield separator + JSON.stringify(tableRowOf(row)).replaceAll('<', '\\u003c');
     separator = ',\n';
   }
-  yield `]</script>\n${body(escapeHtml(front.title), checkedAt, counter.figures)}`;
+  yield `]</script>\n${body(escapeHtml(front.title), checkedAt, counter.figures, sites)}`;
 }
 
-function body(title: string, checkedAt: string, figures: Figures): string {
+function body(title: string, checkedAt: string, figures: Figures, sites: readonly SiteShare[]): string {
   const facts = describeFigures(figures).filter(([label]) => label !== 'Grades');
   const when = checkedAt && `, as last checked on ${escapeHtml(checkedAt.slice(0, 16).replace('T', ' at '))} UTC`;
   return `<title>Export report: ${title}</title>
@@ -48,6 +49,7 @@ function body(title: string, checkedAt: string, figures: Figures): string {
 <section class="chart"><h2>Grades</h2>${chart(figures)}</section>
 <section><h2>Figures</h2><dl>${facts.map(([label, text]) => `<dt>${label}<dd>${escapeHtml(text)}`).join('')}</dl></section>
 </div>
+<section><h2>By site and folder</h2>${folders(sites)}</section>
 <section>
 <h2>Pages and other URLs</h2>
 <div class="controls">
@@ -80,6 +82,16 @@ function chart({ grades, pages }: Figures): string {
 <svg aria-hidden="true"><rect width="${width.toFixed(2)}%" height="100%"/></svg></button>`;
   });
   return bars.join('\n');
+}
+
+function folders(sites: readonly SiteShare[]): string {
+  const total = sites.reduce((sum, { bytes }) => sum + bytes, 0) || 1;
+  const rows = breakdownRows(sites).map(({ name, level, pages, bytes }) => {
+    const label = level === 0 ? `<b>${escapeHtml(name)}</b>` : '&emsp;'.repeat(level) + escapeHtml(name);
+    return `<li><span>${label}</span> <span class="share">${counted(pages, 'page')}</span> <span class="share">${size(bytes)}</span>
+<svg aria-hidden="true"><rect width="${((bytes / total) * 100).toFixed(2)}%" height="100%"/></svg>`;
+  });
+  return `<ul class="folders">${rows.join('\n')}</ul>`;
 }
 
 function choice(name: string, counts: Readonly<Record<string, number>>): string {

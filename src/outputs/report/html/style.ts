@@ -34,6 +34,9 @@ button:enabled { cursor: pointer; }
   fill: var(--grade); }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .35rem 1.25rem; margin: 0; }
 dt { color: var(--soft); } dd { margin: 0; }
+.folders { max-height: 16rem; margin: 0; padding: 0; overflow-y: auto; }
+.folders li { display: grid; grid-template-columns: 2fr 7rem 5rem 1fr; gap: 1rem; align-items: center; padding: .1rem 0; }
+.folders svg { width: 100%; height: 8px; fill: var(--link); }
 
 .controls { display: flex; flex-wrap: wrap; gap: .5rem; align-items: center; margin-bottom: .5rem; }
 .controls > :not(output) { padding: .35rem .65rem; border: 1px solid var(--line); border-radius: 6px;
