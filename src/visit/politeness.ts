@@ -27,11 +27,16 @@ export class Politeness {
 
   /** Returns when `url` may be requested, or says why it may not. */
   async enter(url: string, signal = this.signal): Promise<Pass | Problem> {
+    const terms = await this.termsFor(url);
+    return 'kind' in terms ? terms : ((await this.pacer.takeTurn(url, terms.crawlDelayMs, signal)) ?? PASS);
+  }
+
+  /** What robots.txt says of `url`. */
+  async termsFor(url: string): Promise<Problem | { crawlDelayMs?: number }> {
     const rules = this.options.ignoreRobots ? undefined : await this.robots.rulesFor(url);
-    if (rules && 'kind' in rules) return rules;
-    const line = rules?.forbiddenBy(url);
-    if (line) return { kind: 'skipped', reason: 'robots', detail: `robots.txt forbids it in ${line}` };
-    return (await this.pacer.takeTurn(url, rules?.crawlDelayMs, signal)) ?? PASS;
+    if (!rules || 'kind' in rules) return rules ?? {};
+    const line = rules.forbiddenBy(url);
+    return line ? { kind: 'skipped', reason: 'robots', detail: `robots.txt forbids it in ${line}` } : rules;
   }
 
   /** The same for a request that a page makes in the browser. As in any browser, robots.txt has no say in it. */

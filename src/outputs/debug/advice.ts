@@ -1,3 +1,4 @@
+import { quoted } from '../../shell.js';
 import { browserInstallCommand } from '../../visit/render/find-browser.js';
 import type { Diagnosis } from './diagnosis.js';
 import type { DebugOptions } from './options.js';
@@ -50,9 +51,4 @@ export function adviceFor(
     why: 'Export it, with any options that you gave here',
     command: `sitemill ${subject.saved ? 'convert' : 'crawl'} ${page}`,
   };
-}
-
-/** For a POSIX shell, so that a URL's `&` or `$(…)` stays text when the command is pasted. */
-function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

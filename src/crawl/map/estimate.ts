@@ -1,0 +1,90 @@
+import { urlOf } from '../../link.js';
+import type { SitemapNote } from '../discover/sitemap-log.js';
+import type { CrawlState } from '../state.js';
+import { grouped, sum, wasRequested, type Prospect } from './prospects.js';
+import type { Estimate, SiteMap } from './types.js';
+
+/** How fast the sample went. */
+export interface Pace {
+  readonly secondsSpent: number;
+  readonly durations: ReadonlyMap<string, number>;
+  /** The least time between two requests to each origin, in seconds. */
+  readonly gaps: ReadonlyMap<string, number>;
+}
+
+export function sitemapsOf(prospects: readonly Prospect[], { store }: CrawlState): SiteMap['sitemaps'] {
+  const rows = store.sql.rows<{ url: string; note: string }>('SELECT * FROM sitemaps');
+  const notes = new Map(rows.map(({ url, note }) => [url, JSON.parse(note) as SitemapNote]));
+  const unread = new Set([...notes.values()].flatMap(({ children }) => children).filter((child) => !notes.has(child)));
+  return {
+    read: sum([...notes.values()], ({ listsPages }) => Number(listsPages)),
+    unread: unread.size,
+    urls: sum(prospects, ({ isListed, foundOn }) => Number(isListed && foundOn !== undefined)),
+  };
+}
+
+export function estimateOf(
+  prospects: readonly Prospect[],
+  sitemaps: SiteMap['sitemaps'],
+  pace: Pace,
+  state: CrawlState,
+): Estimate {
+  const known = sum(prospects, ({ pages }) => pages);
+  const listed = sum(prospects, ({ isListed, pages }) => (isListed ? pages : 0));
+  const inUnread = (listed / (sitemaps.read || 1)) * sitemaps.unread;
+  const unseen = Math.max(inUnread, unseenBehindLinks(prospects, state));
+  const growth = known > 0 ? (known + unseen) / known : 1;
+  const isWhole = sitemaps.unread === 0 && prospects.every(({ record }) => record);
+  return {
+    pages: Math.round(known + unseen),
+    bytes: Math.round(sum(prospects, ({ bytes }) => bytes) * growth),
+    seconds: Math.ceil(pace.secondsSpent + secondsFor(prospects, pace, state) * growth),
+    basis: isWhole ? 'count' : sitemaps.urls > 0 && listed + inUnread > (known + unseen) / 2 ? 'sitemap' : 'links',
+    unseen: Math.round(unseen),
+  };
+}
+
+/**
+ * Pages that only unvisited ones link to. Where many were met on just one visited page of a group, and few on two, the
+ * rest of that group will bring more. This is Chao and Lin's lower bound for a sample without replacement.
+ */
+function unseenBehindLinks(prospects: readonly Prospect[], { store }: CrawlState): number {
+  const referrers = new Map<string, string[]>();
+  const brought = new Map<string, { once: number; twice: number }>();
+  for (const { url } of prospects.filter(({ record }) => record?.page)) {
+    brought.set(url, { once: 0, twice: 0 });
+    for (const target of new Set(store.records.links(url).map(urlOf)))
+      if (target !== url) referrers.set(target, [...(referrers.get(target) ?? []).slice(0, 2), url]);
+  }
+  for (const { url, isListed, pages } of prospects) {
+    const from = isListed ? [] : (referrers.get(url) ?? []);
+    if (from.length > 2) continue;
+    for (const page of from) brought.get(page)![from.length === 1 ? 'once' : 'twice'] += pages / from.length;
+  }
+  return sum(
+    grouped(prospects, ({ group }) => [group]),
+    ([, members]) => {
+      const visited = members.flatMap(({ url }) => brought.get(url) ?? []).sort((a, b) => b.once - a.once);
+      const unvisited = sum(members, ({ record, pages }) => (record ? 0 : pages));
+      // An index that links to everything has no like, so the richest page counts as the next one does.
+      const once = sum(visited, (page) => Math.min(page.once, visited[1]?.once ?? 0));
+      const twice = sum(visited, (page) => page.twice);
+      return once > 0 && unvisited > 0 ? once ** 2 / (2 * twice + (once * visited.length) / unvisited) : 0;
+    },
+  );
+}
+
+/** The visits that are left take as long as the slowest host's pace, or as the sample's did, whichever is longer. */
+function secondsFor(prospects: readonly Prospect[], { durations, gaps }: Pace, { options }: CrawlState): number {
+  const visitsTo = (origin: string): number =>
+    sum(prospects, ({ url, visits }) => (url.startsWith(origin) ? visits : 0));
+  const timed = prospects.filter(({ url, record }) => record && wasRequested(record) && durations.has(url));
+  // Medians, since the first visits also wait for threads and the browser to start.
+  const seconds = sum([true, false], (isRendered) => {
+    const alike = timed.filter(({ record }) => (record!.page?.rendered ?? false) === isRendered);
+    const sorted = alike.map(({ url }) => durations.get(url)!).sort((first, second) => first - second);
+    return (sorted[sorted.length >> 1] ?? 0) * sorted.length;
+  });
+  const working = (visitsTo('') * seconds) / (timed.length || 1) / options.concurrency;
+  return Math.max(working, ...[...gaps].map(([origin, gap]) => visitsTo(`${origin}/`) * gap));
+}

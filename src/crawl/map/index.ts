@@ -1,0 +1,48 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { crawlOptions } from '../../options/schema.js';
+import type { Trust } from '../../visit/network.js';
+import { runCrawl } from '../index.js';
+import { crawlCommand } from './command.js';
+import type { MapOptions } from './options.js';
+import { Survey } from './survey.js';
+import type { Estimate, MapWatcher, SiteMap } from './types.js';
+
+export interface MapRequest {
+  readonly starts: readonly URL[];
+  readonly options: MapOptions;
+  /** The options as the user gave them, for the suggested command. */
+  readonly given: Readonly<Record<string, unknown>>;
+  readonly trust?: Trust;
+}
+
+/** Begins a real crawl in a scratch folder, so that all its rules apply, and stops after a sample. Rejects on abort. */
+export async function mapSite({ starts, options, given, trust }: MapRequest, watcher: MapWatcher): Promise<SiteMap> {
+  const { sample, maxPages, ...shared } = options;
+  const survey = new Survey(sample);
+  const out = await mkdtemp(join(tmpdir(), 'sitemill-map-'));
+  try {
+    const settings = { ...crawlOptions.parse({}), ...shared, out, maxPages: 0 };
+    const { warnings } = await runCrawl(starts, settings, watcher, trust, survey);
+    watcher.signal?.throwIfAborted();
+    const { estimate, urls, ...findings } = survey.findings!;
+    const command = crawlCommand(starts, given, maxPages === undefined ? estimate.pages : 0);
+    return { estimate: capped(estimate, maxPages || Infinity), ...findings, warnings, command, urls };
+  } finally {
+    await rm(out, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function capped(estimate: Estimate, cap: number): Estimate {
+  const { pages, bytes, seconds, unseen } = estimate;
+  if (pages <= cap) return estimate;
+  const part = (whole: number): number => Math.ceil((whole * cap) / pages);
+  return {
+    ...estimate,
+    pages: cap,
+    bytes: part(bytes),
+    seconds: part(seconds),
+    unseen: Math.max(0, unseen - pages + cap),
+  };
+}

@@ -1,0 +1,83 @@
+import type { Politeness } from '../../visit/politeness.js';
+import type { Dispatch } from '../dispatch.js';
+import { conclude } from '../finish.js';
+import { runLoop } from '../frontier/loop.js';
+import type { CrawlState } from '../state.js';
+import { estimateOf, sitemapsOf } from './estimate.js';
+import { browserNeedOf, foldersOf, languagesOf, parametersOf, skippedOf } from './facets.js';
+import { DEFAULT_SAMPLE } from './options.js';
+import { prospectsOf, sum, wasRequested } from './prospects.js';
+import { Sample } from './sample.js';
+import type { SiteMap } from './types.js';
+
+/** The sitemaps that are left after this are estimated from those that were read. */
+const SITEMAP_LIMITS = { seconds: 12, urls: 100_000 };
+/** However slow the start page and the sitemaps were. */
+const LEAST_SAMPLE_SECONDS = 10;
+const TIME_IS_UP = new Error('the time for the sample is up');
+
+export type Findings = Omit<SiteMap, 'warnings' | 'command'>;
+
+/** Visits a sample in place of the whole site, and works out what the rest would bring. */
+export class Survey {
+  findings?: Findings;
+  private readonly startedAt = performance.now();
+
+  /** @param size lifts the limit on time. */
+  constructor(private readonly size: number | undefined) {}
+
+  hasEnoughSitemaps(lists: number, { queue }: CrawlState): boolean {
+    const isLate = this.size === undefined && this.seconds > SITEMAP_LIMITS.seconds;
+    return lists > 0 && (isLate || queue.counts.pending >= SITEMAP_LIMITS.urls);
+  }
+
+  async take(dispatch: Dispatch, state: CrawlState, politeness: Politeness, stop: AbortController): Promise<void> {
+    const gaps = await gapsOf(state, politeness);
+    const sample = new Sample(dispatch, state, (this.size ?? DEFAULT_SAMPLE.urls) - state.queue.counts.done);
+    const secondsLeft = Math.max(DEFAULT_SAMPLE.seconds - this.seconds, LEAST_SAMPLE_SECONDS);
+    const timer = this.size === undefined ? setTimeout(() => stop.abort(TIME_IS_UP), secondsLeft * 1000) : undefined;
+    await runLoop(sample, state.options.concurrency, stop).finally(() => clearTimeout(timer));
+    if (stop.signal.reason !== TIME_IS_UP) stop.signal.throwIfAborted();
+    const pace = { secondsSpent: this.seconds, durations: sample.durations, gaps };
+
+    sample.close();
+    const { skippedFamilies } = conclude(state, dispatch.cap);
+    const prospects = await prospectsOf(sample, state, politeness);
+    const sitemaps = sitemapsOf(prospects, state);
+    this.findings = {
+      scope: state.scope.describe(),
+      estimate: estimateOf(prospects, sitemaps, pace, state),
+      sample: {
+        urls: sum(prospects, ({ record }) => Number(record !== undefined && wasRequested(record))),
+        pages: sum(prospects, ({ record }) => Number(record?.page !== undefined)),
+      },
+      sitemaps,
+      browser: browserNeedOf(prospects, state),
+      sites: await foldersOf(prospects),
+      languages: languagesOf(prospects),
+      parameters: parametersOf(prospects),
+      skipped: skippedOf(prospects),
+      skippedFamilies,
+      urls: prospects.map(({ url, record, foundOn }) => ({
+        url,
+        status: record?.status ?? 'unvisited',
+        reason: record?.reason,
+        foundOn,
+      })),
+    };
+  }
+
+  private get seconds(): number {
+    return (performance.now() - this.startedAt) / 1000;
+  }
+}
+
+async function gapsOf({ scope, options }: CrawlState, { robots }: Politeness): Promise<Map<string, number>> {
+  const gaps = new Map<string, number>();
+  for (const root of scope.roots) {
+    const rules = options.ignoreRobots ? undefined : await robots.rulesFor(root);
+    const delayMs = rules && 'crawlDelayMs' in rules ? rules.crawlDelayMs : 0;
+    gaps.set(new URL(root).origin, Math.max(delayMs / 1000, options.rate && 1 / options.rate));
+  }
+  return gaps;
+}
