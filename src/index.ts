@@ -1,4 +1,6 @@
 export { crawl, reconvert, type Crawl, type CrawlInput, type ReconvertInput } from './crawl/api.js';
+export { map, type MapInput } from './crawl/map/api.js';
+export type { MappedUrl, SiteMap } from './crawl/map/types.js';
 export type { ReconvertSummary } from './crawl/reconvert.js';
 export type { CrawledPage, CrawlSummary, Progress } from './crawl/types.js';
 export { SitemillError } from './errors.js';

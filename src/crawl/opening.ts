@@ -3,6 +3,7 @@ import { SitemillError } from '../errors.js';
 import type { PageRecord } from '../store/record.js';
 import type { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task } from '../visit/types.js';
+import type { Survey } from './map/survey.js';
 import { forgetSitemaps, hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
 import type { Site } from './site.js';
 import { beginRun, checkStarts, widenScope } from './start.js';
@@ -12,6 +13,7 @@ export interface Opening {
   readonly state: CrawlState;
   readonly site: Site;
   readonly politeness: Politeness;
+  readonly survey?: Survey;
   readonly visit: (task: Task) => Promise<Outcome>;
   readonly notify: (message: string) => void;
   readonly announce: (record: PageRecord | undefined) => Promise<void>;
@@ -29,7 +31,7 @@ export async function openRun(opening: Opening): Promise<void> {
   else await startAfresh(plan, opening);
   await announceCrawlDelay(opening);
   if (isResumed && saved.isSeeded && !hasUnreadSitemaps(state)) return;
-  await seedFromSitemaps(state, politeness);
+  await seedFromSitemaps(state, politeness, opening.survey);
   const hasMore = queue.counts.pending > 0 || state.profile.families.newcomers().length > 0;
   if (hasMore && !options.retryFailed && !(isResumed && saved.isSeeded))
     await state.profile.notFound.learn(state, opening.visit);

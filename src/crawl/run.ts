@@ -16,6 +16,8 @@ import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
 import { fromSource } from './from-source.js';
 import { crawlGate } from './gate.js';
+import type { Survey } from './map/survey.js';
+import { newProblemsOf, rememberProblems, resultOf } from './new-problems.js';
 import { openRun } from './opening.js';
 import { isCurrent } from './page-origin.js';
 import { reviewProposals } from './review/index.js';
@@ -33,12 +35,13 @@ export async function openAndRun(
   options: CrawlOptions,
   session: Session,
   watcher: CrawlWatcher,
+  survey?: Survey,
 ): Promise<CrawlSummary> {
   const urls = [...new Set(starts.map(({ href }) => pageUrl(href)!))];
   const network = await session.network();
   const store = Store.open(options.out ?? defaultFolderFor(urls[0]!));
   try {
-    return await new Run(new Site(store, urls), store, options, session, network, watcher).complete();
+    return await new Run(new Site(store, urls), store, options, session, network, watcher, survey).complete();
   } catch (error) {
     throw explainDiskError(error, store.root);
   } finally {
@@ -57,6 +60,8 @@ class Run {
     private readonly session: Session,
     private readonly network: Network,
     private readonly watcher: CrawlWatcher,
+    /** For `map`, which takes over once the queue is seeded. */
+    private readonly survey?: Survey,
   ) {
     if (given.retryFailed && store.run === 0) {
       throw new SitemillError(
@@ -76,8 +81,10 @@ class Run {
   async complete(): Promise<CrawlSummary> {
     const { store, scope } = this.state;
     const startedAt = performance.now();
-    this.watcher.onNotice?.(`Scope: ${scope.describe()}, into ${store.root}`);
+    this.watcher.onNotice?.(`Scope: ${scope.describe()}${this.survey ? '' : `, into ${store.root}`}`);
+    rememberProblems(store);
     const conclusion = await this.visitAll();
+    const news = conclusion && newProblemsOf(conclusion, this.state);
     if (store.hasOpenRun) store.publish();
     if (store.hasOpenRun)
       await writeReports(store, {
@@ -86,7 +93,7 @@ class Run {
         skippedFamilies: conclusion?.skippedFamilies,
       });
     if (conclusion) await store.endRun();
-    return {
+    const summary = {
       ...tallyOf(store),
       scope: scope.describe(),
       interrupted: !conclusion,
@@ -95,15 +102,19 @@ class Run {
       alerts: [],
       skippedFamilies: [],
       variantsKept: 0,
+      newProblems: [],
+      newProblemCount: 0,
       ...conclusion,
+      ...news,
       warnings: this.warnings,
       seconds: Math.round(performance.now() - startedAt) / 1000,
     };
+    return { ...summary, result: resultOf(summary, this.state.options.failOn) };
   }
 
   /** Undefined when the user interrupted it. */
   private async visitAll(): Promise<Conclusion | undefined> {
-    const { state, site, session } = this;
+    const { state, site, session, survey } = this;
     const { stop } = session;
     const { politeness } = this.network;
     const { signal } = this.watcher;
@@ -122,10 +133,11 @@ class Run {
         return outcome;
       };
       const notify = (message: string): void => this.watcher.onNotice?.(message);
-      const opening = { state, site, politeness, visit, notify, announce: this.announce.bind(this) };
+      const opening = { state, site, politeness, survey, visit, notify, announce: this.announce.bind(this) };
       revisitLoneProposals(state);
       const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
       const dispatch = new Dispatch(state, visit, opening.announce);
+      if (survey) return void (await survey.take(dispatch, state, politeness, stop));
       // A page that the review believes may lead to more.
       do {
         await runLoop(dispatch, state.options.concurrency, stop);
@@ -168,7 +180,8 @@ class Run {
 
   private async connectWorkers(): Promise<Visitor | undefined> {
     const { access, client } = this.network;
-    const { redis, ...options } = this.state.options;
+    // The webhook's URL is a secret that no worker needs.
+    const { redis, webhook, ...options } = this.state.options;
     if (!redis) return undefined;
     const { Coordinator } = await import('./cluster/coordinator.js');
     const settings = { options, access, assetFolder: ASSET_FOLDER };

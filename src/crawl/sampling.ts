@@ -27,7 +27,7 @@ const SCHEMA = `
  * findings stay with the export.
  */
 export class Sampling {
-  private hasBrowser = true;
+  hasBrowser = true;
 
   /** @param folders the scope's folders, below which the shape of a URL begins. */
   constructor(

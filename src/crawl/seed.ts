@@ -8,6 +8,7 @@ import { START } from './admission.js';
 import type { SitemapEntry } from './discover/sitemap-formats.js';
 import { SitemapLog } from './discover/sitemap-log.js';
 import { SitemapReader, type SitemapReading } from './discover/sitemaps.js';
+import type { Survey } from './map/survey.js';
 import type { CrawlState } from './state.js';
 
 /** So that the cap chooses among all the pages of a small site. Under a Crawl-delay, one list has to do. */
@@ -25,7 +26,7 @@ export function forgetSitemaps({ store }: CrawlState): void {
 }
 
 /** Admits the pages that the site's sitemaps list, until there are enough for the cap. Called again, it reads on. */
-export async function seedFromSitemaps(state: CrawlState, politeness: Politeness): Promise<void> {
+export async function seedFromSitemaps(state: CrawlState, politeness: Politeness, survey?: Survey): Promise<void> {
   const { options, scope, store, queue, warn } = state;
   if (options.sitemap === false || options.noSitemap || options.retryFailed) return;
   const named = options.sitemap ?? [];
@@ -39,7 +40,9 @@ export async function seedFromSitemaps(state: CrawlState, politeness: Politeness
     download: downloaderFor(politeness),
     maxBytes: MAX_BODY_BYTES,
     log: new SitemapLog(store.sql),
-    hasEnough: (lists) => lists >= leastLists && queue.counts.pages + queue.counts.pending > cap,
+    hasEnough: (lists) =>
+      survey?.hasEnoughSitemaps(lists, state) ??
+      (lists >= leastLists && queue.counts.pages + queue.counts.pending > cap),
     onPages: (pages, sitemapUrl) => store.transaction(() => admit(pages, sitemapUrl, state)),
     warn,
   });

@@ -1,6 +1,6 @@
 import type { SkippedFamily } from '../model.js';
 import type { ManifestRow } from '../store/manifest.js';
-import type { Tally } from '../store/tally.js';
+import type { PageProblem, Tally } from '../store/tally.js';
 
 /** A page of the export: its manifest row and its Markdown. */
 export interface CrawledPage extends ManifestRow {
@@ -25,6 +25,11 @@ export interface CrawlSummary extends Tally {
   readonly skippedFamilies: readonly SkippedFamily[];
   /** Pages of earlier runs that would be skipped today, and stay until `prune`. */
   readonly variantsKept: number;
+  /** The first hundred problems that the last run did not have. */
+  readonly newProblems: readonly PageProblem[];
+  readonly newProblemCount: number;
+  /** What the command's exit codes 0, 3 and 1 say, under `failOn`. */
+  readonly result: 'done' | 'partial' | 'fatal';
   readonly warnings: readonly string[];
   readonly seconds: number;
 }

@@ -112,7 +112,11 @@ export const crawlOptions = z.strictObject({
     'WHICH',
     'Exit 3 for any problem, or only for a new one, which the last run did not have',
   ),
-  webhook: option(webUrl.optional(), 'URL', 'POST the summary here as JSON when a run ends or fails'),
+  webhook: option(
+    webUrl.optional(),
+    'URL',
+    'POST the summary here as JSON when a run ends or fails; else SITEMILL_WEBHOOK',
+  ),
   schedule: option(z.string().min(1).optional(), 'CRON', 'Stay running: crawl now, and again on this schedule'),
   timezone: option(z.string().min(1).optional(), 'ZONE', "The schedule's IANA time zone (default: the system's)"),
   redis: option(redisUrl.optional(), 'URL', 'Hand the visits to `sitemill worker` processes through this Redis'),

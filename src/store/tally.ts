@@ -1,6 +1,6 @@
 import type { Grade } from '../model.js';
 import type { Store } from './index.js';
-import type { Status } from './record.js';
+import type { PageRecord, Status } from './record.js';
 
 const MAX_PROBLEMS = 5;
 
@@ -36,7 +36,8 @@ export function tallyOf(store: Store): Tally {
   const counts = { pages: 0, unchanged: 0, duplicates: 0, rendered: 0, partial: 0 };
   const grades = { A: 0, B: 0, C: 0 };
   const problems: PageProblem[] = [];
-  for (const { key, run, status, reason, detail, page } of store.records.scan('all')) {
+  for (const record of store.records.scan('all')) {
+    const { key, run, status, page } = record;
     if (page) {
       counts.pages++;
       grades[page.quality.grade]++;
@@ -46,11 +47,15 @@ export function tallyOf(store: Store): Tally {
     if (run !== store.run) continue;
     statuses[status]++;
     if (status === 'ok' && !store.changes.of(key)) counts.unchanged++;
-    const isPartial = status === 'ok' && page?.quality.partial;
-    if (isPartial) counts.partial++;
-    if (problems.length === MAX_PROBLEMS) continue;
-    if (isPartial) problems.push({ page: key, reason: 'partial', detail: page.quality.warnings.join('; ') });
-    else if (status === 'failed') problems.push({ page: key, reason: reason!, detail: detail! });
+    const problem = problemOf(record);
+    if (problem?.reason === 'partial') counts.partial++;
+    if (problem && problems.length < MAX_PROBLEMS) problems.push(problem);
   }
   return { out: store.root, run: store.run, ...counts, ...statuses, ...store.changes.counts(), grades, problems };
+}
+
+export function problemOf({ key, status, reason, detail, page }: PageRecord): PageProblem | undefined {
+  if (status === 'failed') return { page: key, reason: reason!, detail: detail! };
+  const isPartial = status === 'ok' && page?.quality.partial;
+  return isPartial ? { page: key, reason: 'partial', detail: page.quality.warnings.join('; ') } : undefined;
 }

@@ -8,6 +8,7 @@ interface CommandModule {
 // Only the command that is asked for is loaded, which keeps the start quick.
 export const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandModule>]> = {
   crawl: ['Export a site; on an existing export, resume or recrawl', () => import('./commands/crawl.js')],
+  map: ['Look before crawling: folders, languages, size and time', () => import('./commands/map.js')],
   reconvert: ["Convert an export's stored sources again, with no network", () => import('./commands/reconvert.js')],
   convert: ['Convert files, folders, single URLs or stdin', () => import('./commands/convert.js')],
   debug: ['Explain one page: what was sent, rendered and kept', () => import('./commands/debug.js')],

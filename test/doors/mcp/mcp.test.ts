@@ -33,6 +33,7 @@ test('read_url gives a long page in parts, from one request, marked as untrusted
   const { client, call } = await connect('--allow-private');
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
     'read_url',
+    'map_site',
     'crawl_site',
     'search_export',
     'read_page',
@@ -44,6 +45,15 @@ test('read_url gives a long page in parts, from one request, marked as untrusted
   expect([first, second].flatMap(({ text }) => untrustedIn(text).match(/^Paragraph.*/gm))).toEqual(paragraphs);
   expect(await call('read_url', { url: site.url(), part: 3 })).toEqual(refusal('the last is 2'));
   expect(site.hits('/')).toBe(1);
+});
+
+test('map_site sizes a site up, and stores nothing', async () => {
+  const site = await serveSite({ '/': article('Home', ['/pets']), '/pets': article('Pets') });
+  const { call, storage } = await connect('--allow-private');
+  const { text } = await call('map_site', { url: site.url(), listUrls: 10 });
+  expect(text).toMatch(/^pages: 2\n/);
+  expect(untrustedIn(text)).toContain(`url: ${site.url('/pets')}`);
+  expect(readdirSync(storage)).toEqual([]);
 });
 
 test('an agent crawls, searches and reads, and a new crawl is searched anew', async () => {
@@ -112,7 +122,7 @@ test('search finds words in any script, and takes no query for syntax', async ()
 test('no tool reaches a private address unless that is allowed', async () => {
   const site = await serveSite({ '/': article('Inside') });
   const { call, storage } = await connect();
-  for (const tool of ['read_url', 'crawl_site'])
+  for (const tool of ['read_url', 'map_site', 'crawl_site'])
     for (const url of [site.url(), site.url().replace('127.0.0.1', 'localhost')])
       expect(await call(tool, { url })).toEqual(refusal('private address'));
   expect((await call('crawl_site', { url: site.url(), allowPrivate: true })).isError).toBe(true);
@@ -127,7 +137,8 @@ test('no tool reads or writes outside the storage folder', async () => {
   symlinkSync(outside, join(storage, 'link'));
   writeExport(join(storage, 'docs'), [{ url: '/', file: `../../${secret.split('/').slice(-2).join('/')}` }]);
   for (const url of [`file://${secret}`, secret])
-    for (const tool of ['read_url', 'crawl_site']) expect(await call(tool, { url })).toEqual(refusal('http or https'));
+    for (const tool of ['read_url', 'map_site', 'crawl_site'])
+      expect(await call(tool, { url })).toEqual(refusal('http or https'));
   for (const name of [outside, '..', 'link'])
     expect(await call('read_page', { export: name, url: 'https://site.test/' })).toEqual(refusal('There are: docs.'));
   expect(await call('read_page', { url: 'https://site.test/' })).toEqual(refusal('not a file inside pages/'));

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { CrawlSummary } from '../../../crawl/types.js';
 import { messageOf, SitemillError } from '../../../errors.js';
-import { parseTypedUrl } from '../../../options/parse.js';
+import { parseOptions, parseTypedUrl } from '../../../options/parse.js';
 import { crawlOptions, DEFAULT_MAX_PAGES, type CrawlOptions } from '../../../options/schema.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
 import { withProgress } from '../progress.js';
-import { describeTally } from '../summary.js';
+import { describeNewProblems, describeTally } from '../summary.js';
 import { say, show, showJson } from '../terminal.js';
 
 const MAX_FAMILIES = 8;
@@ -18,6 +18,8 @@ export function define(command: Command): void {
       const starts = urls.map(parseTypedUrl);
       const options = await optionsOf(command, crawlOptions);
       const signal = interruptSignal();
+      // Unlike a flag, the environment is hidden from the machine's other users.
+      options.webhook ??= webhookInEnvironment();
       let { confirmChanges } = options;
       const crawlOnce = async (): Promise<CrawlSummary> => {
         const summary = await crawlAndTell(starts, { ...options, confirmChanges }, json, signal);
@@ -27,7 +29,7 @@ export function define(command: Command): void {
       };
       if (options.schedule) return onSchedule(crawlOnce, options.schedule, options.timezone, signal);
       const summary = await crawlOnce();
-      if (!summary.interrupted) process.exitCode = exitCodeOf(summary);
+      if (!summary.interrupted) process.exitCode = EXIT[summary.result];
     });
   addExamples(
     command,
@@ -35,6 +37,11 @@ export function define(command: Command): void {
     "sitemill crawl example.com --out site --exclude '/blog/**' --max-depth 3",
     "sitemill crawl example.com --out site --schedule '0 3 * * *' --timezone UTC",
   );
+}
+
+function webhookInEnvironment(): string | undefined {
+  const given = { webhook: process.env.SITEMILL_WEBHOOK || undefined };
+  return parseOptions(crawlOptions.pick({ webhook: true }), given, () => 'SITEMILL_WEBHOOK').webhook;
 }
 
 async function crawlAndTell(
@@ -52,7 +59,8 @@ async function crawlAndTell(
   }
   if (summary.interrupted) say('Interrupted. The same command resumes.');
   if (json) showJson(summary);
-  else if (!summary.interrupted) show(describeTally(summary, undefined, describeFamilies(summary)).join('\n'));
+  else if (!summary.interrupted)
+    show([...describeTally(summary, undefined, describeFamilies(summary)), ...describeNewProblems(summary)].join('\n'));
   return summary;
 }
 
@@ -62,12 +70,6 @@ function describeFamilies({ skippedFamilies: families }: CrawlSummary): string[]
     .map(({ pattern, count, reason, example }) => `  ${pattern}: ${count} (${reason}), such as ${example}`);
   if (families.length > MAX_FAMILIES) lines.push(`  and ${families.length - MAX_FAMILIES} more families`);
   return lines.length === 0 ? [] : [...lines, '  The report says why. --all-urls takes them in.'];
-}
-
-function exitCodeOf({ pages, failed, partial, cappedBy, problems, alerts }: CrawlSummary): number {
-  const isShutOut = problems.every(({ reason }) => reason === 'login-wall' || reason === 'bot-challenge');
-  if (pages === 0 && isShutOut) return EXIT.fatal;
-  return failed > 0 || partial > 0 || alerts.length > 0 || cappedBy === 'default' ? EXIT.partial : EXIT.done;
 }
 
 async function onSchedule(

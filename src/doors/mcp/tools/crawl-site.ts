@@ -14,6 +14,15 @@ import type { Storage } from '../storage.js';
 const DEFAULT_PAGES = 100;
 const MAX_WARNINGS = 5;
 
+const globs = z.array(z.string().min(1).max(200)).max(20).optional();
+
+export const scopeInputs = {
+  url: z.string().min(1).describe('Where to start; its origin and folder are the scope'),
+  maxDepth: z.int().min(0).optional().describe('Follow at most this many links from the start'),
+  include: globs.describe('Path globs to crawl in place of the start folder, such as /docs/**'),
+  exclude: globs.describe('Path globs to skip'),
+};
+
 interface CrawlServices {
   readonly reader: GuestReader;
   readonly storage: Storage;
@@ -22,18 +31,14 @@ interface CrawlServices {
 }
 
 export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPages }: CrawlServices): void {
-  const globs = z.array(z.string().min(1).max(200)).max(20).optional();
   const inputSchema = z.strictObject({
-    url: z.string().min(1).describe('Where to start; its origin and folder are the scope'),
+    ...scopeInputs,
     maxPages: z
       .int()
       .min(1)
       .max(maxPages)
       .default(Math.min(DEFAULT_PAGES, maxPages))
       .describe('Stop after this many pages'),
-    maxDepth: z.int().min(0).optional().describe('Follow at most this many links from the start'),
-    include: globs.describe('Path globs to crawl in place of the start folder, such as /docs/**'),
-    exclude: globs.describe('Path globs to skip'),
   });
   const description =
     'Export a site to Markdown, for search_export and read_page. A long crawl answers before it has finished: call again with the same arguments. On a finished export, that refreshes it, replacing and removing pages.';
