@@ -94,7 +94,7 @@ function scorePosts({ posts = [] }: Truth, { text }: Reading): Score {
 const AMOUNT = /\d{1,3}(?:[^\S\n]\d{3}|[.,'’]\d{3})+(?:[.,]\d{1,2})?(?!\d)|\d+(?:[.,]\d+)?/g;
 
 /** `1.299` is read both ways, since only the shop's country tells what its point means. */
-function amountsIn(text: string): number[] {
+export function amountsIn(text: string): number[] {
   return (text.match(AMOUNT) ?? []).flatMap((amount) => {
     const asDecimal = Number(amount.replace(/[.,](?=\d+$)|(\D)/g, (_, grouping?: string) => (grouping ? '' : '.')));
     return /\D\d{3}$/.test(amount) ? [asDecimal, Number(amount.replace(/\D/g, ''))] : asDecimal;

@@ -11,7 +11,7 @@ export type Part = keyof typeof FIGURES | 'commonmark';
 type Row = [label: string, results: readonly Result[]];
 
 /** The peers are slow, and get a fixed sample of the larger sets. */
-const PEER_PAGES = 150;
+const PEER_PAGES = 300;
 const PEER_PAGES_PER_SITE = 10;
 const RESULTS = join(CACHE, 'quality');
 

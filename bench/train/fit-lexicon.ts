@@ -83,10 +83,10 @@ function learnPaths(paths: LinearModel, { layout: { boxes, blocks }, labels, wei
 }
 
 export function fitLexicon(examples: readonly Example[]): Lexicon {
-  const names = new LinearModel(0.25);
-  const paths = new LinearModel(0.1);
-  const words = new LinearModel(0.5);
-  const markup = new LinearModel(0.3);
+  const names = new LinearModel(0.18);
+  const paths = new LinearModel(0.06);
+  const words = new LinearModel(0.4);
+  const markup = new LinearModel(0.22);
   for (const { layout, group } of examples.toSorted((a, b) => a.group.localeCompare(b.group))) {
     for (const { tokens } of layout.boxes) for (const model of [names, paths]) model.count(tokens, group);
     for (const { wordTokens, markupTokens } of layout.blocks) {

@@ -1,7 +1,8 @@
 import type { AnyNode, Document } from 'domhandler';
-import type { MappedLayout } from '../../src/convert/extract/layout.js';
+import type { Layout, MappedLayout } from '../../src/convert/extract/layout.js';
 import { wordsOf } from '../../src/convert/text/words.js';
-import { nodesUnder, type Container } from '../quality/corpus.js';
+import { nodesUnder, type Container, type Truth } from '../quality/corpus.js';
+import { amountsIn, collapsed } from '../quality/measures.js';
 
 const SHINGLE = 4;
 const NEIGHBOURS = 4;
@@ -17,7 +18,7 @@ function coverage(words: readonly string[], truth: readonly string[]): Uint8Arra
 }
 
 /** For each block, the share of it that is in the true text. */
-export function labelsFromText({ blocks }: MappedLayout, truth: string): Float32Array {
+export function labelsFromText({ blocks }: Layout, truth: string): Float32Array {
   const truthWords = lowerWords(truth);
   const blockWords = blocks.map(({ text }) => lowerWords(text));
   const covered = coverage(blockWords.flat(), truthWords);
@@ -47,6 +48,49 @@ export function labelsFromText({ blocks }: MappedLayout, truth: string): Float32
     for (const at of places.sort((a, b) => support(b) - support(a)).slice(wanted)) labels[at] = 0;
   }
   return labels;
+}
+
+/** Labels for a few blocks of a page, and how sure each is. The others have no weight. */
+export interface SparseLabels {
+  readonly labels: Float32Array;
+  readonly weights: Float32Array;
+}
+
+/** A block that only comes from the same part of the template as a labelled one counts for this much in all. */
+const KIN_WEIGHT = 1;
+
+/** The blocks that hold the passages, and those that the same part of the template made. */
+export function labelsFromPassages({ blocks, boxes }: Layout, truth: Truth): SparseLabels {
+  const texts = blocks.map(({ text }) => collapsed(text));
+  const holdersOf = (passage: string): number[] => {
+    const opening = collapsed(passage).slice(0, 60);
+    return texts.flatMap((text, at) => (text.includes(opening) ? at : []));
+  };
+  const pathOf = (at: number): number => boxes[blocks[at]!.box]!.path;
+  const labels = new Float32Array(blocks.length);
+  const weights = new Float32Array(blocks.length);
+  // Of a wanted passage that stands twice, it is not known which copy is meant.
+  const wanted = truth.with!.map(holdersOf).flatMap((holders) => (holders.length === 1 ? holders : []));
+  const wantedPaths = new Set(wanted.map(pathOf));
+  const label = (holders: readonly number[], value: number, isKin: (at: number) => boolean): void => {
+    const paths = new Set(holders.map(pathOf));
+    const kin = blocks.flatMap(({ words }, at) => (words > 0 && paths.has(pathOf(at)) && isKin(at) ? at : []));
+    for (const at of kin) [labels[at], weights[at]] = [value, Math.max(weights[at]!, KIN_WEIGHT / (kin.length + 2))];
+    for (const at of holders) [labels[at], weights[at]] = [value, 1 / Math.sqrt(holders.length)];
+  };
+  for (const passage of truth.without!) label(holdersOf(passage), 0, (at) => !wantedPaths.has(pathOf(at)));
+  const [first, last] = [Math.min(...wanted), Math.max(...wanted)];
+  for (const holder of wanted)
+    label([holder], 1, (at) => at >= first && at <= last && (weights[at] === 0 || labels[at] === 1));
+  return { labels, weights };
+}
+
+/** Of a product's page, only the title and the first right price after it are known to be content. */
+export function labelsFromPrice({ blocks }: Layout, prices: readonly string[], title: number): SparseLabels {
+  const isPrice = (amount: number): boolean => prices.map(Number).includes(amount);
+  const price = blocks.findIndex(({ text }, at) => at > title && amountsIn(text).some(isPrice));
+  const labels = Float32Array.from(blocks, (_, at) => Number(at === title || at === price));
+  return { labels, weights: labels };
 }
 
 /** All of the container is content, but of its navigation only the lists that lead to other pages. */

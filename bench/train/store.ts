@@ -1,25 +1,19 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { featureNames } from '../../src/convert/extract/features.js';
-import { decodeModel, type Model, type StoredModel } from '../../src/convert/extract/model.js';
+import { decodeModel, featureNames, type Model, type StoredModel } from '../../src/convert/extract/model.js';
 
 const CREDIT =
-  'Weights learned from WCXB by Murrough Foley (CC BY 4.0), from the article extraction benchmark by Scrapinghub ' +
-  '(MIT) and from the markup of open-source manuals. Made by `npm run train`.';
+  'Weights learned from WCXB by Murrough Foley (CC BY 4.0), the article and product extraction benchmarks by Zyte ' +
+  "(MIT), Fundus's parser tests (MIT), Trafilatura's evaluation set (Apache-2.0), WEB-FORUM-52 (Apache-2.0) and the " +
+  'markup of open-source manuals. Made by `npm run train`.';
 
-export function writeModel(path: string, { lexicon, forest: { depth, ...trees } }: Model): void {
-  const entries = Object.entries({ ...lexicon, ...trees }).map(([name, { buffer }]) => [
-    name,
-    Buffer.from(buffer).toString('base64'),
-  ]);
-  const stored: StoredModel = {
-    credit: CREDIT,
-    depth,
-    featureNames: featureNames(lexicon),
-    arrays: Object.fromEntries(entries) as StoredModel['arrays'],
-  };
+const inBase64 = (_: string, value: unknown): unknown =>
+  ArrayBuffer.isView(value) ? Buffer.from(value.buffer).toString('base64') : value;
+
+export function writeModel(path: string, model: Model): void {
+  const stored = { credit: CREDIT, featureNames: featureNames(model.lexicon), ...model };
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify(stored, null, 1)}\n`);
+  writeFileSync(path, `${JSON.stringify(stored, inBase64, 1)}\n`);
 }
 
 export const readModel = (path: string): Model => decodeModel(JSON.parse(readFileSync(path, 'utf8')) as StoredModel);

@@ -1,7 +1,18 @@
 import { codeAt } from '../text/code-at.js';
 import { wordsOf } from '../text/words.js';
 import { Role } from './roles.js';
-import { addWord, mix, Seed } from './tokens.js';
+import { addWord, mix, Seed, slotOf, STEM_LENGTH } from './tokens.js';
+
+/** Marks that mean much the same in every language, as bits. */
+export const Sign = {
+  stop: 1,
+  ellipsis: 2,
+  colon: 4,
+  separator: 8,
+  currency: 16,
+  copyright: 32,
+  quotationMark: 64,
+} as const;
 
 /** A run of inline content between two line-level boundaries, and its measurements. */
 export class Block {
@@ -18,17 +29,24 @@ export class Block {
   capitals = 0;
   stops = 0;
   commas = 0;
-  endsSentence = false;
+  /** The `Sign`s that it holds. */
+  signs = 0;
+  /** The `Sign` that follows its last word, if any. */
+  ending = 0;
+  endsInLink = false;
   links = 0;
   /** Links to a place in the same page. */
   anchorLinks = 0;
-  absoluteLinks = 0;
+  /** Of its first link: the length of the address, and a hash of the host, which is 0 where none is named. */
+  addressLength = 0;
+  host = 0;
+  isDownload = false;
   media = 0;
   controls = 0;
   elements = 0;
   /** Equal for blocks with the same words. */
   hash = 0;
-  /** The opening words. */
+  /** The opening words or, in a script without spaces, pairs of characters. */
   readonly wordTokens: number[] = [];
   /** What the vocabulary says of them. */
   terms = 0;
@@ -47,19 +65,30 @@ const OPENING_WORDS = 24;
 const IDEOGRAPH_SIZE = 0.55;
 const UNSPACED_LETTER_SIZE = 0.2;
 const FIRST_CJK_CODE = 0x2e80;
+const FULL_STOP = 0x2e;
 
-const [UNKNOWN, LETTER, CAPITAL, DIGIT, UNSPACED, STOP, COMMA, OTHER] = [0, 1, 2, 3, 4, 5, 6, 7];
+const SIGNS: readonly (readonly [sign: number, characters: RegExp])[] = [
+  [Sign.stop, /\p{Sentence_Terminal}/u],
+  [Sign.ellipsis, /…/],
+  [Sign.colon, /[:：]/],
+  [Sign.separator, /[|｜/·•>›→▶►]/],
+  [Sign.currency, /\p{Sc}/u],
+  [Sign.copyright, /[©ⓒ]/],
+  [Sign.quotationMark, /[\p{Pi}\p{Pf}"„「」]/u],
+];
+
+/** The kind of a sign is `OTHER` plus its bit. */
+const [UNKNOWN, LETTER, CAPITAL, DIGIT, UNSPACED, COMMA, OTHER] = [0, 1, 2, 3, 4, 5, 6];
 /** The kind of each UTF-16 unit, filled as they are met. */
 const kinds = new Uint8Array(0x10000);
 
 function learnKind(code: number): number {
   const character = String.fromCharCode(code);
   const words = wordsOf(character + character).length;
-  let kind = OTHER;
+  let kind = OTHER + (SIGNS.find(([, characters]) => characters.test(character))?.[0] ?? 0);
   if (words === 2) kind = UNSPACED;
   else if (/\p{N}/u.test(character)) kind = DIGIT;
   else if (words === 1) kind = /\p{Lu}/u.test(character) ? CAPITAL : LETTER;
-  else if (/\p{Sentence_Terminal}/u.test(character)) kind = STOP;
   else if (/[,;，、；،]/.test(character)) kind = COMMA;
   return (kinds[code] = kind);
 }
@@ -69,6 +98,7 @@ export function addText(block: Block, text: string, roles: number): void {
   let size = 0;
   let hash = 0;
   let wordStart = -1;
+  let previous = 0;
   for (let at = 0, end = text.length; at <= end; at++) {
     const code = at < end ? codeAt(text, at) : 32;
     const kind = kinds[code] === UNKNOWN ? learnKind(code) : kinds[code]!;
@@ -79,7 +109,7 @@ export function addText(block: Block, text: string, roles: number): void {
         if (kind === CAPITAL) block.capitals++;
       }
       if (kind === DIGIT) block.digits++;
-      hash = mix(hash, kind === DIGIT ? 48 : code | 32);
+      if (at - wordStart < STEM_LENGTH) hash = mix(hash, kind === DIGIT ? 48 : code | 32);
       block.hash = mix(block.hash, code);
       block.letters++;
       continue;
@@ -87,20 +117,26 @@ export function addText(block: Block, text: string, roles: number): void {
     if (wordStart >= 0) {
       if (block.wordTokens.length < OPENING_WORDS) block.terms |= addWord(block.wordTokens, hash, text, wordStart, at);
       block.words++;
-      block.endsSentence = false;
+      block.ending = 0;
       wordStart = -1;
       size++;
     }
     if (kind === UNSPACED) {
       block.hash = mix(block.hash, code);
       block.words++;
-      block.endsSentence = false;
+      block.ending = 0;
+      if (block.wordTokens.length < OPENING_WORDS) block.wordTokens.push(slotOf(mix(mix(Seed.text, previous), code)));
       size += code >= FIRST_CJK_CODE ? IDEOGRAPH_SIZE : UNSPACED_LETTER_SIZE;
-    } else if (kind === STOP) {
-      block.stops++;
-      block.endsSentence = true;
+    } else if (kind > OTHER) {
+      const sign = kind - OTHER;
+      block.signs |= sign;
+      if (sign === Sign.stop) block.stops++;
+      if (sign !== Sign.quotationMark)
+        block.ending = code === FULL_STOP && previous === FULL_STOP ? Sign.ellipsis : sign;
     } else if (kind === COMMA) block.commas++;
+    previous = kind === UNSPACED || code === FULL_STOP ? code : 0;
   }
+  if (size > 0) block.endsInLink = (roles & Role.link) !== 0;
   block.text += text;
   block.size += size;
   if (roles & Role.link) block.linkSize += size;

@@ -1,11 +1,10 @@
-import { parseIndexed } from '../html/parse.js';
-import type { Block } from './block.js';
-import { readHead } from './head.js';
+import { Sign, type Block } from './block.js';
+import { pairOf } from './head.js';
 import { overlap, proseOf } from './landmarks.js';
-import { readLayout } from './layout.js';
-import { scoreOf, type Lexicon } from './lexicon.js';
-import { PageStatistics } from './page-statistics.js';
+import { scoreOf } from './lexicon.js';
+import type { PageStatistics } from './page-statistics.js';
 import { Role } from './roles.js';
+import type { Row } from './row.js';
 import { ratio, Totals } from './totals.js';
 
 const named = (...names: (keyof typeof Role)[][]): { name: string; roles: number }[] =>
@@ -19,60 +18,57 @@ const CONTEXT_ROLES = [
 const REACHES = [-1, -3, -9, 1, 3, 9].map((reach) => ({ reach, name: `neighbours${reach > 0 ? '+' : ''}${reach}` }));
 const ANCESTORS = ['parent', 'grandparent', 'greatGrandparent'];
 const BOX_FEATURES = 'size meanSize prose likely linkShare wording media controls headings ownNames twins'.split(' ');
-const MAX_FEATURES = 256;
+/** "Read more:" says all in its first words. */
+const LEAD_WORDS = 3;
+const SIGNS = ['colon', 'separator', 'currency', 'copyright', 'quotationMark'] as const;
 
 /** Describes the blocks of one page to the model. A change here needs `npm run train`. */
 export class FeatureReader {
-  private readonly row = new Float32Array(MAX_FEATURES);
-  private length = 0;
-  private group = 'page';
   private readonly pageLength: number;
   private readonly boxRows: Float32Array;
   private readonly titleTokens: ReadonlySet<number>;
   private readonly descriptionTokens: ReadonlySet<number>;
-  /** The blocks that have words. */
-  private readonly texts: number[] = [];
-  private heading = -1;
-  /** The worst wording of a heading since the title: little is content after "Related posts". */
-  private worstHeading = 0;
+  /** For each block, the worst wording of a heading since the title: little is content after "Related posts". */
+  private readonly worstHeadings: Float32Array;
 
-  /** @param names Receives the name of each feature that is read. */
   constructor(
     private readonly page: PageStatistics,
-    private readonly names?: string[],
+    private readonly row: Row,
   ) {
     const { boxes, blocks } = page.layout;
     this.boxRows = new Float32Array(boxes.length * BOX_FEATURES.length);
     this.titleTokens = new Set(page.head.titleTokens);
     this.descriptionTokens = new Set(page.head.descriptionTokens);
-    for (let at = 0; at < blocks.length; at++) if (blocks[at]!.words > 0) this.texts.push(at);
+    this.worstHeadings = new Float32Array(blocks.length);
+    for (let at = page.title + 1, worst = 0; at < blocks.length; at++) {
+      if (page.headingOver[at] === at) worst = Math.min(worst, page.wording.between(at, at + 1));
+      this.worstHeadings[at] = worst;
+    }
     this.addPage();
-    this.pageLength = this.length;
+    this.pageLength = row.length;
   }
 
-  /** Calls `use` for each block that has words. The row is reused, and its first `length` values count. */
-  forEach(use: (block: number, row: Float32Array, length: number) => void): void {
-    const { blocks } = this.page.layout;
-    this.texts.forEach((at, rank) => {
-      const block = blocks[at]!;
-      this.length = this.pageLength;
-      this.group = 'block';
-      this.addText(block, at);
-      this.addMarkup(block);
-      this.addPlace(block, at);
-      this.addSection(at, block.context);
-      this.addFamily(block, at);
-      this.addNeighbours(at, rank);
-      let { box } = block;
-      for (const name of ANCESTORS) this.addBox(name, (box = this.page.wider[box]!), at);
-      this.addBox('branch', this.page.toDensest.branch[block.box]!, at);
-      use(at, this.row, this.length);
-    });
+  /** Fills the row for the block at this place among those that have words. */
+  read(rank: number): void {
+    const { page, row } = this;
+    const at = page.textBlocks[rank]!;
+    const block = page.layout.blocks[at]!;
+    row.length = this.pageLength;
+    row.group = 'block';
+    this.addText(block, at);
+    this.addMarkup(block);
+    this.addPlace(block, at);
+    this.addSection(at);
+    this.addFamily(at);
+    this.addNeighbours(at, rank);
+    let { box } = block;
+    for (const name of ANCESTORS) this.addBox(name, (box = page.wider[box]!), at);
+    this.addBox('branch', page.toDensest.branch[block.box]!, at);
+    this.addRecord(page.records.nearest[block.box]!);
   }
 
   private add(name: string, value: number | boolean): void {
-    this.names?.push(`${this.group}.${name}`);
-    this.row[this.length++] = +value;
+    this.row.add(name, value);
   }
 
   private addPage(): void {
@@ -90,7 +86,14 @@ export class FeatureReader {
       Totals.of(layout.blocks, (block) => (block.context & Role.namedComments ? 0 : proseOf(block))).all,
     );
     this.add('socialType', head.type === 'article' ? 2 : head.socialTags > 0);
-    this.add('isProduct', head.type.includes('product'));
+    this.add('isProduct', head.type.includes('product') || head.linkedTypes.product);
+    this.add('linkedArticle', +head.linkedTypes.article + +head.linkedTypes.news);
+    this.add('linkedThread', head.linkedTypes.thread);
+    this.add('linkedListing', head.linkedTypes.listing);
+    this.add('linkedShare', ratio(head.linkedPairs.size, prose.all));
+    this.add('titleJointProse', ratio(prose.within(layout.boxes[this.page.toTitle.joint[densest]!]!), prose.all));
+    this.add('densestSize', size.within(layout.boxes[densest]!));
+    this.add('priceShare', ratio(this.page.prices.all, this.page.texts.all));
   }
 
   private addText(block: Block, at: number): void {
@@ -102,23 +105,40 @@ export class FeatureReader {
     this.add('controlShare', block.controlSize / size);
     this.add('stops', block.stops / size);
     this.add('commas', block.commas / size);
-    this.add('endsSentence', block.endsSentence);
+    this.add('endsSentence', block.ending === Sign.stop);
+    this.add('endsOpen', block.ending === Sign.ellipsis ? 2 : block.ending === Sign.colon);
+    this.add('endsInLink', block.endsInLink);
+    for (const sign of SIGNS) this.add(sign, (block.signs & Sign[sign]) !== 0);
     this.add('capitals', block.capitals / words);
     this.add('digits', ratio(block.digits, block.letters));
     this.add('wording', this.page.wording.between(at, at + 1));
+    this.add('leadWording', scoreOf(this.page.lexicon.words, block.wordTokens, LEAD_WORDS));
     this.add('titleOverlap', overlap(block, this.titleTokens));
     this.add('descriptionOverlap', overlap(block, this.descriptionTokens));
+    this.add('linkedOverlap', this.linkedOverlap(block));
     const repeat = this.page.repeats.get(block.hash)!;
     this.add('repeats', repeat.count);
     this.add('isRepeat', repeat.first < at);
   }
 
+  /** How much of the block's opening JSON-LD quotes. */
+  private linkedOverlap({ wordTokens }: Block): number {
+    const { linkedPairs } = this.page.head;
+    if (linkedPairs.size === 0) return -1;
+    let shared = 0;
+    for (let at = 1; at < wordTokens.length; at++) if (linkedPairs.has(pairOf(wordTokens, at))) shared++;
+    return shared / (wordTokens.length + 1);
+  }
+
   private addMarkup(block: Block): void {
     const { names, lexicon, layout, likely, size } = this.page;
-    const { tag, roles, context } = layout.boxes[block.box]!;
+    const { tag, roles, context, depth, tokens } = layout.boxes[block.box]!;
     this.add('links', block.links);
     this.add('anchorLinks', ratio(block.anchorLinks, block.links));
-    this.add('absoluteLinks', ratio(block.absoluteLinks, block.links));
+    this.add('leadsAway', block.host !== 0 && block.host !== this.page.host);
+    this.add('addressLength', block.addressLength);
+    this.add('wrappers', depth - layout.boxes[this.page.wider[block.box]!]!.depth);
+    this.add('nameCount', tokens.length);
     this.add('elements', block.elements / block.size);
     this.add('inlineNames', scoreOf(lexicon.markup, block.markupTokens));
     this.add('headingLevel', roles & Role.heading ? tag.charCodeAt(1) - 48 : 7);
@@ -159,22 +179,20 @@ export class FeatureReader {
     this.add('titleJointDepth', titleJoint.depth - boxes[toTitle.joint[densest]!]!.depth);
   }
 
-  private addSection(at: number, context: number): void {
-    const { wording, texts, title, layout } = this.page;
-    if (context & Role.heading) this.heading = at;
-    const headingWording = wording.between(this.heading, this.heading + 1);
-    this.worstHeading = at <= title ? 0 : Math.min(this.worstHeading, this.heading > title ? headingWording : 0);
-    const heading = layout.blocks[this.heading];
-    this.add('headingWording', headingWording);
-    this.add('worstHeading', this.worstHeading);
-    this.add('textsFromHeading', texts.between(this.heading, at));
+  private addSection(at: number): void {
+    const { wording, texts, layout, headingOver } = this.page;
+    const over = headingOver[at]!;
+    const heading = over < 0 ? undefined : layout.blocks[over];
+    this.add('headingWording', wording.between(over, over + 1));
+    this.add('worstHeading', this.worstHeadings[at]!);
+    this.add('textsFromHeading', texts.between(over, at));
     this.add('headingLinkShare', heading ? ratio(heading.linkSize, heading.size) : -1);
   }
 
-  private addFamily(block: Block, at: number): void {
-    const { families, layout, size, texts } = this.page;
-    const family = families.get(layout.boxes[block.box]!.path)!;
-    this.group = 'family';
+  private addFamily(at: number): void {
+    const { families, size, texts } = this.page;
+    const family = families[at]!;
+    this.row.group = 'family';
     this.add('count', family.count);
     this.add('share', family.size / (size.all - this.page.linkSize.all + family.linkSize));
     this.add('meanSize', family.size / family.count);
@@ -187,8 +205,8 @@ export class FeatureReader {
   private addNeighbours(at: number, rank: number): void {
     const { size, linkSize, wording, likely, media, headings } = this.page;
     for (const { name, reach } of REACHES) {
-      this.group = name;
-      const far = this.texts[rank + reach] ?? reach * Infinity;
+      this.row.group = name;
+      const far = this.page.textAt(rank + reach);
       const start = reach < 0 ? far : at + 1;
       const end = reach < 0 ? at : far + 1;
       const total = size.between(start, end);
@@ -203,7 +221,7 @@ export class FeatureReader {
   }
 
   private addBox(name: string, box: number, at: number): void {
-    this.group = name;
+    this.row.group = name;
     const { boxRows, page } = this;
     const range = page.layout.boxes[box]!;
     let offset = box * BOX_FEATURES.length;
@@ -226,12 +244,20 @@ export class FeatureReader {
       this.add(BOX_FEATURES[index]!, boxRows[box * BOX_FEATURES.length + index]!);
     this.add('sizeBefore', page.size.between(range.start, at) / boxRows[box * BOX_FEATURES.length]!);
   }
-}
 
-/** The names of the features, in the order of a row: they are noted as a page of one block is read. */
-export function featureNames(lexicon: Lexicon): string[] {
-  const names: string[] = [];
-  const page = parseIndexed('word');
-  new FeatureReader(new PageStatistics(readLayout(page.body), readHead(page), lexicon), names).forEach(() => {});
-  return names;
+  /** The nearest box that its siblings repeat: a card, a post, a comment or a section. */
+  private addRecord(box: number): void {
+    const { layout, records, size, linkSize, texts, media, prices, prose } = this.page;
+    const record = layout.boxes[box]!;
+    const total = size.within(record);
+    this.row.group = 'record';
+    this.add('count', records.counts[box]!);
+    this.add('size', total);
+    this.add('texts', texts.within(record));
+    this.add('linkShare', linkSize.within(record) / total);
+    this.add('media', media.within(record));
+    this.add('prices', prices.within(record));
+    this.add('listShare', size.within(layout.boxes[Math.max(record.parent, 0)]!) / size.all);
+    this.add('listProse', ratio(prose.within(layout.boxes[Math.max(record.parent, 0)]!), prose.all));
+  }
 }

@@ -2,7 +2,7 @@ import type { Block } from './block.js';
 import type { Head } from './head.js';
 import type { Layout } from './layout.js';
 import { Role } from './roles.js';
-import { ratio } from './totals.js';
+import { ratio, type Totals } from './totals.js';
 
 const OFF_STAGE = Role.navigation | Role.footer | Role.aside | Role.dialog | Role.hidden;
 /** Text shorter than this is a label, not prose. */
@@ -79,4 +79,36 @@ export function findJoints({ boxes }: Layout, target: number): { joint: Int32Arr
     branch[at] = joint[parent] === parent ? at : branch[parent]!;
   }
   return { joint, branch };
+}
+
+/** A record is a box of several texts that has siblings like it. `nearest` is 0 for a box in none. */
+export function findRecords({ boxes }: Layout, texts: Totals): { nearest: Int32Array; counts: Int32Array } {
+  const nearest = new Int32Array(boxes.length);
+  const counts = new Int32Array(boxes.length);
+  const firsts = new Int32Array(boxes.length);
+  const lastByPath = new Map<number, number>();
+  for (let at = 1; at < boxes.length; at++) {
+    const box = boxes[at]!;
+    if (texts.within(box) < 2) continue;
+    const last = lastByPath.get(box.path) ?? 0;
+    firsts[at] = boxes[last]!.parent === box.parent ? firsts[last]! : at;
+    counts[firsts[at]!]!++;
+    lastByPath.set(box.path, at);
+  }
+  for (let at = 1; at < boxes.length; at++) {
+    counts[at] = counts[firsts[at]!]!;
+    nearest[at] = counts[at]! > 1 ? at : nearest[boxes[at]!.parent]!;
+  }
+  return { nearest, counts };
+}
+
+/** The host that most links name, which is taken for the page's own. 0 stands for relative links. */
+export function findHost({ blocks }: Layout): number {
+  let [leader, lead] = [0, 0];
+  for (const { links, anchorLinks, host } of blocks) {
+    if (links === anchorLinks) continue;
+    if (lead === 0) leader = host;
+    lead += host === leader ? 1 : -1;
+  }
+  return leader;
 }

@@ -3,7 +3,7 @@ import { nextOutside } from '../html/walk.js';
 import { addText, Block } from './block.js';
 import { boxOf, type Box } from './box.js';
 import { isBlockTag, isUnseen, Role, rolesOf } from './roles.js';
-import { addTokens, Seed } from './tokens.js';
+import { addTokens, Seed, tokenOf } from './tokens.js';
 
 /** A page as plain data: its text in blocks, and the boxes that group them. */
 export interface Layout {
@@ -24,6 +24,7 @@ export interface MappedLayout extends Layout {
 }
 
 const MAX_MARKUP_TOKENS = 24;
+const DOWNLOAD = /\.(?:pdf|docx?|xlsx?|pptx?|od[pst]|csv|epub|zip|gz|mp[34])$/i;
 const NOT_BLANK = /\S/;
 const isOpaque = (element: Element, roles: number): boolean =>
   (roles & Role.media) !== 0 || element.name === 'select' || element.name === 'textarea';
@@ -160,9 +161,13 @@ function addElement(block: Block, { name, attribs }: Element, roles: number): vo
   if (roles & Role.control) block.controls++;
   const href = roles & Role.link ? attribs.href : undefined;
   if (href !== undefined) {
-    block.links++;
+    if (block.links++ === 0) {
+      block.addressLength = href.length;
+      block.isDownload = DOWNLOAD.test(href.slice(-5));
+      if (href.startsWith('http'))
+        block.host = tokenOf(href.slice(0, href.indexOf('/', 'https://'.length)), Seed.address);
+    }
     if (href.startsWith('#') && !href.startsWith('#/')) block.anchorLinks++;
-    else if (href.startsWith('http')) block.absoluteLinks++;
   }
   if (block.markupTokens.length >= MAX_MARKUP_TOKENS) return;
   addTokens(block.markupTokens, attribs.class ?? name, Seed.name);

@@ -16,10 +16,11 @@ export interface Lexicon {
 export const WEIGHT_STEP = 1 / 40;
 
 /** Dividing by the root of the count lets more evidence count for more, but not without bound. */
-export function scoreOf(weights: Int8Array, tokens: readonly number[]): number {
+export function scoreOf(weights: Int8Array, tokens: readonly number[], limit = tokens.length): number {
+  const count = Math.min(limit, tokens.length);
   let sum = 0;
-  for (const token of tokens) sum += weights[token]!;
-  return tokens.length === 0 ? 0 : (sum * WEIGHT_STEP) / Math.sqrt(tokens.length);
+  for (let at = 0; at < count; at++) sum += weights[tokens[at]!]!;
+  return count === 0 ? 0 : (sum * WEIGHT_STEP) / Math.sqrt(count);
 }
 
 /** What the names on the way down to each box say. */

@@ -1,9 +1,14 @@
-import { featureNames, FeatureReader } from './features.js';
+import { parseIndexed } from '../html/parse.js';
+import { FeatureReader } from './features.js';
+import { readHead } from './head.js';
+import { readLayout } from './layout.js';
 import type { Lexicon } from './lexicon.js';
-import type { PageStatistics } from './page-statistics.js';
+import { PageStatistics } from './page-statistics.js';
+import { ReviewReader } from './review.js';
+import { Row } from './row.js';
 
 /** Boosted decision trees, a multiple of four, all complete and of one depth, stored level by level. */
-export interface Forest {
+export interface Trees {
   readonly depth: number;
   /** For each fork, the feature that it reads; a value above the threshold goes to the second child. */
   readonly features: Uint8Array;
@@ -12,18 +17,26 @@ export interface Forest {
   readonly leaves: Float32Array;
 }
 
+/** The first trees judge each block by itself. The others judge the doubtful ones again, knowing what the first made of the whole page. */
+export interface Forest {
+  readonly first: Trees;
+  readonly review: Trees;
+}
+
 export interface Model {
   readonly lexicon: Lexicon;
   readonly forest: Forest;
 }
 
+type StoredTrees = Readonly<Record<Exclude<keyof Trees, 'depth'>, string>> & Pick<Trees, 'depth'>;
+
 /** A model as JSON, its arrays in base64. */
 export interface StoredModel {
   readonly credit: string;
-  readonly depth: number;
   /** What the trees read, in the order of their numbers. */
   readonly featureNames: readonly string[];
-  readonly arrays: Readonly<Record<keyof Lexicon | Exclude<keyof Forest, 'depth'>, string>>;
+  readonly lexicon: Readonly<Record<keyof Lexicon, string>>;
+  readonly forest: Readonly<Record<keyof Forest, StoredTrees>>;
 }
 
 const decoded = new WeakMap<StoredModel, Model>();
@@ -34,36 +47,50 @@ export function decodeModel(stored: StoredModel): Model {
   return decoded.get(stored)!;
 }
 
+const bytesOf = (base64: string): ArrayBuffer => new Uint8Array(Buffer.from(base64, 'base64')).buffer;
+
+const decodeTrees = ({ depth, features, thresholds, leaves }: StoredTrees): Trees => ({
+  depth,
+  features: new Uint8Array(bytesOf(features)),
+  thresholds: new Float32Array(bytesOf(thresholds)),
+  leaves: new Float32Array(bytesOf(leaves)),
+});
+
 /** Throws for a model that was trained on other features than the code now reads. */
-function decode({ depth, featureNames: trained, arrays }: StoredModel): Model {
-  const bytes = (name: keyof typeof arrays): ArrayBuffer => new Uint8Array(Buffer.from(arrays[name], 'base64')).buffer;
-  const weights = (name: keyof Lexicon): Int8Array => new Int8Array(bytes(name));
+function decode(stored: StoredModel): Model {
+  const weights = (name: keyof Lexicon): Int8Array => new Int8Array(bytesOf(stored.lexicon[name]));
   const lexicon = {
     names: weights('names'),
     paths: weights('paths'),
     words: weights('words'),
     markup: weights('markup'),
   };
-  const read = featureNames(lexicon);
+  const [read, trained] = [featureNames(lexicon), stored.featureNames];
   const at = [...read, undefined].findIndex((name, place) => name !== trained[place]);
   if (at >= 0) throw new Error(`Feature ${at} is ${read[at]}, but ${trained[at]} in the model. Run \`npm run train\`.`);
-  return {
-    lexicon,
-    forest: {
-      depth,
-      features: new Uint8Array(bytes('features')),
-      thresholds: new Float32Array(bytes('thresholds')),
-      leaves: new Float32Array(bytes('leaves')),
-    },
-  };
+  return { lexicon, forest: { first: decodeTrees(stored.forest.first), review: decodeTrees(stored.forest.review) } };
+}
+
+/** The names of the features, in the order of a row: they are noted as a page of one block is read. */
+export function featureNames(lexicon: Lexicon): string[] {
+  const parsed = parseIndexed('word');
+  const page = new PageStatistics(readLayout(parsed.body), readHead(parsed), lexicon);
+  const names: string[] = [];
+  const row = new Row(names);
+  new FeatureReader(page, row).read(0);
+  new ReviewReader(page, new Float32Array(1), row).read(0);
+  return names;
 }
 
 /** Log-odds past which the remaining trees cannot matter. Most blocks get there early. */
-const SURELY_CONTENT = 3;
+const SURELY_CONTENT = 3.5;
 const SURELY_NOT = -4.5;
-const isOpen = (logOdds: number): boolean => logOdds < SURELY_CONTENT && logOdds > SURELY_NOT;
+export const isOpen = (logOdds: number): boolean => logOdds < SURELY_CONTENT && logOdds > SURELY_NOT;
+/** A thousand menu links at one per cent each would add up to a doubt that the model does not have. */
+export const chanceOf = (logOdds: number): number => (logOdds <= SURELY_NOT ? 0 : 1 / (1 + Math.exp(-logOdds)));
 
-function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Array): number {
+/** The log-odds that the block is content. */
+function predict({ depth, features, thresholds, leaves }: Trees, row: Float32Array): number {
   const width = 1 << depth;
   let sum = 0;
   // Four trees at a time: each step waits on memory, and the processor can overlap the waits.
@@ -84,13 +111,31 @@ function predict({ depth, features, thresholds, leaves }: Forest, row: Float32Ar
     sum += leaves[first + a - width]! + leaves[second + b - width]!;
     if (isOpen(sum)) sum += leaves[third + c - width]! + leaves[fourth + d - width]!;
   }
-  // A thousand menu links at one per cent each would add up to a doubt that the model does not have.
-  return sum <= SURELY_NOT ? 0 : 1 / (1 + Math.exp(-sum));
+  return sum;
+}
+
+/** For each block, the log-odds that the first trees give it. */
+export function firstOpinions(page: PageStatistics, trees: Trees, features: FeatureReader, row: Row): Float32Array {
+  const logOdds = new Float32Array(page.layout.blocks.length).fill(SURELY_NOT);
+  page.textBlocks.forEach((at, rank) => {
+    features.read(rank);
+    logOdds[at] = predict(trees, row.values);
+  });
+  return logOdds;
 }
 
 /** For each block, the chance that it is content. Blocks without words get 0. */
-export function scoreBlocks(page: PageStatistics, forest: Forest): Float32Array {
-  const scores = new Float32Array(page.layout.blocks.length);
-  new FeatureReader(page).forEach((block, row) => (scores[block] = predict(forest, row)));
+export function scoreBlocks(page: PageStatistics, { first, review }: Forest): Float32Array {
+  const row = new Row();
+  const features = new FeatureReader(page, row);
+  const logOdds = firstOpinions(page, first, features, row);
+  const scores = logOdds.map(chanceOf);
+  const opinions = new ReviewReader(page, scores.slice(), row);
+  page.textBlocks.forEach((at, rank) => {
+    if (!isOpen(logOdds[at]!)) return;
+    features.read(rank);
+    opinions.read(rank);
+    scores[at] = chanceOf(predict(review, row.values));
+  });
   return scores;
 }

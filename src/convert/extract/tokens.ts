@@ -2,17 +2,21 @@ import { codeAt } from '../text/code-at.js';
 import { VOCABULARY } from '../vocabulary.js';
 
 /** Words are hashed into this many slots, each of which has a weight in the model. */
-export const TOKEN_SLOTS = 1 << 15;
+export const TOKEN_SLOTS = 1 << 16;
 
 /** Seeds that keep one word apart as text, as part of a class name and as part of a link's address. */
 export const Seed = { text: 1, name: 2, address: 3, tag: 4 } as const;
 
+/** Only so many letters of a word are hashed, so that its other forms, and compounds that start with it, share a weight. */
+export const STEM_LENGTH = 6;
+
 export const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193) >> 1;
-const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 17;
+export const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 16;
 
 /** Marks the slots of the vocabulary's words. Many other words share them, so a slot only spares most words a look-up. */
 const knownSlots = new Uint8Array(TOKEN_SLOTS);
-for (const word of VOCABULARY.keys()) knownSlots[tokenOf(word, Seed.text)] = knownSlots[tokenOf(word, Seed.name)] = 1;
+for (const word of VOCABULARY.keys())
+  for (const seed of [Seed.text, Seed.name]) knownSlots[tokenOf(word.slice(0, STEM_LENGTH), seed)] = 1;
 
 /** Appends the token of the word that ends at `end`, and returns its terms. */
 export function addWord(tokens: number[], hash: number, source: string, start: number, end: number): number {
@@ -42,7 +46,7 @@ export function addTokens(tokens: number[], source: string | undefined, seed: nu
       length = 0;
     }
     if (lower || upper) {
-      hash = mix(hash, code | 32);
+      if (length < STEM_LENGTH) hash = mix(hash, code | 32);
       length++;
     }
     afterLower = lower;

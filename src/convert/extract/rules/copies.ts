@@ -1,4 +1,5 @@
 import { oneLine } from '../../text/spaces.js';
+import type { Block } from '../block.js';
 import type { Verdicts } from '../verdicts.js';
 import type { PageStatistics } from '../page-statistics.js';
 import { Role } from '../roles.js';
@@ -8,6 +9,9 @@ const MIN_PASSAGE_SIZE = 10;
 const OWN_RIGHT_SCORE = 0.9;
 /** Where authors say the same thing twice on purpose. */
 const MAY_REPEAT = Role.heading | Role.table | Role.code | Role.quote | Role.panel;
+
+/** So much, in the same order, is no refrain and no list of features that two plans share. */
+const LONG_RUN = { texts: 5, size: 80 };
 
 /** Returns a test of whether two equal blocks stand in the same setting. An author repeats a passage in another. */
 function compareSettings(verdicts: Verdicts): (earlier: number, later: number) => boolean {
@@ -48,4 +52,31 @@ export function dropCopies(verdicts: Verdicts, { title }: PageStatistics): void 
     originals.set(hash, original);
     verdicts.bar({ start: copy, end: copy + 1 });
   });
+}
+
+/**
+ * Drops a run of blocks that another box has already shown, where it is long or follows its original at once. Site
+ * builders send a section once for each width of screen, and carousels clone their slides.
+ */
+export function dropRepeatedRuns(verdicts: Verdicts, page: PageStatistics): void {
+  const { blocks } = verdicts.layout;
+  const kept = page.textBlocks.filter((at) => verdicts.keep[at]);
+  const blockAt = (place: number): Block => blocks[kept[place]!]!;
+  const firsts = new Map<number, number>();
+  for (let copy = 0; copy < kept.length; copy++) {
+    const original = firsts.get(blockAt(copy).hash);
+    if (original === undefined) firsts.set(blockAt(copy).hash, copy);
+    if (original === undefined || page.wider[blockAt(original).box] === page.wider[blockAt(copy).box]) continue;
+    let [texts, size] = [0, 0];
+    for (; copy + texts < kept.length && original + texts < copy; texts++) {
+      const [block, other] = [blockAt(copy + texts), blockAt(original + texts)];
+      if (block.hash !== other.hash || block.context & MAY_REPEAT & ~Role.heading) break;
+      if (kept[copy + texts] === page.title || oneLine(block.text) !== oneLine(other.text)) break;
+      size += block.size;
+    }
+    const isEcho = texts > 1 && original + texts === copy && size >= MIN_PASSAGE_SIZE;
+    if (isEcho || (texts >= LONG_RUN.texts && size >= LONG_RUN.size))
+      verdicts.bar({ start: kept[copy]!, end: kept[copy + texts - 1]! + 1 });
+    copy += Math.max(0, texts - 1);
+  }
 }

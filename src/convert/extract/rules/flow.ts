@@ -4,6 +4,7 @@ import type { Verdicts } from '../verdicts.js';
 import type { PageStatistics } from '../page-statistics.js';
 import { BOILERPLATE, Role } from '../roles.js';
 import { Totals } from '../totals.js';
+import { isTeaser } from './teasers.js';
 
 /** A box is an article's body when its own paragraphs are this much of what is kept. */
 const MIN_BODY_SHARE = 0.5;
@@ -38,7 +39,7 @@ function authorshipIn(body: Box, verdicts: Verdicts, page: PageStatistics): (box
   const pieces = countUnder(Role.cell | Role.code | Role.panel);
 
   return (box) => {
-    if (box.roles & (Role.paragraph | Role.heading)) return false;
+    if (box.roles & (Role.paragraph | Role.heading) || isTeaser(box, page)) return false;
     const length = box.end - box.start;
     if (cells.within(box) === length && page.linkSize.within(box) === 0) return true;
     if (box.roles & BOILERPLATE & ~Role.aside) return false;
@@ -70,7 +71,7 @@ export function keepSetPieces(verdicts: Verdicts, page: PageStatistics): void {
       verdicts.setAll(box, true);
       if (heading) verdicts.setAll(heading, true);
     }
-    heading = box.roles & Role.heading ? box : undefined;
+    heading = box.roles & (Role.heading | Role.label) ? box : undefined;
     if (!heading) followsKept = verdicts.keep.subarray(box.start, box.end).includes(1);
   }
 }

@@ -1,12 +1,13 @@
 import type { PageStatistics } from '../page-statistics.js';
 import type { Verdicts } from '../verdicts.js';
-import { dropCopies } from './copies.js';
+import { dropCopies, dropRepeatedRuns } from './copies.js';
 import { keepSetPieces } from './flow.js';
 import * as inset from './insets.js';
 import * as manual from './manual.js';
 import * as kind from './page-kind.js';
 import { barDialogs, barHidden, followModel, lowerThreshold } from './scores.js';
 import { followSections, followText, keepCodeBetween, keepStructuresWhole } from './structures.js';
+import { dropTeaserLines } from './teasers.js';
 
 /** The trace tells a rule by its name, and `npm run bench:quality -- --without NAME` shows what it buys. */
 export type Rule = { readonly name: string; readonly kind?: Verdicts['kind'] } & (
@@ -23,9 +24,9 @@ export const RULES: readonly Rule[] = [
   { name: 'code-between', apply: keepCodeBetween },
   { name: 'small-page', apply: kind.manualIf(kind.isSmall) },
   { name: 'manual-generator', apply: kind.manualIf(kind.namesGenerator) },
-  { name: 'plain-markup', apply: kind.manualIf(kind.isPlain) },
-  { name: 'holds-code', apply: kind.manualIf(kind.holdsCode) },
-  { name: 'permalinks', apply: kind.manualIf(kind.hasPermalinks) },
+  { name: 'plain-markup', apply: kind.manualIf(kind.withoutAudience(kind.isPlain)) },
+  { name: 'holds-code', apply: kind.manualIf(kind.withoutAudience(kind.holdsCode)) },
+  { name: 'permalinks', apply: kind.manualIf(kind.withoutAudience(kind.hasPermalinks)) },
   { name: 'outside-landmarks', kind: 'manual', apply: manual.barOutsideLandmarks },
   { name: 'inner-boilerplate', kind: 'manual', apply: manual.barInnerBoilerplate },
   { name: 'marked-core', kind: 'manual', apply: manual.keepMarkedCore },
@@ -35,6 +36,7 @@ export const RULES: readonly Rule[] = [
   { name: 'lone-index', kind: 'manual', apply: manual.keepLoneIndex },
   { name: 'outer-boilerplate', kind: 'manual', apply: manual.barOuterBoilerplate },
   { name: 'set-pieces', kind: 'other', apply: keepSetPieces },
+  { name: 'teaser-line', kind: 'other', apply: dropTeaserLines },
   { name: 'headings', kind: 'other', apply: followSections },
   { name: 'title', apply: (verdicts, { title }) => title >= 0 && verdicts.set(title, true) },
   { name: 'inset-form', judge: inset.judgeForm },
@@ -43,6 +45,7 @@ export const RULES: readonly Rule[] = [
   { name: 'inset-list', judge: inset.judgeList },
   { name: 'inset-line', judge: inset.judgeLine },
   { name: 'repeated', kind: 'other', apply: dropCopies },
+  { name: 'repeated-run', kind: 'other', apply: dropRepeatedRuns },
   { name: 'wordless', apply: followText },
 ];
 

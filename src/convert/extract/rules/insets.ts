@@ -7,6 +7,7 @@ import type { PageStatistics } from '../page-statistics.js';
 import { Role } from '../roles.js';
 import type { Verdicts } from '../verdicts.js';
 import { Surroundings, type Inset } from './surroundings.js';
+import { isArticle, isTeaser, leadsToStory } from './teasers.js';
 
 const NEVER_INSET = Role.hidden | Role.dialog | Role.namedComments | Role.namedContents;
 /** Below any one word, and above the error of rounding. */
@@ -19,7 +20,16 @@ const MAX_CARD_TEXTS = 8;
 /** Some frameworks wrap the whole page in a form. It holds most of the content, and more links than this. */
 const MAX_FORM_LINK_SIZE = 20;
 /** The score that each kind of inset needs. The less its markup says, the more the model has to agree. */
-const LEAST_SCORE = { describedCards: 0.1, list: 0.08, text: 0.15, namedText: 0.2, cards: 0.25, link: 0.25 };
+const LEAST_SCORE = {
+  plainCards: 0.03,
+  describedCards: 0.1,
+  list: 0.04,
+  text: 0.08,
+  namedText: 0.14,
+  cards: 0.25,
+  link: 0.16,
+  news: 0.3,
+};
 /** "CLICK HERE TO GET THE APP" */
 const SHOUT = /^[^\p{Ll}\p{Lo}]*$/u;
 /** The lexicon's score for "Sign up for our newsletter" lies below the first, and for most prose above the second. */
@@ -83,10 +93,9 @@ export const judgeGrid: Judge = ({ box, children, boilerplate, score }, page) =>
   const hasText = isDescribed(box, page);
   // A menu has headings over links too, and no sentences.
   if (boilerplate & ~(Role.namedBoilerplate | (hasText ? Role.navigation : 0))) return undefined;
-  const stays = hasText
-    ? score > LEAST_SCORE.describedCards
-    : page.media.within(box) === 0 && score > LEAST_SCORE.cards;
-  return stays || undefined;
+  const hasPictures = page.media.within(box) > 0;
+  if (!hasText) return (!hasPictures && score > LEAST_SCORE.cards) || undefined;
+  return score > (hasPictures ? LEAST_SCORE.describedCards : LEAST_SCORE.plainCards) || undefined;
 };
 
 export const judgeAddress: Judge = (inset, page) => {
@@ -109,7 +118,14 @@ export const judgeLine: Judge = (inset, page) => {
   const isNamed = box.tokens.length > 1;
   if (box.roles & Role.list || page.media.within(box) > 0 || !isPlain(inset, page)) return undefined;
   if (isNamed && wordingOf(box, page) < SIGNUP_WORDING) return false;
+  // The label of an advertisement comes back with each of them.
+  if (
+    isArticle(page) &&
+    blocksOf(box, page).every(({ words, hash }) => words === 0 || page.repeats.get(hash)!.count > 1)
+  )
+    return false;
   if (page.linkSize.within(box) === 0) return score > (isNamed ? LEAST_SCORE.namedText : LEAST_SCORE.text);
+  if (leadsToStory(box, page)) return false;
   if (page.head.type === 'article' && SHOUT.test(page.layout.blocks[box.start]!.text)) return false;
   return !boilerplate && page.texts.within(box) === 1 && score > LEAST_SCORE.link;
 };
@@ -136,12 +152,16 @@ export function judgeInsets(rules: readonly InsetRule[], verdicts: Verdicts, pag
     const isWidget = Boolean(isNamed) || box.end <= widgetEnd;
     const wrapsPage = kept > keptSize.all / 2 && page.linkSize.within(box) > MAX_FORM_LINK_SIZE;
     const isForm = (box.roles & Role.form) !== 0 && !wrapsPage;
-    if (isWidget && !isForm) continue;
+    if (!isForm && (isWidget || (verdicts.kind === 'other' && isTeaser(box, page)))) continue;
+    // What is set into news is there to sell or lead away, unless it is plain text.
+    const isPitch =
+      page.head.linkedTypes.news &&
+      (isForm || page.linkSize.within(box) > 0 || verdicts.scoreOf(box) < LEAST_SCORE.news);
     const inset = (surroundings ??= new Surroundings(verdicts, page, keptSize)).insetAt(index, isForm, isWidget);
     if (!inset) continue;
 
     let stays: ReturnType<Judge>;
-    verdicts.rule = rules.find(({ judge }) => (stays = judge(inset, page)) !== undefined)?.name ?? '';
+    if (!isPitch) verdicts.rule = rules.find(({ judge }) => (stays = judge(inset, page)) !== undefined)?.name ?? '';
     if (stays || isForm) {
       for (let at = inset.start; stays && at < box.end; at++)
         if (stays === true || stays(blocks[at]!)) verdicts.restore(at);

@@ -10,8 +10,8 @@ import { isBare, isSmall } from './page-kind.js';
 /** The core holds at least this much of what the model keeps; a `<main>` need only hold half. */
 const CORE_SHARE = 0.9;
 const MAIN_SHARE = 0.5;
-/** What a part needs around a core that is no landmark, at the end of one, and when it is named as boilerplate. */
-const LEAST_SCORE = { unmarked: 0.3, end: 0.1, boilerplate: 0.5 };
+/** What a part needs around a core that is no landmark, at the end of one, and when it is named as boilerplate, or is so named and ends the page with links. */
+const LEAST_SCORE = { unmarked: 0.3, end: 0.1, boilerplate: 0.5, atEdge: 0.7 };
 /** A `<nav>` in the content with this many entries, and no more than an introduction beside it, is an index. */
 const MIN_INDEX_ENTRIES = 5;
 const MAX_INTRODUCTION_SIZE = 40;
@@ -32,6 +32,14 @@ function coreOf(verdicts: Verdicts, { title, layout: { boxes } }: PageStatistics
 }
 
 const isBoilerplate = ({ context }: Block, core: Box): boolean => (context & ~core.context & BOILERPLATE) !== 0;
+
+/** A restaurant's "menu" or a policy's "consent" has a heading over text, with nothing to click. */
+const isSection = (box: Box, { keep }: Verdicts, page: PageStatistics): boolean =>
+  !(box.roles & BOILERPLATE & ~Role.namedBoilerplate) &&
+  box.start > page.title &&
+  (page.layout.blocks[box.start]!.context & Role.heading) !== 0 &&
+  (page.texts.within(box) > page.headings.within(box) || keep[box.end] === 1) &&
+  page.linkSize.within(box) + page.controls.within(box) === 0;
 
 /** Drops what the page itself marks as standing around its content, unless most of the prose is there. */
 export function barOutsideLandmarks(verdicts: Verdicts, page: PageStatistics): void {
@@ -65,21 +73,17 @@ export function barInnerBoilerplate(verdicts: Verdicts, page: PageStatistics): v
     (box.roles & (Role.namedContents | Role.heading | Role.paragraph)) === Role.namedContents &&
     outwardLinks.within(box) === 0 &&
     page.size.within(box) - page.linkSize.within(box) <= MAX_CAPTION_SIZE;
-  // A restaurant's "menu" or a policy's "consent" has a heading over text, with nothing to click.
-  const isSection = (box: Box): boolean =>
-    (box.roles & BOILERPLATE) === Role.namedBoilerplate &&
-    box.start > page.title &&
-    (blocks[box.start]!.context & Role.heading) !== 0 &&
-    (page.texts.within(box) > page.headings.within(box) || verdicts.keep[box.end] === 1) &&
-    page.linkSize.within(box) + page.controls.within(box) === 0;
 
   const parts = verdicts.outermost((box) => {
     const isEnclosed = box.context & (LANDMARK | Role.quote | Role.figure) || boxes[box.parent]?.tag === 'section';
     const roles = isEnclosed ? box.roles & ~SECTION_PARTS : box.roles;
     if (!(roles & BOILERPLATE || isOutline(box)) || box.depth <= core.depth || box.context & Role.label) return false;
-    if (vital.within(box) > 0 || holds(box, page.title) || isSection(box)) return false;
+    if (vital.within(box) > 0 || holds(box, page.title)) return false;
+    if (box.roles & Role.namedBoilerplate && isSection(box, verdicts, page)) return false;
     if (roles & Role.navigation && isIndex(box)) return false;
-    return kept.within(box) <= kept.all / 2 && (isOutline(box) || verdicts.scoreOf(box) < LEAST_SCORE.boilerplate);
+    const least =
+      box.end === blocks.length && page.linkSize.within(box) > 0 ? LEAST_SCORE.atEdge : LEAST_SCORE.boilerplate;
+    return kept.within(box) <= kept.all / 2 && (isOutline(box) || verdicts.scoreOf(box) < least);
   });
   for (const box of parts) verdicts.bar(box);
 }
@@ -95,7 +99,9 @@ export function keepUnmarkedCore(verdicts: Verdicts, page: PageStatistics): void
   if (core.context & LANDMARK) return;
   const children = verdicts.outermost(({ depth, start }) => depth === core.depth + 1 && holds(core, start));
   const isContent = (box: Box): boolean =>
-    holds(box, page.title) || verdicts.scoreOf(box) >= (box.end <= page.title ? LEAST_SCORE.unmarked : LEAST_SCORE.end);
+    holds(box, page.title) ||
+    isSection(box, verdicts, page) ||
+    verdicts.scoreOf(box) >= (box.end <= page.title ? LEAST_SCORE.unmarked : LEAST_SCORE.end);
   const [first, last] = [children.findIndex(isContent), children.findLastIndex(isContent)];
   const start = children[first - 1]?.end ?? core.start;
   verdicts.setAll({ start, end: first < 0 ? core.end : (children[last + 1]?.start ?? core.end) }, true);

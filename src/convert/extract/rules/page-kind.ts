@@ -19,6 +19,21 @@ export const manualIf = (sign: Sign) => (verdicts: Verdicts, page: PageStatistic
   if (verdicts.kind === 'other' && sign(page, verdicts)) verdicts.kind = 'manual';
 };
 
+/** A blog, a forum or a shop may be simply built or hold code, and still has much set into its content. */
+function hasAudience({ head: { linkedTypes }, layout }: PageStatistics): boolean {
+  const comments = Role.namedComments | Role.namedBoilerplate;
+  const hasComments = layout.blocks.some(
+    ({ context, links, controls }) => (context & comments) === comments && links + controls > 0,
+  );
+  return hasComments || linkedTypes.news || linkedTypes.product || linkedTypes.thread;
+}
+
+/** For the signs that other pages show too. */
+export const withoutAudience =
+  (sign: Sign): Sign =>
+  (page, verdicts) =>
+    sign(page, verdicts) && !hasAudience(page);
+
 const namesPerBox = ({ layout: { boxes } }: PageStatistics): number =>
   boxes.reduce((sum, { tokens }) => sum + tokens.length - 1, 0) / boxes.length;
 

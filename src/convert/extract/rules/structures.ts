@@ -3,6 +3,7 @@ import type { Verdicts } from '../verdicts.js';
 import type { PageStatistics } from '../page-statistics.js';
 import { BOILERPLATE, LANDMARK, Role } from '../roles.js';
 import { Totals } from '../totals.js';
+import { isTeaser } from './teasers.js';
 
 const STRUCTURES = Role.list | Role.definitions | Role.table | Role.figure | Role.quote | Role.panel;
 /** With more blocks than this to an item or cell, a list or table lays out cards or a whole page. */
@@ -11,15 +12,18 @@ const MAX_UNPARTED_BLOCKS = 8;
 /** Between kept blocks, a structure with few links needs only this score. */
 const INSET_SCORE = 0.2;
 const INSET_LINK_SHARE = 0.5;
+/** So much text stays on its own score, though its structure goes. */
+const MIN_PASSAGE_SIZE = 40;
 /** The training labels are text, and undervalue a caption that brings an image with it. */
-const FIGURE_SCORE = 0.1;
-/** The least score of a heading over kept text, and of one over none. */
+const FIGURE_SCORE = 0.07;
+/** The least score of a heading over kept text, there in news, which has many labels, and of one over none. */
 const LEADING_HEADING_SCORE = 0.05;
+const LEADING_NEWS_HEADING_SCORE = 0.18;
 const LONE_HEADING_SCORE = 0.6;
 
 /** Tables, lists, figures and quotations stay or go as a whole. */
 export function keepStructuresWhole(verdicts: Verdicts, page: PageStatistics): void {
-  const { boxes } = verdicts.layout;
+  const { blocks, boxes } = verdicts.layout;
   const parts = new Int32Array(boxes.length);
   const holdsTable = new Uint8Array(boxes.length);
   for (let at = boxes.length - 1; at > 0; at--) {
@@ -35,11 +39,15 @@ export function keepStructuresWhole(verdicts: Verdicts, page: PageStatistics): v
   const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
   for (const box of verdicts.outermost(isWhole)) {
     const isInset =
+      !isTeaser(box, page) &&
       box.start > first &&
       box.end <= last &&
       (box.roles & Role.figure || page.linkSize.within(box) < page.size.within(box) * INSET_LINK_SHARE);
     const insetScore = isInset ? (box.roles & Role.figure ? FIGURE_SCORE : INSET_SCORE) : 1;
-    verdicts.setAll(box, verdicts.scoreOf(box) > Math.min(insetScore, verdicts.threshold));
+    const stays = verdicts.scoreOf(box) > Math.min(insetScore, verdicts.threshold);
+    // A table that lays out a post has more around its text than in it.
+    for (let at = box.start; at < box.end; at++)
+      if (stays || blocks[at]!.size - blocks[at]!.linkSize < MIN_PASSAGE_SIZE) verdicts.set(at, stays);
   }
 }
 
@@ -60,9 +68,13 @@ export function followSections(verdicts: Verdicts, page: PageStatistics): void {
     const { tag, roles, context } = boxes[blocks[at]!.box]!;
     const level = roles & Role.heading ? Number(tag[1]) : 0;
     const holder = boxes[page.wider[blocks[at]!.box]!]!;
-    if (level || context & Role.label) {
-      const leadsKept = verdicts.keep[next] === 1 && (next < holder.end || context & Role.label);
-      if (leadsKept && (!level || verdicts.scores[at]! > LEADING_HEADING_SCORE)) verdicts.set(at, true);
+    const opensPanel =
+      blocks[at]!.controlSize === blocks[at]!.size && next >= 0 && blocks[next]!.context & ~context & Role.panel;
+    const isLabel = context & Role.label || opensPanel;
+    if (level || isLabel) {
+      const leadsKept = verdicts.keep[next] === 1 && (next < holder.end || isLabel);
+      const least = page.head.linkedTypes.news ? LEADING_NEWS_HEADING_SCORE : level ? LEADING_HEADING_SCORE : -1;
+      if (leadsKept && verdicts.scores[at]! > least) verdicts.set(at, true);
       else if (level && !sectionKept[level] && verdicts.scores[at]! < LONE_HEADING_SCORE) verdicts.set(at, false);
     }
     if (verdicts.keep[at]) sectionKept.fill(true);
