@@ -63,7 +63,14 @@ function readLinked(page: ParsedPage): Pick<Head, 'linkedTypes' | 'linkedPairs'>
   return { linkedTypes: Object.fromEntries(families) as Head['linkedTypes'], linkedPairs };
 }
 
+const heads = new WeakMap<ParsedPage, Head>();
+
 export function readHead(page: ParsedPage): Head {
+  if (!heads.has(page)) heads.set(page, headOf(page));
+  return heads.get(page)!;
+}
+
+function headOf(page: ParsedPage): Head {
   let [title, description, type, generator, socialTags] = ['', '', '', '', 0];
   for (const element of page.all('title', 'meta')) {
     if (parentOf(element)?.name !== 'head') continue;

@@ -83,6 +83,8 @@ export function barInnerBoilerplate(verdicts: Verdicts, page: PageStatistics): v
     if (roles & Role.navigation && isIndex(box)) return false;
     const least =
       box.end === blocks.length && page.linkSize.within(box) > 0 ? LEAST_SCORE.atEdge : LEAST_SCORE.boilerplate;
+    // On a page of a few words, even the footer may outweigh the content.
+    if (roles & Role.footer && page.title >= 0 && verdicts.scoreOf(box) < LEAST_SCORE.boilerplate) return true;
     return kept.within(box) <= kept.all / 2 && (isOutline(box) || verdicts.scoreOf(box) < least);
   });
   for (const box of parts) verdicts.bar(box);

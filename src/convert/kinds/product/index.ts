@@ -151,8 +151,11 @@ export function readProduct(evidence: Evidence): Reading | undefined {
   const details = findDetails(sheet, name, stated.find(({ description }) => description)?.description).filter(
     (at) => !inCards.has(at),
   );
-  const isControl = (at: number): boolean =>
-    blocks[at]!.controls > 0 && blocks[at]!.controlSize >= blocks[at]!.size && at <= (buy ?? -1);
+  // Past the order form, a button is the label of a tab.
+  const isControl = (at: number): boolean => {
+    const { controls, controlSize, size, context } = blocks[at]!;
+    return controls > 0 && controlSize >= size && (at <= (buy ?? -1) || (context & Role.form) !== 0);
+  };
   const repeatsName = (at: number): boolean => blocks[at]!.hash === blocks[name]!.hash;
   const otherSums = prices.filter(
     (other) => other.isOtherSum && offer.includes(other.block) && wordsBeside(other) <= MAX_QUALIFIER_WORDS,
