@@ -22,7 +22,12 @@ export function cutsFor({ keep, decidedBy }: Verdicts, layout: MappedLayout, unw
   for (let at = 1; at < boxes.length; at++) {
     const box = boxes[at]!;
     gone[at] = gone[box.parent]!;
-    if (gone[at] || box.start === box.end || kept.within(box) > 0) continue;
+    if (gone[at] || kept.within(box) > 0) continue;
+    if (box.start === box.end) {
+      // A hidden frame, such as a tracker's, has no block to be judged by.
+      if (box.roles & Role.hidden && box.roles & Role.media) cuts.set(elements[at]!, 'hidden');
+      continue;
+    }
     // A cell is emptied and stays, or its neighbours would shift column.
     const keepsPlace = !(box.roles & Role.hidden) || KEEPS_ITS_PLACE.test(elements[at]!.attribs.style ?? '');
     if (box.roles & Role.cell && keepsPlace) continue;

@@ -51,3 +51,8 @@ test('a headline in Japanese is found by the words of the title', () => {
   const page = parseIndexed('<title>川の水車が止まる｜毎朝新報</title><h1>ニュース</h1><h1>川の水車が止まる</h1>');
   expect(findTitle(readLayout(page.body), readHead(page))).toBe(1);
 });
+
+test('a hidden frame is dropped', () => {
+  const frame = '<iframe title="Tracker" src="https://ads.example/sync" style="display:none"></iframe>';
+  expect(extract(newsPage(frame) + frame).html).not.toContain('iframe');
+});
