@@ -13,8 +13,15 @@ const SRCSET_URL = /((?:^|,)\s*)([^\s,]\S*[^\s,])(?=,?\s|,?$)/g;
 /** These say whether and where the frame was shown, which extraction weighs. */
 const KEPT_ATTRIBUTES = ['id', 'class', 'style', 'hidden', 'aria-hidden'];
 
-/** Puts the body of each fetched or `srcdoc` frame in the place of its element. Returns whether there was one. */
-export function placeFrames(page: ParsedPage, fetched: readonly Resource[]): boolean {
+/**
+ * Puts the body of each fetched or `srcdoc` frame in the place of its element. Returns whether there was one.
+ * @param show is given each frame while it is still a document of its own.
+ */
+export function placeFrames(
+  page: ParsedPage,
+  fetched: readonly Resource[],
+  show: (frame: ParsedPage) => void,
+): boolean {
   // Each fetched frame is placed once, so that frames which hold each other end.
   const unplaced = new Map(fetched.map((frame) => [frame.name, frame]));
 
@@ -30,6 +37,7 @@ export function placeFrames(page: ParsedPage, fetched: readonly Resource[]): boo
       if (resource) unplaced.delete(name);
       const inner = parseIndexed(html, resource?.url ?? parent.baseUrl);
       encodeQueries(inner, decoded?.encoding);
+      show(inner);
       if (depth < MAX_FRAME_DEPTH) fill(inner, depth + 1);
       if (inner.baseUrl) makeAbsolute(inner.document, inner.baseUrl);
       becomeBlock(frame, inner.body);

@@ -4,6 +4,7 @@ import { withWarning } from '../convert/quality/with-warning.js';
 import { mergeLinks, type Link } from '../link.js';
 import type { PageSignals, Resource, Problem, Warning } from '../model.js';
 import type { SentFrame } from './source-format.js';
+import { convertStyled } from './styles/source.js';
 import type { PageResponse, VisitContext } from './context.js';
 
 const MAX_FRAMES = 20;
@@ -19,8 +20,11 @@ export interface ConvertedCopy {
   readonly hasFrames?: boolean;
 }
 
-export async function convert(job: ConversionJob, { pool, options, signal }: VisitContext): Promise<ConvertedCopy> {
-  const result = await pool.convert(job, { timeoutMs: options.timeout * 1000, signal });
+export async function convert(plain: ConversionJob, context: VisitContext): Promise<ConvertedCopy> {
+  const { pool, options, signal } = context;
+  const { job, result } = await convertStyled(plain, context.sheetsFor(plain.resource.url ?? ''), (styled) =>
+    pool.convert(styled, { timeoutMs: options.timeout * 1000, signal }),
+  );
   const conversion = result.kind === 'converted' ? result.conversion : undefined;
   const found = result.kind === 'empty' ? result : conversion;
   return { job, result, conversion, signals: found?.signals, links: found?.links ?? [] };

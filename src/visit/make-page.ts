@@ -161,7 +161,9 @@ async function compare(
   );
 }
 
-function gainOver(sent: AuditedConversion | undefined, { markdown }: AuditedConversion): number {
+function gainOver(sent: AuditedConversion | undefined, { markdown, signals }: AuditedConversion): number {
+  // An article's copy in JSON-LD has no headings, links or pictures.
+  if (sent?.signals.isMounted && !signals.isMounted) return wordsOf(markdown).length;
   // Extraction may judge a doubtful block differently in the two copies; only text that the server never sent counts.
   const added = addedWords(sent?.markdown ?? '', markdown, sent?.leftOut);
   return isGain(added, markdown) ? added.length : 0;
@@ -182,7 +184,10 @@ async function convertRendered(page: PageResponse, result: Rendered, context: Vi
   const [{ url }, { refresh }] = [page, page.response.headers];
   const queryEncoding = encodingIn(page, context);
   const bytes = Buffer.from(result.html);
-  const job = jobFor({ url, bytes, contentType: 'text/html; charset=utf-8', refresh, queryEncoding }, context);
+  const job = jobFor(
+    { url, bytes, contentType: 'text/html; charset=utf-8', refresh, queryEncoding, isRendered: true },
+    context,
+  );
   const copy = await convert({ ...job, warnings: result.warnings }, context);
   return { ...copy, links: withoutSameView(copy.links, result) };
 }

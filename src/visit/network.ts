@@ -10,6 +10,7 @@ import type { Pacer } from './fetch/pacer.js';
 import { Politeness } from './politeness.js';
 import type { Renderer, RenderSettings } from './render/index.js';
 import { convertSource } from './source.js';
+import { RecentSheets } from './styles/recent.js';
 import type { SourceOutcome, SourceTask, UrlTask } from './tasks.js';
 import type { Outcome } from './types.js';
 import type { VisitContext } from './context.js';
@@ -27,7 +28,10 @@ export type Trust =
   | { readonly access: Access; readonly pacer?: Pacer };
 
 export interface VisitSettings extends Partial<
-  Pick<VisitContext, 'gate' | 'signal' | 'pool' | 'assetFolder' | 'storedImage' | 'ignoredParams' | 'onResponse'>
+  Pick<
+    VisitContext,
+    'gate' | 'signal' | 'pool' | 'assetFolder' | 'storedImage' | 'storedSheet' | 'ignoredParams' | 'onResponse'
+  >
 > {
   /** A guest's own, for this visit alone. */
   readonly cookies?: readonly SavedCookie[];
@@ -42,6 +46,7 @@ export class Network {
   /** Takes effect if it is set before the browser starts. */
   watching?: Pick<RenderSettings, 'recorder' | 'headed'>;
   readonly #images = new ImageDownloads();
+  readonly #sheets = new RecentSheets();
   #browser?: Promise<{ renderer: Renderer; proxy?: BrowserProxy }>;
 
   static async open(options: PageOptions, trust: Trust, signal: AbortSignal): Promise<Network> {
@@ -67,14 +72,16 @@ export class Network {
     return { url: task.url, ...(await convertSource(task.source, this.contextFor({ ...tools, gate }))) };
   }
 
-  contextFor({ cookies = [], gate, ...tools }: SessionTools): VisitContext {
+  contextFor({ cookies = [], ...tools }: SessionTools): VisitContext {
     const { access, client } = this;
+    const gate = tools.gate ?? this.politeness.gateForOnePage(tools.signal);
     return {
       ...tools,
       client: this.isolated
         ? new HttpClient({ ...access, cookies: [...access.cookies, ...cookies] }, client.routes)
         : client,
-      gate: gate ?? this.politeness.gateForOnePage(tools.signal),
+      gate,
+      sheetsFor: (page) => this.#sheets.sourceFor(page, (url) => gate.sheet(url)),
       images: this.#images,
       renderer: async () => (await (this.#browser ??= this.#prepareBrowser())).renderer,
     };

@@ -1,8 +1,11 @@
+import type { Sheets } from '../sheet.js';
 import { fetchFrame } from './fetch-through-gate.js';
 import { encodingIn, makePage, type ClientRedirect, type PageParts } from './make-page.js';
 import { render } from './render-response.js';
 import type { RenderResult } from './render/index.js';
 import { packSource, type PageSource, type RenderedPart } from './source-format.js';
+import { awaitsSheet, pinsOf, type SheetPins } from './styles/pins.js';
+import type { SheetSource } from './styles/source.js';
 import type { NoPage, RenderAdvice, SourcedPage } from './types.js';
 import type { PageResponse, VisitContext } from './context.js';
 
@@ -26,12 +29,22 @@ export async function readPage(
       return frame;
     },
   };
-  const made = await makePage(page, { ...context, parts });
+  let sheets: SheetPins | undefined;
+  const sheetsFor = (pageUrl: string): SheetSource => {
+    const source = context.sheetsFor(pageUrl);
+    const used = (latest: Sheets): void => {
+      sheets = { ...sheets, ...pinsOf(latest) };
+      source.used?.(latest);
+    };
+    return { ...source, used };
+  };
+  const made = await makePage(page, { ...context, parts, sheetsFor });
   if (made.kind !== 'converted') return made;
   const headers = Object.fromEntries(Object.entries(response.headers).filter(([name]) => KEPT_HEADERS.includes(name)));
   const result = seen && storedPartOf(seen);
   const browser = result && { result, encoding: encodingIn(page, context), wasKept: made.rendering.rendered };
-  return { ...made, source: await packSource({ url, headers, bytes: response.bytes, frames, browser }) };
+  const source = await packSource({ url, headers, bytes: response.bytes, frames, browser, sheets });
+  return { ...made, isSelfContained: made.isSelfContained && !awaitsSheet(sheets, url), source };
 }
 
 /** A missing browser says nothing of the page. */

@@ -5,6 +5,7 @@
 import { promisify } from 'node:util';
 import { brotliCompress, brotliCompressSync, brotliDecompress, constants } from 'node:zlib';
 import type { RenderResult } from './render/index.js';
+import type { SheetPins } from './styles/pins.js';
 
 const SIGNATURE = Buffer.from('SMS\x01');
 /** Level 1 takes half the time, and level 2 is the first that finds the sent copy again in the rendered one. */
@@ -31,6 +32,7 @@ export interface PageSource {
   readonly bytes: Uint8Array;
   /** By `src`: the frame, or why it failed, or nothing when a rule or a dead link left it out. */
   readonly frames: readonly { readonly src: string; readonly frame?: SentFrame | string }[];
+  readonly sheets?: SheetPins;
   readonly browser?: {
     readonly result: RenderedPart;
     /** In which it read the page. */

@@ -1,6 +1,7 @@
 import { messageOf } from '../errors.js';
 import { encodingIn, makePage, type PageParts } from './make-page.js';
 import { unpackSource } from './source-format.js';
+import { awaitsSheet, pinnedSheets } from './styles/pins.js';
 import type { NoPage, SourcedPage } from './types.js';
 import type { VisitContext } from './context.js';
 
@@ -14,7 +15,7 @@ export async function convertSource(source: Uint8Array, context: VisitContext): 
   const stored = await unpackSource(source).catch(messageOf);
   if (typeof stored === 'string')
     return { kind: 'failed', reason: 'unreadable', detail: `its stored source cannot be read: ${stored}` };
-  const { url, headers, bytes, frames, browser } = stored;
+  const { url, headers, bytes, frames, browser, sheets } = stored;
   const response = { kind: 'response', status: 200, headers, bytes: bytes as Buffer } as const;
   const page = { url, response, remainingMs: 0 };
   // Letters that the browser misread cannot be mended, and would pass for words that scripts added.
@@ -33,10 +34,16 @@ export async function convertSource(source: Uint8Array, context: VisitContext): 
       return Promise.resolve((frames.find((it) => it.src === src) ?? { frame: unfetched }).frame);
     },
   };
-  const made = await makePage(page, { ...context, parts });
+  const pinned = pinnedSheets(sheets, context.storedSheet);
+  const made = await makePage(page, { ...context, parts, sheetsFor: () => pinned });
   // A page that only wanted a sample stands without one.
   if (made.kind === 'converted' && !(lacking && browser?.wasKept))
-    return { ...made, rendering: { ...made.rendering, ...(lacking && { finding: undefined }) }, source };
+    return {
+      ...made,
+      isSelfContained: made.isSelfContained && !awaitsSheet(sheets, url),
+      rendering: { ...made.rendering, ...(lacking && { finding: undefined }) },
+      source,
+    };
   if (made.kind !== 'client-redirect' && made.kind !== 'converted' && !lacking) return made;
   const cause = made.kind === 'client-redirect' ? `it sends its reader to ${made.to}` : lacking;
   return { kind: 'failed', reason: 'incomplete', detail: `under these options it must be crawled again: ${cause}` };

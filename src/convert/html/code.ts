@@ -1,11 +1,22 @@
-import { isTag, isText, type Element } from 'domhandler';
+import { isTag, isText, type ChildNode, type Element } from 'domhandler';
 import { isGutter } from './ui-controls.js';
-import { BLOCK_TAGS, elementAfter, findNear, HEADING_TAGS, labelOf, parentOf, tagSet, withClass } from './markup.js';
+import {
+  BLOCK_TAGS,
+  elementAfter,
+  findNear,
+  HEADING_TAGS,
+  labelOf,
+  LAYOUT,
+  parentOf,
+  tagSet,
+  withClass,
+} from './markup.js';
 import { textOf } from './walk.js';
 
 const PREFORMATTED_TAGS = tagSet('pre xmp listing plaintext');
 const LISTING_PARENTS = tagSet('p div blockquote figure');
 const BADGE_MAX_WRAPPERS = 4;
+const linedListings = new WeakMap<Element, boolean>();
 const hasEditorClass = withClass('cm-content CodeMirror-code w3-code');
 const hasCodeCellClass = withClass(String.raw`\S*code\S* lntd`);
 const hasLineClass = withClass('line token-line code-line ec-line cm-line giallo-l');
@@ -61,8 +72,24 @@ export function isCodeBlock(element: Element, isInLayoutTable = false): boolean 
   }
 }
 
+/** A `<pre>` of nothing but several `<code>`s has one for each line, unless it has line ends of its own. */
+function isOneOfLines(code: Element): boolean {
+  const pre = parentOf(code);
+  if (pre?.name !== 'pre' || pre.children.length < 2) return false;
+  let isLined = linedListings.get(pre);
+  const isLine = (node: ChildNode): boolean => isTag(node) && node.name === 'code' && !/\n./s.test(textOf(node));
+  if (isLined === undefined)
+    linedListings.set(
+      pre,
+      (isLined = pre.children.every((node) => isLine(node) || (isText(node) && /^\n\s*$/.test(node.data)))),
+    );
+  return isLined;
+}
+
 /** Inside a listing, whether the element takes a line of its own. */
 export function isCodeLine(element: Element): boolean {
+  if (element.attribs[LAYOUT] === 'block') return true;
+  if (element.name === 'code') return isOneOfLines(element);
   if (element.name === 'span') return element.attribs['data-line'] !== undefined || hasLineClass(element);
   return BLOCK_TAGS.has(element.name) && element.name !== 'td';
 }

@@ -32,15 +32,49 @@ const hasEmojiClass = withClass('emoji wp-smiley twemoji emojione');
 
 const ICON_TAGS = tagSet('i span svg');
 
-/** In a table of features, a cell often holds nothing but an icon, whose label is the cell's value. */
+const ICON_DEPTH = 3;
+/** The sign of an icon, by a word of its name. */
+const SIGNS: readonly (readonly [string, RegExp])[] = [
+  ['✗', /\b(?:x|xmark|cross|times|close|cancel|ban|unchecked|unsupported)\b(?! (?:twitter|\d|auto))/],
+  ['✓', /\b(?:check|check2|checkmark|tick|done)\b/],
+  ['–', /\b(?:minus|dash)\b/],
+];
+const WORD_SIGNS: readonly (readonly [string, RegExp])[] = [
+  ['✗', /(?:^|[\s#]|icon[_-])no(?:\s|$)/],
+  ['✓', /(?:^|[\s#]|icon[_-])yes(?:\s|$)/],
+];
+
+function signOf(icon: Element): string | undefined {
+  const { class: classes, 'data-icon': name, 'data-testid': testName } = icon.attribs;
+  const symbol = findNear(icon, 3, (inner) => inner.name === 'use')?.attribs.href?.replace(/.*#/, '');
+  // Tailwind's names for the horizontal axis, such as `translate-x-full`, are no crosses.
+  const names = [
+    classes?.replace(/\S*(?:translate|overflow|gap|space|inset|scale|border)-x\S*/g, ''),
+    name,
+    testName,
+    symbol,
+  ].join(' ');
+  const words = names
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .replace(/[_-]+/g, ' ');
+  return (SIGNS.find(([, pattern]) => pattern.test(words)) ??
+    WORD_SIGNS.find(([, pattern]) => pattern.test(names)))?.[0];
+}
+
+/** In a table of features, a cell often holds nothing but an icon, whose label or name is the cell's value. */
 function iconLabelOf(element: Element): string | undefined {
-  const label = element.attribs['aria-label'] ?? element.attribs.title;
-  if (!label || !ICON_TAGS.has(element.name)) return undefined;
-  const parent = parentOf(element);
-  const cell = [parent, parent && parentOf(parent)].find(
-    (box) => box?.name === 'td' || /^(?:grid)?cell$/.test(box?.attribs.role ?? ''),
-  );
-  return cell && labelOf(cell) === '' ? ` ${label} ` : undefined;
+  if (!ICON_TAGS.has(element.name)) return undefined;
+  let cell = parentOf(element);
+  for (let up = 1; cell && cell.name !== 'td' && !cell.attribs.role?.endsWith('cell'); up++)
+    cell = up < ICON_DEPTH ? parentOf(cell) : undefined;
+  if (!cell || labelOf(cell) !== '') return undefined;
+  const isLabelled = ({ name, attribs }: Element): boolean =>
+    name === 'title' || name === 'img' || !!(attribs['aria-label'] ?? attribs.title);
+  const isPlain = (): boolean =>
+    !findNear(element, 6, isLabelled) && !findNear(cell, 6, ({ name }) => name === 'button');
+  const label = element.attribs['aria-label'] ?? element.attribs.title ?? (isPlain() ? signOf(element) : undefined);
+  return label ? ` ${label} ` : undefined;
 }
 
 /** The text that stands for a drawing or an emoji's picture; undefined for other elements. */

@@ -1,5 +1,5 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { nextOutside } from './walk.js';
+import { nextOutside, walk } from './walk.js';
 
 export const tagSet = (names: string): ReadonlySet<string> => new Set(names.trim().split(/\s+/));
 
@@ -8,6 +8,9 @@ export const BLOCK_TAGS = tagSet(`
   address article aside blockquote body caption center dd details dialog dir div dl dt fieldset figcaption figure
   footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li listing main menu nav ol p plaintext pre search section
   summary table tbody td textarea tfoot th thead tr ul xmp`);
+
+/** An attribute that no page can spell. Styles set it to `block` on an inline element, and to its markers on an `<ol>`. */
+export const LAYOUT = 'laid out';
 
 export const HEADING_TAGS = tagSet('h1 h2 h3 h4 h5 h6');
 export const INLINE_CODE_TAGS = tagSet('code kbd samp tt');
@@ -55,6 +58,16 @@ export function findNear(root: Element, limit: number, matches: (element: Elemen
     node = (isTag(node) && node.children[0]) || nextOutside(node, root);
   }
   return undefined;
+}
+
+/** The text that a browser would draw, with a space between any two pieces. */
+export function shownTextOf(root: Element): string {
+  let text = '';
+  walk(root, (node) => {
+    if (isText(node)) text += `${node.data} `;
+    return !isTag(node) || !UNSEEN_TAGS.has(node.name);
+  });
+  return text;
 }
 
 const LABEL_MAX_NODES = 40;

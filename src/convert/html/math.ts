@@ -44,6 +44,19 @@ function fromPicture(image: Element): Formula | undefined {
   return undelimited(alt) ?? { tex: alt, display };
 }
 
+/** An editor keeps the TeX in an attribute of the box in which it is typeset. */
+function statedFormulaOf({ name, attribs }: Element): Formula | undefined {
+  const tex = attribs['data-math'] ?? attribs['data-latex'] ?? attribs['data-tex'] ?? attribs['data-formula'];
+  if (!tex?.trim() || !/^(?:span|div|p)$/.test(name) || /^(?:true|false|inline|block|display)$/.test(tex))
+    return undefined;
+  const names = `${attribs.class} ${attribs['data-type']}`;
+  // A spreadsheet's cell has a formula too.
+  if (tex === attribs['data-formula'] && !/math|tex|equation/i.test(names)) return undefined;
+  return (
+    undelimited(tex) ?? { tex, display: /block|display/i.test(names) || (name !== 'span' && !/inline/i.test(names)) }
+  );
+}
+
 /** The formula that an element stands for, as MathJax, KaTeX, MathML and their generators mark it up. */
 export function formulaOf(element: Element): Formula | undefined {
   const { name, attribs, children } = element;
@@ -53,6 +66,8 @@ export function formulaOf(element: Element): Formula | undefined {
       : undefined;
   if (name === 'math') return fromMathml(element);
   if (name === 'img') return fromPicture(element);
+  const stated = statedFormulaOf(element);
+  if (stated) return stated;
   if (name === 'mjx-container' || hasTypesetClass(element)) {
     // MathJax sets its MathML last, after all that it drew.
     const math = findNear(element, TYPESET_MAX_NODES, (child) => child.name === 'math');

@@ -56,6 +56,12 @@ export function adopt(parent: ParentNode, children: ChildNode[]): void {
   });
 }
 
+export function wrap(name: string, children: ChildNode[]): Element {
+  const element = createElement(name);
+  adopt(element, children);
+  return element;
+}
+
 /** A deep copy, without the nodes in `leftOut`. It uses no recursion, because pages nest thousands of levels deep. */
 export function copyOf<Root extends ParentNode>(root: Root, leftOut?: ReadonlyMap<AnyNode, unknown>): Root {
   // Each of these still has its original's children.

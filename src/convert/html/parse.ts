@@ -14,6 +14,12 @@ export interface ParsedPage {
   readonly baseUrl: string | undefined;
   /** In document order. */
   readonly elements: readonly Element[];
+  /** The URLs of the style sheets that it uses. */
+  readonly sheets?: readonly string[];
+  /** Text that its styles hide, and that is no gain when the browser's copy has it. */
+  readonly asides?: readonly string[];
+  /** Its article was taken from JSON-LD. */
+  readonly isMounted?: boolean;
   /** The elements with these tag names, a name at a time. */
   all(...names: string[]): Element[];
 }

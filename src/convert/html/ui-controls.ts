@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import { textOf } from './walk.js';
+import { WIDGET } from './widgets.js';
 import { elementAfter, findNear, labelOf, parentOf, tagSet, withClass, withoutInvisibles } from './markup.js';
 
 const hasGutterClass = withClass(`
@@ -103,6 +104,7 @@ const UNCLASSED_CONTROLS = tagSet('a button clipboard-copy mjx-container');
 /** Whether the element serves the page's controls and says nothing: it is dropped on purpose, and is no loss. */
 export function isUiControl(element: Element): boolean {
   const { name } = element;
+  if (element.attribs[WIDGET] !== undefined) return true;
   if (name === 'img') return isDecoration(element);
   if (
     name === 'a' &&

@@ -7,14 +7,22 @@ import { messageOf } from '../../errors.js';
 import type { PageSignals, Problem, Resource, Warning } from '../../model.js';
 import type { SessionOptions } from '../../options/convert.js';
 import { withImages } from '../assets/index.js';
+import { NO_SHEETS, SavedSheets } from '../styles/saved.js';
+import { convertStyled, type SheetSource } from '../styles/source.js';
 import type { PageOutcome, SavedTask } from '../tasks.js';
 import type { VisitContext } from '../context.js';
 import { savedFramesOf, savedImageOf } from './parts.js';
 import { provenanceOf, statedProvenance, type Provenance, type Stated } from './provenance.js';
 
 const MAX_FILE_MIB = 256;
+/** A session has one pool. */
+const sheetsBySession = new WeakMap<Tools['pool'], SavedSheets>();
 
-export type SavedPage = Provenance & { readonly bytes: Uint8Array; readonly frames?: Resource[] };
+export type SavedPage = Provenance & {
+  readonly bytes: Uint8Array;
+  readonly frames?: Resource[];
+  readonly sheets?: SheetSource;
+};
 type Tools = Pick<VisitContext, 'rulesFor' | 'pool' | 'signal' | 'assetFolder'> & { readonly options: SessionOptions };
 
 /** A saved page may hold only what stood in for its content, and no browser or sign-in can mend that here. */
@@ -33,14 +41,23 @@ function standInWarning({ shell, scripts, wall }: PageSignals): Warning | undefi
   );
 }
 
-export async function loadSaved(task: SavedTask, options: Stated): Promise<SavedPage | Problem> {
+export async function loadSaved(
+  task: SavedTask,
+  options: Stated,
+  sheets = new SavedSheets(),
+): Promise<SavedPage | Problem> {
   if (task.kind === 'bytes') return { bytes: task.bytes, ...statedProvenance(options) };
   if (task.problem) return task.problem;
   try {
     if ((await stat(task.file)).size > MAX_FILE_MIB * 1024 * 1024)
       return { kind: 'failed', reason: 'too-large', detail: `It is larger than ${MAX_FILE_MIB} MiB` };
     const provenance = await provenanceOf(task, options);
-    return { ...provenance, bytes: await readFile(task.file), frames: await savedFramesOf(task, provenance.url) };
+    return {
+      ...provenance,
+      bytes: await readFile(task.file),
+      frames: await savedFramesOf(task, provenance.url),
+      sheets: sheets.sourceFor(task),
+    };
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     const detail = isMissing ? 'There is no such file or folder' : messageOf(error);
@@ -54,9 +71,10 @@ export async function convertSaved(
   { options, rulesFor, pool, signal, assetFolder }: Tools,
   download: (url: string) => Promise<Image>,
 ): Promise<PageOutcome> {
-  const saved = await loadSaved(task, options);
+  if (!sheetsBySession.has(pool)) sheetsBySession.set(pool, new SavedSheets());
+  const saved = await loadSaved(task, options, sheetsBySession.get(pool));
   if ('kind' in saved) return saved;
-  const { bytes, url, retrievedAt, frames } = saved;
+  const { bytes, url, retrievedAt, frames, sheets = NO_SHEETS } = saved;
   const load = async (source: string): Promise<Image> => {
     const file = task.kind === 'file' && savedImageOf(source, task, url);
     if (file) return readFile(file).then(imageOf, (error: unknown) => ({ cause: messageOf(error) }));
@@ -69,7 +87,9 @@ export async function convertSaved(
   const { countTokens, assets } = options;
   const savesImages = assets && assetFolder !== undefined;
   const job = { resource, frames, rules: rulesFor(url ?? ''), countTokens, assetFolder, savesImages };
-  const result = await pool.convert(job, { timeoutMs: options.timeout * 1000, signal });
+  const { result } = await convertStyled(job, sheets, (styled) =>
+    pool.convert(styled, { timeoutMs: options.timeout * 1000, signal }),
+  );
 
   if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail, url };
   if (result.kind === 'empty') return { kind: 'failed', reason: 'empty', detail: result.detail, url };

@@ -7,6 +7,7 @@ import {
   findNear,
   HEADING_TAGS,
   INLINE_CODE_TAGS,
+  LAYOUT,
   standsApart,
   UNSEEN_TAGS,
   withoutInvisibles,
@@ -112,7 +113,8 @@ class TreeBuilder {
     repair(element, this.index, this.#urls);
     const { name } = element;
     const blocks = this.#blocks;
-    if (!BLOCK_TAGS.has(name) && !name.startsWith('#')) return this.#openInline(element);
+    if (!BLOCK_TAGS.has(name) && !name.startsWith('#'))
+      return element.attribs[LAYOUT] && !this.#flow.isInCode ? this.#openAsBlock(element) : this.#openInline(element);
     if (name === 'hr' && this.#tableDepth === 0 && blocks.container.type !== 'list')
       return void blocks.add({ type: 'thematicBreak' });
     const close = this.#openTablePart(element) ?? (blocks.isFull ? undefined : this.#openContainer(element));
@@ -121,6 +123,15 @@ class TreeBuilder {
     if (name === 'p') this.#lists.noteParagraph(element);
     blocks.part();
     return blocks.part;
+  }
+
+  #openAsBlock(element: Element): Leave {
+    this.#blocks.part();
+    const close = this.#openInline(element);
+    return () => {
+      close?.();
+      this.#blocks.part();
+    };
   }
 
   #openInline(element: Element): Leave {

@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { counterOf, letteringOf } from '../../html/list-markers.js';
 import { parentOf } from '../../html/markup.js';
 import type { Blocks } from './blocks.js';
 import type { ListItem, Node, NodeOf } from './node.js';
@@ -8,17 +9,9 @@ type List = NodeOf<'list'>;
 /** CommonMark reads at most nine digits as an item's number. */
 const MAX_NUMBER = 999_999_999;
 
-function integer(text: string | undefined): number | undefined {
-  const number = parseInt(text ?? '');
-  return Number.isNaN(number) ? undefined : number;
-}
-
-const countItems = (list: Element): number =>
-  list.children.filter((child) => 'name' in child && child.name === 'li').length;
-
 /** Builds lists, numbering their items as a browser does. */
 export class Lists {
-  readonly #counters = new Map<List, { next: number; step: number }>();
+  readonly #counters = new Map<List, { count: (item: Element) => number; letter?: (number: number) => string }>();
   /** The lists made for items that the page left outside any, each with the blocks that it stands among. */
   readonly #supplied = new Map<List, Node[]>();
   /** The list of the innermost open item. */
@@ -27,22 +20,26 @@ export class Lists {
   constructor(private readonly blocks: Blocks) {}
 
   openList(element: Element): () => void {
-    const list: List = { type: 'list', ordered: element.name === 'ol', spread: false, children: [] };
-    const step = element.attribs.reversed === undefined ? 1 : -1;
-    this.#counters.set(list, { next: integer(element.attribs.start) ?? (step < 0 ? countItems(element) : 1), step });
+    // Markdown counts only in digits, so letters open the items of a list with bullets.
+    const letter = letteringOf(element);
+    const list: List = { type: 'list', ordered: element.name === 'ol' && !letter, spread: false, children: [] };
+    this.#counters.set(list, { count: counterOf(element), letter });
     return this.blocks.enter(list, this.blocks.add(list));
   }
 
   openItem(element: Element): () => void {
     const outerList = this.#list;
     const list = (this.#list = this.#currentList());
-    const item: ListItem = { type: 'listItem', number: this.#takeNumber(list, element), children: [] };
+    const { count, letter } = this.#counters.get(list) ?? {};
+    const number = Math.min(Math.max(count?.(element) ?? 1, 0), MAX_NUMBER);
+    const item: ListItem = { type: 'listItem', number, children: [] };
     list.children.push(item);
     // An item that the author left empty keeps its place; one that held only an icon does not.
     const isKept = element.children.length === 0 && this.#counters.has(list) && !this.blocks.outer.some(isListPart);
     const close = this.blocks.enter(item, isKept ? undefined : list.children);
     return () => {
       close();
+      if (letter) openWith(item, letter(number));
       this.#list = outerList;
       if (list.children.length === 0) this.#supplied.get(list)?.pop();
     };
@@ -63,13 +60,6 @@ export class Lists {
     else if (container.type === 'listItem' && container.children.length === 0) container.checked ??= checked;
   }
 
-  #takeNumber(list: List, item: Element): number {
-    const counter = this.#counters.get(list) ?? { next: 1, step: 1 };
-    const number = integer(item.attribs.value) ?? counter.next;
-    counter.next = number + counter.step;
-    return Math.min(Math.max(number, 0), MAX_NUMBER);
-  }
-
   #currentList(): List {
     const { container } = this.blocks;
     if (container.type === 'list') return container;
@@ -82,3 +72,10 @@ export class Lists {
 }
 
 const isListPart = ({ type }: Node): boolean => type === 'list' || type === 'listItem';
+
+function openWith({ children }: ListItem, label: string): void {
+  const [first] = children;
+  if (first?.type !== 'paragraph') children.unshift({ type: 'paragraph', children: [{ type: 'text', value: label }] });
+  else if (first.children[0]?.type === 'text') first.children[0].value = `${label} ${first.children[0].value}`;
+  else first.children.unshift({ type: 'text', value: `${label} ` });
+}

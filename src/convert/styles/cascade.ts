@@ -1,0 +1,154 @@
+import type { Element } from 'domhandler';
+import { readStyleAttribute } from './declarations.js';
+import { matcherOf, type Matcher } from './selectors.js';
+import type { Declarations, Digest, Property, SheetLink, Style, StyleRule } from './rule.js';
+
+/** One sheet's rules, by what an element must have for each to match. */
+export class RuleIndex {
+  readonly imports: Digest['imports'];
+  readonly byKey = new Map<string, { readonly rule: StyleRule; readonly order: number }[]>();
+  readonly #matchers = new Map<string, Matcher>();
+
+  constructor({ imports, rules }: Digest) {
+    this.imports = imports;
+    rules.forEach((rule, order) => {
+      if (!this.byKey.get(rule.key)?.push({ rule, order })) this.byKey.set(rule.key, [{ rule, order }]);
+    });
+  }
+
+  matcherOf(selector: string): Matcher {
+    let matcher = this.#matchers.get(selector);
+    if (!matcher) this.#matchers.set(selector, (matcher = matcherOf(selector)));
+    return matcher;
+  }
+}
+
+export interface PlacedSheet extends Omit<SheetLink, 'url'> {
+  readonly index: RuleIndex;
+}
+
+/** A rule as it stands in one page. */
+interface Candidate extends StyleRule {
+  readonly index: RuleIndex;
+  readonly order: number;
+}
+
+/** What could show an element that is hidden now. */
+export type Revealer =
+  /** Another size of screen, or a layer whose rank is not known. */
+  | 'screen'
+  /** A state that a reader or a script switches. */
+  | 'state'
+  /** A class that is not known for such a state: the page's data may set it, or a script. */
+  | 'class';
+
+const SHEET_ORDERS = 1 << 24;
+const NO_STYLE: Style = Object.freeze({});
+const NONE: readonly Candidate[] = [];
+const HIDES: Partial<Record<Property, (value: string) => boolean>> = {
+  display: (value) => value === 'none',
+  visibility: (value) => value === 'hidden' || value === 'collapse',
+  clip: (value) => value !== 'none',
+};
+
+export const hides = (style: Style, property: Property): boolean =>
+  style[property] !== undefined && HIDES[property]!(style[property]);
+
+const isImportant = ({ important }: Declarations, property: Property): boolean => !!important?.includes(property);
+
+const byRank = (a: Candidate, b: Candidate): number =>
+  Number(!a.layer) - Number(!b.layer) || a.specificity - b.specificity || a.order - b.order;
+
+function matches({ selector: own, key, index }: Candidate, element: Element, selector = own): boolean {
+  return selector === key || index.matcherOf(selector)(element);
+}
+
+/** Works out the styles of a page's elements, as they are on any screen before the reader does anything. */
+export class Cascade {
+  readonly #byKey = new Map<string, readonly Candidate[]>();
+  /** By tag and then by `class`, which a page repeats a great deal. */
+  readonly #byMarkup = new Map<string, Map<string | undefined, readonly Candidate[]>>();
+  readonly #attributes = new Map<string, Declarations | undefined>();
+
+  constructor(private readonly sheets: readonly PlacedSheet[]) {}
+
+  /** What is set on the element itself. Nothing is inherited. */
+  styleOf(element: Element): Style {
+    const candidates = this.#candidatesFor(element);
+    const own = this.#ownOf(element);
+    if (candidates.length === 0) return own?.style ?? NO_STYLE;
+    let style = NO_STYLE;
+    let important: Style | undefined;
+    for (const rule of candidates) {
+      if (rule.isConditional || !matches(rule, element)) continue;
+      style = style === NO_STYLE ? rule.style : { ...style, ...rule.style };
+      for (const property of rule.important ?? []) (important ??= {})[property] = rule.style[property];
+    }
+    for (const property of own?.important ?? []) delete important?.[property];
+    return own || important ? { ...style, ...own?.style, ...important } : style;
+  }
+
+  /** For an element that `property` hides. */
+  revealerOf(element: Element, property: Property): Revealer | undefined {
+    const rules = this.#candidatesFor(element).filter(({ style }) => style[property] !== undefined);
+    rules.sort((a, b) => Number(isImportant(a, property)) - Number(isImportant(b, property)));
+    const at = rules.findLastIndex((rule) => !rule.isConditional && matches(rule, element));
+    const hider = rules[at];
+    if (!hider || !hides(hider.style, property)) return undefined;
+    const isInOtherLayer = (rule: Candidate): boolean =>
+      !!rule.layer && !!hider.layer && rule.layer !== hider.layer && !isImportant(hider, property);
+    const rivals = rules.filter((rule, rank) => !hides(rule.style, property) && (rank > at || isInOtherLayer(rule)));
+    if (rivals.some((rule) => matches(rule, element))) return 'screen';
+    if (hider.stateless || rivals.some((rule) => rule.stateless && matches(rule, element, rule.stateless)))
+      return 'state';
+    return rivals.some(({ key }) => /^[.#]/.test(key)) ? 'class' : undefined;
+  }
+
+  #ownOf({ attribs: { style } }: Element): Declarations | undefined {
+    if (!style) return undefined;
+    if (!this.#attributes.has(style)) this.#attributes.set(style, readStyleAttribute(style));
+    return this.#attributes.get(style);
+  }
+
+  /** The weakest first. */
+  #candidatesFor({ name, attribs }: Element): readonly Candidate[] {
+    let byClass = this.#byMarkup.get(name);
+    if (!byClass) this.#byMarkup.set(name, (byClass = new Map<string | undefined, readonly Candidate[]>()));
+    let found = byClass.get(attribs.class);
+    if (!found) {
+      found = this.#join(this.#rulesFor('*'), name);
+      for (const word of attribs.class?.split(/\s+/) ?? []) found = this.#join(found, `.${word}`);
+      byClass.set(attribs.class, found);
+    }
+    return attribs.id ? this.#join(found, `#${attribs.id}`) : found;
+  }
+
+  #join(found: readonly Candidate[], key: string): readonly Candidate[] {
+    const more = this.#rulesFor(key);
+    return more.length === 0 ? found : found.length === 0 ? more : found.concat(more).sort(byRank);
+  }
+
+  #rulesFor(key: string): readonly Candidate[] {
+    if (!this.sheets.some(({ index }) => index.byKey.has(key))) return NONE;
+    let rules = this.#byKey.get(key);
+    if (rules) return rules;
+    rules = this.sheets
+      .flatMap(({ index, isConditional, layer }, at) =>
+        (index.byKey.get(key) ?? []).map(({ rule, order }) => ({
+          selector: rule.selector,
+          key,
+          specificity: rule.specificity,
+          stateless: rule.stateless,
+          style: rule.style,
+          important: rule.important,
+          isConditional: isConditional || rule.isConditional,
+          layer: layer ?? rule.layer,
+          order: at * SHEET_ORDERS + order,
+          index,
+        })),
+      )
+      .sort(byRank);
+    this.#byKey.set(key, rules);
+    return rules;
+  }
+}

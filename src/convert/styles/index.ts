@@ -1,0 +1,56 @@
+import { isTag, type Element } from 'domhandler';
+import { tagSet, UNSEEN_TAGS } from '../html/markup.js';
+import type { ParsedPage } from '../html/parse.js';
+import { traverse } from '../html/traverse.js';
+import { textOf } from '../html/walk.js';
+import { Cascade, hides } from './cascade.js';
+import { HidingJudge, type Hiding } from './hiding.js';
+import { Reshaper } from './reshape.js';
+import { sheetsOf } from './page-sheets.js';
+import type { GivenStyles } from '../../sheet.js';
+import type { Style } from './rule.js';
+
+export type Styling = Required<Pick<ParsedPage, 'sheets' | 'asides'>> & { readonly hasNewElements: boolean };
+
+const OPAQUE_TAGS = tagSet('svg math select textarea');
+
+/**
+ * Says in the page's markup what its styles say: marks what is hidden for good as `hidden`, and reshapes what is laid
+ * out as blocks, tables, lists or listings.
+ * @param isRendered the browser has dropped what is hidden, and has opened the rest.
+ */
+export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, isRendered = false): Styling {
+  const { placed, urls, isWhole } = sheetsOf(page, given);
+  const cascade = new Cascade(placed);
+  const judge = new HidingJudge(page, cascade);
+  const reshaper = new Reshaper(cascade);
+  const hidden = new Map<Element, Hiding>();
+
+  const hidingOf = (element: Element, style: Style): Hiding | undefined => {
+    if (element === page.body || element.attribs.hidden !== undefined) return undefined;
+    if (!hides(style, 'display') && !hides(style, 'visibility'))
+      return hides(style, 'clip') ? judge.judgeClipped(element) : undefined;
+    // Extraction reads a `style` attribute for itself.
+    const isByAttribute = /none|hidden/i.test(element.attribs.style ?? '');
+    return isWhole && !isRendered && !isByAttribute ? judge.judgeHidden(element, style) : undefined;
+  };
+  // Selectors must see the page as it came, so nothing changes until all is judged.
+  traverse(page.body, (node) => {
+    if (!isTag(node) || UNSEEN_TAGS.has(node.name) || OPAQUE_TAGS.has(node.name)) return false;
+    const style = cascade.styleOf(node);
+    const hiding = hidingOf(node, style);
+    if (!hiding) return reshaper.enter(node, style);
+    hidden.set(node, hiding);
+    return false;
+  });
+
+  const asides: string[] = [];
+  for (const [element, hiding] of hidden) {
+    element.attribs.hidden = '';
+    // A cell that keeps its room keeps its column.
+    if (element.name === 'td' && !hides(cascade.styleOf(element), 'display'))
+      element.attribs.style = 'visibility:hidden';
+    if (hiding === 'aside') asides.push(textOf(element));
+  }
+  return { sheets: urls, asides, hasNewElements: reshaper.finish() };
+}

@@ -1,0 +1,105 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { digestOf } from '../../../src/convert/styles/digest.js';
+import { SCRIPT, styled } from './support.js';
+
+const TEXT = 'Zebra leaves are picked by hand in the first week of spring.';
+const box = (attributes = 'class="x"') => `<div ${attributes}><p>${TEXT}</p></div>`;
+const BADGE = '<p class="price">It costs 4 a pound. <span class="b">Zebra</span></p>';
+
+test.each([
+  ['a class', '.x{display:none}', box()],
+  ['an id, in capitals and with a comment', '#x{DISPLAY: /* off */ None}', box('id="x"')],
+  ['an attribute', '[data-kind=x]{display:none}', box('data-kind="x"')],
+  ['an escaped name', String.raw`.a\:b{display:none}`, box('class="a:b"')],
+  ['a badge that a product state shows', '.price .b{display:none}.price.gone .b{display:inline}', BADGE],
+  ['a badge outside that state', '.price:not(.gone) .b{display:none}', BADGE],
+  ['a badge beside a button', '.b{display:none}', `${BADGE}<button>Add to cart</button>`],
+  ['a notice that a script would show', '.error{display:none}.error.show{display:block}', box('class="error"')],
+  ['the stronger rule', 'main .x{display:none}.x{display:block}', box()],
+  ['an important rule', '.x{display:none!important}', box('class="x" style="display:block"')],
+  ['a rule for screens', '@media only screen{.x{display:none}}@media print{.x{display:block}}', box()],
+  ['a layer', '@layer a{main .x{display:block}}.x{display:none}', box()],
+  ['a nested rule', 'main{color:red;.x{display:none}}', box()],
+  ['a nested rule that starts with a tag', 'main{div:first-of-type{display:none}}', box()],
+  ['a rule after broken ones', 'a{color:}}b{c:d}@odd x;.x{display:none}', box()],
+  ['text for screen readers', '.b{position:absolute;clip:rect(0,0,0,0)}', BADGE],
+  [
+    'such text with no sheet',
+    '',
+    '<figure><figcaption><span class="sr-only">Zebra window</span></figcaption><pre>ls</pre></figure>',
+  ],
+])('hidden for good: %s', async (_, css, body) => {
+  const { middle, quality } = await styled(css, body, SCRIPT);
+  expect(middle).not.toContain('Zebra');
+  expect(quality.grade).toBe('A');
+});
+
+test.each([
+  ['the state is on', '.b{display:none}.price .b{display:inline}', BADGE],
+  ['its own style shows it', '.x{display:none}', box('class="x" style="display:block"')],
+  ['a wide screen shows it', '.x{display:none}@media (min-width:40em){.x{display:block}}', box()],
+  ['only a narrow screen hides it', '@media (max-width:40em){.x{display:none}}', box()],
+  ['only paper hides it', '@media print{.x{display:none}}', box()],
+  ['a later layer shows it', '@layer a{main .x{display:none}}@layer b{.x{display:block}}', box()],
+  ['only its pseudo-element is hidden', '.x::after,.x:before{display:none}', box()],
+  ['it is a tab', '.x{display:none}', box('class="x" role="tabpanel"')],
+  ['it is the tab about errors', '.x{display:none}', `<a href="#errors">Fehler</a><hr>${box('class="x" id="errors"')}`],
+  ['a state shows it', '.x{display:none}.x.is-open{display:block}', box()],
+  ['a state of its parent shows it', '.x{display:none}main.active>div{display:block}', box()],
+  ['a state hides it', '.x:not(.active){display:none}', box()],
+  ['a checkbox shows it', '.x{display:none}input:checked~.x{display:block}', `<input type="checkbox">${box()}`],
+  ['a class of the page shows a passage', '.x{display:none}.linux .x{display:block}', box()],
+  ['it waits for its script', '[x-cloak]{display:none}', box('x-cloak')],
+  ['it is shown without scripts', '.x{display:none}', `<noscript><style>.x{display:block}</style></noscript>${box()}`],
+  ['it waits to be faded in', '.x{visibility:hidden}', box()],
+  ['it follows its question', '.x{display:none}.q{cursor:pointer}', `<div class="q">Wann?</div>${box()}`],
+  ['it follows its heading', '.x{display:none}', `<h3>Wann?</h3>${box()}`],
+  ['a link after it shows more', '.x{display:none}', `<p>Now. <span class="x">${TEXT}</span> <a href="#">Mehr</a></p>`],
+  [
+    'it is the next of a row',
+    '.s+.s{display:none}',
+    `<div class="s"><p>First we wait for the rain.</p></div>${box('class="s"')}`,
+  ],
+  ['a script names it', '.more{display:none}', `${box('class="more"')}<script>$('.more').show()</script>`],
+  ['it is a whole section', '.x{display:none}', `<div class="x">${`<p>${TEXT}</p>`.repeat(8)}</div>`],
+  [
+    'it is the label of an icon',
+    '',
+    '<table><tr><th>A<th>B<tr><td>a<td><svg></svg><span class="sr-only">Zebra</span></table>',
+  ],
+])('text stays when %s', async (_, css, body) => {
+  expect((await styled(css, body, SCRIPT)).middle).toContain('Zebra');
+});
+
+test("a sheet of the site's that was not read may show anything, but a font service's does not", async () => {
+  const withLink = async (href: string) =>
+    (await styled('.x{display:none}', box(), `<link rel="stylesheet" href="${href}">`)).middle;
+  expect(await withLink('/main.css')).toContain('Zebra');
+  expect(await withLink('https://fonts.example.net/css?family=Lato')).toBe('');
+});
+
+test("a page's rules do not reach into a frame or a shadow root, nor theirs out", async () => {
+  const frame = `<iframe srcdoc="<style>.y{display:none}</style><p class=x>Framed text.</p><p class=y>Zebra.</p>"></iframe>`;
+  const shadow =
+    '<div><template shadowrootmode="open"><style>.y{display:none}</style><p class="x">Shadow text.</p></template></div>';
+  const { middle } = await styled('.x{display:none}', `${frame}${shadow}<p class="y">Outer text.</p>`);
+  expect(middle).toBe('Framed text.\n\nShadow text.\n\nOuter text.');
+});
+
+test('no jumble of CSS stops a conversion', async () => {
+  const piece = fc.constantFrom(
+    ...'{ } ( ) [ ] ; : , " \\ & > + ~ * | /* */ .x #y p :not( :is( :has( :nth-child( ::a @media @layer @import display:none display:table display:flex white-space:pre !important'.split(
+      ' ',
+    ),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece, { maxLength: 30 }), async (pieces) => {
+      expect(digestOf(pieces.join('')).rules).toBeInstanceOf(Array);
+      expect(
+        (await styled(`.x{${pieces.join('')}`.replaceAll('display:none', 'display:block'), box())).middle,
+      ).toContain('Zebra');
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
