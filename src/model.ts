@@ -1,3 +1,4 @@
+import type { GivenStyles } from './sheet.js';
 import type { Link } from './link.js';
 
 /** Bytes, and where they came from. */
@@ -15,6 +16,9 @@ export interface Resource {
   readonly queryEncoding?: string;
   /** The names in its site's URLs that are no part of a page's identity. */
   readonly ignoredParams?: readonly string[];
+  readonly styles?: GivenStyles;
+  /** The browser made it, so it has no hidden text left. */
+  readonly isRendered?: boolean;
 }
 
 /** The user's overrides of extraction, already narrowed to one page. */
@@ -76,6 +80,10 @@ export interface PageSignals {
   readonly hasButtonPager?: boolean;
   /** Absolute URLs of the frames whose documents are not in the page. */
   readonly frames: readonly string[];
+  /** The URLs of the style sheets that it uses. */
+  readonly sheets?: readonly string[];
+  /** Its article was taken from JSON-LD, into an empty mount point. */
+  readonly isMounted?: boolean;
 }
 
 export type Grade = 'A' | 'B' | 'C';

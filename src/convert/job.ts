@@ -33,13 +33,14 @@ export interface AuditedConversion extends Conversion {
 
 export type ConversionResult =
   | { readonly kind: 'converted'; readonly conversion: AuditedConversion }
-  /** No step found any text or image, or none was tried since the page's frames have to come first. */
+  /** No step found any text or image, or none was tried since the page's sheets or frames have to come first. */
   | {
       readonly kind: 'empty';
       readonly detail: string;
       readonly links: readonly Link[];
       readonly signals: PageSignals;
       readonly needsFrames?: true;
+      readonly needsSheets?: true;
     }
   | { readonly kind: 'unsupported'; readonly detail: string }
   | {

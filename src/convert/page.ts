@@ -8,7 +8,7 @@ import { indexPage, type ParsedPage } from './html/parse.js';
 import { inspect, type Inspection } from './inspect/index.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { extractByKind, type KindExtraction } from './kinds/index.js';
-import { parsePage } from './parse-page.js';
+import { needsSheets, parsePage } from './parse-page.js';
 import { paragraphsOf } from './plain-text.js';
 import { asHtml } from './xhtml.js';
 
@@ -25,7 +25,12 @@ function needsFrames({ signals, hasWords }: Inspection, { triedFrames, resource 
 
 function leftOutOf(page: ParsedPage, { dropped }: Extraction): string {
   const texts = dropped.flatMap(({ text, reason }) => (reason === 'hidden' ? [] : text));
-  return texts.concat(page.all('img').map(({ attribs }) => attribs.alt ?? '')).join('\n');
+  return texts
+    .concat(
+      page.asides ?? [],
+      page.all('img').map(({ attribs }) => attribs.alt ?? ''),
+    )
+    .join('\n');
 }
 
 /** Converts a page's main content or, failing that, the whole page, or its plain text. */
@@ -49,6 +54,8 @@ export function convertPage(
       ));
       known ??= inTime(() => ({ inspection: inspect(parsed, resource), metadata: readMetadata(parsed) }));
       const { links, signals } = known.inspection;
+      if (needsSheets(parsed, resource))
+        return { kind: 'empty', detail: 'Its style sheets have not been read', links, signals, needsSheets: true };
       if (needsFrames(known.inspection, job))
         return { kind: 'empty', detail: 'Its frames are not in place', links, signals, needsFrames: true };
       const extraction = inTime(() => extract(parsed));

@@ -8,7 +8,7 @@ import type { CrawlState } from './state.js';
 export function fromSource(
   { key: url, page }: ExportedRecord,
   session: Session,
-  { store, sessionIds }: CrawlState,
+  { store, sessionIds, sheets }: CrawlState,
   gate?: Gate,
 ): Promise<SourcedPage | NoPage> {
   const storedImage = (image: string): string | undefined => {
@@ -19,6 +19,7 @@ export function fromSource(
   return session.visit(task, {
     gate,
     storedImage,
+    storedSheet: (id) => sheets.rulesOf(id),
     ignoredParams: sessionIds.of(url).ignored,
     assetFolder: ASSET_FOLDER,
   });

@@ -29,6 +29,7 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
     },
     rest: (url, ms) => politeness.rest(url, ms),
     refund: (url) => politeness.pacer.refund(url),
+    sheet: (url) => state.sheets.get(url, () => politeness.sheet(url)),
     renderAdviceFor: (url, traits) =>
       Promise.resolve(
         store.records.get(url)?.page?.rendered

@@ -10,6 +10,7 @@ import { Sampling } from './sampling.js';
 import { settingsDigestFor } from './settings-digest.js';
 import { UrlProfile } from './site/profile.js';
 import { LearnedSessionIds } from './site/session-ids.js';
+import { SiteSheets } from './site/sheets.js';
 
 /** What the coordinator knows during one run. */
 export interface CrawlState {
@@ -21,6 +22,7 @@ export interface CrawlState {
   readonly sampling: Sampling;
   readonly profile: UrlProfile;
   readonly sessionIds: LearnedSessionIds;
+  readonly sheets: SiteSheets;
   readonly proposals: Proposals;
   /** The start URLs, and where they landed. */
   readonly starts: string[];
@@ -60,6 +62,7 @@ export function openState(
     sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
     profile,
     sessionIds: new LearnedSessionIds(store.records, options, hasCredentials),
+    sheets: new SiteSheets(store),
     proposals: new Proposals(store.sql),
     starts: [...roots],
     rulesFor: contentRulesFor(options),

@@ -5,6 +5,7 @@ import type { ImageDownloads } from './assets/downloads.js';
 import type { HttpClient } from './fetch/client.js';
 import type { Fetched } from './fetch/follow.js';
 import type { Renderer } from './render/index.js';
+import type { SheetSource } from './styles/source.js';
 import type { Gate } from './types.js';
 
 export interface VisitContext {
@@ -14,12 +15,15 @@ export interface VisitContext {
   readonly images: ImageDownloads;
   readonly assetFolder?: string;
   rulesFor(url: string): ContentRules;
+  sheetsFor(url: string): SheetSource;
   renderer(): Promise<Renderer>;
   readonly gate: Gate;
   readonly signal: AbortSignal;
   readonly ignoredParams?: readonly string[];
   /** The name of an asset that the export already has for an image, which is then not fetched. */
   readonly storedImage?: (url: string) => string | undefined;
+  /** The rules of a style sheet that a stored source names. */
+  readonly storedSheet?: (id: string) => string | undefined;
   /** Told of each response of the page itself, before it is read. */
   readonly onResponse?: (page: PageResponse) => void;
 }

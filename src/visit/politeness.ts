@@ -1,9 +1,13 @@
+import type { SheetAnswer } from '../sheet.js';
+import { until } from '../deadline.js';
 import { Robots, ROBOTS_LIMITS, type Download } from './fetch/robots.js';
 import type { HttpClient } from './fetch/client.js';
 import { follow, type FollowRequest, type Pass } from './fetch/follow.js';
 import { Pacer } from './fetch/pacer.js';
 import type { Problem } from '../model.js';
 import type { FetchOptions } from '../options/schema.js';
+import { downloadSheet } from './styles/download.js';
+import { SheetReads } from './styles/recent.js';
 import type { Gate, Purpose } from './types.js';
 
 const PASS: Pass = { kind: 'pass' };
@@ -13,6 +17,7 @@ const MAX_THIRD_PARTY_REST_MS = 5000;
 /** What every request of ours owes a host: its robots.txt and its pace. */
 export class Politeness {
   readonly robots: Robots;
+  readonly #sheets = new SheetReads();
 
   /** @param signal ends the work that all callers share. */
   constructor(
@@ -51,9 +56,19 @@ export class Politeness {
 
   /** Fetches files that are not pages. */
   downloader(policy: Pick<FollowRequest<Problem>, 'enter' | 'headers' | 'cutAtBytes' | 'maxRedirects'>): Download {
+    return async (url) => (await follow(this.client, url, this.requestWith(policy))).end;
+  }
+
+  /** Pages share their sheets, so no one page's cookies or end have a part in this. */
+  sheet(url: string): Promise<SheetAnswer> {
+    return this.#sheets.once(url, () =>
+      downloadSheet(this.client, url, this.requestWith({ enter: (hop) => this.enter(hop) })),
+    );
+  }
+
+  private requestWith(policy: Pick<FollowRequest<Problem>, 'enter'>): FollowRequest<Problem> {
     const { retries, timeout } = this.options;
-    const request = { ...policy, retries, timeoutMs: timeout * 1000, rest: this.rest.bind(this), signal: this.signal };
-    return async (url) => (await follow(this.client, url, request)).end;
+    return { ...policy, retries, timeoutMs: timeout * 1000, rest: this.rest.bind(this), signal: this.signal };
   }
 
   /** A gate for one page outside a crawl. It may redirect anywhere, and shows the frames of the origin it lands on. */
@@ -68,6 +83,7 @@ export class Politeness {
       },
       rest: this.rest.bind(this),
       refund: (url) => this.pacer.refund(url),
+      sheet: (url) => (signal ? until(signal, this.sheet(url)) : this.sheet(url)),
       renderAdviceFor: () => Promise.resolve('sample'),
     };
   }

@@ -1,3 +1,4 @@
+import type { SheetAnswer } from '../sheet.js';
 import type { Hop, Pass } from './fetch/follow.js';
 import type { SessionIds } from './session-check.js';
 import type { Conversion, Freshness, Problem } from '../model.js';
@@ -36,6 +37,8 @@ export interface Gate {
   rest(url: string, ms: number): Promise<void>;
   /** A page's request was let in, and did not reach its host after all. */
   refund(url: string): void;
+  /** A style sheet's rules, read once for all visits. */
+  sheet(url: string): Promise<SheetAnswer>;
   renderAdviceFor(url: string, traits: SentTraits): Promise<RenderAdvice | undefined>;
 }
 

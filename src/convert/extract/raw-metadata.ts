@@ -86,7 +86,20 @@ function linkedAuthorIn(link: Element): string | undefined {
     .flatMap((_, at) => [words.slice(at), words.slice(0, words.length - at)])
     .map((part) => part.join(' '));
   const isSentence = /(?: \p{Ll}\S+){2}.*[.→»]$/u.test(text ?? '');
-  return ends.find((end) => end.length > 1 && text?.includes(end)) ?? (isSentence ? undefined : text);
+  const shared =
+    ends.find((end) => end.length > 1 && text?.includes(end)) ?? (box && text && nameBeside(link, box, text));
+  return shared || (isSentence ? undefined : text);
+}
+
+/** A full name in a link's longer text that also stands near the link. */
+function nameBeside(link: Element, box: Element, text: string): string | undefined {
+  const name = text
+    .match(/\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}-]*\.?)+/gu)
+    ?.at(-1)
+    ?.replace(/\.$/, '');
+  if (!name || text.split(' ').length - name.split(' ').length < 3) return undefined;
+  const near = [link.prev, link.prev?.prev, link.next, link.next?.next, box.prev, box.prev?.prev];
+  return near.some((node) => node && textOf(node).includes(name)) ? name : undefined;
 }
 
 /** A `<time>` dates the page only when it stands with the byline. Elsewhere it may be any event's. */

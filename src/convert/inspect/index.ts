@@ -35,6 +35,8 @@ export function inspect(page: ParsedPage, resource?: Resource): Inspection {
       mayLeave: mayLeaveByScript(outline),
       hasButtonPager: hasButtonPager(outline),
       frames: framesOf(outline, baseUrl),
+      sheets: page.sheets,
+      isMounted: page.isMounted,
     },
   };
 }

@@ -3,6 +3,7 @@ import { isCodeLine } from '../html/code.js';
 import { indexContent, type ContentIndex, type Kind } from '../html/content-index.js';
 import { imageSourceOf } from '../html/embeds.js';
 import { languageOf } from '../html/languages.js';
+import { lettersOf } from '../html/list-markers.js';
 import {
   BLOCK_TAGS,
   findNear,
@@ -89,6 +90,8 @@ export class Surveyor extends Tally {
     switch (name) {
       case 'a':
         return attribs.href === undefined || attribs.href === '#' ? undefined : this.count('links');
+      case 'ol':
+        return void this.optional.push(lettersOf(element).join(' '));
       case 'li':
         return isMarkedAsTabList(parentOf(element) ?? element) ? undefined : this.count('listItems');
       case 'p':

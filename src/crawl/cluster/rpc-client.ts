@@ -85,6 +85,7 @@ export class RpcClient {
       hold: remote('hold'),
       enter: remote('enter'),
       rest: remote('rest'),
+      sheet: remote('sheet'),
       renderAdviceFor: remote('renderAdviceFor'),
     };
   }

@@ -32,7 +32,9 @@ export interface Examination {
 
 /** Makes an ordinary visit, and notes what passes through its gate and its threads. */
 export async function examine(subject: Subject, session: Session, recording: Recording): Promise<Examination> {
-  const plain = (await session.network()).contextFor(session.toolsFor({}));
+  const online = (await session.network()).contextFor(session.toolsFor({}));
+  const savedSheets = subject.saved?.sheets;
+  const plain = savedSheets ? { ...online, sheetsFor: () => savedSheets } : online;
   const refusedFrames = new Set<string>();
   let fetched: PageResponse | undefined;
   let copies: { sent?: ConvertedCopy; rendered?: ConvertedCopy } = {};
@@ -88,7 +90,7 @@ async function renderAnyway(fetched: PageResponse, recording: Recording, context
   const result = (recording.result = await render(fetched, context));
   if (result.kind !== 'rendered') return;
   const resource = { url: fetched.url, bytes: Buffer.from(result.html), contentType: 'text/html; charset=utf-8' };
-  await convert(jobFor(resource, context), context);
+  await convert(jobFor({ ...resource, isRendered: true }, context), context);
 }
 
 /** A page too hard for extraction was converted as plain text, and has no selection to show. */
