@@ -7,6 +7,9 @@ import type { Problem } from '../model.js';
 import type { Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
 import type { Families } from './site/families.js';
+import type { CrawlOptions } from '../options/schema.js';
+import { optionsAt } from '../options/sites.js';
+import { earlyFilterRefusalOf } from './discover/url-filter.js';
 
 /** Menus repeat their links on every page. Remembering this many spares most trips to the database. */
 const RECENT_LINKS = 10_000;
@@ -16,9 +19,8 @@ export const START: Discovery = { depth: 0, foundOn: null, byScriptOf: null, las
 
 export interface AdmissionRules {
   readonly scope: Scope;
-  readonly maxDepth: number | undefined;
-  readonly hasCredentials: boolean;
-  readonly allUrls: boolean;
+  readonly options: Pick<CrawlOptions, 'maxDepth' | 'allUrls' | 'sites' | 'urls' | 'filterUrl'>;
+  readonly hasCredentials: (url: string) => boolean;
 }
 
 /** The links that only a template's scripts gave. */
@@ -32,18 +34,24 @@ type Offer = [link: Link, discovery: Discovery];
 /** Decides which URLs enter the queue, and keeps for each the shortest way to it. */
 export class Admission {
   private readonly recent = new Map<string, Discovery>();
+  /** Of an exact list. Its URLs may redirect anywhere, and no link is followed. */
+  private readonly listed?: ReadonlySet<string>;
 
   constructor(
     readonly rules: AdmissionRules,
     private readonly queue: Queue,
     private readonly store: Store,
     private readonly families: Families,
-  ) {}
+  ) {
+    if (Array.isArray(rules.options.urls)) this.listed = new Set(rules.options.urls);
+  }
 
   /** The rule that keeps `url` out. robots.txt is asked later, just before the request. */
   refusalOf(url: string, discovery: Pick<Discovery, 'depth' | 'foundOn'> = START): Problem | undefined {
-    const { scope, maxDepth } = this.rules;
+    const { scope, options } = this.rules;
+    const { maxDepth } = optionsAt(url, options);
     const parsed = new URL(url);
+    if (this.listed) return this.listRefusalOf(url, parsed, discovery.depth) ?? earlyFilterRefusalOf(url, options);
     return (
       scope.refusalOf(parsed) ??
       mediaRefusal(parsed) ??
@@ -58,14 +66,18 @@ export class Admission {
             reason: 'max-depth',
             detail: `${discovery.depth} links from a start URL, past --max-depth ${maxDepth}`,
           }
-        : undefined)
+        : undefined) ??
+      earlyFilterRefusalOf(url, options)
     );
   }
 
   /** The refusal of a URL that acts, by its address or by any link to it that the crawl has seen. */
   unsafeRefusalOf(url: string, parsed = new URL(url)): Problem | undefined {
-    const refusal = unsafeLinkRefusal(wider(actOfAddress(parsed), this.queue.actOf(url)), this.rules.hasCredentials);
-    return refusal && !this.rules.scope.isNamed(parsed) ? refusal : undefined;
+    const refusal = unsafeLinkRefusal(
+      wider(actOfAddress(parsed), this.queue.actOf(url)),
+      this.rules.hasCredentials(url),
+    );
+    return refusal && !this.rules.scope.isNamed(parsed) && !this.listed?.has(url) ? refusal : undefined;
   }
 
   /** Takes a waiting URL out of the queue if it has turned out to act. */
@@ -82,6 +94,7 @@ export class Admission {
   }
 
   offerLinks(page: string, from: Discovery, links: readonly Link[], scripted?: ScriptedLinks): void {
+    if (this.listed) return;
     for (const link of links) {
       const [url, act] = [urlOf(link), actOf(link)];
       if (act && url !== page && this.rules.scope.hasOrigin(url) && this.queue.noteAct(url, act))
@@ -99,6 +112,14 @@ export class Admission {
 
   rowFor(url: string, { depth, foundOn }: Discovery): Omit<PageRecord, 'status'> {
     return { key: url, url, depth, foundOn: foundOn ?? undefined, run: this.store.run };
+  }
+
+  /** Only a page of an earlier run has a depth. */
+  private listRefusalOf(url: string, parsed: URL, depth: number): Problem | undefined {
+    const { scope } = this.rules;
+    if (this.listed!.has(url)) return scope.refusalOf(parsed) ?? mediaRefusal(parsed);
+    if (depth > 0) return { kind: 'skipped', reason: 'out-of-scope', detail: 'not in the list of --urls' };
+    return scope.exclusionOf(parsed) ?? mediaRefusal(parsed) ?? this.unsafeRefusalOf(url, parsed);
   }
 
   private discoveriesOf(page: string, from: Discovery, links: readonly Link[], scripted?: ScriptedLinks): Offer[] {
@@ -130,7 +151,11 @@ export class Admission {
       return entry.state;
     }
     const refusal = entry?.state === 'parked' ? undefined : this.refusalOf(url, discovery);
-    const state = refusal ? 'refused' : discovery.depth === 0 || this.rules.allUrls ? 'waiting' : 'parked';
+    const state = refusal
+      ? 'refused'
+      : discovery.depth === 0 || optionsAt(url, this.rules.options).allUrls
+        ? 'waiting'
+        : 'parked';
     this.queue.put(url, state, discovery, entry);
     if (refusal) this.recordRefusal(url, discovery, refusal);
     return state;

@@ -6,6 +6,9 @@ import { captureOf } from './page-origin.js';
 import type { Site } from './site.js';
 import { isMadeUp } from './site/not-found.js';
 import type { CrawlState } from './state.js';
+import { optionsAt } from '../options/sites.js';
+import { steeringOf } from '../visit/steering.js';
+import { filterRefusalOf } from './discover/url-filter.js';
 
 const FEW_STARTS = 8;
 
@@ -21,6 +24,8 @@ export function crawlGate(state: CrawlState, site: Site, politeness: Politeness)
       const isChecked = purpose === 'frame' || isRedirect;
       const refusal = isChecked && (purpose === 'start' ? site.startHopRefusal(page) : admission.refusalOf(page));
       if (refusal) return refusal;
+      const filtered = purpose !== 'start' && !isMadeUp(page) && (await filterRefusalOf(page, state.options));
+      if (filtered) return filtered;
       if (purpose === 'frame') return politeness.enter(url);
       const entry = isRedirect && purpose === 'page' ? queue.get(page) : undefined;
       if (entry?.state === 'done' && store.records.get(page)?.status === 'ok') return { kind: 'known' };
@@ -49,11 +54,13 @@ function roleOf(url: string, { starts, profile }: CrawlState): 'start' | 'probe'
 
 /** The stored copy's origin, if an unchanged response would prove that its source still holds. */
 export function reusableOrigin(url: string, state: CrawlState): PageOrigin | undefined {
-  const { store, options, sampling } = state;
+  const { store, sampling } = state;
+  const options = optionsAt(url, state.options);
   const page = store.records.get(url)?.page;
   const origin = page?.origin;
   // What a partial page lacks may arrive this time.
-  if (!origin?.isSelfContained || page!.quality.partial || origin.capture !== captureOf(state)) return undefined;
+  if (!origin?.isSelfContained || page!.quality.partial || origin.capture !== captureOf(url, state)) return undefined;
+  if (/html/.test(page!.source.type) && steeringOf(url, { options, rulesFor: state.rulesFor })) return undefined;
   return !store.records.hasSource(url) || (options.render === 'auto' && sampling.needsBrowser(url))
     ? undefined
     : origin;

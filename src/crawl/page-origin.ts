@@ -4,6 +4,7 @@ import type { ChangeCause, PageOrigin, PageRecord, StoredPage } from '../store/r
 import type { ExportedRecord } from '../store/records.js';
 import type { ConvertedResponse } from '../visit/types.js';
 import type { CrawlState } from './state.js';
+import { optionsAt } from '../options/sites.js';
 
 /** What a new copy was made from. */
 export function originOf(
@@ -23,7 +24,7 @@ export function originOf(
     failures: rendering.failedRequests?.map((request) => failureKindOf(request, url)),
     settings: state.settingsDigestOf(url),
     rules,
-    capture: captureOf(state),
+    capture: captureOf(url, state),
     isSelectorLost: (outcome.conversion.isSelectorUnmatched && hadMatch && !state.options.confirmChanges) || undefined,
   };
 }
@@ -35,7 +36,8 @@ function hadSelectorMatch({ origin, quality }: StoredPage, selector: string, rul
 }
 
 /** The options under which the same response gives the same source. */
-export function captureOf({ options: { render, waitFor = '', acceptMarkdown } }: CrawlState): string {
+export function captureOf(url: string, { options }: CrawlState): string {
+  const { render, waitFor = '', acceptMarkdown } = optionsAt(url, options);
   return `${render}${acceptMarkdown ? ' markdown' : ''} ${waitFor}`.trim();
 }
 

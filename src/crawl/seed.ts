@@ -10,6 +10,7 @@ import { SitemapLog } from './discover/sitemap-log.js';
 import { SitemapReader, type SitemapReading } from './discover/sitemaps.js';
 import type { Survey } from './map/survey.js';
 import type { CrawlState } from './state.js';
+import { optionsAt } from '../options/sites.js';
 
 /** So that the cap chooses among all the pages of a small site. Under a Crawl-delay, one list has to do. */
 const LISTS_BEFORE_CAP = 5;
@@ -28,12 +29,19 @@ export function forgetSitemaps({ store }: CrawlState): void {
 /** Admits the pages that the site's sitemaps list, until there are enough for the cap. Called again, it reads on. */
 export async function seedFromSitemaps(state: CrawlState, politeness: Politeness, survey?: Survey): Promise<void> {
   const { options, scope, store, queue, warn } = state;
-  if (options.sitemap === false || options.noSitemap || options.retryFailed) return;
-  const named = options.sitemap ?? [];
-  if (named.length === 0 && options.maxDepth !== undefined) return;
+  if (options.retryFailed || options.urls) return;
+  const named = new Set<string>();
+  const ownRoots = scope.roots.filter((root) => {
+    const { sitemap, noSitemap, maxDepth } = optionsAt(root, options);
+    if (sitemap === false || noSitemap) return false;
+    for (const url of sitemap ?? []) named.add(url);
+    return !sitemap?.length && maxDepth === undefined;
+  });
+  if (named.size + ownRoots.length === 0) return;
 
   const cap = (options.maxPages ?? DEFAULT_MAX_PAGES) || Infinity;
-  const rules = options.ignoreRobots ? undefined : await politeness.robots.rulesFor(scope.roots.at(-1)!);
+  const last = scope.roots.at(-1)!;
+  const rules = optionsAt(last, options).ignoreRobots ? undefined : await politeness.robots.rulesFor(last);
   const leastLists = rules && 'crawlDelayMs' in rules && rules.crawlDelayMs > 0 ? 1 : LISTS_BEFORE_CAP;
   const reader = new SitemapReader({
     roots: scope.roots,
@@ -48,7 +56,7 @@ export async function seedFromSitemaps(state: CrawlState, politeness: Politeness
   });
 
   for (const url of named) await reader.readTree(new URL(url).href, 'named');
-  if (named.length === 0) for (const root of scope.roots) await readOwnSitemaps(root, reader, politeness);
+  for (const root of ownRoots) await readOwnSitemaps(root, reader, politeness);
   store.records.setMeta('hasUnreadSitemaps', reader.hasStoppedEarly);
 }
 

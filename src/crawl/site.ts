@@ -1,29 +1,43 @@
-import { join } from 'node:path';
-import { Scope, scopeFolderOf } from './discover/scope.js';
+import { Scope } from './discover/scope.js';
 import { SitemillError } from '../errors.js';
 import type { Problem } from '../model.js';
-import type { RuleOptions } from '../options/content-rules.js';
-import type { CrawlOptions } from '../options/schema.js';
-import { isSameSite } from '../url.js';
+import type { CrawlOptions, SiteOptions } from '../options/schema.js';
+import { overruled, withoutUndefined } from '../options/sites.js';
+import { hookNamesIn } from '../options/steering.js';
+import { isSameSite, pageUrl } from '../url.js';
 import type { Store } from '../store/index.js';
-import { decoded } from '../options/path-glob.js';
+import { descriptionOf, withoutCredentials, withoutRules, type Description } from './description.js';
 
-const MAX_NAME_LENGTH = 80;
+export { defaultFolderFor } from './description.js';
 
-/** For each start URL that the export has known, the URLs that it led through; the last is where it landed. */
+/** For each start URL that the export has known, the URLs that it led through, if it has answered; the last is where it landed. */
 type Journeys = Record<string, string[]>;
 
-type Remembered = RuleOptions & Pick<CrawlOptions, 'encoding' | 'ignoreParam'>;
+/** What every later run and `reconvert` go on using, until the user gives others. */
+const RULES = [
+  'selector',
+  'wholePage',
+  'remove',
+  'comments',
+  'fields',
+  'rules',
+  'actions',
+  'encoding',
+  'ignoreParam',
+] as const;
+type Rules = Pick<SiteOptions, (typeof RULES)[number]>;
 
-export function defaultFolderFor(start: string): string {
-  const { host, pathname } = new URL(scopeFolderOf(start));
-  const name = (host + decoded(pathname)).replace(/[^\p{L}\p{N}.-]+/gu, '_').replace(/[_.]+$/, '');
-  return join('storage', name.slice(0, MAX_NAME_LENGTH));
-}
+const rulesIn = (options: Rules): Rules =>
+  withoutUndefined(Object.fromEntries(RULES.map((key) => [key, options[key]])));
 
-/** What an export remembers of its site: where the start URLs led, and the user's extraction rules. */
+/** Stands for the hook whose work the stored sources already hold. */
+const ALREADY_CAPTURED = (): void => {};
+
+/** What an export remembers of its sites: where the start URLs led, and what the user said of them. */
 export class Site {
   readonly isNew: boolean;
+  /** Set while only start URLs on hosts that have never answered this export are being visited. */
+  isMeetingHosts = false;
   private readonly journeys: Journeys;
 
   /** For work that goes by the start URLs that the export knows. */
@@ -43,7 +57,8 @@ export class Site {
     const known = Object.keys(this.journeys)[0];
     if (this.isNew || starts.some((start) => this.knowsSiteOf(start))) return;
     const holds = known ? `an export of another site, ${new URL(known).origin}` : 'the output of `convert`';
-    throw new SitemillError('usage', `${store.root} holds ${holds}. Give --out another folder.`);
+    const cure = known ? ', or name both sites to add this one' : '';
+    throw new SitemillError('usage', `${store.root} holds ${holds}. Give --out another folder${cure}.`);
   }
 
   /** The URLs whose folders make up the scope. */
@@ -51,12 +66,12 @@ export class Site {
     return this.starts.flatMap((start) => [start, ...(this.journeys[start]?.slice(-1) ?? [])]);
   }
 
-  /** A first crawl follows its start URLs anywhere. A recrawl only goes where the export has been. */
+  /** A first crawl of a host follows its start URLs anywhere. A recrawl only goes where the export has been. */
   startHopRefusal(url: string): Problem | undefined {
     const place = (hop: string): string => hop.split('?')[0]!;
-    if (this.isNew || Object.values(this.journeys).some((hops) => hops.map(place).includes(place(url))))
-      return undefined;
-    const landings = Object.values(this.journeys).map((hops) => hops.at(-1)!);
+    const isKnown = Object.values(this.journeys).some((hops) => hops.map(place).includes(place(url)));
+    if (this.isNew || this.isMeetingHosts || isKnown) return undefined;
+    const landings = Object.values(this.journeys).flatMap((hops) => hops.slice(-1));
     const refusal = new Scope([...this.starts, ...landings], { include: [], exclude: [] }).refusalOf(new URL(url));
     return (
       refusal && {
@@ -67,28 +82,39 @@ export class Site {
   }
 
   noteJourney(start: string, through: readonly string[]): void {
-    if (this.isNew || !this.journeys[start]) this.journeys[start] = [...through];
+    if (this.isNew || !this.journeys[start]?.length) this.journeys[start] = [...through];
+  }
+
+  /** Whether the host of `url`, or one that it led to, has ever answered this export. */
+  knowsSiteOf(url: string): boolean {
+    return Object.entries(this.journeys).some(
+      ([start, hops]) => hops.length > 0 && (isSameSite(start, url) || isSameSite(hops.at(-1)!, url)),
+    );
+  }
+
+  /** Has each site's options hold where its start URL landed too. */
+  noteLandings({ sites = [] }: CrawlOptions): void {
+    for (const site of sites) site.landsOn = this.journeys[pageUrl(site.url)!]?.at(-1);
   }
 
   /** The options with the remembered rules in them. Each rule that is given replaces the remembered one. */
   withRules(options: CrawlOptions): CrawlOptions {
-    const kept = (options.resetRules ? undefined : this.store.records.meta<Remembered>('rules')) ?? {};
-    const { selector, wholePage } = options.selector === undefined && options.wholePage === undefined ? kept : options;
-    return {
-      ...options,
-      selector,
-      wholePage,
-      remove: options.remove ?? kept.remove,
-      comments: options.comments ?? kept.comments,
-      rules: options.rules ?? kept.rules,
-      encoding: options.encoding ?? kept.encoding,
-      ignoreParam: options.ignoreParam ?? kept.ignoreParam,
-    };
+    const given = rulesIn(options);
+    const kept = options.resetRules ? {} : overruled(rulesIn(this.remembered), Object.keys(given));
+    const sites = (options.sites ?? this.rememberedSites(options))?.map((site) => ({ ...site }));
+    const whole = { ...options, ...kept, ...given, sites };
+    this.noteLandings(whole);
+    return whole;
   }
 
   /** The options with those of the last crawl that chose how pages were fetched and what was kept beside them. */
   asLastCrawled(options: CrawlOptions): CrawlOptions {
-    const last = { ...options, ...this.store.records.meta<Partial<CrawlOptions>>('capture') };
+    const last = {
+      ...options,
+      ...this.store.records.meta<Partial<CrawlOptions>>('capture'),
+      beforeCapture: this.hooks.includes('beforeCapture') ? ALREADY_CAPTURED : undefined,
+      sites: this.withRulesOfSites(options),
+    };
     if (!options.assets || last.assets) return { ...last, countTokens: options.countTokens || last.countTokens };
     throw new SitemillError(
       'usage',
@@ -96,17 +122,54 @@ export class Site {
     );
   }
 
-  save(options: CrawlOptions): void {
-    const { selector, remove, wholePage, comments, rules, encoding, ignoreParam } = options;
-    const { render, waitFor, acceptMarkdown, assets, countTokens } = options;
-    this.store.records.setMeta('capture', { render, waitFor, acceptMarkdown, assets, countTokens });
-    this.store.records.setMeta('journeys', this.journeys);
-    this.store.records.setMeta('rules', { selector, remove, wholePage, comments, rules, encoding, ignoreParam });
+  /** The hooks that the export's pages were made with. */
+  get hooks(): string[] {
+    return this.store.records.meta<string[]>('hooks') ?? [];
   }
 
-  private knowsSiteOf(url: string): boolean {
-    return Object.entries(this.journeys).some(
-      ([start, hops]) => isSameSite(start, url) || isSameSite(hops.at(-1)!, url),
-    );
+  save(options: CrawlOptions): void {
+    const { render, waitFor, acceptMarkdown, assets, countTokens, sites } = options;
+    const { records } = this.store;
+    records.setMeta('capture', { render, waitFor, acceptMarkdown, assets, countTokens });
+    // `reconvert` has no filter, and leaves that of the last crawl noted.
+    const filter = this.hooks.filter((name) => name === 'filterUrl' && !options.resetRules);
+    records.setMeta('hooks', [...new Set([...filter, ...hookNamesIn(options)])]);
+    records.setMeta('journeys', this.journeys);
+    records.setMeta('rules', { ...rulesIn(options), sites: sites?.map(withoutCredentials) });
+  }
+
+  /** A run that only refreshes a list of pages, or some of the sites, is not what `crawl --out` should repeat. */
+  saveDescription(options: CrawlOptions): void {
+    const { records } = this.store;
+    const last = records.meta<Description>('description');
+    const isNamed = (start: string): boolean => this.starts.some((own) => isSameSite(own, start));
+    const isDropped = (start: string): boolean =>
+      this.remembered.sites?.some(({ url }) => url === start) === true &&
+      !options.sites?.some(({ url }) => pageUrl(url) === start);
+    const isPart = options.urls
+      ? !last?.options.urls
+      : last?.starts.some((start) => !isNamed(start) && !isDropped(start)) &&
+        this.starts.every((start) => last.starts.some((known) => isSameSite(known, start)));
+    if (!last || !isPart || options.prune) records.setMeta('description', descriptionOf(this.starts, options));
+    records.setMeta('hooks', hookNamesIn(options));
+  }
+
+  private get remembered(): Rules & Pick<CrawlOptions, 'sites'> {
+    return this.store.records.meta('rules') ?? {};
+  }
+
+  private rememberedSites(options: CrawlOptions): SiteOptions[] | undefined {
+    const stated = Object.keys(rulesIn(options));
+    return this.remembered.sites?.map((site) => overruled(options.resetRules ? withoutRules(site) : site, stated));
+  }
+
+  /** Offline, a site can be given new rules and nothing else: its scope and its pages are those of the last crawl. */
+  private withRulesOfSites(options: CrawlOptions): SiteOptions[] | undefined {
+    const sites = new Map(this.rememberedSites(options)?.map((site) => [site.url, site]));
+    for (const site of options.sites ?? []) {
+      const url = pageUrl(site.url)!;
+      sites.set(url, { ...withoutRules(sites.get(url) ?? { url }), ...rulesIn(site) });
+    }
+    return sites.size > 0 ? [...sites.values()] : undefined;
   }
 }

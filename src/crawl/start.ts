@@ -15,6 +15,7 @@ const PAGE_TROUBLES = new Set([
   'render-failed',
   'conversion-failed',
   'unsupported-type',
+  'hook-failed',
 ]);
 
 /** Throws when the visits to the start URLs show that the run should not begin. */
@@ -35,15 +36,15 @@ export function checkStarts(outcomes: readonly Outcome[], site: Site, state: Cra
 }
 
 /** Takes the places where the start URLs landed into the scope. Returns true if that widened it. */
-export function widenScope(outcomes: readonly Outcome[], site: Site, { scope, starts }: CrawlState): boolean {
+export function widenScope(outcomes: readonly Outcome[], site: Site, { scope, starts, options }: CrawlState): boolean {
   const before = scope.roots.length;
   for (const outcome of outcomes) {
     const arrived = !('detail' in outcome) || PAGE_TROUBLES.has(outcome.reason);
-    site.noteJourney(
-      outcome.task.url,
-      arrived ? [...outcome.hops.map(({ url }) => pageUrl(url)!), outcome.url] : [outcome.task.url],
-    );
+    const hops = arrived ? [...outcome.hops.map(({ url }) => pageUrl(url)!), outcome.url] : [outcome.task.url];
+    site.noteJourney(outcome.task.url, arrived || (outcome.httpStatus ?? Infinity) < 300 ? hops : []);
   }
+  if (options.urls) for (const origin of site.starts) site.noteJourney(origin, [origin]);
+  site.noteLandings(options);
   for (const root of site.roots) scope.add(root);
   starts.splice(0, Infinity, ...site.roots);
   return scope.roots.length > before;
@@ -64,6 +65,8 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
       queue.put(key, isRetried ? 'waiting' : 'done', { ...START, depth, foundOn }, undefined);
     }
   }
+  if (Array.isArray(options.urls) && !options.retryFailed)
+    for (const url of options.urls) state.admission.offer(url, START);
   for (const { task } of outcomes) queue.put(task.url, 'waiting', START, queue.get(task.url));
   return outcomes.map((outcome) => commit(outcome, state));
 }

@@ -1,28 +1,35 @@
 import type { ContentRules } from '../model.js';
 import { pathGlob } from './path-glob.js';
-import type { ContentOptions } from './schema.js';
+import type { ContentOptions, PageOptions } from './schema.js';
+import { optionsAt } from './sites.js';
+import type { Action } from './steering.js';
 
-export type RuleOptions = Pick<ContentOptions, 'selector' | 'remove' | 'wholePage' | 'comments' | 'rules'>;
+export type RuleOptions = Pick<ContentOptions, 'selector' | 'remove' | 'wholePage' | 'comments' | 'fields' | 'rules'> &
+  Pick<PageOptions, 'actions' | 'sites'>;
 
-/** Gives each URL its overrides: the first matching rule, on top of the general options. */
-export function contentRulesFor(options: RuleOptions): (url: string | undefined) => ContentRules {
-  const { selector, remove, wholePage, comments } = options;
-  const general: ContentRules = { selector, remove, wholePage, comments };
-  const rules = (options.rules ?? []).map((rule) => ({
-    ...rule,
-    matchesHost: pathGlob(rule.host?.toLowerCase() ?? '*'),
-    matchesPath: pathGlob(rule.path ?? '/**'),
-  }));
-  return (url) => {
-    const place = url === undefined || rules.length === 0 ? null : URL.parse(url);
+export type PageRules = ContentRules & { readonly actions?: readonly Action[] };
+
+/** Gives each URL its overrides: the first matching rule, on top of its site's options and the general ones. */
+export function contentRulesFor(options: RuleOptions): (url: string | undefined) => PageRules {
+  return (url = '') => {
+    const { selector, remove, wholePage, comments, fields, actions, rules } = optionsAt(url, options);
+    const general = { selector, remove, wholePage, comments, fields, actions };
+    const place = rules?.length ? URL.parse(url) : null;
     const rule =
       place &&
-      rules.find(
-        ({ matchesHost, matchesPath }) =>
-          (matchesHost(place.hostname) || matchesHost(place.host)) && matchesPath(place.pathname),
+      rules!.find(
+        ({ host = '*', path = '/**' }) =>
+          [place.hostname, place.host].some(pathGlob(host.toLowerCase())) && pathGlob(path)(place.pathname),
       );
     if (!rule) return general;
-    const { selector, wholePage } = rule.selector === undefined && rule.wholePage === undefined ? general : rule;
-    return { selector, wholePage, comments, remove: [...(general.remove ?? []), ...(rule.remove ?? [])] };
+    const choice = rule.selector === undefined && rule.wholePage === undefined ? general : rule;
+    return {
+      selector: choice.selector,
+      wholePage: choice.wholePage,
+      comments: rule.comments ?? comments,
+      remove: [...(remove ?? []), ...(rule.remove ?? [])],
+      fields: rule.fields ? { ...fields, ...rule.fields } : fields,
+      actions: rule.actions ?? actions,
+    };
   };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { matchesOf } from '../convert/html/cheerio.js';
+import { parseTypedUrl } from './parse.js';
 
 /** What the flags, the help and the option reference need to know beyond an option's type. */
 export interface OptionNotes {
@@ -36,6 +37,16 @@ export function oneOrMany(item: z.ZodType<string, string>): z.ZodType<string[], 
 
 export const webUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
 
+/** As on the command line, the scheme may be left out. */
+export const typedUrl = z.string('needs a URL').transform((typed, context) => {
+  try {
+    return parseTypedUrl(typed).href;
+  } catch {
+    context.addIssue('must be an http or https URL');
+    return z.NEVER;
+  }
+});
+
 export const redisUrl = z.url({ protocol: /^rediss?$/, error: 'must be a URL such as redis://127.0.0.1:6379' });
 
 export const proxyUrl = z
@@ -44,7 +55,7 @@ export const proxyUrl = z
   .pipe(webUrl);
 
 export const cssSelector = z
-  .string()
+  .string('needs a CSS selector; in YAML, put one that starts with # in quotes')
   .refine(compiles, { error: ({ input }) => `"${String(input)}" is not a CSS selector` });
 
 function compiles(selector: string): boolean {

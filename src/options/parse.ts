@@ -19,8 +19,13 @@ export function parseOptions<T extends z.ZodObject>(
     if (key === undefined && issue.code === 'unrecognized_keys') {
       return issue.keys.map((unknown) => `Unknown ${nameOf(unknown)}.${hint(unknown, schema)}`).join('\n');
     }
-    const location = within.some((step) => !/^\d+$/.test(step)) ? ` at ${within.join('.')}` : '';
-    return `${key === undefined ? 'Wrong options' : `Wrong ${nameOf(key)}`}${location}: ${issue.message}.`;
+    const steps = within.map((step) => (/^\d+$/.test(step) ? `entry ${Number(step) + 1}` : step));
+    const location = within.length > 0 ? ` at ${steps.join(', ')}` : '';
+    const isGeneral = issue.code === 'unrecognized_keys' && issue.keys.find((unknown) => unknown in schema.shape);
+    const message = isGeneral ? `"${isGeneral}" cannot stand here. Move it up` : issue.message;
+    const isList =
+      /^\d*$/.test(within.join('')) && issue.code !== 'unrecognized_keys' && issue.code !== 'invalid_union';
+    return `${key === undefined ? 'Wrong options' : `Wrong ${nameOf(key)}`}${isList ? '' : location}: ${message}.`;
   });
   throw new SitemillError('usage', problems.join('\n'));
 }

@@ -1,7 +1,8 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js';
 import * as z from 'zod';
 import { version } from '../version.js';
-import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, redisUrl, webUrl } from './fields.js';
+import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, redisUrl, typedUrl, webUrl } from './fields.js';
+import { action, fieldSelectors, type Hooks } from './steering.js';
 
 export const DEFAULT_MAX_PAGES = 10_000;
 const DAY_SECONDS = 86_400;
@@ -36,6 +37,12 @@ export const fetchOptions = z.strictObject({
 export const renderOptions = z.strictObject({
   render: option(z.enum(['auto', 'always', 'never']).default('auto'), 'MODE', 'Use Chromium: auto, always or never'),
   waitFor: option(z.string().min(1).optional(), 'SELECTOR', 'Render, and capture once this element appears'),
+  actions: option(
+    z.array(action, 'must be a list of steps').optional(),
+    undefined,
+    'Steps in the browser before capture: `click`, `select` with `value`, `waitFor`',
+    { fileOnly: true },
+  ),
   browser: option(z.string().min(1).optional(), 'PATH', "The browser's executable; else SITEMILL_BROWSER, or a search"),
 });
 
@@ -43,16 +50,29 @@ const contentRules = {
   selector: option(cssSelector.optional(), 'CSS', 'Keep what this matches, in place of extraction'),
   remove: option(oneOrMany(cssSelector).optional(), 'CSS', 'Drop what this matches', { repeatable: true }),
   wholePage: option(z.boolean().optional(), undefined, 'Keep the whole page, menus included'),
+  comments: option(z.boolean().optional(), undefined, "Keep readers' comments under an article"),
+  fields: option(
+    fieldSelectors.optional(),
+    undefined,
+    'Names with CSS selectors; their values go under `fields` in the front matter',
+    { fileOnly: true },
+  ),
 };
+
+const rule = z.strictObject({
+  host: z.string().optional(),
+  path: z.string().optional(),
+  ...contentRules,
+  actions: renderOptions.shape.actions,
+});
 
 /** What is kept of a page. */
 export const contentOptions = z.strictObject({
   ...contentRules,
-  comments: option(z.boolean().optional(), undefined, "Keep readers' comments under an article"),
   rules: option(
-    z.array(z.strictObject({ host: z.string().optional(), path: z.string().optional(), ...contentRules })).optional(),
+    z.array(rule).optional(),
     undefined,
-    '`selector`, `remove` and `wholePage` for each `host` or `path` glob; the first match wins',
+    '`selector`, `remove`, `wholePage`, `comments`, `fields` and `actions` for each `host` or `path` glob; the first match wins',
     { fileOnly: true },
   ),
   encoding: option(
@@ -71,11 +91,8 @@ export const contentOptions = z.strictObject({
   countTokens: flag('Count the tokens of the HTML and the Markdown (o200k_base)'),
 });
 
-/** Everything that reading one URL takes. */
-export const pageOptions = z.strictObject({ ...contentOptions.shape, ...renderOptions.shape, ...fetchOptions.shape });
-
-export const crawlOptions = z.strictObject({
-  out: option(z.string().min(1).optional(), 'DIR', 'The export folder (default: storage/<host and folder>)'),
+/** Which URLs a crawl takes. */
+const scopeOptions = z.strictObject({
   maxDepth: option(z.int().min(0).optional(), 'N', 'Follow at most this many links from a start URL'),
   maxPages: option(
     z.int().min(0).optional(),
@@ -100,8 +117,55 @@ export const crawlOptions = z.strictObject({
   ),
   allUrls: flag('Export variants too, and follow chains of pages that say nothing new'),
   noSitemap: flag('Read no sitemap'),
+});
+
+type WithoutDefaults<Shape> = {
+  [Key in keyof Shape]: Shape[Key] extends z.ZodDefault<infer Bare> ? z.ZodOptional<Bare> : Shape[Key];
+};
+
+/** What a site leaves unsaid is as the general options say, so it has no defaults of its own. */
+function withoutDefaults<Shape extends z.ZodRawShape>({ shape }: { shape: Shape }): WithoutDefaults<Shape> {
+  const bare = (field: z.core.$ZodType): z.core.$ZodType =>
+    field instanceof z.ZodDefault ? z.optional(field.unwrap()) : field;
+  return Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, bare(field)])) as WithoutDefaults<Shape>;
+}
+
+export const siteOptions = z.strictObject({
+  url: typedUrl,
+  ...withoutDefaults(scopeOptions),
+  ...withoutDefaults(contentOptions.omit({ assets: true, countTokens: true })),
+  ...withoutDefaults(renderOptions.omit({ browser: true })),
+  ...withoutDefaults(fetchOptions.omit({ concurrency: true, proxy: true, allowPrivate: true })),
+});
+
+const site = z.preprocess(
+  (given: string | z.input<typeof siteOptions>) => (typeof given === 'string' ? { url: given } : given),
+  siteOptions,
+);
+
+/** Everything that reading one URL takes. */
+export const pageOptions = z.strictObject({
+  ...contentOptions.shape,
+  ...renderOptions.shape,
+  ...fetchOptions.shape,
+  sites: option(
+    z.array(site, 'must be a list, with a "url" in each entry').optional(),
+    undefined,
+    'Start URLs, each as `url` with [its own](crawling.md#several-sites) scope, rules and credentials',
+    { fileOnly: true },
+  ),
+});
+
+export const crawlOptions = z.strictObject({
+  out: option(z.string().min(1).optional(), 'DIR', 'The export folder (default: storage/<host and folder>)'),
+  urls: option(
+    z.union([z.string().min(1), z.array(z.string()).min(1)], 'must be a file, or a list of URLs').optional(),
+    'FILE',
+    "Export exactly these URLs, one a line or in a CSV's column; - is stdin",
+  ),
+  ...scopeOptions.shape,
   ...pageOptions.shape,
-  resetRules: flag('Forget the selectors that the export remembers'),
+  resetRules: flag('Forget the selectors, fields and actions that the export remembers'),
   retryFailed: flag('Visit only the pages that failed last time'),
   trustLastmod: flag("On a recrawl, skip pages whose sitemap's lastmod has not changed"),
   prune: flag("Move the pages that today's scope and rules would not export to removed/"),
@@ -127,7 +191,9 @@ export const reconvertOptions = crawlOptions.pick({
   remove: true,
   wholePage: true,
   comments: true,
+  fields: true,
   rules: true,
+  sites: true,
   resetRules: true,
   encoding: true,
   assets: true,
@@ -144,7 +210,10 @@ export const workerOptions = z.strictObject({
 
 export type FetchOptions = z.output<typeof fetchOptions>;
 export type ContentOptions = z.output<typeof contentOptions>;
-export type PageOptions = z.output<typeof pageOptions>;
-export type CrawlOptions = z.output<typeof crawlOptions>;
-export type ReconvertOptions = z.output<typeof reconvertOptions>;
+/** `landsOn` is where its start URL was found to lead. */
+export type SiteOptions = z.output<typeof siteOptions> & { landsOn?: string };
+type Additions = { sites?: SiteOptions[] } & { -readonly [Name in keyof Hooks]: Hooks[Name] };
+export type PageOptions = Omit<z.output<typeof pageOptions>, 'sites'> & Additions;
+export type CrawlOptions = Omit<z.output<typeof crawlOptions>, 'sites'> & Additions;
+export type ReconvertOptions = z.output<typeof reconvertOptions> & Pick<Hooks, 'transform' | 'transformVersion'>;
 export type WorkerOptions = z.output<typeof workerOptions>;

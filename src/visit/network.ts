@@ -15,6 +15,7 @@ import type { SourceOutcome, SourceTask, UrlTask } from './tasks.js';
 import type { Outcome } from './types.js';
 import type { VisitContext } from './context.js';
 import { visit } from './visit.js';
+import { steered } from './steering.js';
 
 const OFFLINE = { kind: 'skipped', reason: 'out-of-scope', detail: 'only a crawl can fetch it' } as const;
 
@@ -67,9 +68,13 @@ export class Network {
   }
 
   async visit(task: UrlTask | SourceTask, tools: SessionTools): Promise<Outcome | SourceOutcome> {
-    if ('purpose' in task) return visit(task, this.contextFor(tools));
+    if ('purpose' in task) return steered(task.url, this.contextFor(tools), (context) => visit(task, context));
     const gate = tools.gate ?? { ...this.politeness.gateForOnePage(), enter: () => Promise.resolve(OFFLINE) };
-    return { url: task.url, ...(await convertSource(task.source, this.contextFor({ ...tools, gate }))) };
+    const { url, source } = task;
+    return steered(url, this.contextFor({ ...tools, gate }), async (context) => ({
+      url,
+      ...(await convertSource(source, context)),
+    }));
   }
 
   contextFor({ cookies = [], ...tools }: SessionTools): VisitContext {
@@ -109,7 +114,6 @@ export class Network {
       browser: options.browser,
       userAgent: access.userAgent,
       concurrency: options.concurrency,
-      waitFor: options.waitFor,
       isolated,
       proxyServer: proxy?.url,
       headersFor: (url) => client.headersFor(url),

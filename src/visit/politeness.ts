@@ -5,9 +5,10 @@ import type { HttpClient } from './fetch/client.js';
 import { follow, type FollowRequest, type Pass } from './fetch/follow.js';
 import { Pacer } from './fetch/pacer.js';
 import type { Problem } from '../model.js';
-import type { FetchOptions } from '../options/schema.js';
 import { downloadSheet } from './styles/download.js';
 import { SheetReads } from './styles/recent.js';
+import type { PageOptions } from '../options/schema.js';
+import { optionsAt } from '../options/sites.js';
 import type { Gate, Purpose } from './types.js';
 
 const PASS: Pass = { kind: 'pass' };
@@ -22,9 +23,9 @@ export class Politeness {
   /** @param signal ends the work that all callers share. */
   constructor(
     private readonly client: HttpClient,
-    private readonly options: Pick<FetchOptions, 'rate' | 'retries' | 'timeout' | 'ignoreRobots'>,
+    private readonly options: Pick<PageOptions, 'rate' | 'retries' | 'timeout' | 'ignoreRobots' | 'sites'>,
     private readonly signal?: AbortSignal,
-    readonly pacer = new Pacer(options.rate),
+    readonly pacer = new Pacer((url) => optionsAt(url, options).rate),
   ) {
     const enter = async (url: string): Promise<Pass | Problem> => (await this.pacer.takeTurn(url, 0, signal)) ?? PASS;
     this.robots = new Robots(this.downloader({ enter, ...ROBOTS_LIMITS }));
@@ -38,7 +39,7 @@ export class Politeness {
 
   /** What robots.txt says of `url`. */
   async termsFor(url: string): Promise<Problem | { crawlDelayMs?: number }> {
-    const rules = this.options.ignoreRobots ? undefined : await this.robots.rulesFor(url);
+    const rules = optionsAt(url, this.options).ignoreRobots ? undefined : await this.robots.rulesFor(url);
     if (!rules || 'kind' in rules) return rules ?? {};
     const line = rules.forbiddenBy(url);
     return line ? { kind: 'skipped', reason: 'robots', detail: `robots.txt forbids it in ${line}` } : rules;

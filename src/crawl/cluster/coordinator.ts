@@ -20,6 +20,7 @@ import {
   type Ticket,
 } from './protocol.js';
 import { WorkerWatchdog } from './worker-watchdog.js';
+import type { CrawlOptions } from '../../options/schema.js';
 
 /** A ticket that nobody has spoken of for this long is given out again. */
 const SILENCE_MS = 10_000;
@@ -176,7 +177,7 @@ export class Coordinator implements Visitor {
   private rpcFor(gate: Gate): CoordinatorRpc {
     return {
       ...gate,
-      claim: () => Promise.resolve(this.settings),
+      claim: () => Promise.resolve(forWorkers(this.settings)),
       hold: () => Promise.resolve(),
       enter: async (version, ...request) => {
         const entry = await gate.enter(...request);
@@ -184,4 +185,10 @@ export class Coordinator implements Visitor {
       },
     };
   }
+}
+
+/** A worker has no use for the webhook's secret URL, or for a list that may be long. */
+function forWorkers({ options, ...settings }: CrawlSettings): CrawlSettings {
+  const { webhook, urls, ...needed } = options as CrawlOptions;
+  return { ...settings, options: needed };
 }

@@ -35,6 +35,8 @@ export class WorkerSession {
       if (this.isOver) return;
       const settings = await coordinator.claim();
       const { session, cookies } = this.crawls.get(crawl) ?? this.serve(ticket, settings);
+      // A site may have learned since the first visit where its start URL leads.
+      session.useOptions({ ...settings.options, browser: this.options.browser });
       const refund = (url: string): void => {
         this.rpc.tell(crawl, { kind: 'refund', ticket: id, url }).catch(() => {});
       };

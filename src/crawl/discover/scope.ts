@@ -1,52 +1,60 @@
 import { actOfAddress } from '../../convert/inspect/acts/address.js';
 import type { Problem } from '../../model.js';
 import { decoded, urlGlob } from '../../options/path-glob.js';
+import type { CrawlOptions, SiteOptions } from '../../options/schema.js';
+import { claimOn, isInFolder, optionsAt, optionsOfSite, scopeFolderOf, siteAt } from '../../options/sites.js';
+import { isSameSite } from '../../url.js';
 
-/** The folder that a start URL stands for: `/docs/intro` and `/docs` give `/docs/`, and `/index.html` gives `/`. */
-export function scopeFolderOf(url: string): string {
-  const { origin, pathname } = new URL(url);
-  return origin + (/^\/[^/.]+$/.test(pathname) ? `${pathname}/` : pathname.replace(/[^/]*$/, ''));
+export { scopeFolderOf };
+
+type ScopeOptions = Pick<CrawlOptions, 'include' | 'exclude' | 'sites'>;
+
+/** What one start URL takes in: its folder, or in place of that the paths of its origin that the globs match. */
+interface Part {
+  readonly folder: URL;
+  readonly site?: SiteOptions;
+  readonly include: readonly string[];
 }
 
-interface Glob {
-  readonly text: string;
-  readonly matches: (url: URL) => boolean;
-}
+const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
 
 /** Which URLs belong to a crawl. */
 export class Scope {
-  private readonly folders: URL[] = [];
-  private readonly origins: string[] = [];
-  private readonly include: Glob[];
-  private readonly exclude: Glob[];
+  private readonly parts: Part[] = [];
+  private readonly partsByOrigin = new Map<string, Part[]>();
 
-  constructor(starts: readonly string[], globs: { include: readonly string[]; exclude: readonly string[] }) {
-    const compile = (text: string): Glob => ({ text, matches: urlGlob(text) });
-    this.include = globs.include.map(compile);
-    this.exclude = globs.exclude.map(compile);
+  constructor(
+    private readonly starts: readonly string[],
+    private readonly options: ScopeOptions,
+  ) {
     for (const start of starts) this.add(start);
   }
 
   /** Takes in the folder of `url`, and says whether that widened the scope. */
   add(url: string): boolean {
     const folder = new URL(scopeFolderOf(url));
-    if (this.folders.some(({ href }) => folder.href.startsWith(href))) return false;
-    this.folders.push(folder);
-    this.origins.push(`${folder.origin}/`);
+    const near = siteAt(url, this.options.sites);
+    const site = near && claimOn(url, near) > 0 ? near : undefined;
+    const others = this.partsOn(folder.href);
+    if (others.some((part) => part.site === site && folder.href.startsWith(part.folder.href))) return false;
+    const include = optionsOfSite(site, this.options).include.filter((glob) => this.isMeantFor(url, glob));
+    const part = { folder, site, include };
+    this.parts.push(part);
+    this.partsByOrigin.set(folder.origin, [...others, part]);
     return true;
   }
 
   get roots(): string[] {
-    return this.folders.map(String);
+    return [...new Set(this.parts.map(({ folder }) => folder.href))];
   }
 
   hasOrigin(url: string): boolean {
-    return this.origins.some((origin) => url.startsWith(origin));
+    return this.partsByOrigin.has(originOf(url));
   }
 
   /** Whether `--include` asks for this URL. */
   isIncluded(url: URL): boolean {
-    return this.include.some(({ matches }) => matches(url));
+    return this.includesOf(url).length > 0;
   }
 
   /**
@@ -55,48 +63,86 @@ export class Scope {
    */
   isNamed(url: URL): boolean {
     const ending = decoded(/[^/]*\/?$/.exec(url.pathname)![0] + url.search);
-    return this.include.some(({ text, matches }) => {
-      const example = URL.parse(text.replace(/\*+/g, '1'), url.origin);
-      return matches(url) && ((ending !== '/' && decoded(text).endsWith(ending)) || (example && actOfAddress(example)));
+    return this.includesOf(url).some((glob) => {
+      const example = URL.parse(glob.replace(/\*+/g, '1'), url.origin);
+      return (ending !== '/' && decoded(glob).endsWith(ending)) || (example && actOfAddress(example));
     });
   }
 
   /** Whether an `--include` glob asks for this URL by one of these parameters. */
   namesParameterOf(url: string, keys: readonly string[]): boolean {
-    return this.include.some(
-      ({ text, matches }) => keys.some((key) => text.includes(`${key}=`)) && matches(new URL(url)),
-    );
+    return this.includesOf(new URL(url)).some((glob) => keys.some((key) => glob.includes(`${key}=`)));
   }
 
-  /** The user's globs that match none of these URLs. */
+  /** The user's globs that match none of these URLs. A site's own are tried on its host alone. */
   globsUnmatchedBy(urls: Iterable<{ key: string }>): string[] {
-    const named = (option: string) => (glob: Glob) => ({ ...glob, text: `${option} ${glob.text}` });
-    let globs = [...this.include.map(named('--include')), ...this.exclude.map(named('--exclude'))];
+    const sites = new Set(this.parts.flatMap(({ site }) => site ?? []));
+    let globs = [undefined, ...sites].flatMap((site) =>
+      (['include', 'exclude'] as const).flatMap((key) =>
+        ((site ?? this.options)[key] ?? []).map((glob) => ({
+          glob,
+          site,
+          name: site ? `The ${key} ${glob} of ${site.url}` : `--${key} ${glob}`,
+        })),
+      ),
+    );
     if (globs.length === 0) return [];
     for (const { key } of urls) {
       const url = new URL(key);
-      globs = globs.filter(({ matches }) => !matches(url));
+      globs = globs.filter(({ glob, site }) => !urlGlob(glob)(url) || (site && !siteAt(key, [site])));
       if (globs.length === 0) break;
     }
-    return globs.map(({ text }) => text);
+    return globs.map(({ name }) => name);
   }
 
   refusalOf(url: URL): Problem | undefined {
-    if (!this.hasOrigin(url.href) || !(this.include.length > 0 ? this.isIncluded(url) : this.isInFolder(url))) {
-      return { kind: 'skipped', reason: 'out-of-scope', detail: `outside the scope, ${this.describe()}` };
+    const parts = this.partsOn(url.href);
+    if (
+      !this.isIncluded(url) &&
+      !parts.some(({ folder, include }) => include.length === 0 && isInFolder(url, folder))
+    ) {
+      const scope = described(parts.length > 0 ? parts : this.parts);
+      return { kind: 'skipped', reason: 'out-of-scope', detail: `outside the scope, ${scope}` };
     }
-    const glob = this.exclude.find(({ matches }) => matches(url));
-    return glob && { kind: 'skipped', reason: 'excluded', detail: `matches --exclude ${glob.text}` };
+    return this.exclusionOf(url);
+  }
+
+  exclusionOf(url: URL): Problem | undefined {
+    const { exclude } = optionsAt(url.href, this.options);
+    const glob = exclude.find((text) => urlGlob(text)(url) && this.isMeantFor(url.href, text));
+    return glob === undefined
+      ? undefined
+      : { kind: 'skipped', reason: 'excluded', detail: `matches --exclude ${glob}` };
   }
 
   describe(): string {
-    if (this.include.length === 0) return this.roots.join(' and ');
-    const origins = new Set(this.folders.map(({ origin }) => origin));
-    return `${this.include.map(({ text }) => text).join(' and ')} on ${[...origins].join(' and ')}`;
+    return described(this.parts);
   }
 
-  private isInFolder(url: URL): boolean {
-    const path = `${decoded(url.pathname)}/`;
-    return this.folders.some(({ origin, pathname }) => origin === url.origin && path.startsWith(decoded(pathname)));
+  private partsOn(url: string): Part[] {
+    return this.partsByOrigin.get(originOf(url)) ?? [];
   }
+
+  private includesOf(url: URL): string[] {
+    return this.partsOn(url.href).flatMap(({ include }) => include.filter((glob) => urlGlob(glob)(url)));
+  }
+
+  /** A glob that begins with the address of one start URL says nothing of the others. */
+  private isMeantFor(url: string, glob: string): boolean {
+    const named = /^https?:\/\/[^/]+/.exec(glob)?.[0];
+    if (!named || !URL.canParse(named) || isSameSite(named, url)) return true;
+    return !this.starts.some((start) => isSameSite(named, start));
+  }
+}
+
+const MAX_DESCRIBED = 10;
+
+function described(parts: readonly Part[]): string {
+  const phrases = new Set(
+    parts.map(({ folder, include }) =>
+      include.length > 0 ? `${include.join(' and ')} on ${folder.origin}` : folder.href,
+    ),
+  );
+  const more = phrases.size > MAX_DESCRIBED ? [`${phrases.size - MAX_DESCRIBED} more`] : [];
+  return [...[...phrases].slice(0, MAX_DESCRIBED), ...more].join(' and ');
 }

@@ -4,13 +4,14 @@ import type { CrawlState } from '../state.js';
 import { isChain } from './chains.js';
 import { Turn, WANTED } from './family.js';
 import type { PageOutcome } from './probes.js';
+import { optionsAt } from '../../options/sites.js';
 
 /** Keeps a page out of the export until it is judged, if it may be a variant. Start URLs and those of a sitemap never are. */
 export function keepBack(outcome: PageOutcome, state: CrawlState): boolean {
   const { url } = outcome;
   const { probes } = state.profile;
   const entry = state.queue.get(url)!;
-  if (entry.depth === 0 || entry.counted || state.options.allUrls) return false;
+  if (entry.depth === 0 || entry.counted || optionsAt(url, state.options).allUrls) return false;
   const probe = probes.get(url);
   if (probe?.family === WANTED) return false;
   if (probe?.state !== 'sent') {

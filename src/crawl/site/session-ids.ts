@@ -1,6 +1,7 @@
 import type { CrawlOptions } from '../../options/schema.js';
 import type { Records } from '../../store/records.js';
 import type { SessionIds } from '../../visit/session-check.js';
+import { optionsAt } from '../../options/sites.js';
 
 /** The names that each site of an export was found to use for session ids. Later runs start from them. */
 export class LearnedSessionIds {
@@ -10,16 +11,16 @@ export class LearnedSessionIds {
 
   constructor(
     private readonly records: Records,
-    private readonly options: Pick<CrawlOptions, 'ignoreParam' | 'resetRules'>,
-    private readonly isSignedIn: boolean,
+    private readonly options: Pick<CrawlOptions, 'ignoreParam' | 'resetRules' | 'sites'>,
+    private readonly isSignedIn: (url: string) => boolean,
   ) {
     this.ignored = (options.resetRules ? undefined : records.meta('sessionIds')) ?? {};
   }
 
   of(url: string): SessionIds {
     const site = siteOf(url);
-    const ignored = [...(this.options.ignoreParam ?? []), ...(this.ignored[site] ?? [])];
-    return { ignored, stable: this.stable.get(site) ?? [], isSignedIn: this.isSignedIn };
+    const ignored = [...(optionsAt(url, this.options).ignoreParam ?? []), ...(this.ignored[site] ?? [])];
+    return { ignored, stable: this.stable.get(site) ?? [], isSignedIn: this.isSignedIn(url) };
   }
 
   learn(url: string, { ignored, stable }: SessionIds): void {

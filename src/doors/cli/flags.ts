@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { optionNotes } from '../../options/fields.js';
 import { flagOf, parseOptions } from '../../options/parse.js';
 
+const CONFIG_HELP = "Read options, in camelCase, from YAML or JSON, such as the crawl's; flags win";
 const NUMERIC = new Set(['N', 'SECONDS']);
 
 /** Gives `command` a flag for each option of `schema`, and --config. */
@@ -20,22 +21,44 @@ export function addFlags(command: Command, schema: z.ZodObject): Command {
     if (repeatable) flag.argParser((value, earlier: string[] | false | undefined) => [...(earlier || []), value]);
     command.addOption(flag);
   }
-  return command.option('--config <FILE>', 'Read these options, in camelCase, from YAML or JSON; flags win');
+  return command.option('--config <FILE>', CONFIG_HELP);
 }
 
 /** The config file's options with the flags on top, checked. Flags that are not in `schema` are left to the caller. */
 export async function optionsOf<T extends z.ZodObject>(command: Command, schema: T): Promise<z.output<T>> {
+  return (await statedOptionsOf(command, schema)).options;
+}
+
+/** The same, with the keys that the user stated, and the export that a crawl's config file names. */
+export async function statedOptionsOf<T extends z.ZodObject>(
+  command: Command,
+  schema: T,
+): Promise<{ options: z.output<T>; stated: string[]; exportFolder?: string }> {
   const { config, ...given } = command.opts<{ config?: string }>();
   const flags = Object.fromEntries(Object.entries(given).filter(([key]) => key in schema.shape));
-  const saved = config === undefined ? {} : await (await import('../../options/config-file.js')).readConfigFile(config);
+  const { saved, exportFolder } =
+    config === undefined
+      ? { saved: {} }
+      : await (await import('./config.js')).configFor(command.name(), config, schema, flags);
   const nameOf = (key: string): string => (key in saved && !(key in flags) ? `key "${key}" in ${config}` : flagOf(key));
-  const merged = { ...saved, ...flags };
+  const merged: Record<string, unknown> = { ...saved, ...flags };
   for (const [key, field] of Object.entries(schema.shape as Record<string, z.ZodType>)) {
     const value = merged[key];
     const isNumeric = NUMERIC.has(optionNotes.get(field)?.placeholder ?? '');
     if (isNumeric && typeof value === 'string' && /^\s*-?\d*\.?\d+\s*$/.test(value)) merged[key] = Number(value);
   }
-  return parseOptions(schema, merged, nameOf);
+  return { options: parseOptions(schema, merged, nameOf), stated: Object.keys(merged), exportFolder };
+}
+
+/** Lets a command that has no schema take the crawl's config file too, for whichever of its flags that sets. */
+export function acceptConfig(command: Command): void {
+  if (command.options.some(({ long }) => long === '--config')) return;
+  command.option('--config <FILE>', CONFIG_HELP).hook('preAction', async () => {
+    const { z } = await import('zod');
+    const keys = command.options.map((option) => option.attributeName()).filter((key) => key !== 'config');
+    const schema = z.strictObject(Object.fromEntries(keys.map((key) => [key, z.unknown().optional()])));
+    for (const [key, value] of Object.entries(await optionsOf(command, schema))) command.setOptionValue(key, value);
+  });
 }
 
 export function addExamples(command: Command, ...examples: string[]): Command {

@@ -23,7 +23,9 @@ async function main(args: string[]): Promise<void> {
   const asked = args[0] === 'help' ? args[1] : args[0];
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary).showHelpAfterError(`See \`sitemill ${name} --help\`.`);
-    if (name === asked) (await load()).define(command);
+    if (name !== asked) continue;
+    (await load()).define(command);
+    (await import('./flags.js')).acceptConfig(command);
   }
   await program.showHelpAfterError('See `sitemill --help`.').parseAsync(args, { from: 'user' });
 }

@@ -3,7 +3,7 @@ import { until } from '../../deadline.js';
 import { SitemillError } from '../../errors.js';
 import type { Problem } from '../../model.js';
 import { withoutFragment } from '../../url.js';
-import type { Access } from './access.js';
+import { headersAt, signedInSiteAt, type Access } from './access.js';
 import { MAX_BODY_BYTES, readBody } from './body.js';
 import { asksForHttp2, problemOf } from './causes.js';
 import { CookieJar } from './cookie-jar.js';
@@ -38,12 +38,11 @@ export class HttpClient {
     private readonly access: Access,
     readonly routes = new Routes(access),
   ) {
-    this.cookies = new CookieJar(access.cookies);
+    this.cookies = new CookieJar(access.cookies, (url) => signedInSiteAt(url, access));
   }
 
-  /** The user's headers for `url`: none, unless it is on a start origin. */
   headersFor(url: string): Record<string, string> {
-    return { ...this.access.headers[URL.parse(url)?.origin ?? ''] };
+    return headersAt(url, this.access);
   }
 
   /** Rejects only when `signal` aborts. */
@@ -77,7 +76,7 @@ export class HttpClient {
       accept: '*/*',
       'accept-encoding': 'gzip, br',
       ...request.headers,
-      ...this.access.headers[target.origin],
+      ...this.headersFor(url),
     };
     const cookie = [headers.cookie, this.cookies.headerFor(url)].filter(Boolean).join('; ');
     if (cookie) headers.cookie = cookie;

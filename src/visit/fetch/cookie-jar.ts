@@ -10,6 +10,9 @@ const toughCookie = (): typeof ToughCookie => require('tough-cookie') as typeof 
 const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
 export const asText = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 
+/** One with a site's number was given for that site alone. */
+export type SiteCookie = SavedCookie & { readonly site?: number };
+
 /** One Set-Cookie header, and the URL that it answered. */
 export interface SetCookie {
   readonly url: string;
@@ -20,41 +23,33 @@ export interface SetCookie {
 export class CookieJar {
   /** Told of each cookie that a site sets. It replaces any earlier one of the same `identity`. */
   onAccept?: (cookie: SetCookie, identity: string) => void;
-  private jar?: ToughCookie.CookieJar;
+  private readonly jars = new Map<number | undefined, ToughCookie.CookieJar>();
 
-  constructor(saved: readonly SavedCookie[]) {
-    for (const { name, value, domain, expires, sameSite, ...rest } of saved) {
-      const cookie = new (toughCookie().Cookie)({
-        ...rest,
-        key: asBytes(name),
-        value: asBytes(value),
-        domain: domain.replace(/^\./, ''),
-        hostOnly: !domain.startsWith('.'),
-        expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
-        sameSite: sameSite.toLowerCase(),
-      });
-      this.opened().store.putCookie(cookie, () => {});
-    }
-  }
+  /** @param siteAt names the site with a jar of its own. Cookies heed no port, and one host may have several sites. */
+  constructor(
+    private readonly saved: readonly SiteCookie[],
+    private readonly siteAt: (url: string) => number | undefined = () => undefined,
+  ) {}
 
   headerFor(url: string): string {
-    return this.jar?.getCookieStringSync(url) ?? '';
+    return this.isEmpty ? '' : this.jarFor(url).getCookieStringSync(url);
   }
 
   accept(url: string, setCookies: readonly string[]): void {
     for (const line of setCookies) {
       const stored = this.adopt({ url, line });
-      if (stored) this.onAccept?.({ url, line }, [stored.domain, stored.path, stored.key].join(';'));
+      if (stored) this.onAccept?.({ url, line }, [this.siteAt(url), stored.domain, stored.path, stored.key].join(';'));
     }
   }
 
   /** Stores a cookie without telling `onAccept`, as for one that another jar has accepted. */
   adopt({ url, line }: SetCookie): ToughCookie.Cookie | undefined {
-    return this.opened().setCookieSync(line, url, { ignoreError: true });
+    return this.jarFor(url).setCookieSync(line, url, { ignoreError: true });
   }
 
-  forBrowser(): SavedCookie[] {
-    const cookies = this.jar?.serializeSync()?.cookies ?? [];
+  /** For the tab that shows `url`. */
+  forBrowser(url = ''): SavedCookie[] {
+    const cookies = this.isEmpty ? [] : (this.jarFor(url).serializeSync()?.cookies ?? []);
     return cookies.flatMap((serialized) => {
       const cookie = toughCookie().Cookie.fromJSON(serialized);
       const expiresAt = cookie?.expiryTime() ?? Infinity;
@@ -69,7 +64,36 @@ export class CookieJar {
     });
   }
 
-  private opened(): ToughCookie.CookieJar {
-    return (this.jar ??= new (toughCookie().CookieJar)(undefined, { looseMode: true, rejectPublicSuffixes: true }));
+  private get isEmpty(): boolean {
+    return this.saved.length + this.jars.size === 0;
   }
+
+  private jarFor(url: string): ToughCookie.CookieJar {
+    const own = this.siteAt(url);
+    let jar = this.jars.get(own);
+    if (jar) return jar;
+    jar = new (toughCookie().CookieJar)(undefined, { looseMode: true, rejectPublicSuffixes: true });
+    this.jars.set(own, jar);
+    for (const { site, name, value, domain, expires, sameSite, ...rest } of this.saved) {
+      if (site !== undefined && site !== own) continue;
+      const cookie = new (toughCookie().Cookie)({
+        ...rest,
+        key: asBytes(name),
+        value: asBytes(value),
+        domain: domain.replace(/^\./, ''),
+        hostOnly: !domain.startsWith('.'),
+        expires: expires < 0 ? 'Infinity' : new Date(expires * 1000),
+        sameSite: sameSite.toLowerCase(),
+      });
+      jar.store.putCookie(cookie, () => {});
+    }
+    return jar;
+  }
+}
+
+/** Whether a cookie is for the site's host, or for one beside it under the same domain, such as its API's. */
+export function isOfSite({ domain }: SavedCookie, { hostname }: URL): boolean {
+  const domainOf = (host: string): string =>
+    toughCookie().getPublicSuffix(host, { allowSpecialUseDomain: true, ignoreError: true }) ?? host;
+  return domainOf(domain.replace(/^\./, '')) === domainOf(hostname);
 }

@@ -15,7 +15,7 @@ interface HostPace {
   /** Our own requests, and those that pages make in the browser. */
   readonly waiting: PQueue;
   readonly bursting: PQueue;
-  crawlDelayMs: number;
+  gapMs: number;
   lastTurnAt: number;
   /** When the requests so far will have been paid for. */
   paidAt: number;
@@ -28,21 +28,22 @@ interface HostPace {
 export class Pacer {
   private readonly hosts = new Map<string, HostPace>();
 
-  constructor(private readonly requestsPerSecond: number) {}
+  /** @param rate requests a second, for all URLs or for each. */
+  constructor(private readonly rate: number | ((url: string) => number)) {}
 
   /** Returns when a request of ours to `url` may go. */
   async takeTurn(url: string, crawlDelayMs = 0, signal?: AbortSignal): Promise<Problem | undefined> {
     const host = this.paceOf(url);
     const wait = async (): Promise<Problem | undefined> => {
-      const readyAt = (): number => Math.max(host.dueAt, host.lastTurnAt + this.gapOf(host));
+      const readyAt = (): number => Math.max(host.dueAt, host.lastTurnAt + host.gapMs);
       if (host.restUntil - performance.now() > MAX_REST_MS) return restRefusal(host);
-      host.crawlDelayMs = crawlDelayMs;
+      host.gapMs = Math.max(crawlDelayMs, this.gapAt(url));
       host.dueAt = host.paidAt;
       this.charge(host);
       const refusal = await waitUntil(readyAt, host, MAX_REST_MS, { signal });
       if (refusal) return refusal;
       host.lastTurnAt = performance.now();
-      host.paidAt = Math.max(host.paidAt, host.lastTurnAt + this.gapOf(host));
+      host.paidAt = Math.max(host.paidAt, host.lastTurnAt + host.gapMs);
       return undefined;
     };
     return host.waiting.add(wait, { signal });
@@ -52,8 +53,7 @@ export class Pacer {
   async takeTurnInBurst(url: string, maxRestMs = MAX_REST_MS, signal?: AbortSignal): Promise<Problem | undefined> {
     const host = this.paceOf(url);
     // A host that has just asked for a rest gets no burst at its end: the allowance grows back from nothing.
-    const readyAt = (): number =>
-      Math.max(host.paidAt - MAX_DEBT * this.gapOf(host), (host.paidAt + host.restUntil) / 2);
+    const readyAt = (): number => Math.max(host.paidAt - MAX_DEBT * host.gapMs, (host.paidAt + host.restUntil) / 2);
     return host.bursting.add(async () => {
       // The page may be gone by then, so this wait must not keep the process alive.
       const refusal = await waitUntil(readyAt, host, maxRestMs, { signal, ref: false });
@@ -65,8 +65,8 @@ export class Pacer {
   /** Gives back a turn in a burst that was not used. */
   refund(url: string): void {
     const host = this.paceOf(url);
-    host.paidAt -= this.gapOf(host);
-    host.dueAt = Math.min(host.dueAt, host.paidAt - this.gapOf(host));
+    host.paidAt -= host.gapMs;
+    host.dueAt = Math.min(host.dueAt, host.paidAt - host.gapMs);
   }
 
   rest(url: string, ms: number): void {
@@ -74,12 +74,13 @@ export class Pacer {
     host.restUntil = Math.max(host.restUntil, performance.now() + ms);
   }
 
-  private gapOf({ crawlDelayMs }: HostPace): number {
-    return Math.max(crawlDelayMs, this.requestsPerSecond > 0 ? 1000 / this.requestsPerSecond : 0);
+  private gapAt(url: string): number {
+    const rate = typeof this.rate === 'number' ? this.rate : this.rate(url);
+    return rate > 0 ? 1000 / rate : 0;
   }
 
   private charge(host: HostPace): void {
-    host.paidAt = Math.max(host.paidAt, performance.now()) + this.gapOf(host);
+    host.paidAt = Math.max(host.paidAt, performance.now()) + host.gapMs;
   }
 
   private paceOf(url: string): HostPace {
@@ -89,7 +90,15 @@ export class Pacer {
       if (this.hosts.size >= MAX_IDLE_HOSTS) this.forgetIdleHosts();
       const [waiting, bursting] = [new PQueue({ concurrency: 1 }), new PQueue({ concurrency: 1 })];
       const never = -Infinity;
-      host = { waiting, bursting, crawlDelayMs: 0, lastTurnAt: never, paidAt: never, dueAt: never, restUntil: never };
+      host = {
+        waiting,
+        bursting,
+        gapMs: this.gapAt(url),
+        lastTurnAt: never,
+        paidAt: never,
+        dueAt: never,
+        restUntil: never,
+      };
       this.hosts.set(hostname, host);
     }
     return host;

@@ -68,12 +68,12 @@ test('says so when a placeholder stays', async () => {
 
 test('waits for the given selector, inside shadow roots too', async () => {
   const late = `await wait(4000); add('<div></div>'); main.lastChild.attachShadow({ mode: 'open' }).innerHTML = '<b>Late</b>'`;
-  const page = await render(scripted('<main>Early</main>', late), { settings: { waitFor: 'b' } });
+  const page = await render(scripted('<main>Early</main>', late), { waitFor: 'b' });
   expect(page.text).toBe('Early Late');
 });
 
 test('keeps a page on which the given selector never matches, marked partial', async () => {
-  const page = await render('<main>Early</main>', { settings: { waitFor: '#absent' }, timeoutMs: 6000 });
+  const page = await render('<main>Early</main>', { waitFor: '#absent', timeoutMs: 6000 });
   expect(page.text).toBe('Early');
   expect(page.losses).toContain('Nothing matched --wait-for #absent');
 });

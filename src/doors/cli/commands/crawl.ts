@@ -1,22 +1,28 @@
 import type { Command } from 'commander';
+import { resolveCrawl } from '../../../crawl/description.js';
 import type { CrawlSummary } from '../../../crawl/types.js';
 import { messageOf, SitemillError } from '../../../errors.js';
-import { parseOptions, parseTypedUrl } from '../../../options/parse.js';
+import { parseOptions } from '../../../options/parse.js';
 import { crawlOptions, DEFAULT_MAX_PAGES, type CrawlOptions } from '../../../options/schema.js';
 import { EXIT, interruptSignal } from '../exit.js';
-import { addExamples, addFlags, optionsOf } from '../flags.js';
+import { addExamples, addFlags, statedOptionsOf } from '../flags.js';
 import { withProgress } from '../progress.js';
+import { parseStartUrl } from '../start-urls.js';
 import { describeNewProblems, describeTally } from '../summary.js';
 import { say, show, showJson } from '../terminal.js';
 
 const MAX_FAMILIES = 8;
 
 export function define(command: Command): void {
-  addFlags(command.argument('<url...>', 'Where to start; its origin and folder are the scope'), crawlOptions)
+  addFlags(
+    command.argument('[url...]', 'Where to start; its origin and folder are the scope. With none, --out is recrawled'),
+    crawlOptions,
+  )
     .option('--json', 'Print the summary as JSON')
     .action(async (urls: string[], { json = false }: { json?: boolean }) => {
-      const starts = urls.map(parseTypedUrl);
-      const options = await optionsOf(command, crawlOptions);
+      const typed = urls.map(parseStartUrl);
+      const given = await statedOptionsOf(command, crawlOptions);
+      const { starts, options } = await resolveCrawl(typed, given.options, given.stated);
       const signal = interruptSignal();
       // Unlike a flag, the environment is hidden from the machine's other users.
       options.webhook ??= webhookInEnvironment();
@@ -35,6 +41,9 @@ export function define(command: Command): void {
     command,
     'sitemill crawl https://example.com/docs/',
     "sitemill crawl example.com --out site --exclude '/blog/**' --max-depth 3",
+    'sitemill crawl --out site',
+    'sitemill crawl --config sites.yaml',
+    'sitemill crawl --urls list.txt --out pages',
     "sitemill crawl example.com --out site --schedule '0 3 * * *' --timezone UTC",
   );
 }

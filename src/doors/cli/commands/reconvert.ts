@@ -1,16 +1,19 @@
 import type { Command } from 'commander';
+import { SitemillError } from '../../../errors.js';
 import { reconvertOptions } from '../../../options/schema.js';
 import { EXIT, interruptSignal } from '../exit.js';
-import { addExamples, addFlags, optionsOf } from '../flags.js';
+import { addExamples, addFlags, statedOptionsOf } from '../flags.js';
 import { withProgress } from '../progress.js';
 import { describeTally } from '../summary.js';
 import { say, show, showJson } from '../terminal.js';
 
 export function define(command: Command): void {
-  addFlags(command.argument('<dir>', 'The export of a crawl'), reconvertOptions)
+  addFlags(command.argument('[dir]', 'The export of a crawl (default: the "out" of --config)'), reconvertOptions)
     .option('--json', 'Print the summary as JSON')
-    .action(async (root: string, { json = false }: { json?: boolean }) => {
-      const options = await optionsOf(command, reconvertOptions);
+    .action(async (dir: string | undefined, { json = false }: { json?: boolean }) => {
+      const { options, exportFolder } = await statedOptionsOf(command, reconvertOptions);
+      const root = dir ?? exportFolder;
+      if (root === undefined) throw new SitemillError('usage', 'Name the export: sitemill reconvert DIR');
       const { reconvertExport } = await import('../../../crawl/reconvert.js');
       const summary = await withProgress(interruptSignal(), (watcher) => reconvertExport(root, options, watcher));
       if (json) showJson(summary);

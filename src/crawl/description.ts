@@ -1,0 +1,159 @@
+// What the user has said of a crawl: in this call, in a list of URLs, or to the export on an earlier run.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { SitemillError } from '../errors.js';
+import { parseTypedUrl } from '../options/parse.js';
+import type { CrawlOptions, SiteOptions } from '../options/schema.js';
+import { overruled, scopeFolderOf } from '../options/sites.js';
+import { decoded } from '../options/path-glob.js';
+import { isSameSite, pageUrl } from '../url.js';
+import { isCredential } from '../visit/fetch/access.js';
+
+const MAX_NAME_LENGTH = 80;
+
+/** What `crawl --out DIR` takes from the last run, beside the rules that every run does. No secret is among them. */
+const RECALLED = [
+  ...(['include', 'exclude', 'maxDepth', 'maxPages', 'sitemap', 'noSitemap', 'allUrls', 'urls'] as const),
+  ...(['rate', 'timeout', 'ignoreRobots', 'userAgent'] as const),
+  ...(['render', 'waitFor', 'acceptMarkdown', 'assets', 'countTokens'] as const),
+];
+
+export interface Description {
+  readonly starts: readonly string[];
+  readonly options: Partial<CrawlOptions>;
+}
+
+export interface ResolvedCrawl {
+  /** For an exact list, the origins of its URLs. */
+  readonly starts: URL[];
+  readonly options: CrawlOptions;
+}
+
+export function defaultFolderFor(start: string): string {
+  const { host, pathname } = new URL(scopeFolderOf(start));
+  const name = (host + decoded(pathname)).replace(/[^\p{L}\p{N}.-]+/gu, '_').replace(/[_.]+$/, '');
+  return join('storage', name.slice(0, MAX_NAME_LENGTH));
+}
+
+export function descriptionOf(starts: readonly string[], options: CrawlOptions): Description {
+  const recalled = Object.fromEntries(RECALLED.map((key) => [key, options[key]]));
+  // The default names the release, and has to follow it.
+  const userAgent = /^sitemill\/\S+$/.test(options.userAgent) ? undefined : options.userAgent;
+  return { starts, options: { ...recalled, userAgent, sitemap: withoutPasswords(options.sitemap) } };
+}
+
+export function withoutCredentials({ header, cookies, url, sitemap, ...site }: SiteOptions): SiteOptions {
+  return { ...site, url: pageUrl(url)!, sitemap: withoutPasswords(sitemap) };
+}
+
+function withoutPasswords(sitemap: CrawlOptions['sitemap']): CrawlOptions['sitemap'] {
+  return sitemap && sitemap.map((url) => url.replace(/^(\w+:\/\/)[^/]*@/, '$1'));
+}
+
+/**
+ * Finds the start URLs and the options of a crawl. With no URL, list or site of its own, it is the one that `out` remembers.
+ * @param stated the keys of `given` that are the user's and not defaults.
+ */
+export async function resolveCrawl(
+  typed: readonly URL[],
+  given: CrawlOptions,
+  stated: readonly string[],
+): Promise<ResolvedCrawl> {
+  if (given.urls !== undefined && typed.length > 0)
+    throw new SitemillError(
+      'usage',
+      '--urls exports exactly its list, so it takes no start URL. Add that to the list.',
+    );
+  const list = given.urls === undefined ? undefined : await listOf(given.urls, given);
+  const starts = list ? originsOf(list) : [...typed, ...(given.sites ?? []).map(({ url }) => parseTypedUrl(url))];
+  const out = given.out ?? (starts[0] && defaultFolderFor(starts[0].href));
+  const memory = out === undefined ? undefined : await memoryOf(out);
+  const kept = given.resetRules ? memory?.sites?.map(withoutRules) : memory?.sites;
+  const sites = given.sites ?? kept?.map((site) => overruled(site, stated));
+  if (starts.length > 0) return { starts, options: { ...given, sites, urls: list?.map(({ href }) => pageUrl(href)!) } };
+
+  if (!memory?.description) {
+    const lack = out === undefined ? '' : `${out} remembers no crawl. `;
+    throw new SitemillError(
+      'usage',
+      `${lack}Give a URL to start from, "sites" in a --config file, --urls FILE, or the --out of an earlier crawl.`,
+    );
+  }
+  const lacking = memory.hooks.filter((name) => !stated.includes(name));
+  if (lacking.length > 0 && !given.resetRules) throw lacksHooks(out!, lacking);
+  const { description } = memory;
+  const recalled = Object.entries(description.options).filter(([key]) => !stated.includes(key));
+  // Leaving one more folder out must not bring back those that were left out before.
+  const exclude = [...new Set([...(description.options.exclude ?? []), ...given.exclude])];
+  return {
+    starts: description.starts.map(parseTypedUrl),
+    options: { ...given, ...Object.fromEntries(recalled), exclude, sites },
+  };
+}
+
+export function lacksHooks(root: string, names: readonly string[]): SitemillError {
+  const cure = 'Give them again from that program, or go on without them with --reset-rules';
+  return new SitemillError(
+    'usage',
+    `${root} was made by a program with hooks (${names.join(', ')}), which an export cannot remember. ${cure}.`,
+  );
+}
+
+export function withoutRules(site: SiteOptions): SiteOptions {
+  const { selector, remove, wholePage, comments, rules, fields, actions, encoding, ignoreParam, ...rest } = site;
+  return rest;
+}
+
+async function listOf(urls: string | readonly string[], { header }: CrawlOptions): Promise<URL[]> {
+  const list = typeof urls === 'string' ? await readList(urls) : urls.map(parseTypedUrl);
+  const other = list.find(({ href }) => !isSameSite(href, list[0]!.href));
+  if (!other || !header.some(isCredential)) return list;
+  const hosts = `${list[0]!.host} and ${other.host}`;
+  throw new SitemillError(
+    'usage',
+    `--header would go to every site of the list, such as ${hosts}. Give it to its own site, under "sites" in a --config file.`,
+  );
+}
+
+async function readList(path: string): Promise<URL[]> {
+  const [{ parseUrlList }, { readTextFile, textOfSaved }] = await Promise.all([
+    import('../options/url-list.js'),
+    import('../options/read-text-file.js'),
+  ]);
+  if (path === '-') return parseUrlList(await textOfSaved(await buffer(process.stdin)), 'on stdin');
+  return parseUrlList(await readTextFile(path, 'URL list'), path);
+}
+
+/** They keep any password that the list has for them. */
+function originsOf(list: readonly URL[]): URL[] {
+  return [...new Set(list.map((url) => new URL('/', url).href))].sort().map((origin) => new URL(origin));
+}
+
+interface Memory {
+  readonly description?: Description;
+  readonly sites?: SiteOptions[];
+  readonly hooks: readonly string[];
+}
+
+/** It takes no lock and changes nothing. Whatever is wrong with the folder, the run will say. */
+export async function memoryOf(root: string): Promise<Memory | undefined> {
+  const path = join(root, '.state', 'state.db');
+  if (!existsSync(path)) return undefined;
+  const sql = new (await import('../store/sql.js')).Sql(path);
+  const meta = <Value>(name: string): Value | undefined =>
+    (JSON.parse(sql.value<string>('SELECT value FROM meta WHERE name = ?', name) ?? 'null') as Value) ?? undefined;
+  try {
+    // An export of format 1 knows its start URLs alone.
+    const starts = Object.keys(meta<object>('journeys') ?? {});
+    return {
+      description: meta<Description>('description') ?? (starts.length > 0 ? { starts, options: {} } : undefined),
+      sites: meta<Pick<CrawlOptions, 'sites'>>('rules')?.sites,
+      hooks: meta<string[]>('hooks') ?? [],
+    };
+  } catch {
+    return undefined;
+  } finally {
+    sql.close();
+  }
+}
