@@ -2,9 +2,10 @@ export { crawl, reconvert, type Crawl, type CrawlInput, type ReconvertInput } fr
 export { map, type MapInput } from './crawl/map/api.js';
 export type { MappedUrl, SiteMap } from './crawl/map/types.js';
 export type { ReconvertSummary } from './crawl/reconvert.js';
-export type { CrawledPage, CrawlSummary, Progress } from './crawl/types.js';
+export type { CrawledPage, CrawlSummary, Progress, StoredSource } from './crawl/types.js';
 export { SitemillError } from './errors.js';
 export { convert } from './files/index.js';
 export type { ConvertedPage, ConvertInput, ConvertSettings, ConvertSummary, Unconverted } from './files/index.js';
 export type { Grade, Metadata, Quality } from './model.js';
+export type { Action, Hooks } from './options/steering.js';
 export type { ManifestRow } from './store/manifest.js';

@@ -28,6 +28,8 @@ export interface ContentRules {
   readonly wholePage?: boolean;
   /** Readers' comments follow the content. */
   readonly comments?: boolean;
+  /** The selector for each of the user's fields. */
+  readonly fields?: Readonly<Record<string, string>>;
 }
 
 export type PageKind = 'article' | 'documentation' | 'product' | 'thread' | 'listing' | 'other';
@@ -57,6 +59,8 @@ export interface Metadata {
   readonly breadcrumbs?: readonly string[];
   readonly product?: Product;
   readonly noindex?: true;
+  /** What the user's selectors found, by their names. */
+  readonly fields?: Readonly<Record<string, string>>;
 }
 
 /** A page with more words than this has content of its own, wherever a refresh or a script sends its reader. */
@@ -209,6 +213,7 @@ export type FailReason =
   | 'redirect-failed'
   | 'not-found-view'
   | 'workers-lost'
+  | 'hook-failed'
   | 'change-held'
   | 'removal-held';
 

@@ -3,6 +3,7 @@ import { dataImagesOf, finishDraft, keepAll, type Draft } from './draft.js';
 import { readMetadata, type Extraction } from './extract/index.js';
 import { elementsMatching } from './extract/selectors.js';
 import { descend, type Step } from './fallbacks.js';
+import { withFields } from './fields.js';
 import { parseLeniently } from './html/cheerio.js';
 import { indexPage, type ParsedPage } from './html/parse.js';
 import { inspect, type Inspection } from './inspect/index.js';
@@ -62,7 +63,7 @@ export function convertPage(
       const embedded = job.savesImages ? await dataImagesOf(extraction.content) : undefined;
       const leftOut = signals.scripts.length > 0 ? leftOutOf(parsed, extraction) : undefined;
       const draft = { source, ...known, extraction, embedded, leftOut };
-      return inTime(() => finishDraft(draft, job, attempts));
+      return inTime(() => finishDraft(withFields(draft, parsed, rules), job, attempts));
     },
   });
   const steps = [

@@ -67,7 +67,7 @@ function distinctHops({ hops, url }: Outcome): Hop[] {
 
 /** A visitor who is not signed in meets such pages all over a site. One who is, and meets one, has lost the session. */
 function isSignInSkipped(url: string, { task }: Outcome, { admission }: CrawlState): boolean {
-  return isAccountForm(url) || (task.purpose === 'page' && !admission.rules.hasCredentials);
+  return isAccountForm(url) || (task.purpose === 'page' && !admission.rules.hasCredentials(task.url));
 }
 
 /** Marks a URL done. False if another visit, by way of a redirect, came first. */

@@ -54,7 +54,11 @@ export class Dispatch implements Worklist {
       for (const record of nextRound(state)) await this.announce(record);
       if (!this.hasReady()) for (const record of judgeAll(state)) await this.announce(record);
       if (this.hasReady()) return true;
-      if (options.render === 'auto' && store.transaction(() => sampling.queueRevisits(store.run))) return true;
+      if (
+        [options, ...(options.sites ?? [])].some(({ render }) => render === 'auto') &&
+        store.transaction(() => sampling.queueRevisits(store.run))
+      )
+        return true;
     } while (queue.counts.pending === 0 && !options.retryFailed && store.transaction(() => this.offerUnlinked()));
     return this.hasReady();
   }

@@ -2,6 +2,7 @@ import type { SkippedFamily } from '../model.js';
 import type { ExportedRecord } from '../store/records.js';
 import { alertsOf } from './alerts.js';
 import type { Entry } from './frontier/queue.js';
+import { missesOf } from './misses.js';
 import { prune } from './prune.js';
 import { hasMoved } from './review/propose.js';
 import { SiteCounts } from './review/site-counts.js';
@@ -39,7 +40,7 @@ export function conclude(state: CrawlState, cap: number): Conclusion {
     const held = heldChangesOf(state);
     const removalsHeld = removeDeparted(state, held, isCapped);
     const alerts = alertsOf(state);
-    alerts.forEach(state.warn);
+    [...alerts, ...missesOf(state)].forEach(state.warn);
     if (!options.retryFailed) store.records.forgetUnmet(store.run);
     const cappedBy = options.maxPages === undefined ? 'default' : 'option';
     return {

@@ -9,7 +9,9 @@ import type { ExportedRecord } from '../store/records.js';
 import { tallyOf, type Tally } from '../store/tally.js';
 import { Session } from '../visit/session.js';
 import { alertsOf } from './alerts.js';
+import { lacksHooks } from './description.js';
 import { fromSource } from './from-source.js';
+import { missesOf } from './misses.js';
 import { isCurrent, originOf } from './page-origin.js';
 import { Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
@@ -50,7 +52,9 @@ async function reconvertAll(
   store.notes.listen(warn);
   const site = Site.ofExport(store);
   const options = site.withRules(site.asLastCrawled({ ...crawlOptions.parse({}), ...given }));
-  const state = openState(store, options, { roots: site.roots, hasCredentials: false, warn });
+  const state = openState(store, options, { roots: site.roots, hasCredentials: () => false, warn });
+  if (site.hooks.includes('transform') && !options.transform && !options.resetRules)
+    throw lacksHooks(store.root, ['transform']);
   // A crawl that was left unfinished stays so, and logs these changes with its own.
   const joinsCrawl = store.hasOpenRun && store.records.meta('reconversion') !== store.run;
   store.transaction(() => {
@@ -65,7 +69,7 @@ async function reconvertAll(
   const alerts = interrupted ? [] : alertsOf(state);
   if (sourceless > 0)
     alerts.push(`${sourceless} of the pages have no stored source and stay as they are. The next crawl stores theirs.`);
-  alerts.forEach(warn);
+  [...alerts, ...missesOf(state)].forEach(warn);
   if (joinsCrawl) warn('The last crawl is unfinished. These changes reach changes.jsonl when it is run to its end.');
   store.publish();
   await writeReports(store, { warnings, interrupted: interrupted || joinsCrawl });

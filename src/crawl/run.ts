@@ -12,6 +12,8 @@ import type { Network } from '../visit/network.js';
 import type { Session } from '../visit/session.js';
 import type { Gate, Outcome, Task, Visitor } from '../visit/types.js';
 import { commitBelieved } from './commit-page.js';
+import { crawledPageOf } from './crawled-page.js';
+import { defaultFolderFor } from './description.js';
 import { Dispatch } from './dispatch.js';
 import { conclude, type Conclusion } from './finish.js';
 import { fromSource } from './from-source.js';
@@ -23,9 +25,9 @@ import { isCurrent } from './page-origin.js';
 import { reviewProposals } from './review/index.js';
 import { revisitLoneProposals } from './review/propose.js';
 import { hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
-import { defaultFolderFor, Site } from './site.js';
+import { Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
-import type { CrawledPage, CrawlSummary, CrawlWatcher } from './types.js';
+import type { CrawlSummary, CrawlWatcher } from './types.js';
 
 const MAX_WARNINGS = 50;
 
@@ -74,7 +76,11 @@ class Run {
       if (this.warnings.length < MAX_WARNINGS && this.warnings.push(message)) watcher.onWarning?.(message);
     };
     store.notes.listen(warn);
-    this.state = openState(store, options, { roots: site.roots, hasCredentials: hasCredentials(network.access), warn });
+    this.state = openState(store, options, {
+      roots: site.roots,
+      hasCredentials: (url) => hasCredentials(network.access, url),
+      warn,
+    });
     session.useOptions(this.state.options);
   }
 
@@ -192,6 +198,6 @@ class Run {
     const { store, queue } = this.state;
     this.watcher.onProgress?.({ ...queue.counts });
     if (!record || !this.watcher.onPage) return;
-    await this.watcher.onPage({ ...store.rowOf(record), markdown: store.records.body(record.key) } as CrawledPage);
+    await this.watcher.onPage(crawledPageOf(record, store));
   }
 }

@@ -1,7 +1,6 @@
 import { Scope } from './discover/scope.js';
 import { Queue } from './frontier/queue.js';
-import type { ContentRules } from '../model.js';
-import { contentRulesFor } from '../options/content-rules.js';
+import { contentRulesFor, type PageRules } from '../options/content-rules.js';
 import type { CrawlOptions } from '../options/schema.js';
 import type { Store } from '../store/index.js';
 import { Admission } from './admission.js';
@@ -26,7 +25,7 @@ export interface CrawlState {
   readonly proposals: Proposals;
   /** The start URLs, and where they landed. */
   readonly starts: string[];
-  readonly rulesFor: (url: string) => ContentRules;
+  readonly rulesFor: (url: string) => PageRules;
   readonly settingsDigestOf: (url: string) => string;
   readonly warn: (message: string) => void;
 }
@@ -34,7 +33,7 @@ export interface CrawlState {
 export function openState(
   store: Store,
   options: CrawlOptions,
-  setting: { roots: readonly string[]; hasCredentials: boolean; warn: (message: string) => void },
+  setting: { roots: readonly string[]; hasCredentials: (url: string) => boolean; warn: (message: string) => void },
 ): CrawlState {
   const { roots, hasCredentials, warn } = setting;
   const queue = new Queue(store.sql);
@@ -44,10 +43,9 @@ export function openState(
       'No browser is installed, so pages were not checked for content that scripts add. `sitemill doctor` gives the install command.',
     );
   const profile = new UrlProfile(store);
-  const { maxDepth, allUrls } = options;
-  const admission = new Admission({ scope, maxDepth, allUrls, hasCredentials }, queue, store, profile.families);
+  const admission = new Admission({ scope, options, hasCredentials }, queue, store, profile.families);
   // The unfinished run may have been begun without credentials.
-  if (hasCredentials && store.hasOpenRun)
+  if (roots.some(hasCredentials) && store.hasOpenRun)
     store.transaction(() => {
       for (const entry of queue.scan('waiting')) admission.screen(entry);
       for (const entry of queue.scan('parked')) admission.screen(entry);

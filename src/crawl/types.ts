@@ -1,12 +1,25 @@
-import type { SkippedFamily } from '../model.js';
+import type { Metadata, SkippedFamily } from '../model.js';
 import type { ManifestRow } from '../store/manifest.js';
 import type { PageProblem, Tally } from '../store/tally.js';
 
-/** A page of the export: its manifest row and its Markdown. */
+/** What a page was made from. */
+export interface StoredSource {
+  /** As the server sent them. */
+  readonly bytes: Uint8Array;
+  readonly contentType?: string;
+  /** What the browser made of them, if it saw the page. */
+  readonly renderedHtml?: string;
+}
+
+/** A page of the export: its manifest row, what it states about itself, and its Markdown. */
 export interface CrawledPage extends ManifestRow {
   readonly url: string;
   readonly file: string;
+  readonly metadata: Metadata;
+  /** What the whole page links to, menus included. */
+  readonly links: readonly string[];
   readonly markdown: string;
+  readSource(): Promise<StoredSource | undefined>;
 }
 
 export interface CrawlSummary extends Tally {

@@ -1,3 +1,4 @@
+import { urlOf } from '../link.js';
 import type { Metadata } from '../model.js';
 import { manifestRowOf, type ManifestRow } from '../store/manifest.js';
 import { bodyOf, digestOf } from '../store/page-file.js';
@@ -10,6 +11,8 @@ export interface ConvertedPage extends ManifestRow {
   readonly content_digest: string;
   readonly quality: NonNullable<ManifestRow['quality']>;
   readonly metadata: Metadata;
+  /** What the whole page links to, menus included. */
+  readonly links: readonly string[];
   readonly markdown: string;
 }
 
@@ -44,6 +47,7 @@ export function pageOf(input: UrlTask | SavedTask, outcome: PageOutcome, file = 
   const { assets, ...conversion } = outcome.conversion;
   const markdown = bodyOf(conversion.markdown);
   const page = { ...captureOf(outcome), ...conversion, file, contentDigest: digestOf(markdown) };
+  const links = [...new Set(conversion.links.map(urlOf))];
   const { change, ...row } = manifestRowOf({ ...record, page }, undefined);
-  return { ...row, file: file || undefined, metadata: page.metadata, markdown } as ConvertedPage;
+  return { ...row, file: file || undefined, metadata: page.metadata, links, markdown } as ConvertedPage;
 }

@@ -22,11 +22,15 @@ export interface FrontMatter {
   readonly duplicateOf?: string;
 }
 
+/** The user names the fields, and YAML reads some words as no text. */
+const yamlKeyOf = (name: string): string =>
+  /^(?!(y|n|yes|no|on|off|true|false|null)$)[a-z]\w*$/i.test(name) ? name : JSON.stringify(name);
+
 /** JSON's strings are YAML's, and quoting every value keeps a title such as "No" or "1.0" a text. */
 function yamlOf(key: string, value: string | boolean | object | undefined): string {
   if (typeof value !== 'object') return value === undefined ? '' : `${key}: ${JSON.stringify(value)}\n`;
   const lines = Object.entries(value).map(
-    ([name, text]) => `  ${Array.isArray(value) ? '-' : `${name}:`} ${JSON.stringify(text)}\n`,
+    ([name, text]) => `  ${Array.isArray(value) ? '-' : `${yamlKeyOf(name)}:`} ${JSON.stringify(text)}\n`,
   );
   return `${key}:\n${lines.join('')}`;
 }
@@ -47,6 +51,7 @@ export function pageFileText(
     canonical_url: metadata.canonicalUrl,
     breadcrumbs: metadata.breadcrumbs,
     product: metadata.product,
+    fields: metadata.fields,
     noindex: metadata.noindex,
     content_digest: contentDigest,
     duplicate_of: duplicateOf,
@@ -82,13 +87,13 @@ export function parsePageFile(raw: string): Partial<FrontMatter> & { metadata: M
   const field = (name: string): string | undefined => parse(new RegExp(`^${name}: (".*")$`, 'm').exec(head)?.[1]);
   const entriesOf = (name: string): [string, string][] | undefined => {
     const lines = new RegExp(`^${name}:\n((?:  .*\n)+)`, 'm').exec(head)?.[1] ?? '';
-    const entries = [...lines.matchAll(/^ {2}(?:-|(\w+):) (".*")$/gm)].flatMap(([, key = '', quoted]) => {
+    const entries = [...lines.matchAll(/^ {2}(?:-|"?([^":]+)"?:) (".*")$/gm)].flatMap(([, key = '', quoted]) => {
       const value = parse(quoted);
       return value === undefined ? [] : [[key, value] as [string, string]];
     });
     return entries.length > 0 ? entries : undefined;
   };
-  const product = entriesOf('product');
+  const [product, fields] = [entriesOf('product'), entriesOf('fields')];
   const metadata = {
     title: field('title'),
     description: field('description'),
@@ -99,6 +104,7 @@ export function parsePageFile(raw: string): Partial<FrontMatter> & { metadata: M
     canonicalUrl: field('canonical_url'),
     breadcrumbs: entriesOf('breadcrumbs')?.map(([, step]) => step),
     product: product && Object.fromEntries(product),
+    fields: fields && Object.fromEntries(fields),
     noindex: /^noindex: true$/m.test(head) || undefined,
   };
   return {

@@ -1,5 +1,5 @@
 import type { ConversionPool } from '../convert/pool/index.js';
-import type { ContentRules } from '../model.js';
+import type { PageRules } from '../options/content-rules.js';
 import type { PageOptions } from '../options/schema.js';
 import type { ImageDownloads } from './assets/downloads.js';
 import type { HttpClient } from './fetch/client.js';
@@ -14,7 +14,7 @@ export interface VisitContext {
   readonly pool: Pick<ConversionPool, 'convert' | 'close'>;
   readonly images: ImageDownloads;
   readonly assetFolder?: string;
-  rulesFor(url: string): ContentRules;
+  rulesFor(url: string): PageRules;
   sheetsFor(url: string): SheetSource;
   renderer(): Promise<Renderer>;
   readonly gate: Gate;

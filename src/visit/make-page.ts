@@ -13,6 +13,7 @@ import { addedWords, isGain, isPagedDown } from './render-gain.js';
 import { renderPlan } from './render-plan.js';
 import type { RenderResult } from './render/index.js';
 import { isNoindex } from './response-facts.js';
+import { steeringOf } from './steering.js';
 import type { ConvertedResponse, NoPage, RenderAdvice, SentTraits } from './types.js';
 import type { PageResponse, VisitContext } from './context.js';
 
@@ -71,7 +72,7 @@ async function chooseCopy(page: PageResponse, context: Context): Promise<Result>
   const traits = traitsOf(page, sent);
   const isHtml = /html/.test(sent.conversion?.source.type ?? 'html');
   const signals = { ...sent.signals, url: page.url, isHtml, hasContent: !!sent.conversion || needsFrames(sent) };
-  let plan = renderPlan(signals, options);
+  let plan = renderPlan({ ...signals, steering: steeringOf(page.url, context) }, options);
   if (plan.kind === 'ask-samples') plan = renderPlan(signals, options, (await parts.advice(traits)) ?? 'static');
   if (plan.kind === 'client-redirect') return plan;
   if (plan.kind === 'wall') return wallProblem(plan.wall);

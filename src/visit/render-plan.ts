@@ -9,6 +9,8 @@ export interface SentSignals extends Omit<PageSignals, 'frames'> {
   readonly url: string;
   readonly isHtml: boolean;
   readonly hasContent: boolean;
+  /** Why the user's actions or hook need it in the browser. */
+  readonly steering?: string;
 }
 
 export type RenderPlan =
@@ -23,7 +25,7 @@ export type RenderPlan =
   | { readonly kind: 'client-redirect'; readonly to: string };
 
 export function renderPlan(
-  { url, isHtml, hasContent, scripts, shell, wall, refreshTo, mayLeave, hasButtonPager }: SentSignals,
+  { url, isHtml, hasContent, scripts, shell, wall, refreshTo, mayLeave, hasButtonPager, steering }: SentSignals,
   { render, waitFor }: Pick<PageOptions, 'render' | 'waitFor'>,
   advice?: RenderAdvice | 'static',
 ): RenderPlan {
@@ -32,6 +34,7 @@ export function renderPlan(
   // An app's shell may hold a hidden sign-in form or error view, but a challenge is never run.
   if (wall === 'bot-challenge') return { kind: 'wall', wall };
   if (render === 'always') return { kind: 'render', reason: '--render always' };
+  if (steering) return { kind: 'render', reason: steering };
   if ((scripts.length === 0 && !hasButtonPager) || render === 'never')
     return isRoute(url) ? { kind: 'client-redirect', to: withoutFragment(url) } : { kind: 'static' };
   if (isRoute(url)) return { kind: 'render', reason: "the URL is an app's route" };

@@ -1,4 +1,5 @@
 import type { RenderResult } from './render/index.js';
+import { steerFor } from './steering.js';
 import type { PageResponse, VisitContext } from './context.js';
 
 /** Runs a page that was already fetched in the browser. */
@@ -11,7 +12,9 @@ export async function render(
     url,
     bytes: response.bytes,
     headers: response.headers,
-    cookies: client.cookies.forBrowser(),
+    cookies: client.cookies.forBrowser(url),
+    waitFor: context.options.waitFor,
+    steer: steerFor(url, context),
     timeoutMs: Math.max(1, Math.round(remainingMs)),
     signal,
     pace: {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { crawlOptions } from '../../options/schema.js';
 import type { Trust } from '../../visit/network.js';
+import { resolveCrawl } from '../description.js';
 import { runCrawl } from '../index.js';
 import { crawlCommand } from './command.js';
 import type { MapOptions } from './options.js';
@@ -23,8 +24,8 @@ export async function mapSite({ starts, options, given, trust }: MapRequest, wat
   const survey = new Survey(sample);
   const out = await mkdtemp(join(tmpdir(), 'sitemill-map-'));
   try {
-    const settings = { ...crawlOptions.parse({}), ...shared, out, maxPages: 0 };
-    const { warnings } = await runCrawl(starts, settings, watcher, trust, survey);
+    const crawl = await resolveCrawl(starts, { ...crawlOptions.parse({}), ...shared }, Object.keys(given));
+    const { warnings } = await runCrawl(crawl.starts, { ...crawl.options, out, maxPages: 0 }, watcher, trust, survey);
     watcher.signal?.throwIfAborted();
     const { estimate, urls, ...findings } = survey.findings!;
     const command = crawlCommand(starts, given, maxPages === undefined ? estimate.pages : 0);

@@ -1,3 +1,4 @@
+import { optionsAt } from '../../options/sites.js';
 import type { Politeness } from '../../visit/politeness.js';
 import type { Dispatch } from '../dispatch.js';
 import { conclude } from '../finish.js';
@@ -75,9 +76,10 @@ export class Survey {
 async function gapsOf({ scope, options }: CrawlState, { robots }: Politeness): Promise<Map<string, number>> {
   const gaps = new Map<string, number>();
   for (const root of scope.roots) {
-    const rules = options.ignoreRobots ? undefined : await robots.rulesFor(root);
+    const { ignoreRobots, rate } = optionsAt(root, options);
+    const rules = ignoreRobots ? undefined : await robots.rulesFor(root);
     const delayMs = rules && 'crawlDelayMs' in rules ? rules.crawlDelayMs : 0;
-    gaps.set(new URL(root).origin, Math.max(delayMs / 1000, options.rate && 1 / options.rate));
+    gaps.set(new URL(root).origin, Math.max(delayMs / 1000, rate && 1 / rate));
   }
   return gaps;
 }

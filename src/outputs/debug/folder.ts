@@ -26,6 +26,8 @@ export async function claimFolder(folder: string): Promise<void> {
   } catch (error) {
     throw explainWriteError(error, folder);
   }
+  if (names.includes('.state') || names.includes('manifest.jsonl'))
+    throw new SitemillError('usage', `${folder} is an export. Give \`sitemill debug\` an --out of its own.`);
   const taken = FILES.find((name) => names.includes(name));
   if (taken === undefined || taken === FILES[0]) return;
   throw new SitemillError(

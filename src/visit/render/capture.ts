@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from 'playwright';
 import type { Warning } from '../../model.js';
+import { stageOf } from './stage.js';
 import { hasMatch } from './has-match.js';
 import { plainMessageOf } from './launch.js';
 import { lostShare, wordsIn } from './lost-share.js';
@@ -9,7 +10,7 @@ import { ask, embed, type Realm } from './remote-agent.js';
 import { doubtOf, unsent, watchTimerRequests } from './request-warnings.js';
 import { Settler } from './settle.js';
 import type { LoadedPage } from './tab.js';
-import type { RenderResult } from './types.js';
+import type { RenderRequest, RenderResult } from './types.js';
 
 const MAX_FRAME_DEPTH = 3;
 const MAX_TIMER_ROUNDS = 50;
@@ -21,6 +22,7 @@ type Rendered = Extract<RenderResult, { kind: 'rendered' }>;
 
 export interface CapturePlan {
   readonly waitFor?: string;
+  readonly steer?: RenderRequest['steer'];
   /** When to stop waiting and exploring, by the page's clock, which leaves time to take the copy. */
   readonly stopAt: number;
   /** Given each copy that is worth keeping if the page then stops answering. */
@@ -40,6 +42,7 @@ export class Capture {
   private withheld?: string;
   private hasLateTimers = false;
   private hasRoutes = false;
+  private missed: Warning[] = [];
   private hiddenLinks?: Snapshot['hiddenLinks'];
 
   constructor(
@@ -60,6 +63,7 @@ export class Capture {
     if (this.isLate()) this.losses.add('The page was still loading or changing when its time ran out');
     this.hasActed = true;
     this.outageAtLoad = this.loaded.traffic.outage;
+    this.missed = (await this.plan.steer?.(stageOf(this.frame, this.loaded, this.settler, this.plan.stopAt))) ?? [];
 
     const { scripted } = this.settler;
     if (this.depth === 0) this.loaded.isInert = !scripted && this.frame.childFrames().length === 0;
@@ -194,7 +198,7 @@ export class Capture {
     this.hasLateTimers = hasLateTimers;
     this.hiddenLinks = hiddenLinks;
     const [unanswered] = this.settler.unanswered;
-    warnings.push(...[...this.losses].map(lossOf));
+    warnings.push(...this.missed, ...[...this.losses].map(lossOf));
     if (this.withheld) warnings.push({ ...lossOf(this.withheld), withheld: true });
     const { outage, failed, hasData, readsData } = this.loaded.traffic;
     // Beside data that did come, it may have been for a badge, unless our scroll or press asked for it.

@@ -22,14 +22,15 @@ export interface RenderAttempt {
 export async function renderPage(
   tab: Tab,
   request: RenderRequest,
-  { waitFor, recorder }: RenderSettings,
+  { recorder }: RenderSettings,
 ): Promise<RenderAttempt> {
   const clock = new PageClock();
   const deadline = clock.alarmAt(request.timeoutMs);
   const stopAt = request.timeoutMs * EXPLORING_SHARE;
   let draft: RenderResult | undefined;
   const plan: CapturePlan = {
-    waitFor,
+    waitFor: request.waitFor,
+    steer: request.steer,
     stopAt,
     onDraft: (copy) => (draft = copy),
     onCaptured: async () => recorder?.captured(tab.page),

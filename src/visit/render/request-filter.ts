@@ -87,10 +87,12 @@ export class RequestFilter {
     this.isServed = true;
     const { bytes, headers } = this.page;
     const kept = Object.entries(headers).filter(([name]) => !SPENT_HEADERS.test(name));
+    // The user may press a form's button, whose handler a sandbox would never call. The page still cannot leave.
+    const sandbox = this.page.steer ? { ...SANDBOX, value: `${SANDBOX.value} allow-forms` } : SANDBOX;
     await this.session.send('Fetch.fulfillRequest', {
       requestId,
       responseCode: 200,
-      responseHeaders: [...entriesOf(Object.fromEntries(kept), { 'content-type': contentTypeOf(this.page) }), SANDBOX],
+      responseHeaders: [...entriesOf(Object.fromEntries(kept), { 'content-type': contentTypeOf(this.page) }), sandbox],
       body: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64'),
     });
   }

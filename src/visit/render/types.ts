@@ -8,8 +8,6 @@ export interface RenderSettings {
   readonly browser?: string;
   readonly userAgent: string;
   readonly concurrency: number;
-  /** A CSS selector that must match before the page is captured. */
-  readonly waitFor?: string;
   readonly headed?: boolean;
   /** Shares not even the cache between pages, for pages that belong to different users. */
   readonly isolated?: boolean;
@@ -51,6 +49,20 @@ export interface RenderRequest {
   /** Asked for each hop of each frame. */
   admitFrame(url: string): Promise<boolean>;
   readonly pace?: Pace;
+  /** A CSS selector that must match before the page is captured. */
+  readonly waitFor?: string;
+  /** The user's own steps, taken once the page has loaded. */
+  readonly steer?: (stage: Stage) => Promise<Warning[]>;
+}
+
+/** A loaded page, as the user's own steps need it. */
+export interface Stage {
+  readonly page: Page;
+  /** Waits until what a step has set off has come. */
+  settle(): Promise<void>;
+  timeLeftMs(): number;
+  /** Whether the page has tried to leave since this was last asked. It is never let go. */
+  hasTriedToLeave(): boolean;
 }
 
 /** The hosts' pace, for each hop of every request of a page but its frames. */
