@@ -8,4 +8,6 @@ export { convert } from './files/index.js';
 export type { ConvertedPage, ConvertInput, ConvertSettings, ConvertSummary, Unconverted } from './files/index.js';
 export type { Grade, Metadata, Quality } from './model.js';
 export type { Action, Hooks } from './options/steering.js';
+export { outline, readPage, search } from './outputs/search/api.js';
+export type { OutlineItem, SearchInput, SearchResult, StoredText } from './outputs/search/api.js';
 export type { ManifestRow } from './store/manifest.js';

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import type { JoinedSection } from '../../outputs/export/sections.js';
 import { passagesOf } from '../../outputs/search/passages.js';
 import type { Quality } from '../../model.js';
 import { answer, factLines, failure } from './results.js';
@@ -13,18 +14,24 @@ export interface ReadablePage {
   readonly title?: string;
   readonly retrievedAt?: string;
   readonly quality?: Pick<Quality, 'grade' | 'partial' | 'reasons' | 'warnings'>;
-  readonly markdown: string;
+  readonly sections: readonly JoinedSection[];
+  /** In our own words. */
+  readonly note?: string;
 }
 
 /** One part of a page, with its source and grade. */
-export function partOf({ source, title, retrievedAt, quality, markdown }: ReadablePage, part: number): CallToolResult {
-  const passages = passagesOf(markdown);
+export function partOf(
+  { source, title, retrievedAt, quality, sections, note }: ReadablePage,
+  part: number,
+): CallToolResult {
+  const passages = passagesOf(sections);
   const parts = passages.at(-1)?.part ?? 1;
   if (part > parts) return failure(`There is no part ${part}: the last is ${parts}.`);
   const ours = factLines({
     grade: quality && `${quality.grade}${quality.partial ? ', partial' : ''}`,
     retrieved_at: retrievedAt,
     part: `${part} of ${parts}${part < parts ? `; call again with part ${part + 1} for more` : ''}`,
+    note,
   });
   const notes = [...new Set([...(quality?.reasons ?? []), ...(quality?.warnings ?? [])])].slice(0, MAX_NOTES);
   const texts = passages.filter((passage) => passage.part === part).map(({ text }) => text);

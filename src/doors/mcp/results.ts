@@ -4,7 +4,7 @@ import { oneLine, shortened } from '../../outputs/export/markdown-text.js';
 
 const MAX_FACT_LENGTH = 2000;
 
-type Facts = Readonly<Record<string, string | number | undefined | false>>;
+type Facts = Readonly<Record<string, string | number | null | undefined | false>>;
 
 /** A result in which our own words come first, and then all that a site had a hand in. */
 export function answer(ours: string, fromSite?: string): CallToolResult {

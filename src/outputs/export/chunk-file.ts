@@ -12,27 +12,31 @@ export interface Deletion {
   readonly deleted: true;
 }
 
-const CHUNK_KEYS = /^id,(deleted|url,(path,)?title,headings,text,tokens,retrieved_at,grade)$/;
+const CHUNK_KEYS =
+  /^id,(deleted|url,(path,)?title,headings,text,tokens,retrieved_at,grade(,kind,language,published_at,modified_at,fields)?)$/;
+/** What an index links to and filters by. An id covers only the page and the text. */
+const COMPARED = ['url', 'headings', 'kind', 'language', 'published_at', 'modified_at', 'fields'] as const;
 
 /**
- * The chunks that `since` lacks or has in another place, and then a deletion for each of its ids that is gone.
- * An id covers only the text, so a chunk under a renamed heading comes again with the id that it had.
+ * The chunks that `since` lacks or describes otherwise, and then a deletion for each of its ids that is gone.
+ * So a chunk under a renamed heading comes again with the id that it had.
  */
 export async function* changesSince(since: string, chunks: AsyncIterable<Chunk>): AsyncGenerator<Chunk | Deletion> {
-  const old = openScratch('CREATE TABLE ids (key TEXT PRIMARY KEY, url TEXT, headings TEXT) WITHOUT ROWID');
+  const old = openScratch(`CREATE TABLE ids (key TEXT PRIMARY KEY, ${COMPARED.join()}) WITHOUT ROWID`);
   const forget = (id: string): boolean => old.run('DELETE FROM ids WHERE key = ?', id) > 0;
+  const insert = `INSERT OR REPLACE INTO ids VALUES (?${', ?'.repeat(COMPARED.length)})`;
   // A field that the old file leaves out is not in the index either, so it cannot be stale.
-  const current = 'SELECT 1 FROM ids WHERE key = ? AND ifnull(url = ?, true) AND ifnull(headings = ?, true)';
+  const current = `SELECT 1 FROM ids WHERE key = ?${COMPARED.map((name) => ` AND ifnull(${name} = ?, true)`).join('')}`;
   try {
     // Read in order, a full export with later changes appended to it gives the ids that an index holds.
     for await (const { line, row } of rowsOf(since)) {
       if (typeof row?.id !== 'string') throw unusable(since, `line ${line} is not a JSON object with an "id"`);
-      if (!row.deleted) old.run('INSERT OR REPLACE INTO ids VALUES (?, ?, ?)', row.id, ...placeFields(row));
+      if (!row.deleted) old.run(insert, row.id, ...comparedOf(row));
       else if (!forget(row.id))
         throw unusable(since, `line ${line} deletes a chunk that it never had, so it holds only changes`);
     }
     for await (const chunk of chunks) {
-      if (!old.value(current, chunk.id, ...placeFields(chunk))) yield chunk;
+      if (!old.value(current, chunk.id, ...comparedOf(chunk))) yield chunk;
       forget(chunk.id);
     }
     for (const { key } of old.scan('SELECT key FROM ids WHERE key > ?')) yield { id: key, deleted: true };
@@ -41,8 +45,8 @@ export async function* changesSince(since: string, chunks: AsyncIterable<Chunk>)
   }
 }
 
-function placeFields({ url, headings }: { url?: unknown; headings?: unknown }): (string | undefined)[] {
-  return [JSON.stringify(url), JSON.stringify(headings)];
+function comparedOf(row: Partial<Record<(typeof COMPARED)[number], unknown>>): (string | undefined)[] {
+  return COMPARED.map((name) => JSON.stringify(row[name]));
 }
 
 /** False for a file to which anything was added, such as embeddings. */

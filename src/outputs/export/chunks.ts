@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
-import type { Grade } from '../../model.js';
-import { bodyOfPageFile } from '../../store/page-file.js';
+import type { Grade, Metadata, PageKind } from '../../model.js';
 import { loadTokenCounter } from '../../convert/text/tokens.js';
-import { nameOf, originalPages, readPageFile, type PageRow } from './pages.js';
-import { sectionsOf, sectionUrl, withoutBareHeadings } from './sections.js';
+import type { PageChoice } from './choice.js';
+import { portablePage, type TextOptions } from './page-text.js';
+import { nameOf, originalPages, type PageRow } from './pages.js';
+import { joinBareSections, sectionsOf, sectionUrl } from './sections.js';
 import { splitBlocks } from './split/index.js';
 
 /** Longer texts count as too long unseen: the tokenizer is slow on long runs of one character. */
@@ -22,12 +23,25 @@ export interface Chunk {
   readonly tokens: number;
   readonly retrieved_at: string | null;
   readonly grade: Grade | null;
+  readonly kind: PageKind | null;
+  readonly language: string | null;
+  readonly published_at: string | null;
+  readonly modified_at: string | null;
+  readonly fields: Readonly<Record<string, string>>;
 }
 
-export async function* chunksOfExport(root: string, maxTokens: number): AsyncGenerator<Chunk> {
+export async function* chunksOfExport(
+  root: string,
+  choice: PageChoice,
+  options: TextOptions & { readonly maxTokens: number },
+): AsyncGenerator<Chunk> {
   const count = await loadTokenCounter();
-  for await (const row of originalPages(root))
-    yield* chunksOfPage(row, bodyOfPageFile(readPageFile(root, row)), maxTokens, count);
+  for await (const original of originalPages(root)) {
+    const row = choice.pageFor(original);
+    if (!row) continue;
+    const { markdown, metadata } = portablePage(root, row, options);
+    yield* chunksOfPage(row, markdown, options.maxTokens, count, metadata);
+  }
 }
 
 export function* chunksOfPage(
@@ -35,12 +49,13 @@ export function* chunksOfPage(
   markdown: string,
   maxTokens: number,
   count: (text: string) => number,
+  metadata: Metadata = {},
 ): Generator<Chunk> {
   const fits = (text: string): boolean =>
     Buffer.byteLength(text) <= maxTokens ||
     (text.length <= maxTokens * MAX_CHARACTERS_A_TOKEN && count(text) <= maxTokens);
   const repeats = new Map<string, number>();
-  for (const section of withoutBareHeadings(sectionsOf(markdown, row.headings))) {
+  for (const section of joinBareSections(sectionsOf(markdown, row.headings))) {
     for (const text of splitBlocks(section.blocks, fits)) {
       const earlier = repeats.get(text) ?? 0;
       repeats.set(text, earlier + 1);
@@ -54,6 +69,11 @@ export function* chunksOfPage(
         tokens: count(text),
         retrieved_at: row.retrieved_at ?? null,
         grade: row.quality?.grade ?? null,
+        kind: row.kind ?? null,
+        language: metadata.language ?? null,
+        published_at: metadata.publishedAt ?? null,
+        modified_at: metadata.modifiedAt ?? null,
+        fields: metadata.fields ?? {},
       };
     }
   }

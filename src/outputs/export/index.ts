@@ -4,6 +4,7 @@ import { SitemillError } from '../../errors.js';
 import { DEFAULT_MAX_TOKENS, type ExportOptions } from '../../options/export.js';
 import { readManifest } from '../../store/manifest.js';
 import { changesSince, isOurChunkFile } from './chunk-file.js';
+import { PageChoice } from './choice.js';
 import { chunksOfExport } from './chunks.js';
 import { realPathOf, refuseInsideExport, refuseStrangersFile } from './destination.js';
 import { isOurLlmsFull, llmsFull } from './llms-full.js';
@@ -19,28 +20,35 @@ interface Setting {
   /** Takes a one-file format when there is no `out`. */
   readonly stdout: Writable;
   readonly signal?: AbortSignal;
+  readonly onWarning?: (message: string) => void;
 }
 
 /** Writes an export in another format. It reads only the manifest, the pages and their assets. */
 export async function repackage(root: string, options: ExportOptions, setting: Setting): Promise<Repackaged> {
   const { format, out } = options;
   await checkUsage(root, options);
-  if (format === 'tree') return { format, ...(await writeTree(root, out!, setting.signal)) };
+  // A tree is for reading, so like duplicates, compilations are in it.
+  const choice = await PageChoice.of(root, format === 'tree' ? { ...options, withCompilations: true } : options);
+  for (const option of choice.unmatched) setting.onWarning?.(`${option} matched no page of the export.`);
+  if (format === 'tree') return { format, ...(await writeTree(root, out!, choice, setting.signal)) };
   if (format === 'llms-full') {
     const result = { format, pages: 0 };
-    await deliver(llmsFull(root, result), out, isOurLlmsFull, setting);
+    await deliver(llmsFull(root, choice, options, result), out, isOurLlmsFull, setting);
     return result;
   }
   const result = { format, chunks: 0, tokens: 0, deleted: 0 };
-  await deliver(chunkLines(root, options, result), out, isOurChunkFile, setting);
+  await deliver(chunkLines(root, choice, options, result), out, isOurChunkFile, setting);
   return result;
 }
 
-async function checkUsage(root: string, { format, out, since, maxTokens }: ExportOptions): Promise<void> {
+async function checkUsage(root: string, options: ExportOptions): Promise<void> {
+  const { format, out, since, maxTokens, plainLinks, assetBase } = options;
   const refuse = (message: string): never => {
     throw new SitemillError('usage', message);
   };
   if (format !== 'chunks' && (since ?? maxTokens)) refuse('--since and --max-tokens go only with --format chunks.');
+  if (format === 'tree' && (plainLinks || assetBase))
+    refuse('--plain-links and --asset-base go only with --format chunks or llms-full.');
   if (format === 'tree' && !out) refuse('--format tree writes a folder. Name it with --out.');
   if (out && since && realPathOf(out) === realPathOf(since))
     refuse(`--out would replace ${since} with only its changes. Give --out another file.`);
@@ -53,10 +61,11 @@ async function checkUsage(root: string, { format, out, since, maxTokens }: Expor
 
 async function* chunkLines(
   root: string,
-  { since, maxTokens = DEFAULT_MAX_TOKENS }: ExportOptions,
+  choice: PageChoice,
+  { since, maxTokens = DEFAULT_MAX_TOKENS, ...options }: ExportOptions,
   counts: { chunks: number; tokens: number; deleted: number },
 ): AsyncGenerator<string> {
-  const chunks = chunksOfExport(root, maxTokens);
+  const chunks = chunksOfExport(root, choice, { ...options, maxTokens });
   for await (const row of since ? changesSince(since, chunks) : chunks) {
     if ('deleted' in row) counts.deleted++;
     else {

@@ -21,21 +21,42 @@ type Retarget = (target: string, before: string) => string | undefined;
 
 /** Offers each link and image outside code to `retarget`, with the start of the line that it stands on. */
 export function rewriteLinks(markdown: string, retarget: Retarget): string {
+  const byLine = (rewrite: typeof rewriteInline) => (text: string) =>
+    text.replace(/[^\n]+/g, (line) => rewrite(line, retarget));
+  return rewriteOutsideCode(markdown, byLine(rewriteInline), byLine(rewriteHtml));
+}
+
+type Rewrite = (text: string) => string;
+
+/** Rewrites each run of lines that is inline Markdown or HTML. Code blocks stay as they are. */
+export function rewriteOutsideCode(markdown: string, inline: Rewrite, html: Rewrite): string {
   const lines = markdown.split('\n');
-  const kinds: string[] = [];
+  const runs: string[] = [];
+  let done = 0;
+  const take = (end: number, rewrite: Rewrite): void => {
+    if (end > done)
+      runs.push(
+        lines
+          .slice(done, end)
+          .join('\n')
+          .replace(/[^\n]+(?:\n[^\n]+)*/g, (run) => rewrite(run)),
+      );
+    done = end;
+  };
   for (const { type, map } of blockTokensOf(markdown)) {
-    if (type === 'fence' || type === 'code_block' || type === 'html_block')
-      for (let line = map![0]; line < map![1]; line++) kinds[line] = type;
+    if (type !== 'fence' && type !== 'code_block' && type !== 'html_block') continue;
+    take(map![0], inline);
+    take(map![1], type === 'html_block' ? html : String);
   }
-  const rewritten = lines.map((line, index) => {
-    if (!kinds[index]) return rewriteInline(line, retarget);
-    if (kinds[index] !== 'html_block') return line;
-    return line.replace(
-      HTML_ATTRIBUTE,
-      (target, at: number) => retarget(target.replaceAll('&amp;', '&'), line.slice(0, at)) ?? target,
-    );
-  });
-  return rewritten.join('\n');
+  take(lines.length, inline);
+  return runs.join('\n');
+}
+
+function rewriteHtml(line: string, retarget: Retarget): string {
+  return line.replace(
+    HTML_ATTRIBUTE,
+    (target, at: number) => retarget(target.replaceAll('&amp;', '&'), line.slice(0, at)) ?? target,
+  );
 }
 
 function rewriteInline(line: string, retarget: Retarget): string {

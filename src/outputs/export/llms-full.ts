@@ -1,27 +1,39 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { bodyOfPageFile } from '../../store/page-file.js';
 import { Catalogue } from './catalogue.js';
+import type { PageChoice } from './choice.js';
 import { FrontPage } from './front-page.js';
 import { markdownText } from './markdown-text.js';
-import { nameOf, readPageFile, type PageRow } from './pages.js';
+import { portablePage, type TextOptions } from './page-text.js';
+import { nameOf, type PageRow } from './pages.js';
 import { inSiteOrder } from './site-order.js';
 
 /** The last line. It tells a file that we wrote, and that nobody has edited since, from any other. */
 const sealOf = (digest: string): string => `\n<!-- sitemill llms-full sha256:${digest} -->\n`;
 const SEAL_LENGTH = sealOf('0'.repeat(64)).length;
 
-export async function* llmsFull(root: string, counts: { pages: number }): AsyncGenerator<string> {
+export async function* llmsFull(
+  root: string,
+  choice: PageChoice,
+  options: TextOptions,
+  counts: { pages: number },
+): AsyncGenerator<string> {
   const catalogue = await Catalogue.of(root);
   const digest = createHash('sha256');
   const noted = (text: string): string => (digest.update(text), text);
   try {
     const front = new FrontPage();
-    for (const page of catalogue.pages()) if (!page.duplicate_of) front.consider(page);
+    for (const page of catalogue.pages()) {
+      const chosen = page.duplicate_of ? undefined : choice.pageFor(page);
+      if (chosen) front.consider(chosen);
+    }
     yield noted(front.opening);
-    for await (const page of inSiteOrder(root, catalogue)) {
+    // A table of contents that is left out still gives the order.
+    for await (const original of inSiteOrder(root, catalogue)) {
+      const page = choice.pageFor(original);
+      if (!page) continue;
       counts.pages++;
-      yield noted(entryFor(page, bodyOfPageFile(readPageFile(root, page)).trimEnd()));
+      yield noted(entryFor(page, portablePage(root, page, options).markdown.trimEnd()));
     }
     yield sealOf(digest.digest('hex'));
   } finally {

@@ -12,7 +12,7 @@ export function isPage(row: ManifestRow): row is PageRow {
 }
 
 /** What people call a row: a converted file's path, or else its URL. */
-export function nameOf(row: ManifestRow): string {
+export function nameOf(row: Pick<ManifestRow, 'path' | 'url'>): string {
   return row.path ?? row.url ?? '';
 }
 

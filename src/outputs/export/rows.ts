@@ -15,6 +15,7 @@ const soundRow = z.object({
   path: text,
   file: text,
   title: text,
+  headings: z.array(z.object({ text: z.string(), anchor: text, entry: z.number().optional() })).optional(),
   quality: z
     .object({
       grade: z.enum(['A', 'B', 'C']),

@@ -2,68 +2,108 @@ import GithubSlugger from 'github-slugger';
 import type { Heading } from '../../model.js';
 import { isRoute, withoutFragment } from '../../url.js';
 import { wordsOf } from '../../convert/text/words.js';
+import { shortened } from './markdown-text.js';
 import { blocksOf, shownTextOf, type Block } from './split/blocks.js';
 
-/** A heading and the blocks up to the next one. */
+const HEADING_LEVELS = 6;
+const MAX_TERM_LENGTH = 160;
+/** The manifest holds only the beginning of a long term. */
+const TERM_KEY_LENGTH = 100;
+/** A term is written in bold or, when it is long, opens with code or a link. */
+const MAY_BE_A_TERM = /^[*`[]/;
+const BOLD_LINE = /^\*\*.*\*\*$/;
+
+/** A heading, or the term of an API or glossary entry, and the blocks up to the next one. */
 export interface Section {
   /** From the page's first level down to this section's. */
   readonly headings: readonly string[];
   readonly blocks: readonly Block[];
-  /** The heading's fragment on the real page, where that is known. */
+  /** 1 to 6 for a heading, and more for an entry. 0 for the text above both. */
+  readonly level: number;
+  /** The inline Markdown of the heading or term. */
+  readonly label?: string;
+  /** Its fragment on the real page, where that is known. */
   readonly anchor?: string;
-  /** Its fragment in the Markdown, as GitHub makes it. */
+  /** A heading's fragment in the Markdown, as GitHub makes it. */
   readonly slug?: string;
 }
 
-/** @param known the manifest's account of the page's headings. */
+/** A section with text, and those before it that have none of their own. */
+export interface JoinedSection extends Section {
+  readonly members: readonly Section[];
+}
+
+export const isEntry = ({ level }: Pick<Section, 'level'>): boolean => level > HEADING_LEVELS;
+
+/** @param known the manifest's account of the page's headings and entries. */
 export function sectionsOf(markdown: string, known: readonly Heading[] = []): Section[] {
-  const anchorFor = anchorFinder(known);
+  const entries = known.filter(({ entry }) => entry);
+  const nextHeading = inTurn(known.filter(({ entry }) => !entry));
+  const nextEntry = inTurn(entries, TERM_KEY_LENGTH);
   const slugger = new GithubSlugger();
   const sections: (Section & { blocks: Block[] })[] = [];
-  let trail: { tag: string; text: string }[] = [];
+  let trail: { level: number; text: string }[] = [];
+  const open = (level: number, text: string, label: string, anchor?: string, slug?: string): void => {
+    trail = [...trail.filter((above) => above.level < level), { level, text }];
+    const headings = trail.map((heading) => heading.text).filter(Boolean);
+    sections.push({ headings, blocks: [], level, label, anchor, slug });
+  };
   for (const block of blocksOf(markdown)) {
     if (block.label !== undefined) {
-      const [{ tag }, text] = [block.token, shownTextOf(block.label)];
-      trail = [...trail.filter((above) => above.tag < tag), { tag, text }];
-      const headings = trail.map((heading) => heading.text).filter(Boolean);
-      sections.push({ headings, blocks: [], anchor: anchorFor(text), slug: slugger.slug(text) });
-    } else if (sections.length === 0) sections.push({ headings: [], blocks: [] });
+      const text = shownTextOf(block.label);
+      open(Number(block.token.tag[1]), text, block.label, nextHeading(text)?.anchor, slugger.slug(text));
+    } else if (entries.length > 0 && block.token.type === 'paragraph_open' && MAY_BE_A_TERM.test(block.text)) {
+      const text = shownTextOf(block.text);
+      const { anchor, entry = 1 } = nextEntry(text) ?? {};
+      if (anchor) open(HEADING_LEVELS + entry, shortened(text, MAX_TERM_LENGTH), block.text, anchor);
+    }
+    if (sections.length === 0) sections.push({ headings: [], blocks: [], level: 0 });
     sections.at(-1)!.blocks.push(block);
   }
   return sections;
 }
 
-/** A heading with nothing under it says nothing alone, so it opens the section that follows. */
-export function withoutBareHeadings(sections: readonly Section[]): Section[] {
-  let bare: Block[] = [];
+/** A heading with nothing under it opens its first subsection, and terms in a row share the text below the last. */
+export function joinBareSections(sections: readonly Section[]): JoinedSection[] {
+  let members: Section[] = [];
   return sections.flatMap((section, index) => {
-    const [first, second] = section.blocks;
-    const isAboveNext = section.headings.length < (sections[index + 1]?.headings.length ?? 0);
-    if (first?.label !== undefined && !second && isAboveNext) {
-      bare.push(first);
-      return [];
-    }
-    const blocks = [...bare, ...section.blocks];
-    bare = [];
-    return { ...section, blocks };
+    members.push(section);
+    if (leadsInto(section, sections[index + 1])) return [];
+    const lead = members.find(({ level }) => level === section.level)!;
+    const joined = { ...lead, blocks: members.flatMap(({ blocks }) => blocks), members };
+    members = [];
+    return joined;
   });
 }
 
-/** Where a section is on the real page, or the best guess at that. */
-export function sectionUrl(page: string, { anchor, slug }: Section): string {
-  // A route is itself a fragment, so only an anchor that repeats the route can stand in for it.
-  const fragment = isRoute(page) ? anchor?.match(/^!?\/.*/)?.[0] : (anchor ?? slug);
-  if (!fragment) return page;
-  return withoutFragment(page) + new URL(`about:#${fragment}`).hash;
+function leadsInto(section: Section, next: Section | undefined): boolean {
+  if (!next || section.level === 0) return false;
+  const [, ...rest] = section.blocks;
+  // Overloads have no anchors of their own.
+  if (isEntry(section)) return next.level >= section.level && rest.every(({ text }) => BOLD_LINE.test(text));
+  return rest.length === 0 && section.headings.length < next.headings.length;
 }
 
-/** Headings with the same words take their anchors in turn. */
-function anchorFinder(known: readonly Heading[]): (text: string) => string | undefined {
-  const keyOf = (text: string): string => wordsOf(text).join('').toLowerCase();
-  const waiting = new Map<string, (string | undefined)[]>();
-  for (const { text, anchor } of known.toReversed()) {
-    const key = keyOf(text);
-    if (!waiting.get(key)?.push(anchor)) waiting.set(key, [anchor]);
+/** What leads to a section on the real page, or the best guess at that. */
+export function fragmentOf(page: string, { anchor, slug }: Pick<Section, 'anchor' | 'slug'>): string | undefined {
+  // A route is itself a fragment, so only an anchor that repeats the route can stand in for it.
+  return (URL.canParse(page) && isRoute(page) ? anchor?.match(/^!?\/.*/)?.[0] : (anchor ?? slug)) || undefined;
+}
+
+/** @param page a URL, or a converted file's path. */
+export function sectionUrl(page: string, section: Pick<Section, 'anchor' | 'slug'>): string {
+  const fragment = fragmentOf(page, section);
+  if (!fragment) return page;
+  return (URL.canParse(page) ? withoutFragment(page) : page) + new URL(`about:#${fragment}`).hash;
+}
+
+/** Finds a text among `known`. Those with the same words are given in turn. */
+function inTurn(known: readonly Heading[], keyLength?: number): (text: string) => Heading | undefined {
+  const keyOf = (text: string): string => wordsOf(text).join('').toLowerCase().slice(0, keyLength);
+  const waiting = new Map<string, Heading[]>();
+  for (const heading of known.toReversed()) {
+    const key = keyOf(heading.text);
+    if (!waiting.get(key)?.push(heading)) waiting.set(key, [heading]);
   }
-  return (text) => waiting.get(keyOf(text))?.pop();
+  return (text) => (waiting.size > 0 ? waiting.get(keyOf(text))?.pop() : undefined);
 }

@@ -37,6 +37,7 @@ test('read_url gives a long page in parts, from one request, marked as untrusted
     'crawl_site',
     'search_export',
     'read_page',
+    'outline',
   ]);
   const first = await call('read_url', { url: site.url() });
   const second = await call('read_url', { url: site.url(), part: 2 });
@@ -75,7 +76,11 @@ test('an agent crawls, searches and reads, and a new crawl is searched anew', as
   expect(untrustedIn(found.text)).toContain(
     `url: ${site.url('/pets#s1')}\ntitle: Pets\nsection: Pets > Care\npart: 1\n`,
   );
-  expect((await call('read_page', { url: site.url('/pets#s1') })).text).toContain('## Care\n\nFeeding a tortoise');
+  const section = await call('read_page', { url: site.url('/pets#s1') });
+  expect(untrustedIn(section.text)).toMatch(/title: Pets\n\n## Care\n\nFeeding a tortoise takes patience.$/);
+  expect((await call('read_page', { url: site.url('/pets#none') })).text).toMatch(/whole page[^]*Many animals/);
+  expect(untrustedIn((await call('outline', { url: site.url('/pets') })).text)).toBe('Pets #pets\n  Care #s1');
+  expect(untrustedIn((await call('outline', { include: ['/pets'] })).text)).toBe(`${site.url('/pets')} Pets`);
   expect(await call('read_page', { url: site.url('/secret') })).toEqual(refusal('robots.txt'));
   expect(await call('read_url', { url: site.url('/secret') })).toEqual(refusal('robots.txt'));
 

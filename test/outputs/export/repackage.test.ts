@@ -38,6 +38,11 @@ test("the command prints a crawl's chunks, with the anchors of the real page and
     tokens: 7,
     retrieved_at: expect.stringMatching(/Z$/),
     grade: expect.stringMatching(/^[ABC]$/),
+    kind: expect.any(String),
+    language: null,
+    published_at: null,
+    modified_at: null,
+    fields: {},
   });
 });
 

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, wr
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { PageChoice } from '../../../src/outputs/export/choice.js';
 import { writeTree } from '../../../src/outputs/export/tree/index.js';
 import { sitemill } from '../../support/cli.js';
 import { scratchFolder } from '../../support/folders.js';
@@ -11,7 +12,7 @@ const exportOf = (rows: Row[]) => writeExport(scratchFolder(), rows);
 const pagesAt = (...urls: string[]) => urls.map((url) => ({ url, body: `Text of \`${url}\`` }));
 
 async function treeOf(root: string, out = scratchFolder()) {
-  const result = await writeTree(root, out);
+  const result = await writeTree(root, out, new PageChoice({}));
   const names = readdirSync(out, { recursive: true, encoding: 'utf8' });
   const files = names.filter((name) => name !== '.sitemill-tree' && statSync(join(out, name)).isFile()).sort();
   return { ...result, out, files, text: (file: string) => readFileSync(join(out, file), 'utf8') };
@@ -142,6 +143,6 @@ test("a stranger's folder is refused, and a link in ours is not followed", async
   const { out } = await treeOf(root);
   rmSync(join(out, 'docs'), { recursive: true });
   symlinkSync(other, join(out, 'docs'));
-  expect((await writeTree(root, out)).spared).toEqual(['docs/a.md']);
+  expect((await writeTree(root, out, new PageChoice({}))).spared).toEqual(['docs/a.md']);
   expect(readdirSync(other)).toEqual(['notes.md']);
 });

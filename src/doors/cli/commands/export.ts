@@ -19,8 +19,9 @@ export function define(command: Command): void {
         throw new SitemillError('usage', '--json needs --out, or the summary would mix with the result.');
       const { repackage } = await import('../../../outputs/export/index.js');
       const signal = interruptSignal();
+      const onWarning = (message: string): void => say(`warning: ${message}`);
       try {
-        tell(await repackage(root, { ...options, out }, { stdout: standardOutput(), signal }), out, json);
+        tell(await repackage(root, { ...options, out }, { stdout: standardOutput(), signal, onWarning }), out, json);
       } catch (error) {
         if (signal.aborted) say('Interrupted.');
         else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
@@ -30,6 +31,7 @@ export function define(command: Command): void {
     command,
     'sitemill export site --format chunks --out chunks.jsonl',
     'sitemill export site --format chunks --since chunks.jsonl --out changes.jsonl',
+    "sitemill export site --format chunks --plain-links --exclude '/news/**' --exclude-kind listing",
     'sitemill export site --format llms-full --out llms-full.txt',
     'sitemill export site --format tree --out vault',
   );

@@ -1,5 +1,6 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import { joinBareSections, sectionsOf } from '../../../outputs/export/sections.js';
 import { parseGuestUrl, type GuestReader } from '../../server/guests.js';
 import { partNumber, partOf, type ReadablePage } from '../paging.js';
 import { factLines, failure, WRONG_URL } from '../results.js';
@@ -28,7 +29,8 @@ export function addReadUrl(server: McpServer, reader: GuestReader): void {
         factLines({ source: outcome.url, detail: outcome.detail }),
       );
     const { markdown, metadata, quality } = outcome.conversion;
-    const page = { source: outcome.url, title: metadata.title, retrievedAt: outcome.checkedAt, quality, markdown };
+    const sections = joinBareSections(sectionsOf(markdown));
+    const page = { source: outcome.url, title: metadata.title, retrievedAt: outcome.checkedAt, quality, sections };
     recent.delete(target.href);
     if (recent.size === REMEMBERED_PAGES) recent.delete(recent.keys().next().value!);
     recent.set(target.href, page);

@@ -1,49 +1,64 @@
+import { basename } from 'node:path';
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import { choiceOptions } from '../../../options/export.js';
+import { parseOptions } from '../../../options/parse.js';
+import type { Searcher } from '../../../outputs/search/index.js';
 import { answer, factLines } from '../results.js';
-import { SearchIndex } from '../../../outputs/search/index.js';
-import { exportName, type Storage, type StoredExport } from '../storage.js';
+import { exportName, type Storage } from '../storage.js';
+
+const texts = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1).max(500)).max(20).optional().describe(description);
 
 const inputSchema = z.strictObject({
-  query: z.string().min(1).max(1000).describe('Words in any language; "quotes" keep a phrase together'),
+  query: z
+    .string()
+    .min(1)
+    .max(1000)
+    .describe('An API name, some words or a question, in any language; "quotes" keep a phrase together'),
   export: exportName,
   limit: z.int().min(1).max(25).default(10).describe('How many results'),
   offset: z.int().min(0).default(0).describe('How many of the best to skip'),
+  include: texts('Search only paths that match these globs, such as /docs/api/**'),
+  exclude: texts('Leave out paths that match these globs'),
+  excludeKind: texts('Leave out these kinds of page: article, documentation, product, thread, listing, other'),
+  withCompilations: z
+    .boolean()
+    .optional()
+    .describe('Also search pages that only repeat others, such as a one-page manual'),
 });
 
-export function addSearchExport(server: McpServer, storage: Storage): void {
-  const indexes = new Map<string, { version: string; index: Promise<SearchIndex> }>();
-  const indexOf = ({ root, version }: StoredExport): Promise<SearchIndex> => {
-    const known = indexes.get(root);
-    if (known?.version === version) return known.index;
-    // The searches that wait for the old index asked first, so they end before it closes.
-    known?.index.then(
-      (old) => old.close(),
-      () => undefined,
-    );
-    const index = SearchIndex.of(root);
-    indexes.set(root, { version, index });
-    return index;
-  };
-
-  const description = 'Search the pages of an export. Each result names a section, and the url and part for read_page.';
+export function addSearchExport(server: McpServer, storage: Storage, searcher: Searcher): void {
+  const description =
+    'Search one export, or all of them. Each result is a section, with the url and part for read_page.';
   const annotations = { readOnlyHint: true, openWorldHint: false };
   server.registerTool(
     'search_export',
     { description, inputSchema, annotations },
-    async ({ query, limit, offset, ...input }) => {
-      const stored = storage.find(input.export);
-      const index = await indexOf(stored);
-      const { total, isExact, hits } = index.search(query, limit, offset);
-      const end = offset + hits.length;
+    async ({ query, limit, offset, export: name, ...filters }, { mcpReq: { signal } }) => {
+      const roots = storage.find(name);
+      const request = { ...parseOptions(choiceOptions, filters), limit, offset, signal };
+      const { results, total, warnings } = await searcher.search(roots, query, request);
+      const end = offset + results.length;
       const ours = factLines({
-        export: stored.name,
-        results: hits.length > 0 ? `${offset + 1} to ${end} of ${total}` : `none${total > 0 ? ` past ${total}` : ''}`,
+        export: roots.map((root) => basename(root)).join(', '),
+        results:
+          results.length > 0 ? `${offset + 1} to ${end} of ${total}` : `none${total > 0 ? ` past ${total}` : ''}`,
         next: end < total && `call again with offset ${end}`,
-        note: total > 0 && !isExact && 'no section has every term, so these have some',
-        warning: index.unread > 0 && `page files that could not be read, and were not searched: ${index.unread}`,
+        warning: warnings.join(' '),
       });
-      return answer(ours, hits.map(({ text, ...hit }) => factLines({ ...hit, excerpt: text })).join('\n\n'));
+      const found = results.map(({ url, title, headings, part, grade, excerpt, export: root }) =>
+        factLines({
+          url,
+          title,
+          section: headings.join(' > '),
+          part,
+          grade,
+          export: roots.length > 1 && basename(root),
+          excerpt,
+        }),
+      );
+      return answer(ours, found.join('\n\n'));
     },
   );
 }

@@ -2,6 +2,7 @@ import MarkdownIt, { type Token } from 'markdown-it';
 
 // Without `reference`, a link's definition is a paragraph like any other, and so is never lost.
 const parser = new MarkdownIt({ html: true }).disable('reference');
+const MARKUP = /[\n\\`*_~[<&]/;
 
 /** A top-level block of Markdown, as it was written. */
 export interface Block {
@@ -41,6 +42,7 @@ export function blocksOf(markdown: string): Block[] {
 
 /** What inline Markdown shows. */
 export function shownTextOf(inline: string): string {
+  if (!MARKUP.test(inline)) return inline.trim();
   const shown = ({ type, content }: Token): string =>
     type === 'text' || type === 'code_inline' ? content : type.endsWith('break') ? ' ' : '';
   return (parser.parseInline(inline, {})[0]?.children ?? []).map(shown).join('').trim();

@@ -3,11 +3,12 @@ import { unescape } from 'node:querystring';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { bodyOfPageFile } from '../../../store/page-file.js';
 import { Catalogue } from '../catalogue.js';
+import type { PageChoice } from '../choice.js';
 import { assetLinkedBy, nameLinkedBy, rewriteLinks } from '../links.js';
 import { linkTarget } from '../markdown-text.js';
 import { readInside, readPageFile, type PageRow } from '../pages.js';
-import { sectionsOf } from '../sections.js';
 import { explainWriteError } from '../write-whole.js';
+import { anchoredBody } from './anchors.js';
 import { TreeFolder } from './folder.js';
 import { TreeNames } from './names.js';
 
@@ -18,18 +19,26 @@ export interface TreeResult {
   readonly spared: readonly string[];
 }
 
+/** These tell of one export, not of the page. Without them, any crawl of an unchanged site gives the same tree. */
+const EXPORTS_OWN_FIELDS = /^(retrieved_at|content_digest|duplicate_of): .*\n/gm;
+
 const SCHEMA = `
   CREATE TABLE written (key TEXT PRIMARY KEY, file TEXT) WITHOUT ROWID;
   CREATE TABLE slugs (file TEXT, anchor TEXT, slug TEXT, PRIMARY KEY (file, anchor)) WITHOUT ROWID`;
 
 /** Writes the export under readable names, with links that work offline. */
-export async function writeTree(root: string, out: string, signal?: AbortSignal): Promise<TreeResult> {
+export async function writeTree(
+  root: string,
+  out: string,
+  choice: PageChoice,
+  signal?: AbortSignal,
+): Promise<TreeResult> {
   const catalogue = await Catalogue.of(root);
   try {
     const tree = new Tree(root, catalogue);
     const pause = (): Promise<void> => breathe(undefined, { signal });
     for (const page of catalogue.pages()) {
-      tree.plan(page);
+      if (choice.admits(page)) tree.plan(page);
       await pause();
     }
     return await tree.write(await TreeFolder.open(out, catalogue.sql), pause);
@@ -57,8 +66,8 @@ class Tree {
     const { sql } = this.catalogue;
     if (this.names.assign(page))
       sql.run('INSERT OR IGNORE INTO written VALUES (?, ?)', this.names.pathOf(page.file), page.file);
-    for (const { anchor, slug } of sectionsOf(bodyOfPageFile(readPageFile(this.root, page)), page.headings))
-      if (anchor && slug) sql.run('INSERT OR IGNORE INTO slugs VALUES (?, ?, ?)', page.file, anchor, slug);
+    for (const [anchor, slug] of anchoredBody(bodyOfPageFile(readPageFile(this.root, page)), page.headings).slugs)
+      sql.run('INSERT OR IGNORE INTO slugs VALUES (?, ?, ?)', page.file, anchor, slug);
   }
 
   async write(folder: TreeFolder, pause: () => Promise<void>): Promise<TreeResult> {
@@ -80,8 +89,7 @@ class Tree {
   private textOf(page: PageRow, path: string, folder: TreeFolder): string {
     const text = readPageFile(this.root, page);
     const body = bodyOfPageFile(text);
-    // The digest and the original's name are true only of the export's own files.
-    const frontMatter = text.slice(0, text.length - body.length).replace(/^(content_digest|duplicate_of): .*\n/gm, '');
+    const frontMatter = text.slice(0, text.length - body.length).replace(EXPORTS_OWN_FIELDS, '');
     const from = (to: string): string => linkTarget(posix.relative(posix.dirname(`/${path}`), `/${to}`));
     const relink = (target: string): string | undefined => {
       const asset = assetLinkedBy(target, page);
@@ -91,7 +99,8 @@ class Tree {
       if (!file || !to) return undefined;
       return (target.startsWith('#') ? '' : from(to)) + this.fragmentIn(file, target);
     };
-    return frontMatter + rewriteLinks(body, relink);
+    const hasEntries = page.headings?.some(({ entry }) => entry);
+    return frontMatter + rewriteLinks(hasEntries ? anchoredBody(body, page.headings).markdown : body, relink);
   }
 
   /** A heading's id becomes the slug that Markdown viewers give it. An app's route is no fragment of a file. */
