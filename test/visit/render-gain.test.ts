@@ -8,6 +8,9 @@ const BOOK = PAGE.repeat(5000);
 test.each([
   ['a button', PAGE, 'Copy Copy Copy', false],
   ['a link target or a language', PAGE, '[](https://example.com/a/1)\n\n```sh\n```', false],
+  ['headings that repeat the labels of tabs', `${PAGE}**npm**\n\n**yarn**\n\n`, '### npm\n\n### yarn', false],
+  ['a table of contents', `## 1 Setup\n\n${PAGE}`, '- [1 Setup](#setup)', false],
+  ['a price that another item has too', `${PAGE}$49\n\n`, '$49', true],
   ['a price', PAGE, '$49', true],
   ['a few words', PAGE, 'Back in stock', true],
   ['one word on a short page', PAGE, 'Discontinued', true],

@@ -5,6 +5,7 @@ import type { Outline } from './outline.js';
 const RUNNABLE_TYPE = /^\s*(|module|(text|application)\/(x-)?(java|ecma)script.*)\s*$/i;
 const STRING_LITERAL = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/g;
 const CALL = /(?<![\w$])[A-Za-z_$][\w$]*(?=\()/g;
+const BUILD_HASH = /\b(?=[a-z_]*\d)\w{6,}\b/gi;
 const INLINE_CHARACTERS_READ = 4000;
 
 export function scriptNamesOf(outline: Outline, baseUrl: string | undefined): string[] {
@@ -18,8 +19,12 @@ export function scriptNamesOf(outline: Outline, baseUrl: string | undefined): st
 
 // The query and any build hash change with each release, while the template stays the same.
 function externalName(source: string, baseUrl: string | undefined): string {
-  const path = URL.parse(source, baseUrl)?.pathname ?? source;
-  return path.slice(0, 200).replace(/\b(?=[a-z_]*\d)\w{6,}\b/gi, '*');
+  const path = (URL.parse(source, baseUrl)?.pathname ?? source).slice(0, 200);
+  const route = URL.parse(baseUrl ?? '')?.pathname.replace(/(\/index)?\.html?$|\/$/, '');
+  // A bundler gives each route a built file of its own, which is named after the route.
+  const isRouteBundle =
+    route && path.indexOf(route) > 0 && path.search(BUILD_HASH) > path.indexOf(route) + route.length;
+  return (isRouteBundle ? path.replace(route, '/*') : path).replace(BUILD_HASH, '*');
 }
 
 // An inline script is known by what it calls, since the data in it differs from page to page.

@@ -5,6 +5,13 @@ import { parsePage } from '../../../src/convert/parse-page.js';
 const shapesIn = (html: string) =>
   inspect(parsePage({ html: `<script src="/a.js"></script><main><p>Some text</p>${html}</main>` })).signals.shapes;
 
+test("a route's own bundle makes no template of its own, but a script written for one page does", () => {
+  const scriptsAt = (path: string, src: string) =>
+    inspect(parsePage({ html: `<script src="${src}"></script>`, url: `https://example.com${path}` })).signals.scripts;
+  expect(scriptsAt('/a/mill/', '/app/a/mill/page-9f8e7d6c.js')).toEqual(scriptsAt('/b/', '/app/b/page-a1b2c3d4.js'));
+  expect(scriptsAt('/prices', '/js/prices.js')).not.toEqual(scriptsAt('/hours', '/js/hours.js'));
+});
+
 test.each([
   ['<div id="reviews-812"></div><div id="reviews-9"> <!-- later --> </div>', ['mount div#reviews-0']],
   ['<div data-stock></div><div data-stock="a"></div>', ['mount div data-stock', 'mount div data-stock=']],
