@@ -1,6 +1,7 @@
 import { TooLargeError } from './documents/index.js';
 import { messageOf } from '../errors.js';
 import { loadTokenCounter } from './text/tokens.js';
+import { withApiReferences } from './api/index.js';
 import { decode } from './decode.js';
 import { convertDocument } from './document.js';
 import type { ConversionJob, ConversionResult } from './job.js';
@@ -22,10 +23,15 @@ export async function convertResource(job: ConversionJob, timeoutMs = DEFAULT_TI
       return { kind: 'unsupported', detail: `${format.unsupported} is not supported; sitemill converts ${SUPPORTED}` };
     if (format !== 'html') return await convertDocument(format, job, deadline);
     const { text, encoding, warnings } = decode(resource, 'html');
+    const page = await withApiReferences(text);
     const result = await convertPage(
-      text,
+      page.html,
       { type: MEDIA_TYPES.html, size: resource.bytes.length, encoding },
-      { ...job, resource: { queryEncoding: encoding, ...resource }, warnings: [...(job.warnings ?? []), ...warnings] },
+      {
+        ...job,
+        resource: { queryEncoding: encoding, ...resource },
+        warnings: [...(job.warnings ?? []), ...warnings, ...page.warnings],
+      },
       deadline,
     );
     return job.countTokens ? await withTokens(result, text) : result;

@@ -67,12 +67,20 @@ export class Capture {
 
     const { scripted } = this.settler;
     if (this.depth === 0) this.loaded.isInert = !scripted && this.frame.childFrames().length === 0;
+    if (scripted && (await ask(this.realm, 'replaceApiViewers'))) return this.copyApiReference();
     let copy = scripted ? await this.explore() : await this.copy();
     if (this.hasLateTimers) copy = await this.addLateContent(copy);
     this.plan.onDraft?.(copy);
     await this.plan.onCaptured?.();
     if (this.hasRoutes && this.depth === 0) copy = await this.testRoutes(copy);
     return this.hiddenLinks ? this.addHiddenLinks(copy) : copy;
+  }
+
+  /** The document has all that the viewer would show, so what the viewer still loads or hides is no loss. */
+  private async copyApiReference(): Promise<Rendered> {
+    await this.plan.onCaptured?.();
+    const html = await ask(this.realm, 'documentHtml');
+    return { kind: 'rendered', html, warnings: [], sameViewLinks: [], failedRequests: this.loaded.traffic.failed };
   }
 
   private async explore(): Promise<Rendered> {

@@ -160,20 +160,6 @@ test('does not repeat what follows tabs that switch something else', async () =>
   expect(page.text).toBe('A B Story');
 });
 
-test('opens each distinct tree once, when hundreds stand in tabs', async () => {
-  const widget = (name: string) => `<div>${tabBar}<div role="tabpanel" title="${name}">Example ${name}</div></div>`;
-  const page = await render(
-    scripted(
-      `<main>${widget('error').repeat(210)}${widget('pet')}</main>`,
-      `${onTab(`target.parentNode.nextSibling.innerHTML = '<button aria-expanded="false">Schema</button>'`)}
-      addEventListener('click', ({ target }) => { if (!target.ariaExpanded) return; target.ariaExpanded = true;
-        add('<i>Fields of ' + target.parentNode.title + '</i>', target.parentNode); });`,
-    ),
-  );
-  expect(page.texts('i')).toEqual(['Fields of error', 'Fields of pet']);
-  expect(page.warnings).toEqual([]);
-});
-
 test('opens a section that holds only a notice', async () => {
   const page = await render(
     scripted(

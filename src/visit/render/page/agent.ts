@@ -1,6 +1,7 @@
 // The entry of the script that runs in every document, before any of its own. The build bundles it with its imports.
 import type { Warning } from '../../../model.js';
 import type { OriginStorage } from '../types.js';
+import { replaceApiViewers } from './api-viewer.js';
 import { changeCount } from './changes.js';
 import { forbiddenMore } from './controls.js';
 import { keepDiagramSources } from './diagrams.js';
@@ -149,6 +150,8 @@ const agent = {
   pulse,
   step,
   snapshot,
+  replaceApiViewers,
+  documentHtml,
   showsPlaceholder,
   dismissPlaceholders,
   needs: () => ({ expand: canExpand(), routes: hasRouteLinks() }),

@@ -122,8 +122,7 @@ function* openLevels(most: number): Steps<number> {
   return levels.length;
 }
 
-function* openSections(except: readonly Element[] = []): Steps {
-  for (const control of except) pressed.add(control);
+function* openSections(): Steps {
   for (let nesting = 0; nesting < MAX_NESTING && sectionsOpened < MAX_SECTIONS;) {
     const opened = yield* openLevels(MAX_NESTING - nesting);
     if (opened === 0) return;

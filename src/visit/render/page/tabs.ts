@@ -1,6 +1,5 @@
 // Reads tabs whose panels enter the page one at a time, and writes each under its label.
 import { escapeHtml } from '../../../convert/markdown/rules/escape.js';
-import { wordsOf } from '../../../convert/text/words.js';
 import { closedSections, labelOf, lazyTabLists, press } from './controls.js';
 import { hasContent } from './placeholders.js';
 import { htmlInstead, htmlWriter } from './serialize.js';
@@ -16,8 +15,6 @@ interface Widget {
 
 /** How far above a list of tabs its panels' common parent may stand. */
 const WIDGET_DEPTH = 4;
-/** More closed sections than this in one round of tabs are trees to browse, such as a schema under every example. */
-const MANY_SECTIONS = 200;
 const done = new WeakSet<Element>();
 
 function markedPanelsNear(list: Element): Element[] {
@@ -54,23 +51,8 @@ function replaceWidget({ list, texts, sections }: Widget): void {
   for (const panel of panelsNear(list)) htmlInstead.set(panel, '');
 }
 
-/** Returns a test of whether a panel is the outline of a section with its title that stands open outside the tabs. */
-function surveyOpenSections(): (panel: Element) => boolean {
-  const OPEN = '[aria-expanded=true]';
-  const wordsIn = (root: Node): string[] => wordsOf(textOf(root));
-  const outside = findAll(OPEN).filter((control) => !control.closest('[role=tabpanel]'));
-  const sections = new Map(outside.reverse().map((control) => [textOf(control), parentOf(control)]));
-  return (panel) => {
-    const title = findAll(OPEN, panel).map(textOf).find(Boolean);
-    const section = title && sections.get(title);
-    if (!section) return false;
-    const known = new Set(wordsIn(section));
-    return wordsIn(panel).every((word) => known.has(word));
-  };
-}
-
 /** Presses the first tab of every list, then the second, so that a page of many lists waits only a few times. */
-export function* readTabs(openSections: (except: readonly Element[]) => Steps): Steps {
+export function* readTabs(openSections: () => Steps): Steps {
   const found = unread();
   const widgets = found.map(({ list }): Widget => ({ list, texts: [], sections: [] }));
   const rounds = Math.max(0, ...found.map(({ tabs }) => tabs.length));
@@ -83,24 +65,11 @@ export function* readTabs(openSections: (except: readonly Element[]) => Steps): 
       const panel = tab && panelsNear(list).find((near) => isShown(near) && textOf(near) !== '');
       if (!panel || tab.getAttribute('aria-selected') === 'false') return [];
       texts.push(textOf(panel));
-      return {
-        label: labelOf(tab),
-        panel,
-        sections,
-        key: texts.join('\n'),
-        closed: closedSections(panel),
-      };
+      return { label: labelOf(tab), panel, sections };
     });
-    // Such trees repeat each other and the page's own sections, and each is opened and written only once.
-    const areTrees = round > 0 && shown.flatMap(({ closed }) => closed).length > MANY_SECTIONS;
-    const firsts = new Map(shown.map((tab) => [tab.key, tab] as const).reverse());
-    const trees = areTrees ? shown.filter(({ closed }) => closed.length > 0) : [];
-    const repeatsSection = trees.length > 0 ? surveyOpenSections() : undefined;
-    const repeats = new Set(trees.filter((tab) => firsts.get(tab.key) !== tab || repeatsSection?.(tab.panel)));
-    if (shown.some(({ closed }) => closed.length > 0))
-      yield* openSections([...repeats].flatMap(({ closed }) => closed));
+    if (shown.some(({ panel }) => closedSections(panel).length > 0)) yield* openSections();
     const write = htmlWriter();
-    for (const { label, panel, sections } of shown.filter((tab) => !repeats.has(tab)))
+    for (const { label, panel, sections } of shown)
       sections.push(`<div><p><strong>${escapeHtml(label)}</strong></p>${write(childrenOf(panel))}</div>`);
     widgets.forEach(replaceWidget);
   }
