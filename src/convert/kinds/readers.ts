@@ -1,5 +1,9 @@
+import { readApiReference } from '../api/reader.js';
 import { readProduct } from './product/index.js';
 import type { KindReader } from './reading.js';
 
 /** Tried in this order, until one names the page's kind. */
-export const READERS: readonly KindReader[] = [{ name: 'product', read: readProduct }];
+export const READERS: readonly KindReader[] = [
+  { name: 'api-reference', read: readApiReference },
+  { name: 'product', read: readProduct },
+];

@@ -23,8 +23,8 @@ export interface MarkedPage {
 }
 
 /** Shows the selection that a job's conversion made: its bytes, frames and rules go through the same phases. */
-export function markPage({ resource, frames, rules }: ConversionJob): MarkedPage {
-  const page = parsePage({ ...resource, html: decode(resource, 'html').text, frames });
+export function markPage({ resource, frames, rules }: ConversionJob, html = decode(resource, 'html').text): MarkedPage {
+  const page = parsePage({ ...resource, html, frames });
   const { body, cuts, visibleWords, keptWords, dropped } = readKind(page, rules, readMetadata(page)).selection;
   const totals = new Map<string, number>();
   for (const { reason, words } of dropped) totals.set(reason, (totals.get(reason) ?? 0) + words);

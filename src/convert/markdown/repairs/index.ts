@@ -8,7 +8,6 @@ import { repairGrid, repairTable } from './grids.js';
 import { repairLabel } from './labels.js';
 import { repairLink } from './links.js';
 import { repairStyledText } from './styled-text.js';
-import { repairOperation } from './swagger.js';
 import { repairTabs } from './tabs.js';
 import { repairWordParagraph } from './word.js';
 
@@ -26,7 +25,6 @@ export function repair(element: Element, index: ContentIndex, urls: PageUrls): v
   repairAdmonition(element);
   repairGrid(element);
   if (element.name === 'table') repairTable(element, kind?.type === 'layoutTable');
-  repairOperation(element);
   repairWordParagraph(element);
   repairLabel(element);
   repairStyledText(element);
