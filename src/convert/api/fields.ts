@@ -100,7 +100,7 @@ export class FieldReader {
 
   private merged(schema: Node, met: Set<Node>): Node {
     if (!schema.allOf) return schema;
-    const parts = listOf(schema.allOf).flatMap((value): Node | Node[] => {
+    const parts = listOf(schema.allOf).flatMap<Node>((value) => {
       const { node, identity } = this.document.follow(value);
       return met.has(identity) ? [] : this.merged(node, met.add(identity));
     });
