@@ -4,7 +4,7 @@ import { loadTokenCounter } from '../../convert/text/tokens.js';
 import type { PageChoice } from './choice.js';
 import { portablePage, type TextOptions } from './page-text.js';
 import { nameOf, originalPages, type PageRow } from './pages.js';
-import { joinBareSections, sectionsOf, sectionUrl } from './sections.js';
+import { fragmentOf, joinBareSections, sectionsOf, withFragment } from './sections.js';
 import { splitBlocks } from './split/index.js';
 
 /** Longer texts count as too long unseen: the tokenizer is slow on long runs of one character. */
@@ -61,7 +61,7 @@ export function* chunksOfPage(
       repeats.set(text, earlier + 1);
       yield {
         id: hash('sha256', `${nameOf(row)}\n${earlier}\n${text}`).slice(0, ID_LENGTH),
-        url: row.url ? sectionUrl(row.url, section) : null,
+        url: row.url ? withFragment(row.url, fragmentOf(row.url, section)) : null,
         path: row.path,
         title: row.title ?? null,
         headings: section.headings,

@@ -11,7 +11,7 @@ const MAX_TERM_LENGTH = 160;
 const TERM_KEY_LENGTH = 100;
 /** A term is written in bold or, when it is long, opens with code or a link. */
 const MAY_BE_A_TERM = /^[*`[]/;
-const BOLD_LINE = /^\*\*.*\*\*$/;
+const BOLD_LINE = /^(?:> )?\*\*.*\*\*$/;
 
 /** A heading, or the term of an API or glossary entry, and the blocks up to the next one. */
 export interface Section {
@@ -52,15 +52,37 @@ export function sectionsOf(markdown: string, known: readonly Heading[] = []): Se
     if (block.label !== undefined) {
       const text = shownTextOf(block.label);
       open(Number(block.token.tag[1]), text, block.label, nextHeading(text)?.anchor, slugger.slug(text));
-    } else if (entries.length > 0 && block.token.type === 'paragraph_open' && MAY_BE_A_TERM.test(block.text)) {
-      const text = shownTextOf(block.text);
-      const { anchor, entry = 1 } = nextEntry(text) ?? {};
-      if (anchor) open(HEADING_LEVELS + entry, shortened(text, MAX_TERM_LENGTH), block.text, anchor);
     }
-    if (sections.length === 0) sections.push({ headings: [], blocks: [], level: 0 });
-    sections.at(-1)!.blocks.push(block);
+    const isQuote = entries.length > 0 && block.token.type === 'blockquote_open';
+    let previous: Block | undefined;
+    for (const part of isQuote ? quotedParts(block) : [block]) {
+      const term = entries.length > 0 && termOpening(part);
+      const text = term ? shownTextOf(term) : '';
+      const { anchor, entry = 1 } = (term && nextEntry(text)) || {};
+      if (term && anchor) open(HEADING_LEVELS + entry, shortened(text, MAX_TERM_LENGTH), term, anchor);
+      else if (sections.length === 0) sections.push({ headings: [], blocks: [], level: 0 });
+      const { blocks } = sections.at(-1)!;
+      // A quotation is cut only where an entry begins.
+      previous = previous && !anchor ? { ...blocks.pop()!, text: `${previous.text}\n>\n${part.text}` } : part;
+      blocks.push(previous);
+    }
   }
   return sections;
+}
+
+/** Generators indent a class's members by quoting them. Each part but the first opens with a line in bold. */
+function quotedParts(quote: Block): Block[] {
+  let { line } = quote;
+  return quote.text.split(/\n>\n(?=> \*\*)/).map((text) => {
+    const part = { ...quote, text, line };
+    line += text.split('\n').length + 1;
+    return part;
+  });
+}
+
+function termOpening({ token, text }: Block): string | undefined {
+  if (token.type === 'blockquote_open') return /^> (\*\*.*)/.exec(text)?.[1];
+  return token.type === 'paragraph_open' && MAY_BE_A_TERM.test(text) ? text : undefined;
 }
 
 /** A heading with nothing under it opens its first subsection, and terms in a row share the text below the last. */
@@ -78,23 +100,23 @@ export function joinBareSections(sections: readonly Section[]): JoinedSection[] 
 
 function leadsInto(section: Section, next: Section | undefined): boolean {
   if (!next || section.level === 0) return false;
-  const [, ...rest] = section.blocks;
   // Overloads have no anchors of their own.
-  if (isEntry(section)) return next.level >= section.level && rest.every(({ text }) => BOLD_LINE.test(text));
-  return rest.length === 0 && section.headings.length < next.headings.length;
+  if (isEntry(section))
+    return (
+      next.level >= section.level && section.blocks.every(({ text }) => text === section.label || BOLD_LINE.test(text))
+    );
+  return section.blocks.length === 1 && section.headings.length < next.headings.length;
 }
 
-/** What leads to a section on the real page, or the best guess at that. */
-export function fragmentOf(page: string, { anchor, slug }: Pick<Section, 'anchor' | 'slug'>): string | undefined {
+/** What leads to a section on the real page, or the best guess at that, with its `#`. Empty when nothing does. */
+export function fragmentOf(url: string | undefined, { anchor, slug }: Section): string {
   // A route is itself a fragment, so only an anchor that repeats the route can stand in for it.
-  return (URL.canParse(page) && isRoute(page) ? anchor?.match(/^!?\/.*/)?.[0] : (anchor ?? slug)) || undefined;
+  const fragment = url && isRoute(url) ? anchor?.match(/^!?\/.*/)?.[0] : (anchor ?? slug);
+  return fragment ? new URL(`about:#${fragment}`).hash : '';
 }
 
-/** @param page a URL, or a converted file's path. */
-export function sectionUrl(page: string, section: Pick<Section, 'anchor' | 'slug'>): string {
-  const fragment = fragmentOf(page, section);
-  if (!fragment) return page;
-  return (URL.canParse(page) ? withoutFragment(page) : page) + new URL(`about:#${fragment}`).hash;
+export function withFragment(url: string, fragment: string): string {
+  return fragment ? withoutFragment(url) + fragment : url;
 }
 
 /** Finds a text among `known`. Those with the same words are given in turn. */

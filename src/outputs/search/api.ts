@@ -4,14 +4,12 @@ import { searchOptions } from '../../options/export.js';
 import { parseOptions } from '../../options/parse.js';
 import type { SearchResult } from './index.js';
 import type { OutlineItem, Reading } from './read.js';
+import type { UpdateWatcher } from './update.js';
 
 export type { OutlineItem, SearchResult };
 
-export type SearchInput = z.input<typeof searchOptions> & {
-  /** Stops the building of an index. The next search goes on with it. */
-  readonly signal?: AbortSignal;
-  readonly onWarning?: (message: string) => void;
-};
+export type SearchInput = z.input<typeof searchOptions> &
+  UpdateWatcher & { readonly onWarning?: (message: string) => void };
 
 /** A page of an export, or one section of it. */
 export interface StoredText {
@@ -27,7 +25,7 @@ export async function search(
   query: string,
   input: SearchInput = {},
 ): Promise<SearchResult[]> {
-  const { signal, onWarning, ...given } = input;
+  const { signal, onNotice, onWarning, ...given } = input;
   const options = parseOptions(searchOptions, given);
   if (typeof query !== 'string' || !query.trim())
     throw new SitemillError('usage', 'The query is empty. Give a name, some words or a question.');
@@ -44,7 +42,7 @@ export async function search(
   );
   const searcher = new Searcher();
   try {
-    const { results, warnings } = await searcher.search([...roots.values()], query, { ...options, signal });
+    const { results, warnings } = await searcher.search([...roots.values()], query, { ...options, signal, onNotice });
     for (const warning of warnings) onWarning?.(warning);
     return results;
   } finally {

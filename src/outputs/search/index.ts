@@ -2,13 +2,13 @@ import PQueue from 'p-queue';
 import { messageOf } from '../../errors.js';
 import type { SearchOptions } from '../../options/export.js';
 import { errorCodeOf, type Sql } from '../../store/sql.js';
-import { withoutFragment } from '../../url.js';
+import { withFragment } from '../export/sections.js';
 import { evidenceIn, POOL, type Evidence } from './candidates.js';
 import { excerptOf } from './excerpt.js';
 import { discardIndexFile, openIndexFile, openTemporaryIndex } from './index-file.js';
 import { parseQuery } from './query.js';
 import { rank } from './rank.js';
-import { update } from './update.js';
+import { update, type UpdateWatcher } from './update.js';
 
 const DAMAGED = /^SQLITE_(CORRUPT|NOTADB)/;
 const CANNOT_KEEP =
@@ -38,7 +38,7 @@ export interface Found {
   readonly warnings: readonly string[];
 }
 
-type Request = Partial<SearchOptions> & { readonly limit: number; readonly signal?: AbortSignal };
+type Request = Partial<SearchOptions> & UpdateWatcher & { readonly limit: number };
 
 /** Searches exports, each through an index that it first brings up to date. */
 export class Searcher {
@@ -49,13 +49,13 @@ export class Searcher {
 
   search(roots: readonly string[], typed: string, request: Request): Promise<Found> {
     return this.queue.add(async () => {
-      const { limit, offset = 0, signal } = request;
+      const { limit, offset = 0 } = request;
       const query = parseQuery(typed);
       const warnings: string[] = [];
       const sources: { root: string; evidence: Evidence }[] = [];
       for (const root of roots) {
         const evidence = await this.withIndex(root, warnings, async (sql) => {
-          const { unread } = await update(sql, root, signal);
+          const { unread } = await update(sql, root, request);
           if (unread > 0)
             warnings.push(`Page files of ${root} that could not be read, and were not searched: ${unread}`);
           return sql.transaction(() => evidenceIn(sql, query, request));
@@ -69,7 +69,7 @@ export class Searcher {
       const results = ranked.slice(offset, offset + limit).map(({ source, candidate }) => {
         const { page, fragment, headings, text, part } = candidate;
         const { title = null, kind = null, grade = null } = page;
-        const url = (page.path ?? (fragment ? withoutFragment(page.url!) : page.url!)) + fragment;
+        const url = page.path === undefined ? withFragment(page.url!, fragment) : page.path + fragment;
         return { url, title, headings, text, excerpt: excerptOf(text, query), part, kind, grade, export: source.root };
       });
       return { results, total: ranked.length, warnings };

@@ -1,7 +1,7 @@
-import { nameOf, type PageRow } from '../export/pages.js';
+import { type PageRow } from '../export/pages.js';
 import { placeOf } from '../export/place.js';
 import { unlinked, withoutHtmlLinks } from '../export/plain-links.js';
-import { fragmentOf, isEntry, joinBareSections, sectionsOf, sectionUrl, type Section } from '../export/sections.js';
+import { fragmentOf, isEntry, joinBareSections, sectionsOf, type Section } from '../export/sections.js';
 import { namesOf, type Name } from './names.js';
 import { passagesOf } from './passages.js';
 import { humpsOf, indexTextOf } from './spelling.js';
@@ -33,9 +33,8 @@ export interface PassageRecord extends Target {
 }
 
 export function recordsOf(row: PageRow, markdown: string): PassageRecord[] {
-  const page = nameOf(row);
   const targetOf = (section: Section): Target => ({
-    fragment: fragmentOf(page, section) ? new URL(sectionUrl('about:', section)).hash : '',
+    fragment: fragmentOf(row.path === undefined ? row.url : undefined, section),
     headings: section.headings,
   });
   const { folders, name } = placeOf(row);

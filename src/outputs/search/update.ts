@@ -21,14 +21,22 @@ export type IndexedPage = Pick<PageRow, 'url' | 'path' | 'file' | 'kind' | 'dupl
   readonly grade?: string;
 };
 
+export interface UpdateWatcher {
+  /** Stops the building of an index. The next search goes on with it. */
+  readonly signal?: AbortSignal;
+  /** Told once for each export whose index takes a while. */
+  readonly onNotice?: (message: string) => void;
+}
+
 /** Indexes the pages that the manifest describes otherwise than the index, and counts those that could not be read. */
-export async function update(sql: Sql, root: string, signal?: AbortSignal): Promise<{ unread: number }> {
+export async function update(sql: Sql, root: string, { signal, onNotice }: UpdateWatcher): Promise<{ unread: number }> {
   const { size, mtimeMs } = statSync(join(root, MANIFEST));
   const state = `${size} ${mtimeMs}`;
   if (factOf(sql, 'manifest') === state) return { unread: 0 };
   const listed = new Set<string>();
   const due: PageRow[] = [];
   const counts = { unread: 0, ahead: 0 };
+  let batches = 0;
   const commitDue = async (): Promise<void> => {
     while (due.length > 0) {
       const end = performance.now() + BATCH_MS;
@@ -36,6 +44,7 @@ export async function update(sql: Sql, root: string, signal?: AbortSignal): Prom
         setFact(sql, 'manifest', '');
         while (due.length > 0 && performance.now() < end) replacePage(sql, root, due.shift()!, counts);
       });
+      if (++batches === 2) onNotice?.(`Indexing ${root}. Later searches index only what has changed.`);
       await breathe(undefined, { signal });
     }
   };
@@ -89,7 +98,9 @@ function replacePage(sql: Sql, root: string, row: PageRow, counts: { unread: num
   if (isAhead) counts.ahead++;
   const title = row.title ?? '';
   const values = [row.file, isAhead ? '' : stampOf(row), row.kind, title, JSON.stringify(indexedOf(row))];
-  const page = sql.value<number>('INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id', ...values)!;
+  // With RETURNING, SQLite would open a savepoint, at which FTS5 writes out all that it has gathered.
+  sql.run('INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?)', ...values);
+  const page = sql.value<number>('SELECT last_insert_rowid()')!;
   recordsOf(row, bodyOfPageFile(text))
     .slice(0, 2 ** PASSAGE_BITS)
     .forEach((record, index) => {

@@ -19,7 +19,8 @@ const found = async (root: string | string[], query: string, options = {}) =>
 const signature = (id: string, text: string) => `<dt class="sig sig-object" ${id && `id="${id}"`}>${text}</dt>`;
 const REFERENCE = `<p>Paths and what joins them.</p><h2 id="api">Reference</h2>
   <dl>${signature('fs.Path', 'class fs.Path(text)')}<dd><p>A path.</p>
-    <dl>${signature('fs.Path.join', 'join(other)')}${signature('', 'join(a, b)')}<dd><p>Adds a step.</p></dd></dl></dd></dl>
+    <blockquote><p>Its methods:</p><dl>${signature('fs.Path.join', 'join(other)')}${signature('', 'join(a, b)')}
+    <dd><p>Adds a step.</p></dd></dl></blockquote></dd></dl>
   <dl>${signature('fs.READ', 'fs.READ')}${signature('fs.WRITE', 'fs.WRITE')}<dd><p>Modes of opening.</p></dd></dl>
   <dl>${signature('fs.join', 'fs.join(*parts)')}<dd><p>Glues parts.</p></dd></dl>
   <h2>Settings</h2><dl><a name="depth"></a><dt><code>max_depth</code> (integer)</dt><dd>How deep.</dd></dl>`;
@@ -66,6 +67,7 @@ test('an entry is found by its name, read by its anchor, and is a chunk and a ta
   expect(JSON.parse(json.stdout)).toMatchObject(entry);
   expect(JSON.parse(chunks.stdout.split('\n').find((line) => line.includes('Glues'))!)).toMatchObject(entry);
   expect(readFileSync(join(tree, 'index.md'), 'utf8')).toContain('(fs.md#fs.join)');
+  expect(readFileSync(join(tree, 'fs.md'), 'utf8')).toContain('\n> <a id="fs.Path.join"></a>**`join(other)`**\n');
   expect(readFileSync(join(tree, 'fs.md'), 'utf8')).toContain('\n<a id="fs.join"></a>**`fs.join(*parts)`**\n');
 });
 

@@ -18,6 +18,7 @@ export function define(command: Command): void {
       const onWarning = (message: string): void => say(`warning: ${message}`);
       const results = await search([first, ...rest.slice(0, start)], rest.slice(start).join(' '), {
         ...options,
+        onNotice: process.stderr.isTTY ? say : undefined,
         onWarning,
       });
       if (results.length === 0) say('Nothing was found.');

@@ -9,6 +9,8 @@ export interface Block {
   /** The parser's first token for it. */
   readonly token: Token;
   readonly text: string;
+  /** Where it starts, from 0. */
+  readonly line: number;
   /** Of a list: each item. */
   readonly items: readonly string[];
   /** Of a heading: its inline Markdown. */
@@ -36,7 +38,7 @@ export function blocksOf(markdown: string): Block[] {
   return starts.map(({ token, label, itemLines }, index) => {
     const end = starts[index + 1]?.token.map![0];
     const items = itemLines.map((line, item) => between(line, itemLines[item + 1] ?? end));
-    return { token, label, items, text: between(token.map![0], end) };
+    return { token, label, items, line: token.map![0], text: between(token.map![0], end) };
   });
 }
 

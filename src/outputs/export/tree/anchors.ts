@@ -17,8 +17,8 @@ export function anchoredBody(
       slug = section.anchor.replace(/[^\p{L}\p{N}_.-]/gu, '-');
       while (taken.has(slug)) slug += '-';
       taken.add(slug);
-      const [line] = section.blocks[0]!.token.map!;
-      lines[line] = `<a id="${slug}"></a>${lines[line]}`;
+      const { line } = section.blocks[0]!;
+      lines[line] = lines[line]!.replace(/^(?:> )?/, `$&<a id="${slug}"></a>`);
     }
     if (slug) slugs.set(section.anchor, slug);
   }
