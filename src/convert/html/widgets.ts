@@ -4,7 +4,7 @@ import { hasPanelName } from './panel-names.js';
 import type { ParsedPage } from './parse.js';
 import { findElements, walk } from './walk.js';
 
-/** An attribute that no page can spell. It marks a box that asks the reader to act, or that labels an advertisement. */
+/** An attribute that no page can spell. It marks what serves the page's controls and says nothing of its own. */
 export const WIDGET = 'is widget';
 
 const MAX_LENGTH = { label: 40, question: 80 };

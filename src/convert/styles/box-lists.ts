@@ -1,5 +1,5 @@
 import { isTag, isText, type ChildNode, type Element } from 'domhandler';
-import { findNear, HEADING_TAGS, labelOf, parentOf, withClass } from '../html/markup.js';
+import { findNear, labelOf, parentOf, withClass } from '../html/markup.js';
 import { adopt, createElement, wrap } from '../html/node.js';
 import type { Style } from './rule.js';
 
@@ -29,7 +29,7 @@ export function isItem(element: Element, { display, marker }: Style): boolean {
   if (hasItemClass(element)) return !findNear(element, 2, ({ name }) => name === 'li');
   // A list of cards has these roles too.
   if (element.attribs.role === 'listitem')
-    return !findNear(element, CARD_NODES, ({ name }) => name === 'li' || HEADING_TAGS.has(name));
+    return !!labelOf(element) && !findNear(element, CARD_NODES, ({ name }) => /^(?:li|img|h\d)$/.test(name));
   const [first, second] = element.children;
   if (!second || hasItemClass(element.parent as Element)) return false;
   return isTag(first!) && first.children.length === 1 && BULLET.test(labelOf(first) ?? '');

@@ -7,8 +7,8 @@ import { wordsOf } from '../text/words.js';
 import { hides, type Cascade } from './cascade.js';
 import type { Style } from './rule.js';
 
-/** `unshown` text may yet turn up in the browser, and is then content. An `aside` is not, even there. */
-export type Hiding = 'unshown' | 'aside';
+/** `unshown` text may yet turn up in the browser, and is then content. The others are not, even there. */
+export type Hiding = 'unshown' | 'notice' | 'clipped';
 
 /** In words. */
 const SIZE = { passage: 6, label: 12, section: 80, notice: 200 };
@@ -53,7 +53,7 @@ export class HidingJudge {
     const words = wordsOf(shownTextOf(element)).length;
     const isNotice = NOTICE_NAME.test(namesOf(element)) || attribs.role === 'alert' || attribs.role === 'status';
     const holdsSetPiece = SET_PIECES.has(name) || !!findNear(element, NEAR, (inner) => SET_PIECES.has(inner.name));
-    if (isNotice && words < SIZE.notice && !(holdsSetPiece && revealer === 'state')) return 'aside';
+    if (isNotice && words < SIZE.notice && !(holdsSetPiece && revealer === 'state')) return 'notice';
     // Pictures are hidden until they load, or for another theme.
     if (revealer === 'state' || words === 0 || this.#standsInWidget(element)) return undefined;
     const isPassage = words >= SIZE.passage;
@@ -87,7 +87,7 @@ export class HidingJudge {
       return undefined;
     for (let at: Element | undefined = parent; at && labelOf(at) === label; at = parentOf(at))
       if (STANDS_ALONE.has(at.name) || HEADING_TAGS.has(at.name)) return undefined;
-    return 'aside';
+    return 'clipped';
   }
 
   #isPanel(element: Element): boolean {

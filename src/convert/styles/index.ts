@@ -3,6 +3,7 @@ import { tagSet, UNSEEN_TAGS } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { traverse } from '../html/traverse.js';
 import { textOf } from '../html/walk.js';
+import { WIDGET } from '../html/widgets.js';
 import { Cascade, hides } from './cascade.js';
 import { HidingJudge, type Hiding } from './hiding.js';
 import { Reshaper } from './reshape.js';
@@ -46,11 +47,12 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
 
   const asides: string[] = [];
   for (const [element, hiding] of hidden) {
-    element.attribs.hidden = '';
+    // The model learned from pages that had their text for screen readers, so that goes only when the page is written.
+    element.attribs[hiding === 'clipped' ? WIDGET : 'hidden'] = '';
     // A cell that keeps its room keeps its column.
     if (element.name === 'td' && !hides(cascade.styleOf(element), 'display'))
       element.attribs.style = 'visibility:hidden';
-    if (hiding === 'aside') asides.push(textOf(element));
+    if (hiding !== 'unshown') asides.push(textOf(element));
   }
   return { sheets: urls, asides, hasNewElements: reshaper.finish() };
 }
