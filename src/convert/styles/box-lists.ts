@@ -27,12 +27,18 @@ export function isItem(element: Element, { display, marker }: Style): boolean {
   if (display === 'list-item') return marker !== 'none' && !/^(?:li|summary)$/.test(parentOf(element)?.name ?? '');
   if (element.name !== 'div') return false;
   if (hasItemClass(element)) return !findNear(element, 2, ({ name }) => name === 'li');
-  // A list of cards has these roles too.
-  if (element.attribs.role === 'listitem')
-    return !!labelOf(element) && !findNear(element, CARD_NODES, ({ name }) => /^(?:li|img|h\d)$/.test(name));
   const [first, second] = element.children;
   if (!second || hasItemClass(element.parent as Element)) return false;
   return isTag(first!) && first.children.length === 1 && BULLET.test(labelOf(first) ?? '');
+}
+
+/** The items of a list that only ARIA makes one. Cards, slides and comments have these roles too, and are left. */
+export function ariaItemsOf(list: Element): Element[] {
+  if (list.attribs.role !== 'list' || list.name !== 'div') return [];
+  const items = list.children.filter(isTag);
+  const isPlain = (item: Element): boolean =>
+    item.attribs.role === 'listitem' && item.name !== 'li' && !!labelOf(item) && !findNear(item, CARD_NODES, ({ name }) => /^(?:img|button|h\d)$/.test(name));
+  return items.every(isPlain) ? items : [];
 }
 
 /** Gathers each run of `items` among the parent's children into a list. */

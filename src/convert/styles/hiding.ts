@@ -1,5 +1,5 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
-import { BLOCK_TAGS, findNear, HEADING_TAGS, labelOf, parentOf, tagSet, shownTextOf } from '../html/markup.js';
+import { BLOCK_TAGS, findNear, HEADING_TAGS, labelOf, parentOf, tagSet, shownTextOf, UNSEEN_TAGS } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { hasPanelName } from '../html/panel-names.js';
@@ -11,7 +11,7 @@ import type { Style } from './rule.js';
 export type Hiding = 'unshown' | 'notice' | 'clipped';
 
 /** In words. */
-const SIZE = { passage: 6, label: 12, section: 80, notice: 200 };
+const SIZE = { passage: 6, label: 12, section: 40, notice: 200 };
 const NEAR = 40;
 const WIDGET_DEPTH = 2;
 /** Says that something has happened or is the case, and is hidden for as long as it is not. */
@@ -25,10 +25,12 @@ const STANDS_ALONE = tagSet('td th li dd dt a button summary label');
 
 const namesOf = ({ attribs }: Element): string => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
 
+const isSubheading = ({ name }: Element): boolean => /^h[2-6]$/.test(name);
+
 function siblingOf(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
   let at = node[side];
-  while (at && !isTag(at)) at = at[side];
-  return at ?? undefined;
+  while (at && (!isTag(at) || UNSEEN_TAGS.has(at.name))) at = at[side];
+  return (at as Element | null) ?? undefined;
 }
 
 /** Tells what a page's sheets hide for good from what a reader can open. In doubt, the text stays. */
@@ -67,7 +69,8 @@ export class HidingJudge {
     // What keeps its room waits to be faded in.
     if (property === 'visibility' || words >= SIZE.section || holdsSetPiece || this.#hasShownPeer(element))
       return undefined;
-    const isUnderHeading = /^h[2-6]$/.test(siblingOf(element, 'prev')?.name ?? '');
+    const before = siblingOf(element, 'prev');
+    const isUnderHeading = !!before && labelOf(before) !== undefined && (isSubheading(before) || !!findNear(before, NEAR, isSubheading));
     return isPassage && (revealer === 'class' || isUnderHeading || this.#isNamedInScript(element))
       ? undefined
       : 'unshown';

@@ -2,7 +2,7 @@ import { isTag, isText, type AnyNode, type ChildNode, type Element } from 'domha
 import { BLOCK_TAGS, INLINE_CODE_TAGS, labelOf, LAYOUT, tagSet } from '../html/markup.js';
 import { adopt, createElement, createText } from '../html/node.js';
 import type { Leave } from '../html/traverse.js';
-import { isItem, makeList } from './box-lists.js';
+import { ariaItemsOf, isItem, makeList } from './box-lists.js';
 import { planListing } from './box-listings.js';
 import { planTable } from './box-tables.js';
 import type { Cascade } from './cascade.js';
@@ -76,6 +76,8 @@ export class Reshaper {
       const parent = element.parent as Element;
       this.#listParents.set(parent, (this.#listParents.get(parent) ?? new Set<Element>()).add(element));
     }
+    const items = attribs.role ? ariaItemsOf(element) : [];
+    if (items.length > 1) this.#listParents.set(element, new Set(items));
     if (!display) return;
     const table = display.endsWith('table') && name !== 'table' && planTable(element, this.cascade);
     if (table) this.#edits.push(table);
