@@ -58,7 +58,7 @@ function rowsOf(table: readonly string[][]): Row[] {
     const line = next;
     next += raw.join('').split('\n').length;
     const cells = raw.map((cell) => cell.replace(/[\u200b\ufeff]/g, '').trim());
-    const isRemark = /^(#|\/\/)/.test(cells[0]!) && (cells[0] !== '#' || cells.length === 1);
+    const isRemark = /^(#|\/\/|```)/.test(cells[0]!) && (cells[0] !== '#' || cells.length === 1);
     return isRemark || !cells.some(Boolean) ? [] : { line, cells };
   });
 }
