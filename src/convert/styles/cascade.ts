@@ -33,6 +33,13 @@ interface Candidate extends StyleRule {
   readonly order: number;
 }
 
+/** The rules that may bear on an element. */
+interface Candidates {
+  readonly all: readonly Candidate[];
+  /** Those that can hold in this page as it is, the weakest first. */
+  readonly live: readonly Candidate[];
+}
+
 /** What could show an element that is hidden now. */
 export type Revealer =
   /** Another size of screen, or a layer whose rank is not known. */
@@ -44,7 +51,7 @@ export type Revealer =
 
 const SHEET_ORDERS = 1 << 24;
 const NO_STYLE: Style = Object.freeze({});
-const NONE: readonly Candidate[] = [];
+const NONE: Candidates = { all: [], live: [] };
 const HIDES: Partial<Record<Property, (value: string) => boolean>> = {
   display: (value) => value === 'none',
   visibility: (value) => value === 'hidden' || value === 'collapse',
@@ -63,24 +70,40 @@ function matches({ selector: own, key, index }: Candidate, element: Element, sel
   return selector === key || index.matcherOf(selector)(element);
 }
 
+/** Every `.class` and `[attribute` in a page. Most of a site's rules are for other pages, and fail on this. */
+function namesIn(elements: readonly Element[]): Set<string> {
+  const [classes, attributes] = [new Set<string>(), new Set<string>()];
+  for (const { attribs } of elements) {
+    for (const name in attribs) attributes.add(name);
+    if (attribs.class) classes.add(attribs.class);
+  }
+  const words = [...classes].join(' ').split(/\s+/);
+  return new Set([...words.map((word) => `.${word}`), ...Array.from(attributes, (name) => `[${name}`)]);
+}
+
 /** Works out the styles of a page's elements, as they are on any screen before the reader does anything. */
 export class Cascade {
-  readonly #byKey = new Map<string, readonly Candidate[]>();
+  readonly #byKey = new Map<string, Candidates>();
   /** By tag and then by `class`, which a page repeats a great deal. */
-  readonly #byMarkup = new Map<string, Map<string | undefined, readonly Candidate[]>>();
+  readonly #byMarkup = new Map<string, Map<string | undefined, Candidates>>();
   readonly #attributes = new Map<string, Declarations | undefined>();
 
-  constructor(private readonly sheets: readonly PlacedSheet[]) {}
+  #names?: ReadonlySet<string>;
+
+  constructor(
+    private readonly sheets: readonly PlacedSheet[],
+    private readonly elements: readonly Element[],
+  ) {}
 
   /** What is set on the element itself. Nothing is inherited. */
   styleOf(element: Element): Style {
-    const candidates = this.#candidatesFor(element);
+    const candidates = this.#candidatesFor(element).live;
     const own = this.#ownOf(element);
     if (candidates.length === 0) return own?.style ?? NO_STYLE;
     let style = NO_STYLE;
     let important: Style | undefined;
     for (const rule of candidates) {
-      if (rule.isConditional || !matches(rule, element)) continue;
+      if (!matches(rule, element)) continue;
       style = style === NO_STYLE ? rule.style : { ...style, ...rule.style };
       for (const property of rule.important ?? []) (important ??= {})[property] = rule.style[property];
     }
@@ -90,8 +113,8 @@ export class Cascade {
 
   /** For an element that `property` hides. */
   revealerOf(element: Element, property: Property): Revealer | undefined {
-    const rules = this.#candidatesFor(element).filter(({ style }) => style[property] !== undefined);
-    rules.sort((a, b) => Number(isImportant(a, property)) - Number(isImportant(b, property)));
+    const rules = this.#candidatesFor(element).all.filter(({ style }) => style[property] !== undefined);
+    rules.sort((a, b) => Number(isImportant(a, property)) - Number(isImportant(b, property)) || byRank(a, b));
     const at = rules.findLastIndex((rule) => !rule.isConditional && matches(rule, element));
     const hider = rules[at];
     if (!hider || !hides(hider.style, property)) return undefined;
@@ -110,10 +133,9 @@ export class Cascade {
     return this.#attributes.get(style);
   }
 
-  /** The weakest first. */
-  #candidatesFor({ name, attribs }: Element): readonly Candidate[] {
+  #candidatesFor({ name, attribs }: Element): Candidates {
     let byClass = this.#byMarkup.get(name);
-    if (!byClass) this.#byMarkup.set(name, (byClass = new Map<string | undefined, readonly Candidate[]>()));
+    if (!byClass) this.#byMarkup.set(name, (byClass = new Map<string | undefined, Candidates>()));
     let found = byClass.get(attribs.class);
     if (!found) {
       found = this.#join(this.#rulesFor('*'), name);
@@ -123,20 +145,22 @@ export class Cascade {
     return attribs.id ? this.#join(found, `#${attribs.id}`) : found;
   }
 
-  #join(found: readonly Candidate[], key: string): readonly Candidate[] {
+  #join(found: Candidates, key: string): Candidates {
     const more = this.#rulesFor(key);
-    return more.length === 0 ? found : found.length === 0 ? more : found.concat(more).sort(byRank);
+    if (more === NONE || found === NONE) return more === NONE ? found : more;
+    return { all: found.all.concat(more.all), live: found.live.concat(more.live).sort(byRank) };
   }
 
-  #rulesFor(key: string): readonly Candidate[] {
+  #rulesFor(key: string): Candidates {
     if (!this.sheets.some(({ index }) => index.byKey.has(key))) return NONE;
-    let rules = this.#byKey.get(key);
-    if (rules) return rules;
-    rules = this.sheets
+    const known = this.#byKey.get(key);
+    if (known) return known;
+    const all = this.sheets
       .flatMap(({ index, isConditional, layer }, at) =>
         (index.byKey.get(key) ?? []).map(({ rule, order }) => ({
           selector: rule.selector,
           key,
+          needs: rule.needs,
           specificity: rule.specificity,
           stateless: rule.stateless,
           style: rule.style,
@@ -148,7 +172,9 @@ export class Cascade {
         })),
       )
       .sort(byRank);
-    this.#byKey.set(key, rules);
-    return rules;
+    const isLive = ({ isConditional, needs = key }: Candidate): boolean =>
+      !isConditional && (needs === key || (this.#names ??= namesIn(this.elements)).has(needs));
+    this.#byKey.set(key, { all, live: all.filter(isLive) });
+    return this.#byKey.get(key)!;
   }
 }

@@ -22,7 +22,7 @@ const OPAQUE_TAGS = tagSet('svg math select textarea');
  */
 export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, isRendered = false): Styling {
   const { placed, urls, isWhole } = sheetsOf(page, given);
-  const cascade = new Cascade(placed);
+  const cascade = new Cascade(placed, page.elements);
   const judge = new HidingJudge(page, cascade);
   const reshaper = new Reshaper(cascade);
   const hidden = new Map<Element, Hiding>();

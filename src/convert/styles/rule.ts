@@ -26,6 +26,8 @@ export interface StyleRule extends Declarations {
   readonly selector: string;
   /** What any element that it matches must have: `#id`, `.class`, a tag's name or `*`. */
   readonly key: string;
+  /** A `.class` or an `[attribute` that must stand somewhere in the page for it to match. */
+  readonly needs?: string;
   readonly specificity: number;
   /** The selector less the states that a reader or a script switches, if it names any. */
   readonly stateless?: string;

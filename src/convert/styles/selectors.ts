@@ -3,7 +3,7 @@ import type { Element } from 'domhandler';
 import { cssSelect, cssWhat } from './libraries.js';
 import type { StyleRule } from './rule.js';
 
-type SelectorFacts = Pick<StyleRule, 'selector' | 'key' | 'specificity' | 'stateless'>;
+type SelectorFacts = Pick<StyleRule, 'selector' | 'key' | 'needs' | 'specificity' | 'stateless'>;
 
 const READER_STATES = 'hover active focus focus-within focus-visible target popover-open'.split(' ');
 const STATE_PSEUDOS = new Set([...READER_STATES, 'checked', 'open', 'defined']);
@@ -49,6 +49,11 @@ function keyOf(tokens: readonly Selector[]): string {
   return only && !another ? keyOf(only) : '*';
 }
 
+function needOf(tokens: readonly Selector[]): string | undefined {
+  const token = tokens.find((it) => 'action' in it && it.name !== 'id' && (it.name !== 'class' || nameOf(it)));
+  return token && 'action' in token ? (nameOf(token) ?? `[${token.name.toLowerCase()}`) : undefined;
+}
+
 function withoutStates(tokens: readonly Selector[]): Selector[] {
   const { isTraversal, parse } = cssWhat();
   const kept: Selector[] = [];
@@ -73,7 +78,7 @@ export function readSelectors(list: string): SelectorFacts[] {
   return parsed
     .filter((tokens) => tokens.length > 0 && !tokens.some((token) => typeOf(token) === 'pseudo-element'))
     .map((tokens) => {
-      const facts = { selector: stringify([tokens]), key: keyOf(tokens), specificity: specificityOf(tokens) };
+      const facts = { selector: stringify([tokens]), key: keyOf(tokens), needs: needOf(tokens), specificity: specificityOf(tokens) };
       if (!tokens.some(isState)) return facts;
       const rest = withoutStates(tokens);
       // A bare `.active` says nothing of which elements may become so.
