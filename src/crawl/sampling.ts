@@ -7,6 +7,8 @@ import { chooseSamples, SAMPLE_EVERY, type Lookalikes } from './sample-choice.js
 
 /** Pages up to this size cost the browser about the same. Larger ones are samples only where no smaller one will do. */
 const SMALL_PAGE_BYTES = 32 * 1024;
+/** A page this large takes seconds, and is never a sample by chance. */
+const BOOK_BYTES = 512 * 1024;
 /** Bounds the memory that choosing takes on a site where no two pages are alike. */
 const MAX_GROUPS = 20_000;
 
@@ -54,11 +56,11 @@ export class Sampling {
    * a large template needs the browser: a start page, one URL in a hundred, and a probe with a mount point, which
    * would pass for a copy of other pages while that is empty.
    */
-  plan(url: string, { scripts, shapes }: SentTraits, role?: 'start' | 'probe'): RenderAdvice | undefined {
+  plan(url: string, { scripts, shapes, size }: SentTraits, role?: 'start' | 'probe'): RenderAdvice | undefined {
     const template = this.templateOf(url, scripts);
     if (this.sql.value('SELECT needsBrowser FROM templates WHERE template = ?', template) === 1) return 'render';
     const isDue =
-      lotOf(url) % SAMPLE_EVERY === 0 ||
+      (lotOf(url) % SAMPLE_EVERY === 0 && size < BOOK_BYTES) ||
       (role === 'start' && !this.sql.value('SELECT lookedInRun FROM scripted WHERE url = ?', url)) ||
       (role === 'probe' && shapes.some((shape) => shape.startsWith(MOUNT)) && !this.hasShown(template, shapes));
     return isDue && this.hasBrowser ? 'sample' : undefined;
