@@ -29,7 +29,11 @@ export function termsOf(content: Element, index: ContentIndex): Term[] {
     if (!isTag(node)) return true;
     if (node.name === 'a' && node.children.length === 0) leading = idOf(node) ?? leading;
     const isTerm = node.name === 'dt' || (node.name === 'p' && leading !== undefined && isBoldLine(node));
-    if (isTerm) terms.push({ element: node, anchor: anchorOf(node) ?? leading, level: levelOf(node) });
+    if (isTerm) {
+      const anchor = anchorOf(node) ?? leading;
+      const defines = anchor && (index.kindOf(node)?.type === 'signature' || !pointsElsewhere(node, anchor));
+      terms.push({ element: node, anchor: defines ? anchor : undefined, level: levelOf(node) });
+    }
     const isDataTable = node.name === 'table' && index.kindOf(node)?.type !== 'layoutTable';
     if (!isTerm && !isDataTable && node.name !== 'pre' && !HEADING_TAGS.has(node.name)) return true;
     leading = undefined;
@@ -52,6 +56,12 @@ export function withEntries(headings: Heading[] | undefined, terms: readonly Ter
 
 function anchorOf(term: Element): string | undefined {
   return idOf(term) ?? idOf(findNear(term, MAX_TERM_NODES, (part) => !!idOf(part)) ?? term);
+}
+
+/** A book's index and a list of members are set as terms too, and only lead to the definition. */
+function pointsElsewhere(term: Element, anchor: string): boolean {
+  const leaves = (href = '#'): boolean => !href.startsWith('#') && !href.endsWith(`#${anchor}`);
+  return findNear(term, MAX_TERM_NODES, ({ attribs }) => leaves(attribs.href)) !== undefined;
 }
 
 function isBoldLine(paragraph: Element): boolean {

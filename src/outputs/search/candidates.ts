@@ -8,8 +8,8 @@ import { PASSAGE_BITS, type IndexedPage } from './update.js';
 
 /** How many passages of one export are weighed closely. */
 export const POOL = 200;
-/** A name that shares only its end with the one asked for. The page's title may supply the rest. */
-const OTHER_PREFIX = 0.15;
+/** A name that shares only its end with the one asked for. */
+const OTHER_PREFIX = 0.25;
 const OTHER_CASE = 0.8;
 
 const AMONG = 'IN (SELECT value FROM json_each(?))';

@@ -60,13 +60,13 @@ export function parseQuery(typed: string): Query {
   noteJoined(typedTerms);
   const stressed = typedTerms.filter(({ weight }) => weight === 1).slice(0, MAX_TERMS);
   const parts = pieces.flatMap(({ text, isQuoted }) => (isQuoted ? [] : partsOf(text)));
-  const terms = distinct([...stressed, ...parts, ...typedTerms]).slice(0, MAX_TERMS);
+  const terms = distinct([...stressed, ...parts, ...uncutWords(typedTerms), ...typedTerms]).slice(0, MAX_TERMS);
   const topics = stressed.length > 0 ? terms.filter(({ weight }) => weight > FUNCTION_WORD_WEIGHT) : terms;
   const pairs = stressed.slice(1).map(({ match }, index) => `NEAR(${stressed[index]!.match} ${match}, 2)`);
   const inside = pieces.length > 1 ? pieces.filter((piece) => looksLikeCode(piece.text)) : [];
   const names = [
     { name: nameFrom(text), share: 1 },
-    ...inside.slice(0, MAX_TERMS).map((piece) => ({ name: nameFrom(piece.text), share: 1 / (stressed.length + 1) })),
+    ...inside.slice(0, MAX_TERMS).map((piece) => ({ name: nameFrom(piece.text), share: 0.5 / (stressed.length + 1) })),
   ];
   return { terms, topics, pairs, names, text };
 }
@@ -96,6 +96,16 @@ function noteJoined(terms: readonly Term[]): void {
     if (words.length === 2 && isSpaced && run[0]!.weight === 1)
       for (const { joined } of run) joined.push(phraseOf([words.join('')]));
   }
+}
+
+/** The dictionary cuts a word that it lacks into single characters. */
+function uncutWords(terms: readonly Term[]): Term[] {
+  return terms.slice(1).flatMap((second, index) => {
+    const first = terms[index]!;
+    const words = [...first.words, ...second.words];
+    const isCut = words.length === 2 && words.every((word) => /\p{sc=Han}/u.test(word));
+    return isCut && Math.max(first.weight, second.weight) === 1 ? termOf(words, 1, false) : [];
+  });
 }
 
 /** Every expression by which a term may be found. */

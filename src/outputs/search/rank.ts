@@ -4,7 +4,7 @@ import { matchesOf, type Query, type Term } from './query.js';
 import { indexWordsOf } from './spelling.js';
 
 /** What each piece of evidence adds to a passage's score. */
-export const WEIGHTS = {
+const WEIGHTS = {
   text: 1.5,
   heading: 0.5,
   title: 0.6,
@@ -18,7 +18,8 @@ export const WEIGHTS = {
   pairs: 0.15,
   /** The page's other passages that match. */
   page: 0.25,
-  named: 6,
+  /** More than all the rest together. */
+  named: 12,
   /** The share of its score that a release note keeps, unless the query names its version. */
   dated: 0.6,
   /** The share that a passage keeps for each better one of its page. */

@@ -2,7 +2,7 @@ import { type PageRow } from '../export/pages.js';
 import { placeOf } from '../export/place.js';
 import { unlinked, withoutHtmlLinks } from '../export/plain-links.js';
 import { fragmentOf, isEntry, joinBareSections, sectionsOf, type Section } from '../export/sections.js';
-import { namesOf, type Name } from './names.js';
+import { namesListedIn, namesOf, type Name } from './names.js';
 import { passagesOf } from './passages.js';
 import { humpsOf, indexTextOf } from './spelling.js';
 
@@ -50,11 +50,16 @@ export function recordsOf(row: PageRow, markdown: string): PassageRecord[] {
       part: target.fragment ? piece : part,
       weight: (row.kind === 'listing' ? LISTING_WEIGHT : 1) * (1 - LINKS_PENALTY * linkShare),
       isDated: isReleasePage || (row.kind !== 'product' && titles.some((title) => RELEASE.test(title))),
-      names: (piece > 1 ? [] : section.members).flatMap((member) =>
-        namesOf(member).map((found) => ({ ...found, ...targetOf(member) })),
-      ),
+      names: [
+        ...(piece > 1 ? [] : section.members).flatMap((member) => leadingTo(targetOf(member), namesOf(member))),
+        ...leadingTo(target, namesListedIn(text)),
+      ],
     };
   });
+}
+
+function leadingTo(target: Target, names: readonly Name[]): (Name & Target)[] {
+  return names.map((name) => ({ ...name, ...target }));
 }
 
 /** The columns of the full-text index: the page's title, the headings above, the passage's own, and its text. */

@@ -78,8 +78,12 @@ test('a name that a generator sets as a heading is found too', async () => {
       map: '# Struct HashMap\n\nA map.\n\n#### `pub fn len(&self) -> usize`\n\nThe count.',
       vec: '# Struct Vec\n\nA list.\n\n#### `pub fn len(&self) -> usize`\n\nThe count.',
       fs: '# File system\n\nFiles.\n\n## `fs.readFile(path[, options])`\n\nGives its bytes.',
+      notes: '# Notes\n\n## Why readFile() and len() are slow\n\nSee max_age, and max_age.',
+      settings:
+        '# Settings\n\nAll of them.\n\n| Name | Meaning |\n| --- | --- |\n| `max_age` | Seconds until it is stale |',
     }),
   );
+  expect((await found(root, 'max_age'))[0]).toBe('settings#settings');
   for (const [query, page] of Object.entries({ 'Vec::len': 'vec', readFile: 'fs', 'read file': 'fs' }))
     expect((await found(root, query))[0]).toMatch(new RegExp(`^${page}#.*(len|readfile)`));
 });
