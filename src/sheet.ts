@@ -18,6 +18,8 @@ export interface GivenStyles {
   readonly sheets: Sheets;
   /** The caller can get more, so the job may end with `needsSheets`. */
   readonly canFetch?: boolean;
+  /** They only lay the page out. */
+  readonly keepsHidden?: boolean;
   /** What the links to sheets start from, when that is not the page's URL. */
   readonly base?: string;
 }

@@ -2,10 +2,11 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reconvert } from '../../src/index.js';
-import { sitemill } from '../support/cli.js';
+import { sitemill, start } from '../support/cli.js';
 import { crawlSite } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { prose } from '../support/prose.js';
+import { lacksRedis, startRedis } from '../support/redis.js';
 import { article, redirect, serveSite, type Route } from '../support/site.js';
 
 const RULES = '.badge-sold-out{display:none}.sold-out .badge-sold-out{display:inline}';
@@ -53,18 +54,16 @@ test('a crawl reads each sheet once, and neither a recrawl nor reconvert asks ag
   await reconvert(first.out, { remove: ['h1'] });
   expect(first.text('/green')).not.toContain('# Green');
   expect([soldOut(first), shop.sheetRequests()]).toEqual([['/black'], 0]);
+  await reconvert(first.out, { keepHidden: true });
+  expect(soldOut(first)).toHaveLength(3);
 });
 
-test.each<[string, Route]>([
-  ['an error', { status: 503 }],
-  ['"not found"', { status: 404 }],
-  ['a page', article('Down for repairs')],
-  ['nothing', css('')],
-])('a sheet that turns into %s changes no page, even under a new name', async (_, fault) => {
+test('a sheet that turns into an error, a page or nothing changes no page, even under a new name', async () => {
   const shop = await serveShop({ '/app.1f2e3d4c.css': css(RULES) }, () => '/app.1f2e3d4c.css');
   const { out } = await crawlSite(shop.url());
-  for (const sheet of ['/app.1f2e3d4c.css', '/app.9a8b7c6d.css']) {
-    Object.assign(shop, { sheet: () => sheet, more: '<!-- new -->' }).routes[sheet] = fault;
+  for (const [at, fault] of [{ status: 503 }, article('Down for repairs'), { status: 404 }, css('')].entries()) {
+    const sheet = at < 2 ? '/app.1f2e3d4c.css' : `/app.9a8b7c6${at}.css`;
+    Object.assign(shop, { sheet: () => sheet, more: `<!-- ${at} -->` }).routes[sheet] = fault;
     const again = await crawlSite(shop.url(), { out });
     expect([again.summary.changed, again.summary.failed, soldOut(again)]).toEqual([0, 0, ['/black']]);
   }
@@ -74,6 +73,7 @@ test('pages keep all of their text while their sheet has never come, and are mad
   const shop = await serveShop({ '/main.css': { status: 500 } });
   const first = await crawlSite(shop.url());
   expect([soldOut(first).length, first.summary.failed, shop.sheetRequests()]).toEqual([3, 0, 1]);
+  expect(first.summary.warnings).toEqual([expect.stringContaining(shop.url('/main.css'))]);
   shop.routes['/main.css'] = css(RULES);
   expect(soldOut(await crawlSite(shop.url(), { out: first.out }))).toEqual(['/black']);
 });
@@ -96,6 +96,18 @@ test('what a sheet hides sends no page to the browser, unless a script shows it'
     body: `document.querySelector('.late').style.display = 'block'`,
   };
   expect((await crawlSite(shop.url())).text('/green')).toContain('Fresh today from Assam');
+});
+
+test('the layout that a script gives to boxes is kept', async () => {
+  const script = `document.styleSheets[0].insertRule('.k{white-space:pre}'); app.innerHTML = '<h1>Tea</h1><p>${prose('tea')}</p><div class=k>if a:\\n  b()</div>'`;
+  const site = await serveSite({ '/': `<style></style><main id="app"></main><script>${script}</script>` });
+  expect((await crawlSite(site.url())).text('/')).toContain('```\nif a:\n  b()\n```');
+});
+
+test.skipIf(lacksRedis)('workers share one reading of a sheet', async () => {
+  const [redis, shop] = [await startRedis(), await serveShop({ '/main.css': css(RULES) })];
+  for (let count = 0; count < 2; count++) start(['worker', '--redis', redis.url, '--concurrency', '1']);
+  expect([soldOut(await crawlSite(shop.url(), { redis: redis.url })), shop.sheetRequests()]).toEqual([['/black'], 1]);
 });
 
 test('convert reads the sheets of a URL, and those of a saved page inside its folder only', async () => {

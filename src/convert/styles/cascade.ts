@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import { COMPUTED_STYLE } from './computed.js';
 import { readStyleAttribute } from './declarations.js';
 import { matcherOf, type Matcher } from './selectors.js';
 import type { Declarations, Digest, Property, SheetLink, Style, StyleRule } from './rule.js';
@@ -127,7 +128,9 @@ export class Cascade {
     return rivals.some(({ key }) => /^[.#]/.test(key)) ? 'class' : undefined;
   }
 
-  #ownOf({ attribs: { style } }: Element): Declarations | undefined {
+  #ownOf({ attribs }: Element): Declarations | undefined {
+    const computed = attribs[COMPUTED_STYLE];
+    const style = computed ? `${attribs.style ?? ''};${computed}` : attribs.style;
     if (!style) return undefined;
     if (!this.#attributes.has(style)) this.#attributes.set(style, readStyleAttribute(style));
     return this.#attributes.get(style);

@@ -28,7 +28,7 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
   const hidden = new Map<Element, Hiding>();
 
   const hidingOf = (element: Element, style: Style): Hiding | undefined => {
-    if (element === page.body || element.attribs.hidden !== undefined) return undefined;
+    if (given?.keepsHidden || element === page.body || element.attribs.hidden !== undefined) return undefined;
     if (!hides(style, 'display') && !hides(style, 'visibility'))
       return hides(style, 'clip') ? judge.judgeClipped(element) : undefined;
     // Extraction reads a `style` attribute for itself.

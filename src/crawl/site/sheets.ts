@@ -13,7 +13,10 @@ const lineageOf = (key: string): string =>
 
 /** The site's style sheets, digested. A run asks for each once, so all of its pages get the same answer. */
 export class SiteSheets {
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    private readonly isOwn: (url: string) => boolean,
+  ) {
     store.sql.db.exec(SCHEMA);
   }
 
@@ -47,6 +50,11 @@ export class SiteSheets {
 
   private put(key: string, answer: SheetAnswer): SheetAnswer {
     const { sql, run } = this.store;
+    if (answer === 'failed' && this.isOwn(key))
+      this.store.notes.addOneOfMany(
+        `The style sheet ${key} could not be fetched, so its pages keep their hidden text until the next crawl.`,
+        'More style sheets could not be fetched.',
+      );
     const isRead = typeof answer === 'object';
     if (isRead) sql.run('INSERT OR IGNORE INTO sheet_rules VALUES (?, ?)', answer.id, answer.json);
     const upsert =

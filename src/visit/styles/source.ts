@@ -21,8 +21,9 @@ export async function convertStyled(
   convert: (job: ConversionJob) => Promise<ConversionResult>,
 ): Promise<{ job: ConversionJob; result: ConversionResult }> {
   const sheets = { ...source.likely() };
+  const styles = { sheets, base: source.base, canFetch: true, keepsHidden: plain.rules.keepHidden };
+  const job = { ...plain, resource: { ...plain.resource, styles } };
   for (;;) {
-    const job = { ...plain, resource: { ...plain.resource, styles: { sheets, base: source.base, canFetch: true } } };
     const result = await convert(job);
     const signals = result.kind === 'converted' ? result.conversion.signals : 'signals' in result && result.signals;
     const urls = (signals && signals.sheets) || [];
