@@ -28,6 +28,8 @@ export interface ContentRules {
   readonly wholePage?: boolean;
   /** Readers' comments follow the content. */
   readonly comments?: boolean;
+  /** Text that style sheets hide stays. */
+  readonly keepHidden?: boolean;
   /** The selector for each of the user's fields. */
   readonly fields?: Readonly<Record<string, string>>;
 }

@@ -101,7 +101,8 @@ export function lacksHooks(root: string, names: readonly string[]): SitemillErro
 }
 
 export function withoutRules(site: SiteOptions): SiteOptions {
-  const { selector, remove, wholePage, comments, rules, fields, actions, encoding, ignoreParam, ...rest } = site;
+  const { selector, remove, wholePage, comments, keepHidden, rules, fields, actions, encoding, ignoreParam, ...rest } =
+    site;
   return rest;
 }
 

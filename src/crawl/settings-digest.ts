@@ -13,11 +13,30 @@ export function settingsDigestFor(options: CrawlOptions): (url: string) => strin
   const rulesFor = contentRulesFor(options);
   return (url) => {
     const { render, waitFor, acceptMarkdown, encoding, ignoreParam } = optionsAt(url, options);
-    const { selector, remove = [], wholePage = false, comments = false, fields, actions } = rulesFor(url);
+    const {
+      selector,
+      remove = [],
+      wholePage = false,
+      comments = false,
+      keepHidden = false,
+      fields,
+      actions,
+    } = rulesFor(url);
     const capture = [render, waitFor, acceptMarkdown, actions];
     return hash(
       'sha1',
-      JSON.stringify([shared, capture, encoding, ignoreParam, selector, remove, wholePage, comments, fields]),
+      JSON.stringify([
+        shared,
+        capture,
+        encoding,
+        ignoreParam,
+        selector,
+        remove,
+        wholePage,
+        comments,
+        keepHidden,
+        fields,
+      ]),
       'base64',
     );
   };

@@ -19,6 +19,7 @@ const RULES = [
   'wholePage',
   'remove',
   'comments',
+  'keepHidden',
   'fields',
   'rules',
   'actions',

@@ -60,7 +60,7 @@ export function openState(
     sampling: new Sampling(store.sql, queue, () => scope.roots, onNoBrowser),
     profile,
     sessionIds: new LearnedSessionIds(store.records, options, hasCredentials),
-    sheets: new SiteSheets(store),
+    sheets: new SiteSheets(store, (url) => scope.hasOrigin(url)),
     proposals: new Proposals(store.sql),
     starts: [...roots],
     rulesFor: contentRulesFor(options),

@@ -4,7 +4,10 @@ import type { ContentOptions, PageOptions } from './schema.js';
 import { optionsAt } from './sites.js';
 import type { Action } from './steering.js';
 
-export type RuleOptions = Pick<ContentOptions, 'selector' | 'remove' | 'wholePage' | 'comments' | 'fields' | 'rules'> &
+export type RuleOptions = Pick<
+  ContentOptions,
+  'selector' | 'remove' | 'wholePage' | 'comments' | 'keepHidden' | 'fields' | 'rules'
+> &
   Pick<PageOptions, 'actions' | 'sites'>;
 
 export type PageRules = ContentRules & { readonly actions?: readonly Action[] };
@@ -12,8 +15,8 @@ export type PageRules = ContentRules & { readonly actions?: readonly Action[] };
 /** Gives each URL its overrides: the first matching rule, on top of its site's options and the general ones. */
 export function contentRulesFor(options: RuleOptions): (url: string | undefined) => PageRules {
   return (url = '') => {
-    const { selector, remove, wholePage, comments, fields, actions, rules } = optionsAt(url, options);
-    const general = { selector, remove, wholePage, comments, fields, actions };
+    const { selector, remove, wholePage, comments, keepHidden, fields, actions, rules } = optionsAt(url, options);
+    const general = { selector, remove, wholePage, comments, keepHidden, fields, actions };
     const place = rules?.length ? URL.parse(url) : null;
     const rule =
       place &&
@@ -27,6 +30,7 @@ export function contentRulesFor(options: RuleOptions): (url: string | undefined)
       selector: choice.selector,
       wholePage: choice.wholePage,
       comments: rule.comments ?? comments,
+      keepHidden,
       remove: [...(remove ?? []), ...(rule.remove ?? [])],
       fields: rule.fields ? { ...fields, ...rule.fields } : fields,
       actions: rule.actions ?? actions,

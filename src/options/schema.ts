@@ -51,6 +51,7 @@ const contentRules = {
   remove: option(oneOrMany(cssSelector).optional(), 'CSS', 'Drop what this matches', { repeatable: true }),
   wholePage: option(z.boolean().optional(), undefined, 'Keep the whole page, menus included'),
   comments: option(z.boolean().optional(), undefined, "Keep readers' comments under an article"),
+  keepHidden: option(z.boolean().optional(), undefined, "Keep text that the site's style sheets hide"),
   fields: option(
     fieldSelectors.optional(),
     undefined,
@@ -191,6 +192,7 @@ export const reconvertOptions = crawlOptions.pick({
   remove: true,
   wholePage: true,
   comments: true,
+  keepHidden: true,
   fields: true,
   rules: true,
   sites: true,

@@ -1,5 +1,5 @@
 import type { SheetAnswer } from '../sheet.js';
-import { until } from '../deadline.js';
+import { succeedsWithin, until } from '../deadline.js';
 import { Robots, ROBOTS_LIMITS, type Download } from './fetch/robots.js';
 import type { HttpClient } from './fetch/client.js';
 import { follow, type FollowRequest, type Pass } from './fetch/follow.js';
@@ -14,6 +14,7 @@ import type { Gate, Purpose } from './types.js';
 const PASS: Pass = { kind: 'pass' };
 /** Trackers often ask for long rests, which every page of a site would have to sit out. */
 const MAX_THIRD_PARTY_REST_MS = 5000;
+const SHEET_HOST_MS = 8000;
 
 /** What every request of ours owes a host: its robots.txt and its pace. */
 export class Politeness {
@@ -62,9 +63,12 @@ export class Politeness {
 
   /** Pages share their sheets, so no one page's cookies or end have a part in this. */
   sheet(url: string): Promise<SheetAnswer> {
-    return this.#sheets.once(url, () =>
-      downloadSheet(this.client, url, this.requestWith({ enter: (hop) => this.enter(hop) })),
-    );
+    return this.#sheets.once(url, async () => {
+      // Another host may be out of reach, and pages wait for this.
+      if (!this.options.ignoreRobots && !(await succeedsWithin(SHEET_HOST_MS, this.robots.rulesFor(url))))
+        return 'failed';
+      return downloadSheet(this.client, url, this.requestWith({ enter: (hop) => this.enter(hop) }));
+    });
   }
 
   private requestWith(policy: Pick<FollowRequest<Problem>, 'enter'>): FollowRequest<Problem> {

@@ -41,7 +41,8 @@ describe('--render auto', () => {
     expect(result.text('/app')).toContain('all about Filled');
     expect(result.row('/app')).toMatchObject({ rendered: true, render_reason: expect.stringContaining('empty shell') });
     expect(result.row('/')?.rendered).toBe(false);
-    expect([site.hits('/s.css'), site.hits('/app')]).toEqual([0, 1]);
+    // The browser would have asked for the sheet a second time.
+    expect([site.hits('/s.css'), site.hits('/app')]).toEqual([1, 1]);
   });
 
   test('renders every page of a template that gains by it, samples the others, and remembers', async () => {

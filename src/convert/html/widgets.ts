@@ -1,6 +1,6 @@
 import { isTag, isText, type ChildNode, type Element } from 'domhandler';
 import { BLOCK_TAGS, findNear, labelOf, parentOf, tagSet } from './markup.js';
-import { hasPanelName } from './panel-names.js';
+import { isPanelName } from './panel-names.js';
 import type { ParsedPage } from './parse.js';
 import { findElements, walk } from './walk.js';
 
@@ -76,7 +76,7 @@ function widgetAround(action: Element): Element | undefined {
   let box: Element | undefined = action;
   for (let up = 0; box && up <= MAX_CLIMB; up++, box = parentOf(box)) {
     if (labelOf(box) === undefined || findNear(box, NEAR, ({ name }) => CONTENT_TAGS.has(name))) break;
-    if (hasPanelName(box.attribs.class) || /^(?:t[dh]|h\d)$/.test(box.name)) return undefined;
+    if (isPanelName(box.attribs.class) || /^(?:t[dh]|h\d)$/.test(box.name)) return undefined;
     if ((box === action || BOX_TAGS.has(box.name) || box.name === 'ul') && isWidget(box)) widget = box;
   }
   return widget;

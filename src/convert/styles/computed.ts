@@ -2,9 +2,13 @@
 export const COMPUTED_STYLE = 'data-computed-style';
 
 /** The declarations that make a table, a list or a listing of plain boxes. Empty for most elements. */
-export function layoutOf(style: Readonly<Record<'display' | 'whiteSpace' | 'fontFamily' | 'listStyleType', string>>): string {
+export function layoutOf(
+  style: Readonly<Record<'display' | 'whiteSpace' | 'fontFamily' | 'listStyleType', string>>,
+): string {
   const { display, whiteSpace } = style;
   const isItem = display === 'list-item' && style.listStyleType !== 'none';
   const box = isItem || display.includes('table') ? `display:${display};` : '';
-  return /^(?:pre|break)/.test(whiteSpace) ? `${box}white-space:${whiteSpace};font-family:${/mono/i.test(style.fontFamily) ? 'monospace' : 'serif'}` : box;
+  return /^(?:pre|break)/.test(whiteSpace)
+    ? `${box}white-space:${whiteSpace};font-family:${/mono/i.test(style.fontFamily) ? 'monospace' : 'serif'}`
+    : box;
 }

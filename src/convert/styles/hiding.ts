@@ -1,8 +1,17 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
-import { BLOCK_TAGS, findNear, HEADING_TAGS, labelOf, parentOf, tagSet, shownTextOf, UNSEEN_TAGS } from '../html/markup.js';
+import {
+  BLOCK_TAGS,
+  findNear,
+  HEADING_TAGS,
+  labelOf,
+  parentOf,
+  tagSet,
+  shownTextOf,
+  UNSEEN_TAGS,
+} from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
-import { hasPanelName } from '../html/panel-names.js';
+import { isPanelName } from '../html/panel-names.js';
 import { wordsOf } from '../text/words.js';
 import { hides, type Cascade } from './cascade.js';
 import type { Style } from './rule.js';
@@ -70,7 +79,8 @@ export class HidingJudge {
     if (property === 'visibility' || words >= SIZE.section || holdsSetPiece || this.#hasShownPeer(element))
       return undefined;
     const before = siblingOf(element, 'prev');
-    const isUnderHeading = !!before && labelOf(before) !== undefined && (isSubheading(before) || !!findNear(before, NEAR, isSubheading));
+    const isUnderHeading =
+      !!before && labelOf(before) !== undefined && (isSubheading(before) || !!findNear(before, NEAR, isSubheading));
     return isPassage && (revealer === 'class' || isUnderHeading || this.#isNamedInScript(element))
       ? undefined
       : 'unshown';
@@ -95,14 +105,14 @@ export class HidingJudge {
 
   #isPanel(element: Element): boolean {
     const { role, id } = element.attribs;
-    if (role === 'tabpanel' || hasPanelName(element.name, element.attribs.class, id)) return true;
+    if (role === 'tabpanel' || isPanelName(element.name, element.attribs.class, id)) return true;
     return !!id && (this.#named ??= namedIds(this.page)).has(id);
   }
 
   #standsInWidget(element: Element): boolean {
     let at = BLOCK_TAGS.has(element.name) || element.name.includes('-') ? parentOf(element) : undefined;
     for (let up = 0; at && at.name !== 'body' && up < WIDGET_DEPTH; up++, at = parentOf(at))
-      if (hasPanelName(at.name, at.attribs.class, at.attribs.id)) return true;
+      if (isPanelName(at.name, at.attribs.class, at.attribs.id)) return true;
     return false;
   }
 

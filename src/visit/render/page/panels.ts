@@ -1,18 +1,15 @@
 // Tells hidden content that a reader can open (tabs, accordions, slides) from what is hidden for good.
+import { isPanelName } from '../../../convert/html/panel-names.js';
 import { findAll, isShown, panelNamedBy, parentOf, textOf } from './tree.js';
 
-const PANEL_NAME =
-  /(^|[\s_-])(tabs?|tabbed|tab-?(pane|panel|content|item)s?|accordion|collapse|collapsible|collapsed|expandable|disclosure|spoiler|faq|answer|code-?group|carousel|slides?|read-?more)($|[\s_-])/i;
 const OVERLAY = 'dialog, [popover], [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=tooltip]';
 const DISCLOSURE = '[aria-expanded]:not([aria-haspopup]:not([aria-haspopup=false]))';
 const NAMING_CONTROLS = `${DISCLOSURE}, [role=tab], [data-toggle=tab], [data-toggle=collapse], [data-bs-toggle=tab], [data-bs-toggle=collapse]`;
 /** How far above a panel its widget's name may stand. */
 const WIDGET_DEPTH = 2;
 
-function hasPanelName(element: Element): boolean {
-  const names = `${element.localName} ${element.getAttribute('class') ?? ''} ${element.id}`;
-  return PANEL_NAME.test(names.replace(/([a-z])([A-Z])/g, '$1-$2'));
-}
+const hasPanelName = (element: Element): boolean =>
+  isPanelName(element.localName, element.getAttribute('class'), element.id);
 
 /** The same words for another size of screen. */
 function isDouble(element: Element): boolean {

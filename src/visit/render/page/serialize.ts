@@ -1,5 +1,6 @@
 // Writes the page as a reader can see it, as plain HTML with no shadow roots and no hidden text.
 import { escapeHtml } from '../../../convert/markdown/rules/escape.js';
+import { COMPUTED_STYLE, layoutOf } from '../../../convert/styles/computed.js';
 import { endTag, escapeScript, hiddenNav, startTag } from './markup.js';
 import { findFormulas } from './math.js';
 import { surveyPanels, unslottedIn } from './panels.js';
@@ -68,7 +69,8 @@ export function htmlWriter(): (nodes: readonly Node[]) => string {
     }
 
     keepScriptedLink(element);
-    const { display, visibility } = getComputedStyle(element);
+    const style = getComputedStyle(element);
+    const { display, visibility } = style;
     const invisible = visibility !== 'visible' && !outer.revealed;
     const isHidden = display === 'none' || (invisible && !outer.invisible);
     // Pages hide the whole body until their fonts or experiments have loaded.
@@ -92,6 +94,8 @@ export function htmlWriter(): (nodes: readonly Node[]) => string {
     let close = endTag(element);
     const role = name.includes('-') && !element.hasAttribute('role') ? TABLE_ROLES.get(display) : undefined;
     if (role) open = `${open.slice(0, -1)} role="${role}">`;
+    const layout = /^(div|span|p)$/.test(name) && !outer.inCode && layoutOf(style);
+    if (layout) open = `${open.slice(0, -1)} ${COMPUTED_STYLE}="${layout}">`;
     // The layout is lost with the style sheets, and words that it kept apart would run together.
     if (
       INLINE_TAG.test(name) &&
