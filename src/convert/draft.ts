@@ -7,7 +7,7 @@ import { findElements, textOf } from './html/walk.js';
 import type { Inspection } from './inspect/index.js';
 import type { KindExtraction } from './kinds/index.js';
 import { build, write } from './markdown/index.js';
-import type { Asset, Attempt, Metadata, SourceInfo } from '../model.js';
+import type { Asset, Attempt, Conversion, Metadata, SourceInfo } from '../model.js';
 import { audit } from './quality/audit.js';
 import { gradeOf } from './quality/grade.js';
 import { surveyContent } from './quality/survey.js';
@@ -24,7 +24,7 @@ import { passThrough } from './pass-through.js';
 /** Content that has been chosen, and is ready to be written. */
 export interface Draft {
   readonly source: SourceInfo;
-  readonly extraction: KindExtraction;
+  readonly extraction: KindExtraction & Pick<Conversion, 'template'>;
   readonly inspection: Inspection;
   readonly metadata: Metadata;
   /** The images that came inside the page or document, by the source that stands for each in the content. */
@@ -53,7 +53,7 @@ export function finishDraft(
   attempts: readonly Attempt[],
 ): Extract<ConversionResult, { kind: 'converted' }> | undefined {
   const { source, inspection, embedded, passages } = draft;
-  const { content, kind = 'other', comments, metadata = draft.metadata, ...extraction } = draft.extraction;
+  const { content, kind = 'other', comments, metadata = draft.metadata, template, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
   const terms = termsOf(content, survey.index);
@@ -94,6 +94,7 @@ export function finishDraft(
     attempts,
     assets,
     imageSlots,
+    template,
     leftOut: draft.leftOut ?? '',
     isSelectorUnmatched: warnings.some((warning) => warning.isUnmatchedSelector),
   };

@@ -2,6 +2,7 @@ import type { Link } from '../link.js';
 import type { ContentRules, Conversion, PageSignals, Resource, Warning } from '../model.js';
 import type { ImageSlot } from './image-slots.js';
 import type { Losses } from './quality/grade.js';
+import type { TemplateProfile } from '../template.js';
 
 export interface ConversionJob {
   readonly resource: Resource;
@@ -12,6 +13,8 @@ export interface ConversionJob {
   readonly triedFrames?: readonly string[];
   /** What went wrong in capturing the page; it reaches the quality account. */
   readonly warnings?: readonly Warning[];
+  /** What the page's site has shown of its template. With it, the conversion gives the page's imprint. */
+  readonly template?: TemplateProfile;
   readonly countTokens?: boolean;
   /**
    * The way from the Markdown file to the folder where the caller will save `assets`, such as `../assets/`.

@@ -8,9 +8,10 @@ import { parseLeniently } from './html/cheerio.js';
 import { indexPage, type ParsedPage } from './html/parse.js';
 import { inspect, type Inspection } from './inspect/index.js';
 import type { ConversionJob, ConversionResult } from './job.js';
-import { extractByKind, type KindExtraction } from './kinds/index.js';
+import { extractByKind } from './kinds/index.js';
 import { needsSheets, parsePage } from './parse-page.js';
 import { paragraphsOf } from './plain-text.js';
+import { extractInTemplate } from './template/index.js';
 import { asHtml } from './xhtml.js';
 
 function plainTextOf({ document }: ParsedPage, { remove = [] }: ContentRules): Extraction {
@@ -41,10 +42,10 @@ export function convertPage(
   job: ConversionJob,
   deadline: number,
 ): Promise<ConversionResult> {
-  const { resource, rules, frames } = job;
+  const { resource, rules, frames, template } = job;
   let page: ParsedPage | undefined;
   let known: Pick<Draft, 'inspection' | 'metadata'> | undefined;
-  const step = (name: Step['name'], extract: (page: ParsedPage) => KindExtraction): Step => ({
+  const step = (name: Step['name'], extract: (page: ParsedPage) => Draft['extraction']): Step => ({
     name,
     async run(attempts, inTime) {
       // The last step has no page only if parsing was what failed, so it takes another parser.
@@ -66,9 +67,14 @@ export function convertPage(
       return inTime(() => finishDraft(withFields(draft, parsed, rules), job, attempts));
     },
   });
+  const extractUnder = (page: ParsedPage, chosen: ContentRules): Draft['extraction'] => {
+    const { metadata, inspection } = known!;
+    if (!template) return extractByKind(page, chosen, metadata);
+    return extractInTemplate(page, chosen, metadata, template, { baseUrl: inspection.baseUrl });
+  };
   const steps = [
-    step('main-content', (page) => extractByKind(page, rules, known!.metadata)),
-    step('whole-page', (page) => extractByKind(page, { remove: rules.remove, wholePage: true }, known!.metadata)),
+    step('main-content', (page) => extractUnder(page, rules)),
+    step('whole-page', (page) => extractUnder(page, { remove: rules.remove, wholePage: true })),
     step('plain-text', (page) => plainTextOf(page, rules)),
   ].slice(rules.wholePage && !rules.selector ? 1 : 0);
   return descend({ steps, size: html.length, deadline, inspection: () => known!.inspection });

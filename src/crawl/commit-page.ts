@@ -5,9 +5,10 @@ import type { Outcome } from '../visit/types.js';
 import type { Entry } from './frontier/queue.js';
 import { causeOf, originOf } from './page-origin.js';
 import type { ConvertedOutcome } from './review/proposals.js';
-import { proposalFor } from './review/propose.js';
+import { plainEditOf, proposalFor } from './review/propose.js';
 import type { PageOutcome } from './site/probes.js';
 import type { CrawlState } from './state.js';
+import { doubtsOfIdleness } from './template/volatile/index.js';
 
 const AWAITING_REVIEW = {
   status: 'failed',
@@ -42,13 +43,18 @@ function commitUnchanged(
   return record;
 }
 
-/** A change that takes text away is proposed for the review instead. */
+/** A change that takes text away, or that may mean nothing, is proposed for the review instead. */
 function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: CrawlState): PageRecord | undefined {
   const { store, admission, proposals, sampling } = state;
   const { url, rendering, httpStatus, checkedAt } = outcome;
   const previous = store.records.get(url);
   const origin = originOf(outcome, entry.lastmod, previous, state);
-  const proposal = proposalFor(outcome, origin, previous, state);
+  const doubts = doubtsOfIdleness(outcome, state);
+  if (doubts?.length === 0) {
+    const kept = keepOldCopy(outcome, entry, state);
+    return entry.counted ? undefined : kept;
+  }
+  const proposal = doubts ? plainEditOf(outcome) : proposalFor(outcome, origin, previous, state);
   if (!proposal) {
     const stored = storePage(outcome, origin, entry, previous, state);
     const isKnown = previous?.status === 'ok' && stored.page!.contentDigest === previous.page?.contentDigest;
@@ -75,8 +81,18 @@ export function commitBelieved(url: string, state: CrawlState): PageRecord | und
   return store.transaction(() => {
     const [outcome, previous, entry] = [proposals.outcomeOf(url), store.records.get(url), queue.get(url)!];
     if (!outcome) return void proposals.drop(url);
+    if (doubtsOfIdleness(outcome, state)?.length === 0) return keepOldCopy(outcome, entry, state);
     return storePage(outcome, originOf(outcome, entry.lastmod, previous, state), entry, previous, state);
   });
+}
+
+/** For a page in which only volatile text has changed. Its old source stays too, so `reconvert` gives the same file. */
+function keepOldCopy(outcome: ConvertedOutcome, entry: Entry, state: CrawlState): PageRecord {
+  const { url, conversion, rendering } = outcome;
+  state.store.records.setLinks(url, conversion.links);
+  state.proposals.drop(url);
+  state.sampling.note(url, rendering, state.store.run);
+  return commitUnchanged({ ...outcome, kind: 'unchanged' }, entry, state);
 }
 
 function storePage(

@@ -1,6 +1,10 @@
 import { ASSET_FOLDER } from '../store/index.js';
 import type { ExportedRecord } from '../store/records.js';
+import { siteOf } from '../store/template/imprints.js';
+import type { TemplateProfile } from '../template.js';
+import type { VisitSettings } from '../visit/network.js';
 import type { Session } from '../visit/session.js';
+import type { SourceTask } from '../visit/tasks.js';
 import type { Gate, NoPage, SourcedPage } from '../visit/types.js';
 import type { CrawlState } from './state.js';
 
@@ -8,19 +12,30 @@ import type { CrawlState } from './state.js';
 export function fromSource(
   { key: url, page }: ExportedRecord,
   session: Session,
-  { store, sessionIds, sheets }: CrawlState,
+  state: CrawlState,
   gate?: Gate,
+  template?: TemplateProfile,
 ): Promise<SourcedPage | NoPage> {
+  const { store } = state;
   const storedImage = (image: string): string | undefined => {
     const name = page.imageAssets?.[image];
     return name && store.files.sizeOf(`assets/${name}`) > 0 ? name : undefined;
   };
-  const task = { url, source: store.records.source(url)! };
+  return remake({ url, source: store.records.source(url)! }, session, state, { gate, template, storedImage });
+}
+
+/** Makes a page from a source, under all that the crawl has learned unless `settings` names another profile. */
+export function remake(
+  task: SourceTask,
+  session: Session,
+  { store, sessionIds, sheets }: CrawlState,
+  settings: Pick<VisitSettings, 'gate' | 'template' | 'storedImage'>,
+): Promise<SourcedPage | NoPage> {
   return session.visit(task, {
-    gate,
-    storedImage,
+    ...settings,
+    template: settings.template ?? store.profiles.of(siteOf(task)),
     storedSheet: (id) => sheets.rulesOf(id),
-    ignoredParams: sessionIds.of(url).ignored,
+    ignoredParams: sessionIds.of(task.url).ignored,
     assetFolder: ASSET_FOLDER,
   });
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { eachAtOnce } from '../each-at-once.js';
 import { SitemillError } from '../errors.js';
 import { crawlOptions, type CrawlOptions, type ReconvertOptions } from '../options/schema.js';
 import { writeReports } from '../outputs/report/index.js';
@@ -15,6 +16,7 @@ import { missesOf } from './misses.js';
 import { isCurrent, originOf } from './page-origin.js';
 import { Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
+import { CrawlTemplate } from './template/index.js';
 import type { CrawlSummary, CrawlWatcher } from './types.js';
 
 export type ReconvertSummary = Tally & Pick<CrawlSummary, 'interrupted' | 'alerts' | 'warnings' | 'seconds'>;
@@ -94,16 +96,19 @@ async function convertPages(
   const records = store.records.scan('exported');
   const progress = { pages: 0, done: 0, pending: store.records.count('exported') };
   let sourceless = 0;
-  const work = async (): Promise<void> => {
-    for (let next; !(next = records.next()).done && !session.stop.signal.aborted;) {
-      if (store.records.hasSource(next.value.key)) await convertPage(next.value, session, state);
+  const template = new CrawlTemplate(state, session);
+  try {
+    await eachAtOnce(records, options.concurrency, async (record) => {
+      template.learning.guess(progress.done);
+      if (store.records.hasSource(record.key)) await convertPage(record, session, state);
       else sourceless++;
       onProgress?.({ pages: ++progress.pages, done: ++progress.done, pending: --progress.pending });
-    }
-  };
-  await Promise.all(
-    Array.from({ length: options.concurrency }, () => work().catch((error: unknown) => session.stop.abort(error))),
-  );
+      session.stop.signal.throwIfAborted();
+    });
+    await template.finish();
+  } catch (error) {
+    session.stop.abort(error);
+  }
   const failure: unknown = session.stop.signal.reason;
   await session.close();
   if (failure && !signal?.aborted) throw failure as Error;

@@ -19,6 +19,7 @@ export function settingsDigestFor(options: CrawlOptions): (url: string) => strin
       wholePage = false,
       comments = false,
       keepHidden = false,
+      noTemplate = false,
       fields,
       actions,
     } = rulesFor(url);
@@ -35,6 +36,7 @@ export function settingsDigestFor(options: CrawlOptions): (url: string) => strin
         wholePage,
         comments,
         keepHidden,
+        noTemplate,
         fields,
       ]),
       'base64',

@@ -4,6 +4,8 @@ import { SitemillError } from '../errors.js';
 import type { Store } from '../store/index.js';
 import { bodyOf, digestOf, pageFileOf } from '../store/page-file.js';
 import { isExported } from '../store/records.js';
+import { siteOf } from '../store/template/imprints.js';
+import type { TemplateProfile } from '../template.js';
 import { Copies } from './copies.js';
 import { formatPage } from './formats.js';
 import type { FileTask, PageOutcome, SavedTask } from '../visit/tasks.js';
@@ -39,7 +41,7 @@ export class ConvertedExport {
   }
 
   private constructor(
-    private readonly store: Store,
+    readonly store: Store,
     private readonly owners: Owners,
     /** Under the paths that they have in the export. */
     readonly inputs: readonly Input[],
@@ -55,10 +57,14 @@ export class ConvertedExport {
     return `${'../'.repeat(input.kind === 'url' ? 1 : input.path.split('/').length)}assets/`;
   }
 
+  /** A URL has no stored source to convert again, so it is judged alone. */
+  profileFor(input: Input): TemplateProfile | undefined {
+    return input.kind === 'url' ? undefined : this.store.profiles.of(siteOf({ ...input, folder: folderOf(input) }));
+  }
+
   async commit(input: Input, outcome: PageOutcome): Promise<void> {
     const { store, format } = this;
-    const folder = input.kind === 'file' && !input.isNamed ? idOf(input.root) : undefined;
-    const record = { ...recordOf(input, outcome, store.run), folder };
+    const record = { ...recordOf(input, outcome, store.run), folder: folderOf(input) };
     const before = store.records.get(record.key)?.page;
     // An input that gives no page this time keeps its last good one.
     if (outcome.kind !== 'converted') return store.transaction(() => store.records.put({ ...record, page: before }));
@@ -96,6 +102,9 @@ export class ConvertedExport {
     });
   }
 }
+
+const folderOf = (input: Input): string | undefined =>
+  input.kind === 'file' && !input.isNamed ? idOf(input.root) : undefined;
 
 /** `page.png` gives no page, so it must not cost `page.html` its plain name. Only such rivals are opened to find out. */
 async function pathsThatNeedNames(inputs: readonly SavedTask[]): Promise<string[]> {

@@ -1,11 +1,15 @@
 import { basename, join } from 'node:path';
+import { eachAtOnce } from '../each-at-once.js';
 import { SitemillError } from '../errors.js';
 import { writeReports } from '../outputs/report/index.js';
 import { explainDiskError } from '../store/folder.js';
 import { Store } from '../store/index.js';
 import { tallyOf, type Tally } from '../store/tally.js';
+import type { TemplateProfile } from '../template.js';
+import type { PageOutcome } from '../visit/tasks.js';
 import { ConvertedExport } from './export.js';
-import { inputsAt, sessionFor, type InputSource } from './locate.js';
+import { inputsAt, sessionFor, type Input, type InputSource } from './locate.js';
+import { learningFor } from './template.js';
 import type { ConvertOptions } from '../options/convert.js';
 
 export interface ConvertSummary extends Tally {
@@ -45,8 +49,7 @@ export async function convertToExport(
   try {
     store.notes.listen((message) => watcher.onNotice?.(message));
     const target = await ConvertedExport.begin(store, found, options);
-    const interrupted = !(await convertAll(target, options, watcher));
-    if (!interrupted) target.removeDeparted(folders);
+    const interrupted = !(await convertAll(target, folders, options, watcher));
     store.publish();
     const warnings = store.notes.messages;
     await writeReports(store, { warnings, interrupted });
@@ -60,17 +63,27 @@ export async function convertToExport(
 }
 
 /** False when the caller's signal ended it. */
-async function convertAll(target: ConvertedExport, options: ConvertOptions, watcher: ConvertWatcher): Promise<boolean> {
+async function convertAll(
+  target: ConvertedExport,
+  folders: readonly string[],
+  options: ConvertOptions,
+  watcher: ConvertWatcher,
+): Promise<boolean> {
   const { inputs } = target;
   const session = sessionFor(inputs, options, watcher.signal);
   const { stop } = session;
-  const waiting = inputs.values();
   const progress = { pages: 0, done: 0, pending: inputs.length };
   const noticed = new Set<string>();
-  const work = async (): Promise<void> => {
-    for (const input of waiting) {
-      const outcome = await session.visit(input, { assetFolder: target.assetFolderFor(input) });
-      stop.signal.throwIfAborted();
+  const visit = async (input: Input, template?: TemplateProfile): Promise<PageOutcome> => {
+    const outcome = await session.visit(input, { assetFolder: target.assetFolderFor(input), template });
+    stop.signal.throwIfAborted();
+    return outcome;
+  };
+  const learning = learningFor(target, visit, options.concurrency);
+  try {
+    await eachAtOnce(inputs, options.concurrency, async (input) => {
+      learning.guess(progress.pages);
+      const outcome = await visit(input, target.profileFor(input));
       await target.commit(input, outcome);
       if (outcome.kind === 'converted') progress.pages++;
       else if (outcome.kind !== 'failed' && !noticed.has(outcome.detail)) {
@@ -79,14 +92,13 @@ async function convertAll(target: ConvertedExport, options: ConvertOptions, watc
         watcher.onNotice?.(`Skipped ${input.kind === 'url' ? outcome.url : input.path}: ${outcome.detail}`);
       }
       watcher.onProgress?.({ pages: progress.pages, done: ++progress.done, pending: --progress.pending });
-    }
-  };
-  try {
-    const workers = Array.from({ length: options.concurrency }, work);
-    await Promise.all(workers.map((worker) => worker.catch((error: unknown) => stop.abort(error))));
-    if (watcher.signal?.aborted) return false;
-    stop.signal.throwIfAborted();
+    });
+    target.removeDeparted(folders);
+    await learning.finish();
     return true;
+  } catch (error) {
+    if (watcher.signal?.aborted) return false;
+    throw error;
   } finally {
     await session.close();
   }

@@ -2,6 +2,7 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sql } from './sql.js';
 import { writeInBatches, type ExportFiles } from './files.js';
+import { parsePageFile } from './page-file.js';
 import type { ChangeCause } from './record.js';
 import { isExported, type ExportedRecord, type Records } from './records.js';
 
@@ -72,6 +73,13 @@ export class Changes {
     const change: Change = !after ? 'removed' : baseline.signature === null ? 'added' : 'changed';
     const values = [key, change, (after ?? before)!.page.file, baseline.cause, baseline.signature, baseline.text];
     this.sql.run('INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?, ?, ?)', ...values);
+  }
+
+  /** For a page that is again as the run found it, so that its file is too. */
+  retrievedAtIfUndone(record: ExportedRecord): string | undefined {
+    const source = 'SELECT text FROM changes WHERE key = ? AND signature = ?';
+    const text = this.sql.value<string>(source, record.key, signatureOf(record));
+    return text && parsePageFile(text).retrievedAt;
   }
 
   of(key: string): Change | undefined {

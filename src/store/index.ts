@@ -10,6 +10,8 @@ import { bodyOf, digestOf } from './page-file.js';
 import { rebuild } from './rebuild.js';
 import type { ChangeCause, PageRecord, StoredPage, Verdict } from './record.js';
 import { isExported, Records, type ExportedRecord } from './records.js';
+import { Imprints } from './template/imprints.js';
+import { Profiles } from './template/profiles.js';
 
 /** Where a page in pages/ finds the assets. */
 export const ASSET_FOLDER = '../assets/';
@@ -31,6 +33,8 @@ export class Store {
   readonly changes: Changes;
   readonly files: ExportFiles;
   readonly edits: Edits;
+  readonly imprints: Imprints;
+  readonly profiles: Profiles;
   readonly notes = new Notes();
   private state: { number: number; isOpen: boolean };
   /** Spares reading back the text of a page that was only just stored. */
@@ -56,6 +60,8 @@ export class Store {
     this.records = new Records(this.sql);
     this.changes = new Changes(this.sql, this.records);
     this.edits = new Edits(this.files, this.notes);
+    this.imprints = new Imprints(this.sql);
+    this.profiles = new Profiles(this.sql);
     this.sql.db.exec(SCHEMA);
     if (!this.records.meta('run')) this.sql.transaction(() => this.rebuildLostState());
     this.state = this.records.meta('run') ?? { number: 0, isOpen: false };
@@ -99,9 +105,12 @@ export class Store {
     const { kind, comments, metadata, headings, quality, source, attempts, imageAssets } = conversion;
     const body = bodyOf(conversion.markdown);
     const assets = conversion.assets.length > 0 ? conversion.assets.map(({ name }) => name) : undefined;
+    const previous = this.records.get(row.key);
+    const before = isExported(previous) ? previous : undefined;
     const page = {
       ...copy,
-      kind,
+      // Only the end of the run can tell that it no longer is one.
+      kind: before?.page.kind === 'compilation' && conversion.template ? before.page.kind : kind,
       comments,
       metadata,
       headings,
@@ -112,14 +121,15 @@ export class Store {
       imageAssets,
       contentDigest: digestOf(body),
     };
-    const previous = this.records.get(row.key);
-    const before = isExported(previous) ? previous : undefined;
     this.putAssets(conversion.assets);
+    this.imprints.put(row, conversion);
     if (before && signatureOf(before) === signatureOf({ ...row, page })) {
       const { retrievedAt, duplicateOf } = before.page;
       return this.records.put({ ...row, page: { ...page, retrievedAt, duplicateOf } });
     }
-    const after = { ...row, page: { ...page, duplicateOf: this.records.originalFor(row.key, page.contentDigest) } };
+    const retrievedAt = this.changes.retrievedAtIfUndone({ ...row, page }) ?? page.retrievedAt;
+    const duplicateOf = this.records.originalFor(row.key, page.contentDigest);
+    const after = { ...row, page: { ...page, retrievedAt, duplicateOf } };
     const text = this.records.fileText(after, body);
     if (before) this.saveEdits(before);
     if (before?.page.file !== copy.file) this.edits.save(copy.file);
@@ -141,6 +151,7 @@ export class Store {
     this.records.setBody(record.key, undefined);
     this.records.setSource(record.key, undefined);
     this.records.setLinks(record.key, []);
+    this.imprints.remove(record.key);
     this.records.put({ ...row, ...verdict });
     this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', record.key, page.file);
   }

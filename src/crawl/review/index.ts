@@ -1,4 +1,5 @@
 import type { CrawlState } from '../state.js';
+import { idleEdits } from '../template/volatile/index.js';
 import { collapseOf, hasShrunk, isNearlySame, isReplaced, isSameButForIds, type Versions } from './evidence.js';
 import { wordingOf, type Proposal } from './proposals.js';
 import { landingOf, proposeRedirects, textAt } from './propose.js';
@@ -31,6 +32,7 @@ export function reviewProposals(state: CrawlState): void {
     proposeRedirects(state);
     if (!proposals.mayHaveAny) return;
     proposals.dropStale();
+    for (const key of idleEdits(state)) proposals.believe(key);
     const review = new Review(state);
     for (const proposal of proposals.scan('open')) if (proposal.kind !== 'addition') review.decide(proposal);
     for (const addition of proposals.scan('open')) review.decide(addition);

@@ -43,6 +43,11 @@ export function proposalFor(
   return { key, kind: 'edit', ending, isUnderNewRules, name, markdown };
 }
 
+/** For a change that waits only to be compared with those of other pages. */
+export function plainEditOf({ url, conversion: { markdown, metadata } }: ConvertedOutcome): NewProposal {
+  return { key: url, kind: 'edit', name: nameOf(url, metadata.title), markdown, ...PLAIN };
+}
+
 /** A new URL may show the notice too: because exported pages redirect to it, or because every URL does. */
 function mayStandIn(addition: NewProposal, { hops }: ConvertedOutcome, { store, proposals }: CrawlState): boolean {
   if (hops.some(({ url }) => store.records.get(url)?.page)) return true;

@@ -10,7 +10,7 @@ const MADE_UP_NAME = 'sitemill-no-such-page';
 const REQUEST_ID = /\b(?=[a-f-]*\d)[\da-f-]{12,}\b/gi;
 
 /** For each origin that answers 200 to anything, the title and text with which it does. */
-type NotFoundViews = Record<string, { title?: string; digest: string } | undefined>;
+type NotFoundViews = Record<string, { title?: string; digest: string; length: number } | undefined>;
 
 export const isMadeUp = (url: string): boolean => url.endsWith(`/${MADE_UP_NAME}`);
 
@@ -39,13 +39,17 @@ export class NotFound {
       const digest = digestOf(withoutAddress(markdown, outcome.task.url));
       // A server that shows its home page for everything, or one notice, has no such page to learn.
       const showsStart = starts.includes(outcome.url) || startTexts.some((text) => text && digestOf(text) === digest);
-      if (!showsStart) views[new URL(root).origin] = { title: metadata.title, digest };
+      if (!showsStart) views[new URL(root).origin] = { title: metadata.title, digest, length: markdown.length };
     }
     this.records.setMeta('notFoundViews', (this.views = views));
   }
 
+  viewFor(url: string): NotFoundViews[string] {
+    return this.views[url.slice(0, url.indexOf('/', 'https://'.length))];
+  }
+
   problemOf(url: string, { markdown, metadata }: Conversion): Problem | undefined {
-    const view = this.views[url.slice(0, url.indexOf('/', 'https://'.length))];
+    const view = this.viewFor(url);
     if (!view || view.title !== metadata.title) return undefined;
     if (digestOf(markdown) !== view.digest && digestOf(withoutAddress(markdown, url)) !== view.digest) return undefined;
     return {

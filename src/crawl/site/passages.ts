@@ -1,3 +1,4 @@
+import { QUERY_OF_PICTURE } from '../../convert/text/pictures.js';
 import { wordsOf } from '../../convert/text/words.js';
 
 const PICTURE = /!\[[^\]]*\]\(([^)\s]*)[^)]*\)|<img\b[^>]*?\bsrc="([^"]*)"[^>]*>/g;
@@ -6,8 +7,6 @@ const BLOCK_TAG = /<\/?(t[dhr]|p|li|br|table|tbody|thead|[ou]l|pre)\b[^>]*>/g;
 const OTHER_TAG = /<\/?[a-z][^>]*>/g;
 /** The end of a block, an item, a cell or a sentence. A mere line break is none, as a page's source has them anywhere. */
 const PASSAGE_END = /\n\s*\n|\n(?=\s*(?:[-*#>`]|\d+\.))|`{3}\w*|[|！？]|[!?](?=\s)|(?<=。|\.(?=\s))/;
-/** After such a name, a query only sizes the picture or keeps it out of a cache. */
-const QUERY_OF_FILE = /(?<=\.(?:png|jpe?g|gif|webp|avif|svg))\?.*/i;
 const MAX_LABEL_WORDS = 16;
 const MIN_SENTENCE_WORDS = 5;
 const NUMBER_OR_DIGEST = /^(\d+\p{L}{0,2}|[\da-f]{7,})$/u;
@@ -43,7 +42,7 @@ export function textOf(markdown: string): PageText {
   const text = markdown
     .replace(
       PICTURE,
-      (_, source?: string, inHtml?: string) => (add(`!${(source ?? inHtml)!.replace(QUERY_OF_FILE, '')}`, []), ' '),
+      (_, source?: string, inHtml?: string) => (add(`!${(source ?? inHtml)!.replace(QUERY_OF_PICTURE, '')}`, []), ' '),
     )
     .replace(
       LINK_TARGET,

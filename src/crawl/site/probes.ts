@@ -67,6 +67,16 @@ export class Probes {
     );
   }
 
+  /** The pages that are kept back. */
+  *outcomes(): Generator<PageOutcome> {
+    const source = `SELECT url AS key FROM probes WHERE state != 'closed' AND outcome IS NOT NULL AND key > ?`;
+    for (const { key } of this.sql.scan<{ key: string }>(source)) yield this.outcomeOf(key);
+  }
+
+  replace(outcome: PageOutcome): void {
+    this.sql.run('UPDATE probes SET outcome = ? WHERE url = ?', serialize(outcome), outcome.url);
+  }
+
   outcomeOf(url: string): PageOutcome {
     return deserialize(this.sql.value<Buffer>('SELECT outcome FROM probes WHERE url = ?', url)!) as PageOutcome;
   }

@@ -1,0 +1,79 @@
+import { hash } from 'node:crypto';
+import { Totals } from '../extract/totals.js';
+import { blockPrintOf, endPrintsOf, Trait, type BlockPrint, type Imprint } from './imprint.js';
+import { FEW_WORDS } from './own-boxes.js';
+import { isLink } from './pilot-page.js';
+import type { TemplateProfile } from '../../template.js';
+
+/** The share of a box that has to be known where its place does not vouch for it. */
+const KNOWN = 0.8;
+
+/** What a profile does to one page, by the numbers of its blocks. */
+export interface Effect {
+  readonly drops: readonly number[];
+  readonly keeps: readonly number[];
+  /** The H1 that names the site, on a page that has no other. */
+  readonly siteName?: number;
+}
+
+const NO_EFFECT: Effect = { drops: [], keeps: [] };
+
+/** Two profiles give the same page exactly when this is the same, so it tells without converting which pages to redo. */
+export function digestOfEffect({ drops, keeps, siteName }: Effect): string {
+  if (drops.length + keeps.length === 0 && siteName === undefined) return '';
+  return hash('sha1', JSON.stringify([drops, keeps, siteName]), 'base64').slice(0, 12);
+}
+
+export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
+  const { blocks, shape } = imprint;
+  if (shape === 0 || profile.id === '') return NO_EFFECT;
+  const isOwn = ownBlocksIn(imprint, profile);
+  const h1s = [...blocks.keys()].filter((at) => blocks[at]!.traits & Trait.h1 && blocks[at]!.size > 0);
+  const names = h1s.filter((at) => profile.siteNames.includes(blocks[at]!.text));
+  for (const at of names) isOwn[at] = 1;
+
+  const contentPlaces = new Set(profile.contentPlaces);
+  const [drops, keeps]: [number[], number[]] = [[], []];
+  let left = 0;
+  blocks.forEach((block, at) => {
+    if (block.traits & Trait.kept) {
+      if (isOwn[at]) drops.push(at);
+      else left += block.size;
+    } else if (block.traits & Trait.doubted && !isOwn[at] && contentPlaces.has(block.place)) {
+      if (block.size === 0 || isLink(block) || block.traits & Trait.control) return;
+      keeps.push(at);
+      left += block.size;
+    }
+  });
+  // A page that is all menu has nothing better to show.
+  if (left === 0) return NO_EFFECT;
+  const hasTitle = h1s.some((at) => !isOwn[at] && blocks[at]!.traits & Trait.kept);
+  return { drops, keeps, siteName: hasTitle ? undefined : names[0] };
+}
+
+function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint8Array {
+  const isOwn = new Uint8Array(blocks.length);
+  const [ownPlaces, mixedPlaces] = [new Set(profile.ownPlaces), new Set(profile.mixedPlaces)];
+  const ownBlocks = new Set(profile.ownBlocks);
+  const isKnown = (block: BlockPrint, ends: 'some' | 'every'): boolean =>
+    ownBlocks.has(blockPrintOf(block)) || (block.head !== 0 && endPrintsOf(block)[ends]((end) => ownBlocks.has(end)));
+  const keptSizes = Totals.of(blocks, ({ size, traits }) => (traits & Trait.kept ? size : 0));
+  let taken = 0;
+  for (const box of boxes) {
+    const isVouchedFor = ownPlaces.has(box.place);
+    if (box.start < taken || !(isVouchedFor || mixedPlaces.has(box.place))) continue;
+    let [size, known, ownWords] = [0, 0, 0];
+    for (const block of blocks.slice(box.start, box.end)) {
+      size += block.size;
+      const isEcho = isVouchedFor && block.traits & Trait.echo;
+      if (isEcho || isKnown(block, isVouchedFor || block.linkSize > 0 ? 'some' : 'every')) known += block.size;
+      else
+        ownWords += block.traits & (Trait.protected | Trait.h1 | Trait.money) ? Infinity : block.size - block.linkSize;
+    }
+    if (size === 0 || ownWords > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) continue;
+    const isBulk = keptSizes.within(box) * 2 > keptSizes.within(boxes[0]!);
+    if (known < size * (!isVouchedFor ? KNOWN : isBulk ? FEW_WORDS.share : 0)) continue;
+    isOwn.fill(1, box.start, (taken = box.end));
+  }
+  return isOwn;
+}

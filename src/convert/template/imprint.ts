@@ -1,0 +1,110 @@
+import type { Range } from '../extract/totals.js';
+
+/** A page's boxes and blocks as numbers: all that it takes to learn a template, and to tell what one does to the page. */
+export interface Imprint {
+  /** Equal for pages of one template and language. 0 where the user has chosen the content. */
+  readonly shape: number;
+  /** In document order. Each block has a box that holds nothing else. */
+  readonly boxes: readonly BoxPrint[];
+  readonly blocks: readonly BlockPrint[];
+}
+
+export interface BoxPrint extends Range {
+  readonly parent: number;
+  /** Equal for the boxes that one part of a template makes, on any page. */
+  readonly place: number;
+  /** Of `BoxTrait`. */
+  readonly traits: number;
+}
+
+export interface BlockPrint {
+  readonly place: number;
+  /** Hashes of its words or its picture, and of its two ends without their figures. A short block has no ends. */
+  readonly text: number;
+  readonly head: number;
+  readonly tail: number;
+  /** In English words or their equivalent. A picture counts as one, and what is hidden as none. */
+  readonly size: number;
+  readonly linkSize: number;
+  readonly links: number;
+  /** Of `Trait`. */
+  readonly traits: number;
+}
+
+export const BoxTrait = {
+  landmark: 1 << 0,
+  /** A list, a table, a figure or a part of one. */
+  structure: 1 << 1,
+  /** Its markup says that it is no content. */
+  boilerplate: 1 << 2,
+} as const;
+
+export const Trait = {
+  /** As the page was judged alone. */
+  kept: 1 << 0,
+  /** Dropped by nothing firmer than the model's score. */
+  doubted: 1 << 1,
+  heading: 1 << 2,
+  h1: 1 << 3,
+  /** Code, a footnote's mark, or part of a box that is marked as a warning or a note. */
+  protected: 1 << 4,
+  control: 1 << 5,
+  sentence: 1 << 6,
+  money: 1 << 7,
+  /** Its links stay in the page, or have only a picture. */
+  signpost: 1 << 8,
+  /** It follows a rule across the page, or has a copyright sign. */
+  colophon: 1 << 9,
+  /** It stands in a table, a list of definitions or a set of tabs. */
+  tabular: 1 << 10,
+  /** Its words are inline code. */
+  code: 1 << 11,
+  /** It stands before the H1, and only repeats the page's title. */
+  echo: 1 << 12,
+} as const;
+
+const [HEADER_FIELDS, BOX_FIELDS, BLOCK_FIELDS] = [2, 5, 8];
+
+/** A hash in its place, as 53 bits. */
+export const fingerprintOf = (place: number, hash: number): number => (place >>> 11) * 2 ** 32 + ((hash ^ place) >>> 0);
+
+export const blockPrintOf = ({ place, text }: BlockPrint): number => fingerprintOf(place, text);
+
+export const endPrintsOf = ({ place, head, tail }: BlockPrint): number[] =>
+  head === 0 ? [] : [fingerprintOf(place, head), fingerprintOf(place, tail)];
+
+export function packImprint({ shape, boxes, blocks }: Imprint): Uint8Array {
+  const numbers = new Int32Array(HEADER_FIELDS + boxes.length * BOX_FIELDS + blocks.length * BLOCK_FIELDS);
+  let at = 0;
+  const put = (...fields: number[]): void => {
+    for (const field of fields) numbers[at++] = field;
+  };
+  put(shape, boxes.length);
+  for (const { start, end, parent, place, traits } of boxes) put(start, end, parent, place, traits);
+  for (const { place, text, head, tail, size, linkSize, links, traits } of blocks)
+    put(place, text, head, tail, size, linkSize, links, traits);
+  return new Uint8Array(numbers.buffer);
+}
+
+export function unpackImprint(packed: Uint8Array): Imprint {
+  // A copy, since the bytes may not be aligned.
+  const numbers = new Int32Array(new Uint8Array(packed).buffer);
+  let at = 0;
+  const next = (): number => numbers[at++]!;
+  const [shape, boxCount] = [next(), next()];
+  const [boxes, blocks]: [BoxPrint[], BlockPrint[]] = [[], []];
+  while (boxes.length < boxCount)
+    boxes.push({ start: next(), end: next(), parent: next(), place: next(), traits: next() });
+  while (at < numbers.length)
+    blocks.push({
+      place: next(),
+      text: next(),
+      head: next(),
+      tail: next(),
+      size: next(),
+      linkSize: next(),
+      links: next(),
+      traits: next(),
+    });
+  return { shape, boxes, blocks };
+}

@@ -1,0 +1,120 @@
+import { countOf, wordingOf } from './counter.js';
+import { isLabel, partsOf, phrasesOf, plainOf, TARGET, wordCountOf, type Part } from './parts.js';
+import { withoutRelativeTimes } from './times.js';
+
+/** A counter with no name stands within so many lines of a page's top or end. */
+const EDGE_LINES = 4;
+const MAX_TIME_WORDS = 14;
+/** A time or a hash, and no page number. */
+const STAMP = /^(?=.*\d)[\w.-]{8,}$/;
+
+/** A difference that means nothing if most pages with the same `spot` show it too. */
+export interface Suspect {
+  readonly spot: string;
+  /** For a figure that nothing calls a counter, and that has to move like one. */
+  readonly rise?: number;
+}
+
+export interface Setting {
+  readonly origin: string;
+  readonly language?: string;
+}
+
+/** Undefined stands for a real change. */
+type Found = Suspect[] | undefined;
+
+/** The differences between two copies of a page that need the evidence of other pages. None when all are plainly idle. */
+export function suspectsBetween(before: string, now: string, setting: Setting): Found {
+  const [old, parts] = [partsOf(before, setting.origin), partsOf(now, setting.origin)];
+  return inPairs(old, parts, (oldPart, part, at) => {
+    const isOld = (target: string): boolean =>
+      oldPart.targets.some((other) => withoutQuery(other) === withoutQuery(target));
+    const isRotated =
+      oldPart.targets.length > 0 && part.targets.length > 0 && oldPart.targets.join() !== part.targets.join();
+    const lines = (): Found =>
+      inPairs(oldPart.lines, part.lines, (oldLine, line) => {
+        if (oldLine === line) return [];
+        const isAtEdge = at < EDGE_LINES || at >= parts.length - EDGE_LINES;
+        return part.isCode || line.startsWith('#') ? undefined : suspectsInLine(oldLine, line, isAtEdge, setting);
+      });
+    if (!isRotated) return lines();
+    // A list that has only grown, or only shrunk, was edited.
+    const isReplaced = part.targets.filter(isOld).length < Math.min(oldPart.targets.length, part.targets.length);
+    const spot = (isReplaced || oldPart.targets.length === part.targets.length) && teaserSpotOf(parts, at);
+    return lines() ?? (spot ? [{ spot }] : undefined);
+  });
+}
+
+/** The spots where a page could show a suspect. */
+export function spotsIn(markdown: string, origin: string): Set<string> {
+  const parts = partsOf(markdown, origin);
+  const phrases = parts.flatMap(({ lines }) => lines.filter((line) => /\d/.test(line)).flatMap(phrasesOf));
+  const names = [...markdown.matchAll(TARGET)].flatMap(([target]) => [...queryOf(target).keys()]);
+  return new Set([
+    ...parts.flatMap(({ targets }, at) => (targets.length > 0 && teaserSpotOf(parts, at)) || []),
+    ...phrases.map((phrase) => `counter ${wordingOf(phrase)}`),
+    ...names.map((name) => `query ${name}`),
+  ]);
+}
+
+function inPairs<Item>(
+  old: readonly Item[],
+  items: readonly Item[],
+  compare: (old: Item, item: Item, at: number) => Found,
+): Found {
+  if (old.length !== items.length) return undefined;
+  const suspects: Suspect[] = [];
+  for (const [at, item] of items.entries()) {
+    const found = compare(old[at]!, item, at);
+    if (!found) return undefined;
+    suspects.push(...found);
+  }
+  return suspects;
+}
+
+const withoutQuery = (target: string): string => target.split('?')[0]!;
+const queryOf = (target: string): URLSearchParams => new URLSearchParams(target.split('#')[0]!.split('?')[1]);
+
+/** Teasers follow a page's own text, which on a listing they are. */
+function teaserSpotOf(parts: readonly Part[], at: number): string | undefined {
+  const own = parts.flatMap(({ lines, targets }) => (targets.length > 0 ? [] : lines));
+  const lead = parts[at - 1]?.lines.at(-1) ?? '# ';
+  if (own.every(isLabel) || lead.startsWith('# ')) return undefined;
+  const [label = ''] = /^[^[]*/.exec(parts[at]!.lines[0]!)!;
+  if (/\p{L}/u.test(label)) return `teasers ${wordingOf(label)}`;
+  if (isLabel(lead) && !/[.。]$/.test(lead)) return `teasers ${wordingOf(plainOf(lead))}`;
+  return at >= parts.length - EDGE_LINES ? 'teasers' : undefined;
+}
+
+function suspectsInLine(before: string, now: string, isAtEdge: boolean, { language }: Setting): Found {
+  const targetsOf = (line: string): string[] => line.match(TARGET) ?? [];
+  const queries = inPairs(targetsOf(before), targetsOf(now), (old, target) => {
+    if (old.replace(/\?[^#]*/, '') !== target.replace(/\?[^#]*/, '')) return undefined;
+    return inPairs([...queryOf(old)], [...queryOf(target)], ([oldName, oldValue], [name, value]) => {
+      if (oldName === name && oldValue === value) return [];
+      if (oldName === name) return STAMP.test(value) ? [{ spot: `query ${name}` }] : undefined;
+      return value === '' && STAMP.test(name) ? [] : undefined;
+    });
+  });
+  const isLoose = isAtEdge && !/^\s*(?:[|*+-]|\d+\.)[ |]/.test(now);
+  const words =
+    queries &&
+    inPairs(phrasesOf(before), phrasesOf(now), (old, phrase) => {
+      if (old === phrase) return [];
+      if (wordCountOf(phrase) > MAX_TIME_WORDS * 2) return undefined;
+      const isSentence = /[.。!]\s*$/.test(phrase);
+      const mayTellTime = !isSentence || wordCountOf(now) <= MAX_TIME_WORDS;
+      const [first, second] = [old, phrase].map((text) =>
+        mayTellTime ? withoutRelativeTimes(text, isSentence, language) : text,
+      );
+      if (first === second) return [];
+      const count = countOf(first!, second!, isSentence);
+      if (!count) return undefined;
+      const spot = `counter ${wordingOf(phrase)}`;
+      if (count.isNamed) return count.isLabel ? [] : [{ spot }];
+      return count.isLabel && isLoose ? [{ spot, rise: count.rise }] : undefined;
+    });
+  // Markup that changed around the same words is a change too.
+  const isExplained = plainOf(before) !== plainOf(now) || before.replace(TARGET, '') === now.replace(TARGET, '');
+  return words && isExplained ? [...queries, ...words] : undefined;
+}
