@@ -1,5 +1,6 @@
 import type { GivenStyles } from './sheet.js';
 import type { Link } from './link.js';
+import type { TemplateUse } from './template.js';
 
 /** Bytes, and where they came from. */
 export interface Resource {
@@ -30,11 +31,13 @@ export interface ContentRules {
   readonly comments?: boolean;
   /** Text that style sheets hide stays. */
   readonly keepHidden?: boolean;
+  /** The page is judged alone, whatever its site's other pages show. */
+  readonly noTemplate?: boolean;
   /** The selector for each of the user's fields. */
   readonly fields?: Readonly<Record<string, string>>;
 }
 
-export type PageKind = 'article' | 'documentation' | 'product' | 'thread' | 'listing' | 'other';
+export type PageKind = 'article' | 'documentation' | 'product' | 'thread' | 'listing' | 'compilation' | 'other';
 
 /** The offer on a product's page. */
 export interface Product {
@@ -175,6 +178,8 @@ export interface Conversion {
   readonly imageAssets?: Readonly<Record<string, string>>;
   /** The user's selector matched nothing. */
   readonly isSelectorUnmatched?: boolean;
+  /** For an HTML page that was converted under its site's profile. */
+  readonly template?: TemplateUse;
 }
 
 /** Why a URL was left alone on purpose. */

@@ -6,7 +6,7 @@ import { checkFloor } from './floor.js';
 import { shippedModel, type ModelFor } from './product.js';
 import { printReport, type Part } from './report.js';
 
-const PARTS: readonly Part[] = [...SETS, 'sites', 'commonmark'];
+const PARTS: readonly Part[] = [...SETS, 'sites', 'template', 'commonmark'];
 
 const { values } = parseArgs({
   options: {

@@ -19,11 +19,15 @@ export const shippedModel: ModelFor = () => shipped;
 const TIMEOUT_MS = 600_000;
 
 /** Scores the whole conversion of a page, as a user gets it. Undefined for a page that has no truth. */
-export async function measurePage(page: Page, model: Model): Promise<(Result & { markdown: string }) | undefined> {
+export async function measurePage(
+  page: Page,
+  model: Model,
+  convert = convertResource,
+): Promise<(Result & { markdown: string }) | undefined> {
   const scoreOf = scorerOf(page);
   if (!scoreOf) return undefined;
   Object.assign(modelInUse, model);
-  const result = await convertResource({ resource: page.resource(), rules: {} }, TIMEOUT_MS);
+  const result = await convert({ resource: page.resource(), rules: {} }, TIMEOUT_MS);
   const { markdown = '', metadata = {}, quality } = result.kind === 'converted' ? result.conversion : {};
   const { title, author, product }: Metadata & { product?: { price?: string } } = metadata;
   const score = scoreOf({

@@ -1,13 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { measureRoundTrip } from '../commonmark/round-trip.js';
+import { printTemplateReport } from '../sites/template.js';
 import { CACHE, labelledPages, sample, sitePages, sites, type Page } from './corpus.js';
 import { cellsOf, FIGURES, lackingAtA, type Result } from './figures.js';
 import { scorerOf } from './measures.js';
 import { measureProduct, type ModelFor } from './product.js';
 import { percent, printTable } from './table.js';
 
-export type Part = keyof typeof FIGURES | 'commonmark';
+export type Part = keyof typeof FIGURES | 'commonmark' | 'template';
 type Row = [label: string, results: readonly Result[]];
 
 /** The peers are slow, and get a fixed sample of the larger sets. */
@@ -60,7 +61,8 @@ export async function printReport(parts: readonly Part[], modelFor: ModelFor, wi
     if (part === 'commonmark') {
       const { passed, total } = measureRoundTrip();
       console.log(`CommonMark: ${passed} of ${total} examples come back the same (${percent(passed / total)})\n`);
-    } else if (part === 'sites') for (const site of sites()) await report(site.name, part, sitePages(site));
+    } else if (part === 'template') await printTemplateReport(modelFor);
+    else if (part === 'sites') for (const site of sites()) await report(site.name, part, sitePages(site));
     else {
       const results = await report(part, part, labelledPages(part));
       all.push(...results);

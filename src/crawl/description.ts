@@ -101,8 +101,20 @@ export function lacksHooks(root: string, names: readonly string[]): SitemillErro
 }
 
 export function withoutRules(site: SiteOptions): SiteOptions {
-  const { selector, remove, wholePage, comments, keepHidden, rules, fields, actions, encoding, ignoreParam, ...rest } =
-    site;
+  const {
+    selector,
+    remove,
+    wholePage,
+    comments,
+    keepHidden,
+    noTemplate,
+    rules,
+    fields,
+    actions,
+    encoding,
+    ignoreParam,
+    ...rest
+  } = site;
   return rest;
 }
 

@@ -20,6 +20,8 @@ export class Dispatch implements Worklist {
     private readonly state: CrawlState,
     private readonly visit: (task: Task) => Promise<Outcome>,
     private readonly announce: (record: PageRecord | undefined) => Promise<void>,
+    /** Called when nothing is in flight, before the round's pages are compared. */
+    private readonly endRound?: () => Promise<void>,
   ) {
     this.cap = (state.options.maxPages ?? DEFAULT_MAX_PAGES) || Infinity;
   }
@@ -50,6 +52,7 @@ export class Dispatch implements Worklist {
   async refill(): Promise<boolean> {
     const { state } = this;
     const { store, sampling, options, queue } = state;
+    await this.endRound?.();
     do {
       for (const record of nextRound(state)) await this.announce(record);
       if (!this.hasReady()) for (const record of judgeAll(state)) await this.announce(record);

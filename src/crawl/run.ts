@@ -27,6 +27,7 @@ import { revisitLoneProposals } from './review/propose.js';
 import { hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
 import { Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
+import { CrawlTemplate } from './template/index.js';
 import type { CrawlSummary, CrawlWatcher } from './types.js';
 
 const MAX_WARNINGS = 50;
@@ -129,8 +130,10 @@ class Run {
       signal?.throwIfAborted();
       workers = await this.connectWorkers();
       const gate = crawlGate(state, site, politeness);
-      const fetch = (task: Task): Promise<Outcome> =>
-        workers?.visit(task, gate, stop.signal) ?? session.visit(task, { gate, assetFolder: ASSET_FOLDER });
+      const template = new CrawlTemplate(state, session, gate, this.announce.bind(this));
+      const fetch = template.around(
+        (task) => workers?.visit(task, gate, stop.signal) ?? session.visit(task, { gate, assetFolder: ASSET_FOLDER }),
+      );
       const visit = async (plain: Task): Promise<Outcome> => {
         const task = { ...plain, sessionIds: state.sessionIds.of(plain.url) };
         const outcome = (await this.madeCurrent(await fetch(task), gate)) ?? (await fetch(task));
@@ -142,7 +145,7 @@ class Run {
       const opening = { state, site, politeness, survey, visit, notify, announce: this.announce.bind(this) };
       revisitLoneProposals(state);
       const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
-      const dispatch = new Dispatch(state, visit, opening.announce);
+      const dispatch = new Dispatch(state, visit, opening.announce, () => template.endRound());
       if (survey) return void (await survey.take(dispatch, state, politeness, stop));
       // A page that the review believes may lead to more.
       do {
@@ -151,7 +154,9 @@ class Run {
         // The sitemaps that were read may have listed fewer real pages than the cap allows.
         while (state.queue.counts.pending === 0 && hasUnreadSitemaps(state)) await seedFromSitemaps(state, politeness);
       } while (dispatch.hasReady() || (await dispatch.refill()));
-      return conclude(state, dispatch.cap);
+      const conclusion = conclude(state, dispatch.cap);
+      await template.finish();
+      return conclusion;
     } catch (error) {
       if (signal?.aborted) return undefined;
       throw error;

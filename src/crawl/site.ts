@@ -20,6 +20,7 @@ const RULES = [
   'remove',
   'comments',
   'keepHidden',
+  'noTemplate',
   'fields',
   'rules',
   'actions',

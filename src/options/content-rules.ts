@@ -6,7 +6,7 @@ import type { Action } from './steering.js';
 
 export type RuleOptions = Pick<
   ContentOptions,
-  'selector' | 'remove' | 'wholePage' | 'comments' | 'keepHidden' | 'fields' | 'rules'
+  'selector' | 'remove' | 'wholePage' | 'comments' | 'keepHidden' | 'noTemplate' | 'fields' | 'rules'
 > &
   Pick<PageOptions, 'actions' | 'sites'>;
 
@@ -15,8 +15,11 @@ export type PageRules = ContentRules & { readonly actions?: readonly Action[] };
 /** Gives each URL its overrides: the first matching rule, on top of its site's options and the general ones. */
 export function contentRulesFor(options: RuleOptions): (url: string | undefined) => PageRules {
   return (url = '') => {
-    const { selector, remove, wholePage, comments, keepHidden, fields, actions, rules } = optionsAt(url, options);
-    const general = { selector, remove, wholePage, comments, keepHidden, fields, actions };
+    const { selector, remove, wholePage, comments, keepHidden, noTemplate, fields, actions, rules } = optionsAt(
+      url,
+      options,
+    );
+    const general = { selector, remove, wholePage, comments, keepHidden, noTemplate, fields, actions };
     const place = rules?.length ? URL.parse(url) : null;
     const rule =
       place &&
@@ -31,6 +34,7 @@ export function contentRulesFor(options: RuleOptions): (url: string | undefined)
       wholePage: choice.wholePage,
       comments: rule.comments ?? comments,
       keepHidden,
+      noTemplate: rule.noTemplate ?? noTemplate,
       remove: [...(remove ?? []), ...(rule.remove ?? [])],
       fields: rule.fields ? { ...fields, ...rule.fields } : fields,
       actions: rule.actions ?? actions,

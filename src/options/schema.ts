@@ -52,6 +52,11 @@ const contentRules = {
   wholePage: option(z.boolean().optional(), undefined, 'Keep the whole page, menus included'),
   comments: option(z.boolean().optional(), undefined, "Keep readers' comments under an article"),
   keepHidden: option(z.boolean().optional(), undefined, "Keep text that the site's style sheets hide"),
+  noTemplate: option(
+    z.boolean().optional(),
+    undefined,
+    'Judge each page alone: keep what the site repeats, and take every change',
+  ),
   fields: option(
     fieldSelectors.optional(),
     undefined,
@@ -73,7 +78,7 @@ export const contentOptions = z.strictObject({
   rules: option(
     z.array(rule).optional(),
     undefined,
-    '`selector`, `remove`, `wholePage`, `comments`, `fields` and `actions` for each `host` or `path` glob; the first match wins',
+    '`selector`, `remove`, `wholePage`, `comments`, `noTemplate`, `fields` and `actions` for each `host` or `path` glob; the first match wins',
     { fileOnly: true },
   ),
   encoding: option(
@@ -193,6 +198,7 @@ export const reconvertOptions = crawlOptions.pick({
   wholePage: true,
   comments: true,
   keepHidden: true,
+  noTemplate: true,
   fields: true,
   rules: true,
   sites: true,

@@ -1,6 +1,7 @@
 import type { ConversionPool } from '../convert/pool/index.js';
 import type { PageRules } from '../options/content-rules.js';
 import type { PageOptions } from '../options/schema.js';
+import type { TemplateProfile } from '../template.js';
 import type { ImageDownloads } from './assets/downloads.js';
 import type { HttpClient } from './fetch/client.js';
 import type { Fetched } from './fetch/follow.js';
@@ -20,6 +21,7 @@ export interface VisitContext {
   readonly gate: Gate;
   readonly signal: AbortSignal;
   readonly ignoredParams?: readonly string[];
+  readonly template?: TemplateProfile;
   /** The name of an asset that the export already has for an image, which is then not fetched. */
   readonly storedImage?: (url: string) => string | undefined;
   /** The rules of a style sheet that a stored source names. */

@@ -36,6 +36,7 @@ export function jobFor(resource: Resource & { url: string }, context: VisitConte
   return {
     resource: { ...resource, ignoredParams: context.ignoredParams },
     rules: context.rulesFor(resource.url),
+    template: context.template,
     countTokens: options.countTokens,
     assetFolder,
     savesImages,

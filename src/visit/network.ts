@@ -31,7 +31,15 @@ export type Trust =
 export interface VisitSettings extends Partial<
   Pick<
     VisitContext,
-    'gate' | 'signal' | 'pool' | 'assetFolder' | 'storedImage' | 'storedSheet' | 'ignoredParams' | 'onResponse'
+    | 'gate'
+    | 'signal'
+    | 'pool'
+    | 'assetFolder'
+    | 'storedImage'
+    | 'storedSheet'
+    | 'ignoredParams'
+    | 'onResponse'
+    | 'template'
   >
 > {
   /** A guest's own, for this visit alone. */
@@ -68,7 +76,10 @@ export class Network {
   }
 
   async visit(task: UrlTask | SourceTask, tools: SessionTools): Promise<Outcome | SourceOutcome> {
-    if ('purpose' in task) return steered(task.url, this.contextFor(tools), (context) => visit(task, context));
+    if ('purpose' in task)
+      return steered(task.url, this.contextFor({ template: task.template, ...tools }), (context) =>
+        visit(task, context),
+      );
     const gate = tools.gate ?? { ...this.politeness.gateForOnePage(), enter: () => Promise.resolve(OFFLINE) };
     const { url, source } = task;
     return steered(url, this.contextFor({ ...tools, gate }), async (context) => ({

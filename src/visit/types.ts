@@ -2,6 +2,7 @@ import type { SheetAnswer } from '../sheet.js';
 import type { Hop, Pass } from './fetch/follow.js';
 import type { SessionIds } from './session-check.js';
 import type { Conversion, Freshness, Problem } from '../model.js';
+import type { TemplateProfile } from '../template.js';
 
 /** A `resource` is what a page asks of its own site in the browser, and `third-party` what it asks of another. */
 export type Purpose = 'start' | 'page' | 'frame' | 'asset' | 'resource' | 'third-party';
@@ -23,6 +24,7 @@ export interface Task {
   readonly renderAdvice?: RenderAdvice;
   /** Given by a crawl, whose visits look into any other name that may be a session id. */
   readonly sessionIds?: SessionIds;
+  readonly template?: TemplateProfile;
 }
 
 /** A redirect led to a page that this run already has. */

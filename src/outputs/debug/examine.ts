@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { ConversionJob } from '../../convert/job.js';
+import type { TemplateProfile } from '../../template.js';
 import { convert, convertSent, jobFor, needsFrames, type ConvertedCopy } from '../../visit/converted-copy.js';
 import type { Hop } from '../../visit/fetch/follow.js';
 import { readPage } from '../../visit/read-page.js';
@@ -31,8 +32,13 @@ export interface Examination {
 }
 
 /** Makes an ordinary visit, and notes what passes through its gate and its threads. */
-export async function examine(subject: Subject, session: Session, recording: Recording): Promise<Examination> {
-  const online = (await session.network()).contextFor(session.toolsFor({}));
+export async function examine(
+  subject: Subject,
+  session: Session,
+  recording: Recording,
+  template?: TemplateProfile,
+): Promise<Examination> {
+  const online = (await session.network()).contextFor(session.toolsFor({ template }));
   const savedSheets = subject.saved?.sheets;
   const plain = savedSheets ? { ...online, sheetsFor: () => savedSheets } : online;
   const refusedFrames = new Set<string>();
@@ -54,7 +60,7 @@ export async function examine(subject: Subject, session: Session, recording: Rec
   const ending = subject.saved
     ? await readSaved(subject.url, subject.saved.bytes, context)
     : // This gate remembers no earlier visit, so nothing comes back unchanged or known.
-      ((await session.visit({ url: subject.url, purpose: 'start' }, { pool, gate, onResponse })) as Ending);
+      ((await session.visit({ url: subject.url, purpose: 'start' }, { pool, gate, onResponse, template })) as Ending);
 
   if (fetched && !copies.sent) await convertSent(fetched, context);
   const { signals, conversion } = copies.sent ?? {};

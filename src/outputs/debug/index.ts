@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { readProfile } from '../../store/template/read-profile.js';
 import { hasCredentials } from '../../visit/fetch/access.js';
 import { Session } from '../../visit/session.js';
 import { adviceFor } from './advice.js';
@@ -34,6 +35,7 @@ interface Evidence {
 /** Visits one URL or saved file as a crawl would, and writes what happened to `options.out`. */
 export async function debugPage(input: string, options: DebugOptions, signal: AbortSignal): Promise<DebugRun> {
   const subject = await subjectOf(input, options);
+  const template = options.export === undefined ? undefined : readProfile(options.export, subject.url);
   const pageOptions = { ...options, assets: false, countTokens: false, concurrency: 1 };
   const session = Session.open(pageOptions, { typed: subject.typed }, signal).warmUp(1);
   const network = await session.network();
@@ -46,7 +48,7 @@ export async function debugPage(input: string, options: DebugOptions, signal: Ab
     const recording = new Recording(scratch, traces);
     network.watching = { recorder: recording, headed: options.headed };
     // The browser writes its HAR as it closes.
-    const examination = await examine(subject, session, recording).finally(() => session.close());
+    const examination = await examine(subject, session, recording, template).finally(() => session.close());
     const har = await readHar(recording.harPath);
     const secrets = secretsOf(access, isSignedIn ? cookieValuesIn(har) : []);
     const redact = redactorFor(secrets);

@@ -6,6 +6,7 @@ import { BLOCK_TAGS, tagSet, UNSEEN_TAGS } from '../../convert/html/markup.js';
 import type { ConversionJob } from '../../convert/job.js';
 import { readKind } from '../../convert/kinds/index.js';
 import { parsePage } from '../../convert/parse-page.js';
+import { selectInTemplate } from '../../convert/template/index.js';
 import { escapeHtml } from './escape.js';
 
 /** Any other element becomes a `div` or a `span`, and only numbers survive of its attributes. */
@@ -23,9 +24,14 @@ export interface MarkedPage {
 }
 
 /** Shows the selection that a job's conversion made: its bytes, frames and rules go through the same phases. */
-export function markPage({ resource, frames, rules }: ConversionJob, html = decode(resource, 'html').text): MarkedPage {
+export function markPage(
+  { resource, frames, rules, template }: ConversionJob,
+  html = decode(resource, 'html').text,
+): MarkedPage {
   const page = parsePage({ ...resource, html, frames });
-  const { body, cuts, visibleWords, keptWords, dropped } = readKind(page, rules, readMetadata(page)).selection;
+  const metadata = readMetadata(page);
+  const { selection } = selectInTemplate(page, rules, metadata, template);
+  const { body, cuts, visibleWords, keptWords, dropped } = readKind(page, rules, metadata, selection).selection;
   const totals = new Map<string, number>();
   for (const { reason, words } of dropped) totals.set(reason, (totals.get(reason) ?? 0) + words);
   return {

@@ -8,6 +8,11 @@ export const debugOptions = z.strictObject({
     'DIR',
     'The folder to write; an earlier run there is replaced',
   ),
+  export: option(
+    z.string().min(1).optional(),
+    'DIR',
+    "Judge the page by what this export has learned of its site's template",
+  ),
   headed: flag('Show the browser'),
   trace: flag('Write the Playwright trace even with credentials, which it will then hold'),
   sourceUrl: option(webUrl.optional(), 'URL', 'Where a saved file came from; its scripts and links resolve against it'),

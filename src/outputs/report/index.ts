@@ -5,6 +5,7 @@ import { breakDown } from './breakdown.js';
 import { Findings } from './findings.js';
 import { LlmsTxt } from './llms-txt.js';
 import { reportMarkdown, type RunNotes } from './report-md.js';
+import { describeTemplate } from './template.js';
 
 /** Writes report.md and llms.txt. Call after `store.publish()`, whose manifest it reads. */
 export async function writeReports(
@@ -24,7 +25,12 @@ export async function writeReports(
     store.files.writeParts('llms.txt', index.lines());
     store.files.write(
       'report.md',
-      reportMarkdown(findings, sites, { ...notes, run: store.run, changes: store.changes }),
+      reportMarkdown(findings, sites, {
+        ...notes,
+        run: store.run,
+        changes: store.changes,
+        template: describeTemplate(store),
+      }),
     );
   } finally {
     index.close();

@@ -35,6 +35,8 @@ export interface RunNotes {
   readonly warnings: readonly string[];
   readonly interrupted?: boolean;
   readonly skippedFamilies?: readonly SkippedFamily[];
+  /** Blocks of Markdown. */
+  readonly template?: readonly string[];
 }
 
 export function reportMarkdown(findings: Findings, sites: readonly SiteShare[], notes: RunNotes): string {
@@ -58,6 +60,7 @@ export function reportMarkdown(findings: Findings, sites: readonly SiteShare[], 
       list({ count: skippedFamilies.length, rows: skippedFamilies.slice(0, LISTED * 4) }, family),
     ),
     ...section('Skipped, by rule', byReason(skipped)),
+    ...section('The site’s template', notes.template ?? []),
     ...section('Duplicates', list(duplicates, duplicate)),
     NOT_CARRIED,
   ];

@@ -23,7 +23,9 @@ export type SavedPage = Provenance & {
   readonly frames?: Resource[];
   readonly sheets?: SheetSource;
 };
-type Tools = Pick<VisitContext, 'rulesFor' | 'pool' | 'signal' | 'assetFolder'> & { readonly options: SessionOptions };
+type Tools = Pick<VisitContext, 'rulesFor' | 'pool' | 'signal' | 'assetFolder' | 'template'> & {
+  readonly options: SessionOptions;
+};
 
 /** A saved page may hold only what stood in for its content, and no browser or sign-in can mend that here. */
 function standInWarning({ shell, scripts, wall }: PageSignals): Warning | undefined {
@@ -68,7 +70,7 @@ export async function loadSaved(
 /** Converts a file or some bytes. Its only requests are for the images that `--assets` finds nowhere beside it. */
 export async function convertSaved(
   task: SavedTask,
-  { options, rulesFor, pool, signal, assetFolder }: Tools,
+  { options, rulesFor, pool, signal, assetFolder, template }: Tools,
   download: (url: string) => Promise<Image>,
 ): Promise<PageOutcome> {
   if (!sheetsBySession.has(pool)) sheetsBySession.set(pool, new SavedSheets());
@@ -86,7 +88,7 @@ export async function convertSaved(
   const resource = { bytes, url, name, contentType: options.encoding && `;charset=${options.encoding}` };
   const { countTokens, assets } = options;
   const savesImages = assets && assetFolder !== undefined;
-  const job = { resource, frames, rules: rulesFor(url ?? ''), countTokens, assetFolder, savesImages };
+  const job = { resource, frames, rules: rulesFor(url ?? ''), template, countTokens, assetFolder, savesImages };
   const { result } = await convertStyled(job, sheets, (styled) =>
     pool.convert(styled, { timeoutMs: options.timeout * 1000, signal }),
   );
