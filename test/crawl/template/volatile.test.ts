@@ -42,7 +42,6 @@ const teasers: Line = (page, night) => {
 
 test.each<[string, Line, string]>([
   ['a view counter', (page, night) => `<p>This page has been viewed ${990 + page + night * 7} times.</p>`, 'viewed'],
-  ['a counter in any language', (page, night) => `<p>Katselukerrat: ${40 + page * night + night}</p>`, 'Katselu'],
   ['a relative time', (page, night) => `<p>Posted by Ada ${page + night * 9} hours ago</p>`, 'hours ago'],
   [
     'a cache-busting query',
@@ -56,6 +55,11 @@ test.each<[string, Line, string]>([
   expect(summary).toMatchObject({ changed: 0, reconverted: 0, unchanged: 12, changesHeld: 0 });
   await reconvert(out, { remove: '.nothing' });
   expect(read()).toEqual(before);
+});
+
+test('a counter under an unknown name is learned by how it moves', async () => {
+  const { summary, night } = await twoNights((page, night) => `<p>Katselukerrat: ${40 + page * night + night}</p>`);
+  expect([summary.changed, (await night(3)).changed]).toEqual([12, 0]);
 });
 
 test('a real change beside a counter is taken', async () => {

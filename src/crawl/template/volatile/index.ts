@@ -32,7 +32,9 @@ export function doubtsOfIdleness(
   if (signatureOf(record) !== signatureOf({ ...record, page: { ...page, metadata } })) return undefined;
   const { origin } = new URL(url);
   const suspects = suspectsBetween(records.body(url), markdown, { origin, language: metadata.language });
-  if (metadata.product && suspects?.some(({ rise }) => rise !== undefined)) return undefined;
+  // Several figures that rise together are data, and so is any on a product's page.
+  if (suspects && suspects.filter(({ rise }) => rise !== undefined).length > (metadata.product ? 0 : 1))
+    return undefined;
   const learned = suspects?.length ? learnedSpots(state) : [];
   return suspects
     ?.map((suspect) => ({ ...suspect, spot: `${origin} ${suspect.spot}` }))
@@ -69,7 +71,12 @@ function learnSpots(state: CrawlState): boolean {
       if (count !== undefined) holders.set(`${origin} ${spot}`, count + 1);
     }
   }
-  const volatile = likely.filter(([spot, { pages }]) => pages * 2 > holders.get(spot)!).map(([spot]) => spot);
+  const moved = likely.filter(([spot, { pages }]) => pages * 2 > holders.get(spot)!);
+  // A figure with no name of a counter has to rise like one in two runs in a row.
+  const last = store.records.meta<{ run: number; spots: string[] }>('risingSpots');
+  const hadRisen = (spot: string): boolean => last?.run === store.run - 1 && last.spots.includes(spot);
+  const volatile = moved.filter(([spot, { rises }]) => rises.has(undefined) || hadRisen(spot)).map(([spot]) => spot);
+  store.records.setMeta('risingSpots', { run: store.run, spots: moved.map(([spot]) => spot) });
   store.records.setMeta('volatileSpots', [...learnedSpots(state), ...volatile].sort());
   return volatile.length > 0;
 }
