@@ -16,7 +16,7 @@ const CONTENT_TAGS = tagSet('img pre code table dl details h1 h2 iframe video');
 const ACTION_NAME =
   /(?:^|[\s_-])(?:(?:dis)?like|reply|share|(?:up|down)vote|react(?:ions?)?|copy|bookmark|print)(?:$|[\s_-])/i;
 const ACTION_LABEL =
-  /^(?:like|reply|share|print|copy (?:link|url|page)(?: to clipboard)?|link copied!?|gefällt mir|antworten|teilen|link kopieren|j['’]aime|répondre|partager|copier le lien|me gusta|responder|compartir|copiar (?:enlace|link)|mi piace|rispondi|condividi|нравится|ответить|поделиться|いいね|返信|点赞|回复|分享|复制链接)$/i;
+  /^(?:like|reply|share|print|copy|copy (?:link|url|page)(?: to clipboard)?|link copied!?|gefällt mir|antworten|teilen|link kopieren|j['’]aime|répondre|partager|copier le lien|me gusta|responder|compartir|copiar (?:enlace|link)|mi piace|rispondi|condividi|нравится|ответить|поделиться|いいね|返信|点赞|回复|分享|复制链接)$/i;
 const AD_LABEL =
   /^\W*(?:advertisement|advert|sponsored|(?:story|article) continues below(?: this)? ad(?:vertisement)?|anzeige|werbung|publicité|publicidad|publicidade|pubblicità|advertentie|reklama|annons|реклама|广告|廣告|広告|광고)[\s:–—-]*$/i;
 const WHOLE_WIDGET = /^(?:was this (?:\w+ )?(?:helpful|useful)\?(?:\s*yes\W*no)?|like\W*reply|copy link)$/i;

@@ -81,6 +81,7 @@ function languageOfLines(box: Element, lines: readonly Element[], style: Style, 
   if (isDiff(texts, box)) return 'diff';
   const { whiteSpace = '', font } = { ...style, ...cascade.styleOf(lines[0]!) };
   const isIndented = texts.some((text) => /^[ \t\u00a0]{2,}\S/.test(text)) || lines.some((line) => indentOf(line) > 0);
+  if (style.whiteSpace === 'pre') return '';
   const signs = [KEEPS_SPACES.test(whiteSpace), !!font, isIndented, hasCodeClass(box)];
   return signs.filter(Boolean).length >= 2 ? '' : undefined;
 }

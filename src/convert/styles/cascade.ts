@@ -51,6 +51,9 @@ export type Revealer =
   | 'class';
 
 const SHEET_ORDERS = 1 << 24;
+/** To match such a selector takes a pass over an element's siblings, which is quadratic in a long list. */
+const COUNTS_SIBLINGS = /~[^=]|:nth-|-of-type|:only-/;
+const MAX_SIBLINGS = 1000;
 const NO_STYLE: Style = Object.freeze({});
 const NONE: Candidates = { all: [], live: [] };
 const HIDES: Partial<Record<Property, (value: string) => boolean>> = {
@@ -90,6 +93,7 @@ export class Cascade {
   readonly #attributes = new Map<string, Declarations | undefined>();
 
   #names?: ReadonlySet<string>;
+  #hasLongList?: boolean;
 
   constructor(
     private readonly sheets: readonly PlacedSheet[],
@@ -116,16 +120,21 @@ export class Cascade {
   revealerOf(element: Element, property: Property): Revealer | undefined {
     const rules = this.#candidatesFor(element).all.filter(({ style }) => style[property] !== undefined);
     rules.sort((a, b) => Number(isImportant(a, property)) - Number(isImportant(b, property)) || byRank(a, b));
-    const at = rules.findLastIndex((rule) => !rule.isConditional && matches(rule, element));
+    const at = rules.findLastIndex((rule) => !rule.isConditional && !this.#isTooDear(rule) && matches(rule, element));
     const hider = rules[at];
     if (!hider || !hides(hider.style, property)) return undefined;
     const isInOtherLayer = (rule: Candidate): boolean =>
       !!rule.layer && !!hider.layer && rule.layer !== hider.layer && !isImportant(hider, property);
     const rivals = rules.filter((rule, rank) => !hides(rule.style, property) && (rank > at || isInOtherLayer(rule)));
-    if (rivals.some((rule) => matches(rule, element))) return 'screen';
+    if (rivals.some((rule) => this.#isTooDear(rule) || matches(rule, element))) return 'screen';
     if (hider.stateless || rivals.some((rule) => rule.stateless && matches(rule, element, rule.stateless)))
       return 'state';
     return rivals.some(({ key }) => /^[.#]/.test(key)) ? 'class' : undefined;
+  }
+
+  #isTooDear({ selector }: Candidate): boolean {
+    this.#hasLongList ??= this.elements.some(({ children }) => children.length > MAX_SIBLINGS);
+    return this.#hasLongList && COUNTS_SIBLINGS.test(selector);
   }
 
   #ownOf({ attribs }: Element): Declarations | undefined {
@@ -177,7 +186,7 @@ export class Cascade {
       .sort(byRank);
     const isLive = ({ isConditional, needs = key }: Candidate): boolean =>
       !isConditional && (needs === key || (this.#names ??= namesIn(this.elements)).has(needs));
-    this.#byKey.set(key, { all, live: all.filter(isLive) });
+    this.#byKey.set(key, { all, live: all.filter((rule) => isLive(rule) && !this.#isTooDear(rule)) });
     return this.#byKey.get(key)!;
   }
 }

@@ -44,6 +44,7 @@ function siblingOf(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
 
 /** Tells what a page's sheets hide for good from what a reader can open. In doubt, the text stays. */
 export class HidingJudge {
+  #words?: number;
   #named?: ReadonlySet<string>;
   readonly #scripts: readonly Element[];
 
@@ -75,6 +76,7 @@ export class HidingJudge {
     )
       return undefined;
     if (this.#scripts.length === 0) return 'unshown';
+    if (words * 2 > (this.#words ??= wordsOf(shownTextOf(this.page.body)).length) || this.#foldsLikeNeighbour(element)) return undefined;
     // What keeps its room waits to be faded in.
     if (property === 'visibility' || words >= SIZE.section || holdsSetPiece || this.#hasShownPeer(element))
       return undefined;
@@ -126,6 +128,7 @@ export class HidingJudge {
       if (other.name === 'button') return type !== 'submit';
       return role === 'button' || !!onclick || !!expanded || this.cascade.styleOf(other).cursor === 'pointer';
     };
+    if (before && /[?？؟]\W{0,3}$/.test(labelOf(before) ?? '')) return true;
     return [before, after].some((other) => other && (isControl(other) || findNear(other, 4, isControl)));
   }
 
@@ -140,6 +143,16 @@ export class HidingJudge {
         !!other.attribs.class?.split(/\s+/).some((name) => name && classes.includes(name)));
     const peers = element.parent!.children.slice(0, NEAR).filter(isPeer);
     return peers.some((peer) => !hides(this.cascade.styleOf(peer), 'display'));
+  }
+
+  /** The second half of a pair, in a row of such pairs, is an accordion's. */
+  #foldsLikeNeighbour(element: Element): boolean {
+    const pair = parentOf(element)!;
+    const isLike = (other: Element | undefined): boolean => {
+      const parts = other?.children.slice(0, NEAR).filter(isTag) ?? [];
+      return other?.name === pair.name && parts.length === 2 && parts[1]!.name === element.name && parts[1]!.attribs.class === element.attribs.class;
+    };
+    return BLOCK_TAGS.has(element.name) && isLike(pair) && (isLike(siblingOf(pair, 'prev')) || isLike(siblingOf(pair, 'next')));
   }
 
   #isNamedInScript(element: Element): boolean {

@@ -42,6 +42,7 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
     const hiding = hidingOf(node, style);
     if (!hiding) return reshaper.enter(node, style);
     hidden.set(node, hiding);
+    if (hiding === 'clipped' && node.next && isTag(node.next) && node.next.name !== 'sup') reshaper.spaceBefore(node.next);
     return false;
   });
 

@@ -27,6 +27,8 @@ export class Reshaper {
   readonly #edits: (() => void)[] = [];
   /** Those that need a space on each side. */
   readonly #apart = new Set<ChildNode>();
+  /** Those that need one before them. */
+  readonly #spaced = new Set<ChildNode>();
   readonly #listParents = new Map<Element, Set<Element>>();
   #keepsLines = false;
   #inCode: 'block' | 'line' | undefined;
@@ -55,12 +57,16 @@ export class Reshaper {
     return () => (this.#keepsLines = keptLines);
   }
 
+  spaceBefore(element: Element): void {
+    this.#spaced.add(element);
+  }
+
   /** Returns whether the page has new elements. */
   finish(): boolean {
-    for (const parent of new Set(Array.from(this.#apart, (node) => node.parent!)))
+    for (const parent of new Set(Array.from([...this.#apart, ...this.#spaced], (node) => node.parent!)))
       adopt(
         parent,
-        parent.children.flatMap((node) => (this.#apart.has(node) ? spaced(node) : node)),
+        parent.children.flatMap((node) => (this.#apart.has(node) ? spaced(node) : this.#spaced.has(node) ? [createText(' '), node] : node)),
       );
     for (const edit of this.#edits) edit();
     for (const [parent, items] of this.#listParents) makeList(parent, items);
@@ -85,6 +91,7 @@ export class Reshaper {
       this.#apart.add(element);
       if (display !== 'table-cell' && !this.#isInRow(element)) attribs[LAYOUT] = 'block';
     }
+    if (display.startsWith('inline-') && this.#followsBox(element)) this.#spaced.add(element);
     if (children.length < 2 || !/flex$|grid$/.test(display)) return;
     for (const child of children) {
       if (!isTag(child) || !isInline(child) || labelOf(child) === '') continue;
@@ -92,6 +99,13 @@ export class Reshaper {
       if (isColumn) child.attribs[LAYOUT] = 'block';
       if (isColumn || ![child.prev, child, child.next].some((node) => node && isFragment(node))) this.#apart.add(child);
     }
+  }
+
+  /** Tags and badges touch in the markup, and their margins part them. */
+  #followsBox(element: Element): boolean {
+    const { prev } = element;
+    if (!prev || !isTag(prev) || !this.cascade.styleOf(prev).display?.startsWith('inline-')) return false;
+    return [prev, element].every((box) => isInline(box) && (labelOf(box)?.length ?? 2) > 1);
   }
 
   /** Whether what holds the element keeps it on a line with its neighbours. */

@@ -27,10 +27,12 @@ export async function convertStyled(
     const result = await convert(job);
     const signals = result.kind === 'converted' ? result.conversion.signals : 'signals' in result && result.signals;
     const urls = (signals && signals.sheets) || [];
+    // A site's sign-in page has sheets of its own, and is not exported.
+    const isWall = !!signals && !!signals.wall && !source.base;
     if (!('needsSheets' in result)) {
-      if (urls.length > 0) source.used?.(Object.fromEntries(urls.map(sheetKeyOf).map((key) => [key, sheets[key]!])));
+      if (urls.length > 0 && !isWall) source.used?.(Object.fromEntries(urls.map(sheetKeyOf).map((key) => [key, sheets[key]!])));
       return { job, result };
     }
-    await Promise.all(urls.map(async (url) => (sheets[sheetKeyOf(url)] ??= await source.get(url))));
+    await Promise.all(urls.map(async (url) => (sheets[sheetKeyOf(url)] ??= isWall ? 'unread' : await source.get(url))));
   }
 }

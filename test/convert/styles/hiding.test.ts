@@ -54,6 +54,8 @@ test.each([
   ['it is shown without scripts', '.x{display:none}', `<noscript><style>.x{display:block}</style></noscript>${box()}`],
   ['it waits to be faded in', '.x{visibility:hidden}', box()],
   ['it follows its question', '.x{display:none}.q{cursor:pointer}', `<div class="q">Wann?</div>${box()}`],
+  ['it answers a question', '.x{display:none}', '<div>Wann?</div><div class="x">Zebra.</div>'],
+  ['it folds as its neighbour does', '.x{display:none}', '<div><div>Size</div><div class="x">Zebra</div></div>'.repeat(2)],
   ['it follows its heading', '.x{display:none}', `<h3>Wann?</h3>${box()}`],
   ['a link after it shows more', '.x{display:none}', `<p>Now. <span class="x">${TEXT}</span> <a href="#">Mehr</a></p>`],
   [
