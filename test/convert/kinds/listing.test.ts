@@ -1,0 +1,40 @@
+import { describe, expect, it } from 'vitest';
+import { converted } from '../support.js';
+
+const url = 'https://example.org/list';
+const numbers = Array.from({ length: 10 }, (_, at) => at + 1);
+const page = (title: string, body: string) =>
+  `<!doctype html><title>${title}</title><meta property="og:title" content="${title}"><nav><a href="/">Home</a></nav><main><h1>${title}</h1>${body}</main>`;
+const grid = numbers
+  .map(
+    (n) =>
+      `<li class="tile"><form><a href="/p/${n}">Czajnik model ${n}</a><div class="c">${n}9,00 zł</div></form></li>`,
+  )
+  .join('');
+
+describe('a listing', () => {
+  it('keeps every product with its link and its price', async () => {
+    const { markdown, kind } = await converted(page('Czajniki', `<ul class="related">${grid}</ul>`), { url });
+    expect(kind).toBe('listing');
+    for (const n of numbers)
+      expect(markdown).toMatch(new RegExp(`\\[Czajnik model ${n}\\]\\(https://example.org/p/${n}\\)\\s+${n}9,00 zł`));
+  });
+
+  it('keeps every teaser with its link and its date', async () => {
+    const teasers = numbers.map(
+      (n) =>
+        `<div class="t"><h2><a href="/n/${n}">港口新闻第${n}期</a></h2><div class="meta">2024年3月${n}日</div><p>本周渡轮照常运行，码头的维修工程即将结束。</p></div>`,
+    );
+    const { markdown, kind } = await converted(page('新闻', teasers.join('')), { url });
+    expect(kind).toBe('listing');
+    for (const n of numbers) expect(markdown).toContain(`(https://example.org/n/${n})\n\n2024年3月${n}日`);
+  });
+
+  it('is not made of the offers under a long text', async () => {
+    const text =
+      '<p>A kettle boils faster when it holds only the water that you need, and it lasts longer when you descale it every month.</p>';
+    expect(
+      (await converted(page('Kettles', `${text.repeat(12)}<ul class="related">${grid}</ul>`), { url })).kind,
+    ).not.toBe('listing');
+  });
+});
