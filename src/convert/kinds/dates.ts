@@ -1,43 +1,69 @@
-// Tells a date by its numbers, so that it needs the names of no language's months.
+// Tells a date by its numbers, and by the words that Intl knows for the page's language.
+
+export const TIME_TAGS = ['time', 'relative-time'];
 
 const YEAR = /(?<![\d$€£#.,]|[$€£] )(?:19[89]|20[0-4])\d(?![\d%])/;
 const CLOCK = /(?<![\d:])[0-2]?\d[:h][0-5]\d(?!\d)/;
 const NUMERIC =
   /(?<![\d.])(?:\d{4}([-/]|\. ?)[01]?\d\1[0-3]?\d|(?:0?[1-9]|[123]\d)([-/]|\. ?)(?:0?[1-9]|[123]\d)\2(?:\d{4}|\d\d))(?!\.?\d)|\d ?[年月년월] ?\d\d? ?[月日월일]/;
 const DAY_AND_MONTH = /(?<!\d)[0-3]?\d\S{0,2} (?:\p{L}+ )?\p{L}{3}|\p{L}{3}\.? [0-3]?\d(?!\d)/u;
+const DATE_SPAN = /(\p{L}+[.,]? )?((?<![\p{L}\p{Nd}#(_])\p{Nd}(?:.*(?<![\p{L}\p{Nd}]\p{L}\p{Nd}*)\p{Nd})?(?: ?[ap]\.?m\b\.?| ?[日일])?)/iu;
+const NAMES_MONTH = /^\d\d?(?:\.|\p{L}{1,2})?[ -](?!at )\p{L}{2}|^\d\d?:\d\d.*\p{L}{3}/u;
+/** Arabic, Persian, Devanagari, Bengali, Thai and full-width. */
+const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
 const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
 /** One number for each plural form. */
 const AMOUNTS = [1, 2, 5, 21];
+const AGO_IN_ENGLISH = String.raw`(?:\d+(?:\.\d+)? ?|\ban? )\w+\.? ago`;
 
-export const hasYear = (text: string): boolean => YEAR.test(text) || NUMERIC.test(text);
-export const hasClock = (text: string): boolean => CLOCK.test(text);
-export const hasDate = (text: string): boolean =>
-  CLOCK.test(text) || NUMERIC.test(text) || (YEAR.test(text) && DAY_AND_MONTH.test(text));
+/** Each run of digits starts at a multiple of 16, but for the Indian ones. */
+const withPlainDigits = (text: string): string =>
+  text.replace(OTHER_DIGIT, (digit) => String((digit.charCodeAt(0) & 15) - (digit >= '०' && digit <= '৯' ? 6 : 0)));
 
-const agoByLanguage = new Map<string, RegExp>();
+/** Not a number where the text has no year in four digits. */
+export const yearIn = (text: string): number => Number(YEAR.exec(withPlainDigits(text))?.[0]);
+export const hasYear = (text: string): boolean => yearIn(text) > 0 || NUMERIC.test(withPlainDigits(text));
+export const hasClock = (text: string): boolean => CLOCK.test(withPlainDigits(text));
 
-/** Matches "3 hours ago" in the given language, and in English, which software falls back on. */
-export function agoPattern(language = 'en'): RegExp {
-  const code = /^[a-z]{2,3}\b/.exec(language.toLowerCase())?.[0] ?? 'en';
-  if (!agoByLanguage.has(code)) {
-    const format = code === 'en' ? undefined : new Intl.RelativeTimeFormat(code);
-    const phrases = UNITS.flatMap((unit) => AMOUNTS.flatMap((amount) => format?.format(-amount, unit) ?? []));
-    const patterns = phrases.map((phrase) =>
-      phrase
-        .replace(/[^\p{L}\p{M}\d\s]/gu, '.')
-        .replace(/\s+/g, '\\s?')
-        .replace(/\d+/, '\\d+\\s?'),
-    );
-    agoByLanguage.set(code, new RegExp([String.raw`\d+ ?\w+\.? ago`, ...new Set(patterns)].join('|'), 'i'));
-  }
-  return agoByLanguage.get(code)!;
+export function hasDate(written: string): boolean {
+  const text = withPlainDigits(written);
+  return CLOCK.test(text) || NUMERIC.test(text) || (YEAR.test(text) && DAY_AND_MONTH.test(text));
 }
 
 /** The date in a text such as "» on Apr 18, 2020 at 3:10 pm, in reply to". */
 export function dateIn(text: string): string {
-  const [, word = '', date = text] =
-    /(\p{L}+[.,]? )?((?<![\p{L}\d#(])\d(?:.*\d)?(?: ?[ap]\.?m\b\.?| ?[日일])?)/iu.exec(text) ?? [];
-  const hasMonth =
-    NUMERIC.test(date) || /^\d\d?(?:\.|\p{L}{1,2})?[ -](?!at )\p{L}{2}|^\d\d?:\d\d.*\p{L}{3}/u.test(date);
-  return hasMonth ? date : word + date;
+  const [, word = '', date = text] = DATE_SPAN.exec(text) ?? [];
+  const plain = withPlainDigits(date);
+  return NUMERIC.test(plain) || NAMES_MONTH.test(plain) ? date : word + date;
+}
+
+const patternOf = (phrase: string): string =>
+  phrase
+    .replace(/[^\p{L}\p{M}\p{Nd}\s]/gu, '.?')
+    .replace(/\s+/g, '\\s?')
+    // Arabic has two words for "ago", of which Intl knows one.
+    .replace('قبل', '(?:قبل|منذ)');
+
+function wordedPatternsOf(language: string): string[] {
+  const relative = new Intl.RelativeTimeFormat(language);
+  const ago = UNITS.flatMap((unit) => AMOUNTS.map((amount) => patternOf(relative.format(-amount, unit))));
+  const days = (['long', 'short'] as const).flatMap((month) => {
+    const format = new Intl.DateTimeFormat(language, { day: 'numeric', month, timeZone: 'UTC' });
+    return Array.from({ length: 12 }, (_, at) => patternOf(format.format(Date.UTC(2020, at, 15))));
+  });
+  return [
+    // One of a thing may be spelt out.
+    ...ago.map((phrase) => phrase.replace(/\p{Nd}+/u, (amount) => (amount === '1' ? '(?:1|\\p{L}{1,5})\\s?' : '\\p{Nd}+\\s?'))),
+    ...days.map((phrase) => `^${phrase.replace(/\p{Nd}+/gu, '\\p{Nd}{1,2}')}(?:,? \\p{Nd}{4})?$`),
+  ];
+}
+
+const wordedByLanguage = new Map<string, RegExp>();
+
+/** Matches "3 hours ago" and "12 May" in the given language, and the first in English, which software falls back on. */
+export function wordedDates(language = 'en'): RegExp {
+  const code = /^[a-z]{2,3}\b/.exec(language.toLowerCase())?.[0] ?? 'en';
+  if (!wordedByLanguage.has(code))
+    wordedByLanguage.set(code, new RegExp([AGO_IN_ENGLISH, ...new Set(wordedPatternsOf(code))].join('|'), 'iu'));
+  return wordedByLanguage.get(code)!;
 }

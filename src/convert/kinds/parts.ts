@@ -35,16 +35,19 @@ export interface Part {
 export interface Label {
   readonly node: Text;
   readonly text: string;
+  /** The short text before it. */
+  readonly before: string;
   readonly part: Part;
 }
 
 export interface Parts {
   readonly all: readonly Part[];
+  /** In the order of their parts. */
   readonly labels: readonly Label[];
 }
 
 const TRIMMING =
-  /(?:^|\s)(?!(?:has|no|with|is|show)[-_])\S*?(?:signature|(?:\b|_)sig\d*(?:\s|$)|reactions|likes-?(?:summary|bar)|last-?edit|expand-?link|quote-?expand|post-?buttons|comment-?form|\brespond\b|sr-only|visually-?hidden|screen-?reader)/i;
+  /(?:^|\s)(?!(?:has|no|with|is|show)[-_])\S*?(?:signature|(?:\b|_)sig(?:n|\d*)(?:\s|$)|reactions|likes-?(?:summary|bar)|last-?edit|expand-?link|quote-?expand|post\w*-?buttons|comment-?form|\brespond\b|sr-only|visually-?hidden|screen-?reader)/i;
 const MAY_BE_TRIMMING = /sig|react|likes|edit|expand|buttons|form|respond|sr-only|hidden|reader/i;
 const WIDE = /[\u2e80-\ud7ff]/;
 const MAX_LABEL_LENGTH = 80;
@@ -131,7 +134,7 @@ function readParts({ body, cuts, unwanted }: Selection): Parts {
       if (prose && !part.isCut && !cuts.has(node)) part.kept += prose;
       const isShort =
         text.length <= MAX_LABEL_LENGTH || (text.includes('  ') && oneLine(text).length <= MAX_LABEL_LENGTH);
-      if (size && isShort) labels.push({ node, text, part });
+      if (size && isShort) labels.push({ node, text, before: labels.at(-1)?.text ?? '', part });
     } else if (isTag(node) && !isUnseen(node) && !unwanted.has(node)) {
       const roles = rolesOf(node);
       if (!(roles & Role.hidden)) {
@@ -143,7 +146,7 @@ function readParts({ body, cuts, unwanted }: Selection): Parts {
     }
     node = node.next;
   }
-  return { all, labels };
+  return { all, labels: labels.sort((a, b) => a.part.at - b.part.at) };
 }
 
 const partsBySelection = new WeakMap<Selection, Parts>();
@@ -187,6 +190,21 @@ export function familiesOf(parts: readonly Part[]): Part[][] {
 
 export const sumOf = <Item>(items: readonly Item[], amountOf: (item: Item) => number | boolean): number =>
   items.reduce((sum, item) => sum + Number(amountOf(item)), 0);
+
+export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    (groups.get(key) ?? groups.set(key, []).get(key)!).push(item);
+  }
+  return groups;
+}
+
+/** The first item with the highest score. */
+export function bestOf<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item | undefined {
+  const scores = items.map(scoreOf);
+  return items[scores.reduce((best, score, at) => (score > scores[best]! ? at : best), 0)];
+}
 
 export const isMost = (count: number, items: readonly unknown[]): boolean => count > items.length / 2;
 

@@ -15,13 +15,14 @@ const ANNOUNCED = { minWords: 80, minShare: 0.6 };
 export function proseKindOf({ page, selection: { layout, verdicts, keptWords }, metadata, items }: Evidence): PageKind {
   const { type, socialTags } = readHead(page);
   const isStated = items.some((item) => hasType(item, ARTICLE_TYPE));
-  if (metadata.publishedAt && (isStated || type === 'article')) return 'article';
+  const isFiledAsDocs = DOCS_ADDRESS.test(page.url ?? '');
+  const isPost = metadata.author !== undefined && !isFiledAsDocs && verdicts.kind === 'manual' && layout.blocks.some(({ context }) => context & Role.article);
+  if (metadata.publishedAt && (isStated || type === 'article' || isPost)) return 'article';
   const kept = layout.blocks.filter((_, at) => verdicts.keep[at]);
   // Any small or plain page is extracted as a manual, a shop's terms too.
   const isTechnical = kept.some(
     ({ codeSize, anchorLinks, context }) => codeSize > 0 || (anchorLinks > 0 && context & Role.heading),
   );
-  const isFiledAsDocs = DOCS_ADDRESS.test(page.url ?? '');
   if (
     verdicts.kind === 'manual'
       ? isTechnical || isFiledAsDocs || (socialTags === 0 && !metadata.publishedAt)

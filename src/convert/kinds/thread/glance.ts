@@ -1,12 +1,13 @@
 import type { Element } from 'domhandler';
 import { isBlockTag, Role } from '../../extract/roles.js';
 import { parentOf } from '../../html/markup.js';
-import { hasDate } from '../dates.js';
+import { hasDate, TIME_TAGS } from '../dates.js';
 import type { Evidence } from '../reading.js';
 import { isNamedForComments, type Claims } from './claims.js';
 
 /** A longer block is a sentence that mentions a date. */
 const MAX_HEADER_SIZE = 30;
+const MAX_WORDED_SIZE = 15;
 /** In a thread that has a date of publication, this share of the selected text stands between like dates. */
 const MIN_SPAN_SHARE = 0.25;
 const NO_POST = Role.code | Role.navigation | Role.dialog | Role.hidden;
@@ -21,17 +22,17 @@ function boxAround(element: Element): Element | undefined {
 export function glanceAt(
   { page, selection, metadata }: Evidence,
   { isClaimed, isForum, isWork }: Claims,
-  ago: RegExp,
+  worded: RegExp,
 ): { mayBeThread: boolean; mayHaveComments: boolean } {
   const { blocks, boxes, elements } = selection.layout;
   // The dated lines, by the names of their boxes. Nesting changes the names further up.
   const lines = new Map<string, number[]>();
   let mayHaveComments = false;
   const seen = new Set<number>();
-  const timed = new Set(page.all('time').map(boxAround));
-  blocks.forEach(({ digits, size, text, context, box }, at) => {
+  const timed = new Set(page.all(...TIME_TAGS).map(boxAround));
+  blocks.forEach(({ size, text, context, box }, at) => {
     if (size > MAX_HEADER_SIZE || context & NO_POST) return;
-    const isDated = digits > 0 && (hasDate(text) || ago.test(text));
+    const isDated = /\p{Nd}/u.test(text) && (hasDate(text) || (size <= MAX_WORDED_SIZE && worded.test(text)));
     if (!isDated && !timed.has(elements[box])) return;
     const key = boxes[box]!.tokens.slice(0, 2).join();
     (lines.get(key) ?? lines.set(key, []).get(key)!).push(at);

@@ -1,14 +1,16 @@
 import type { AnyNode } from 'domhandler';
+import { rangesIn } from '../../extract/amend.js';
 import { Role } from '../../extract/roles.js';
 import { textOf } from '../../html/walk.js';
 import { create } from '../../markdown/repairs/edit.js';
 import type { Finding } from '../../quality/grade.js';
 import { oneLine } from '../../text/spaces.js';
-import { agoPattern, hasClock, hasYear } from '../dates.js';
+import { wordedDates, hasClock } from '../dates.js';
 import { ancestry, contains, isMost, partsOf, shapeOf, sumOf, type Part } from '../parts.js';
 import type { Evidence, KindReader, Reading } from '../reading.js';
 import { claimsOf, isNamedForComments, type Claims } from './claims.js';
 import { glanceAt } from './glance.js';
+import { headingOf, subjectOf } from './heading.js';
 import { marksOf, type Marks } from './marks.js';
 import { isNamed, postFamilies, type Post } from './posts.js';
 import { coreOf, lonePost, merged, partsBetween, spanOf, titlesOf } from './shape.js';
@@ -37,22 +39,6 @@ const keptBetween = (all: readonly Part[], from: number, to: number): number =>
   sumOf(partsBetween(all, from, to), ({ kept }) => kept);
 const namesComments = ({ element }: Part): boolean => isNamedForComments(element);
 
-/** The heading over the posts: the one that the page's title repeats, or else the last H1. */
-function headingOf({ all, evidence }: Survey, before: number): Part | undefined {
-  const title = evidence.metadata.title ?? '';
-  const headings = all.slice(0, before).filter(({ roles, size }) => roles & Role.heading && size > 0);
-  const isTitle = ({ element }: Part): boolean => {
-    const text = oneLine(textOf(element));
-    return title !== '' && (text.includes(title) || (text.length > title.length / 3 && title.startsWith(text)));
-  };
-  const main = headings.filter(({ element }) => element.name === 'h1');
-  return (
-    main.find(isTitle) ??
-    headings.find(isTitle) ??
-    main.findLast(({ isCut, context }) => !isCut && !(context & Role.namedBoilerplate))
-  );
-}
-
 function* findingsOf(posts: readonly Post[], { claims, marksIn, evidence }: Survey): Generator<Finding> {
   const isPaged = evidence.page.all('link', 'a').some(({ attribs }) => /^(?:next|prev)$/.test(attribs.rel ?? ''));
   if (claims.posts > posts.length && !isPaged)
@@ -67,8 +53,16 @@ function* findingsOf(posts: readonly Post[], { claims, marksIn, evidence }: Surv
   if (strays.length > 0) yield ['B', 'a date among the posts belongs to none of them, so a post may be missing'];
 }
 
+/** The lines elsewhere that repeat the posts, as a preview or a pinned answer does. */
+function copiesOf(texts: readonly Part[], { selection: { layout } }: Survey): AnyNode[] {
+  const rangeOf = rangesIn(layout);
+  const own = new Set(texts.flatMap(({ element }) => rangeOf(element) ?? []).flatMap(({ start, end }) => layout.blocks.slice(start, end)));
+  const known = new Set([...own].map(({ text }) => text));
+  return layout.blocks.flatMap((block, at) => (!own.has(block) && block.size > MIN_TEXT_SIZE && known.has(block.text) ? layout.runs[at]! : []));
+}
+
 function threadOf(posts: readonly Post[], heading: Part | undefined, survey: Survey): Reading {
-  const title = heading ? oneLine(textOf(heading.element)) : survey.evidence.metadata.title;
+  const title = subjectOf(survey.all, posts[0]!.body.at, heading, survey.evidence.metadata.title);
   const written = writePosts(posts, titlesOf(posts, survey.all), survey);
   const texts = posts.flatMap(({ body, extras = [] }) => [body, ...extras]);
   const cards = posts.flatMap(({ record, body }) =>
@@ -79,9 +73,10 @@ function threadOf(posts: readonly Post[], heading: Part | undefined, survey: Sur
   const elementsOf = (parts: readonly Part[]): AnyNode[] => parts.map(({ element }) => element);
   return {
     kind: 'thread',
+    metadata: title ? { title } : {},
     content: create('div', [...(title ? [create('h1', [title])] : []), ...written.slice(1)]),
     keeps: [...elementsOf(heading ? [heading, ...texts] : texts), ...marks],
-    drops: elementsOf([...cards, ...trimmings]),
+    drops: [...elementsOf([...cards, ...trimmings]), ...copiesOf(texts, survey)],
     dropsRest: true,
     findings: [...findingsOf(posts, survey)],
   };
@@ -112,6 +107,10 @@ function commentsIn(section: Part, { all, marksIn }: Survey): Post[] {
   return areTeasers ? [] : posts;
 }
 
+/** Old themes set the headings of the comments and of their form beside the list. */
+const headingsBeside = ({ parent }: Part): Part[] =>
+  parent!.children.filter((part) => part.roles & Role.heading && (part.isTrimming || namesComments(part)));
+
 /** Posts that answer a text. They go with the section that holds them, and so with its heading and its form. */
 function readComments(survey: Survey): Reading | undefined {
   const { all, evidence } = survey;
@@ -130,7 +129,7 @@ function readComments(survey: Survey): Reading | undefined {
     if (!isWhole && found.length < 2) continue;
     at = Math.max(section.end, found.at(-1)?.body.end ?? 0) - 1;
     posts.push(...found);
-    if (found.length > 0) drops.push(...records, ...(isWhole ? [section] : []));
+    if (found.length > 0) drops.push(...records, ...(isWhole ? [section, ...headingsBeside(section)] : []));
   }
   if (posts.length === 0 || (all[0]!.kept > 0 && keptBetween(all, 0, posts[0]!.body.at) === 0)) return undefined;
   const isHeading = (part: Part): boolean =>
@@ -150,14 +149,17 @@ function arePosts(posts: readonly Post[], isClaimed: boolean, all: readonly Part
   const most = (passes: (post: Post) => boolean): boolean => isMost(sumOf(posts, passes), posts);
   const titles = titlesOf(posts, all);
   if (isClaimed) return !most((post) => leadsAway(titles.get(post)) && post.body.kept < MAX_PREAMBLE_SIZE);
+  // A log or an index has a column for each thing.
+  if (most(({ record }) => record.some(({ element, children }) => element.name === 'tr' && children.length > 3))) return false;
   if (titles.size > 0 || !most(({ body }) => body.prose > body.size / 2)) return false;
   const authors = new Set(posts.map(({ author }) => author?.text)).size;
-  const isTimed = most(({ date }) => hasClock(date?.text ?? '') && hasYear(date?.text ?? ''));
+  const isTimed = most(({ date }) => hasClock(date?.text ?? '') && /\p{Nd}\P{Nd}+\p{Nd}+\P{Nd}+\p{Nd}/u.test(date!.text));
   const isLinked = most(({ author }) => author?.part.link !== undefined);
   if (sumOf(posts, ({ body }) => body.prose) < MIN_POST_SIZE * posts.length) return false;
   if (most(isNamed)) return isTimed || (authors > 1 && (isLinked || posts.length > 2));
-  // With no word from the markup, it takes a conversation: times of day, and somebody who speaks twice.
-  return isTimed && authors > 1 && authors < posts.length;
+  // With no word from the markup, it takes two signs of a conversation.
+  const speaksTwice = authors < posts.length;
+  return authors > 1 && sumOf([isTimed, isLinked, speaksTwice], Boolean) >= 2;
 }
 
 /** The pages of one forum's members are alike, and unlike that of an article's author. */
@@ -189,7 +191,9 @@ function openingOf(
   // The thread's header names who began it.
   if (author?.text === first.author?.text && (date?.text === first.date?.text || body.kept < MAX_PREAMBLE_SIZE / 4))
     return undefined;
-  if (!isClaimed) return !claims.isWork && areFellows(opening, first) ? opening : undefined;
+  // The snippets in a sidebar are no replies to the text beside them.
+  if (!isClaimed && sumOf(posts, ({ body }) => body.prose) < MIN_TEXT_SIZE * posts.length && posts.every(({ body }) => body.kept === 0)) return undefined;
+  if (!isClaimed) return (!claims.isWork || (claims.isForum && folderOf(first))) && areFellows(opening, first) ? opening : undefined;
   const isStated = body.element.attribs.itemprop !== undefined;
   return isStated || areFellows(opening, first) || (heading && body.kept > MAX_PREAMBLE_SIZE / (author && date ? 4 : 1))
     ? opening
@@ -203,7 +207,7 @@ function readThread(survey: Survey): Reading | undefined {
   const likeliest = families.slice(0, isClaimed ? MAX_TRIES : 1).findIndex((posts) => arePosts(posts, isClaimed, all));
   if (likeliest < 0) return isClaimed ? readLonePost(survey) : undefined;
   const replies = merged(families.slice(likeliest), all);
-  const heading = headingOf(survey, replies[0]!.body.at);
+  const heading = headingOf(all, replies[0]!.body.at, evidence.metadata.title);
   const opening = openingOf(replies, heading, isClaimed, survey);
   const posts = opening ? [opening, ...replies] : replies;
   if (claims.isThread) return threadOf(posts, heading, survey);
@@ -222,7 +226,7 @@ function readThread(survey: Survey): Reading | undefined {
   // The selected text of a listing is in its links, which no measure of prose sees.
   const keptSize = evidence.selection.verdicts.keptSize().all;
   if (keptSize > 2 * sumOf(posts, ({ body }) => body.size + MAX_CARD_SIZE / 4) + MAX_PREAMBLE_SIZE) return undefined;
-  const areComments = ancestry(replies[0]!.body, ({ depth }) => depth > 0).some(namesComments);
+  const areComments = ancestry(replies.at(-1)!.body, ({ depth }) => depth > 0).some(namesComments);
   const before = keptBetween(all, heading?.end ?? 0, coreOf(posts[0]!).at);
   const isAnswer =
     areComments && (claims.isWork || evidence.metadata.publishedAt !== undefined || before > MAX_PREAMBLE_SIZE / 4);
@@ -231,7 +235,7 @@ function readThread(survey: Survey): Reading | undefined {
 
 function readLonePost(survey: Survey): Reading | undefined {
   const { all, marksIn, claims } = survey;
-  const heading = headingOf(survey, all.length);
+  const heading = headingOf(all, all.length, survey.evidence.metadata.title);
   const post = lonePost(all, marksIn(all[0]!), heading?.end ?? 1, all.length);
   if (post?.author && post.date && post.body.kept >= all[0]!.kept * 0.7 - MAX_PREAMBLE_SIZE / 2)
     return threadOf([post], heading, survey);
@@ -245,13 +249,13 @@ export const threadReader: KindReader = {
   read(evidence) {
     const { page, selection, metadata } = evidence;
     const claims = claimsOf(evidence);
-    const ago = agoPattern(metadata.language);
-    const { mayBeThread, mayHaveComments } = glanceAt(evidence, claims, ago);
+    const worded = wordedDates(metadata.language);
+    const { mayBeThread, mayHaveComments } = glanceAt(evidence, claims, worded);
     if (!mayBeThread && !mayHaveComments) return undefined;
     const parts = partsOf(selection);
     const known = new Map<Part, Marks>();
     const marksIn = (scope: Part): Marks =>
-      known.get(scope) ?? known.set(scope, marksOf(parts, scope, ago)).get(scope)!;
+      known.get(scope) ?? known.set(scope, marksOf(parts, scope, worded)).get(scope)!;
     const survey = { evidence, claims, selection, all: parts.all, marksIn, url: page.url, baseUrl: page.baseUrl };
     return (mayBeThread ? readThread(survey) : undefined) ?? (mayHaveComments ? readComments(survey) : undefined);
   },

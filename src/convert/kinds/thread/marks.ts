@@ -1,9 +1,9 @@
-import type { ChildNode } from 'domhandler';
+import { isTag, isText, type ChildNode } from 'domhandler';
 import { Role } from '../../extract/roles.js';
 import { labelOf } from '../../html/markup.js';
 import { oneLine } from '../../text/spaces.js';
-import { dateIn, hasClock, hasDate, hasYear } from '../dates.js';
-import { contains, shapeOf, type Label, type Part, type Parts } from '../parts.js';
+import { dateIn, hasClock, hasDate, hasYear, TIME_TAGS } from '../dates.js';
+import { groupsOf, shapeOf, within, type Label, type Part, type Parts } from '../parts.js';
 
 /** A text that may be a post's author, or its date. */
 export interface Mark {
@@ -25,11 +25,12 @@ export interface Marks {
 /** From this weight on, the markup itself says that a text is a person's name. */
 export const NAMED_AUTHOR = 3;
 
-const AUTHOR_NAME = /auth?or|user|poster|member|nick|creator|byline|profile|commenter|sender|\bfn\b|\bname\b|\bfrom\b/i;
-const EXACT_AUTHOR_NAME = /(?:user|author|display|nick|poster)[-_]*(?:name|link)|\b(?:author|fn|name|creator)(?:\s|$)/i;
+const AUTHOR_NAME = /auth?or|user|poster|member|nick|creator|byline|profile|commenter|sender|account|\bfn\b|\bname\b|\bfrom\b/i;
+const EXACT_AUTHOR_NAME = /(?:user|author|display|nick|poster|account|member)[-_]*(?:name|link)|\b(?:author|fn|name|creator)(?:\s|$)/i;
 const NO_AUTHOR_NAME =
-  /title|rank|badge|avatar|status|flair|reput|count|score|role|level|banner|location|like|edit|mention|says/i;
-const RANK_NAME = /title|rank|badge/i;
+  /title|rank|badge|avatar|status|flair|reput|(?<!ac)count|reply-?link|score|role|level|banner|location|like|edit|mention|says/i;
+const RANK_NAME = /(?:user|member|author|poster)[-_]*title|rank|badge/i;
+const UNREAD_NAME = /sr-only|hidden|reader|button/i;
 const PROFILE =
   /(?:^|[/?&;=])(?:u|uid|users?|members?|memberlist|profiles?|people|author|space-uid)(?:[/=.?;-]|$)|\/[~@]\w|^mailto:/i;
 const DATE_NAME = /date|time(?!line)|\bago\b|\bage\b|created|posted|when/i;
@@ -41,6 +42,7 @@ const MAX_NAME = { length: 40, words: 4 };
 const MAX_DATE_LENGTH = 40;
 
 const hrefOf = ({ link }: Part): string => link?.element.attribs.href ?? '';
+const isTime = (part: Part | undefined): boolean => !!part && TIME_TAGS.includes(part.element.name);
 const shapeAround = (part: Part): string => `${shapeOf(part.parent)}>${shapeOf(part)}`;
 const namesAround = ({ names, parent }: Part): string =>
   `${names} ${parent?.names ?? ''} ${parent?.parent?.names ?? ''}`;
@@ -50,9 +52,9 @@ function dateMark(part: Part, node: ChildNode, shown: string): Mark {
   // "3 hours ago" is wrong by tomorrow.
   const exact = /^\d{4}-\d\d-\d\d/.exec(datetime ?? content ?? title)?.[0] ?? (hasYear(title) ? dateIn(title) : '');
   const text = hasYear(shown) ? shown : exact || shown;
-  const isOther = OTHER_DATE_NAME.test(namesAround(part) + hrefOf(part)) || part.context & Role.definitions;
+  const isOther = OTHER_DATE_NAME.test(namesAround(part) + hrefOf(part)) || (part.context & Role.definitions && part.element.name !== 'dt');
   const weight =
-    Number(part.element.name === 'time' || DATE_NAME.test(part.names)) +
+    Number(isTime(part) || DATE_NAME.test(part.names)) +
     Number(hasClock(shown) || datetime !== undefined) * 2 +
     Number(part.link !== undefined) -
     (isOther ? 4 : 0) -
@@ -60,15 +62,18 @@ function dateMark(part: Part, node: ChildNode, shown: string): Mark {
   return { part, node, text, weight, shape: shapeAround(part) };
 }
 
-function dateOf({ part, node, text }: Label, ago: RegExp): Mark | undefined {
-  if (!/\d/.test(text)) return undefined;
+const spacedTextOf = ({ element }: Part): string =>
+  oneLine(element.children.map((child) => (isTag(child) ? ` ${labelOf(child) ?? ''} ` : isText(child) ? child.data : '')).join('')).replace(/ ([,.])/g, '$1');
+
+function dateOf({ part, node, text }: Label, worded: RegExp): Mark | undefined {
+  if (!/\p{Nd}/u.test(text) && text.length > MAX_DATE_LENGTH / 2) return undefined;
   // What follows in brackets is the date of an edit, or a time zone.
-  const line = oneLine(text).replace(/(\d.*\d) ?\(.*/, '$1');
+  const line = oneLine(text).replace(/(\d.*\d) ?\((?!\p{L}\)).*/u, '$1');
   if (!hasDate(line)) {
-    const relative = ago.exec(line)?.[0];
+    const relative = worded.exec(line)?.[0];
     const isNamed =
       line.length < MAX_DATE_LENGTH / 2 &&
-      /\p{L}|\d[-/]\d/u.test(line) &&
+      /\d/.test(line) && /\p{L}|\d[-/]\d/u.test(line) &&
       DATE_NAME.test(`${part.names} ${part.parent?.names}`);
     return relative || isNamed ? dateMark(part, node, relative ?? line) : undefined;
   }
@@ -76,17 +81,30 @@ function dateOf({ part, node, text }: Label, ago: RegExp): Mark | undefined {
   const wholes = hasYear(line) && hasClock(line) ? [] : [part, part.parent ?? part];
   const whole = wholes
     .filter(({ children }) => children.every(({ link }) => link === part.link))
-    .map(({ element }) => oneLine(labelOf(element) ?? ''))
+    .map(spacedTextOf)
     .find((one) => one.length <= MAX_DATE_LENGTH && hasYear(one) && hasClock(one));
   const date = dateIn(whole ?? line);
   return date.length <= MAX_DATE_LENGTH ? dateMark(part, node, date) : undefined;
 }
 
-function authorOf({ part, node, text }: Label, before: Label | undefined): Mark | undefined {
-  const isSender = SENDER.test(before?.text ?? '');
+/** A moderator's name has a wrapper for its colour, which the others' have not. */
+function unstyled(part: Part): Part {
+  const isWrapper = ({ roles, parent, size }: Part): boolean => !(roles & Role.block) && parent?.size === size && !(parent.roles & Role.block);
+  while (isWrapper(part) && part.link !== part) part = part.parent!;
+  return part;
+}
+
+const isName = (text: string): boolean =>
+  text.length <= MAX_NAME.length &&
+  text.split(' ').length <= MAX_NAME.words &&
+  /\p{L}.|.\p{L}|\p{Lo}/u.test(text) &&
+  !/[:：?？。]$|:\/\/|^[#(]|^v?\d+[. ]/.test(text);
+
+function authorOf({ part, node, text, before }: Label): Mark | undefined {
+  if (part.context & Role.control || (part.isTrimming && UNREAD_NAME.test(namesAround(part)))) return undefined;
+  const isSender = SENDER.test(before);
   const name = oneLine(isSender ? text.replace(/<.*|^:/g, '') : text).replace(/^(?:by |[-–—] )| ?[,·•|]$/gi, '');
-  if (name.length > MAX_NAME.length || name.split(' ').length > MAX_NAME.words) return undefined;
-  if (!/\p{L}.|.\p{L}|\p{Lo}/u.test(name) || /[:：?？。]$|^[#(]|^v?\d+[. ]/.test(name)) return undefined;
+  if (!isName(name)) return undefined;
   const own = `${part.names} ${part.link?.names ?? ''} ${part.link?.element.attribs.rel ?? ''}`;
   const isNamed = AUTHOR_NAME.test(`${own} ${namesAround(part)}`);
   const isProfile = PROFILE.test(hrefOf(part));
@@ -99,33 +117,58 @@ function authorOf({ part, node, text }: Label, before: Label | undefined): Mark 
     Number(isSetOff) -
     (/#|^javascript:/.test(hrefOf(part)) && !isProfile ? 2 : 0) -
     (!part.link && RANK_NAME.test(part.parent?.names ?? '') ? 2 : 0) -
-    (NO_AUTHOR_NAME.test(own) || part.element.name === 'button' ? 4 : 0);
-  return weight < 0 ? undefined : { part, node, text: name, weight, shape: shapeAround(part) };
+    (NO_AUTHOR_NAME.test(own) ? 4 : 0);
+  return weight < 0 ? undefined : { part, node, text: name, weight, shape: shapeAround(unstyled(part)) };
 }
 
-export function marksOf({ all, labels }: Parts, scope: Part, ago: RegExp): Marks {
-  const authors: Mark[] = [];
+/** The texts that stand where the template puts its dates, such as "yesterday". */
+function datesByPlace(dates: readonly Mark[], others: readonly Label[]): Mark[] {
+  const dated = new Set(dates.map(({ part }) => part));
+  const byShape = groupsOf(dates, ({ shape }) => shape);
+  const rest = others.filter(({ part, text }) => part.names !== '' && !dated.has(part) && text.length < MAX_DATE_LENGTH / 2);
+  return [...groupsOf(rest, ({ part }) => shapeAround(part))]
+    .filter(([shape, { length }]) => (byShape.get(shape)?.length ?? 0) > length)
+    .flatMap(([, labels]) => labels.map(({ part, node, text }) => dateMark(part, node, oneLine(text))));
+}
+
+/** In lines such as "Posted by Ana on 3 May 2020", the name is what varies before the date. */
+function authorsInLines(dates: readonly Mark[]): Mark[] {
+  const wordsBefore = ({ node, text }: Mark): string[] => {
+    const line = isText(node) ? oneLine(node.data) : '';
+    return line.slice(0, Math.max(0, line.indexOf(text))).match(/\S+/g) ?? [];
+  };
+  return [...groupsOf(dates, ({ shape }) => shape).values()].flatMap((marks) => {
+    const lines = marks.map(wordsBefore);
+    const [first = []] = lines;
+    const isShared = (at: number): boolean => lines.every((words) => words.at(at) === first.at(at));
+    const start = first.findIndex((_, at) => !isShared(at));
+    const end = first.findIndex((_, at) => !isShared(-1 - at));
+    // What varies right before the date is the day of the week.
+    if (start < 0 || end < 1) return [];
+    return marks
+      .map((mark, at) => ({ ...mark, text: lines[at]!.slice(start, -end).join(' '), weight: 1 }))
+      .filter(({ text }) => isName(text));
+  });
+}
+
+export function marksOf({ all, labels }: Parts, scope: Part, worded: RegExp): Marks {
   const dates = all.slice(scope.at, scope.end).flatMap((part) => {
-    const { name, attribs } = part.element;
-    const isEmptyStamp = part.size === 0 && DATE_NAME.test(part.names) && hasYear(attribs.title ?? '');
-    if ((name !== 'time' && !isEmptyStamp) || part.context & NO_MARK) return [];
+    const { title } = part.element.attribs;
+    const isEmptyStamp = part.size === 0 && title && DATE_NAME.test(part.names) && hasYear(title);
+    if ((!isTime(part) && !isEmptyStamp) || part.context & NO_MARK) return [];
     const mark = dateMark(part, part.element, oneLine(labelOf(part.element) ?? ''));
     return mark.text ? mark : [];
   });
-  labels.forEach((label, at) => {
+  const others = within(labels, scope, ({ part }) => part.at).filter((label) => {
     const { part } = label;
-    if (
-      !contains(scope, part) ||
-      part.context & NO_MARK ||
-      part.element.name === 'time' ||
-      part.parent?.element.name === 'time'
-    )
-      return;
-    const date = dateOf(label, ago);
-    const author = date ? undefined : authorOf(label, labels[at - 1]);
+    if (part.context & NO_MARK || isTime(part) || isTime(part.parent)) return false;
+    const date = dateOf(label, worded);
     if (date) dates.push(date);
-    if (author) authors.push(author);
+    return !date;
   });
+  const placed = datesByPlace(dates, others);
+  const taken = new Set(placed.map(({ node }) => node));
+  const authors = others.flatMap((label) => (taken.has(label.node) ? [] : (authorOf(label) ?? [])));
   const inOrder = (a: Mark, b: Mark): number => a.part.at - b.part.at;
-  return { authors: authors.sort(inOrder), dates: dates.sort(inOrder) };
+  return { authors: [...authors, ...authorsInLines(dates)].sort(inOrder), dates: [...dates, ...placed].sort(inOrder) };
 }

@@ -1,8 +1,7 @@
 // Finds posts as a family of like parts, each of which has an author and a date to itself.
 import { Role } from '../../extract/roles.js';
-import {
-  ancestry,
-  commonAncestor,
+import { hasClock, yearIn } from '../dates.js';
+import { ancestry, bestOf, commonAncestor,
   contains,
   familiesOf,
   firstFrom,
@@ -27,8 +26,11 @@ export interface Post {
 type Place = Pick<Post, 'body' | 'record' | 'extras'>;
 
 const MAX_FAMILIES = 30;
+/** How many of a post's texts are tried as its author, or its date. */
+const MAX_RIVALS = 40;
 /** How many rows or boxes beside its body a post's header may take. */
 const MAX_HEADER_PARTS = 4;
+const MAX_ROW_SIZE = 8;
 /** How far from its body a post's record may reach. */
 const MAX_CLIMB = 9;
 /** A box inside the body is the true body when it has this share of the prose. */
@@ -56,9 +58,13 @@ function outermost(family: readonly Part[]): Part[] {
 }
 
 /** Gives each body the largest box that holds no other, and the rows beside that if its date stands there. */
-function placesOf(bodies: readonly Part[], scope: Part, { dates }: Marks): Place[] {
+function placesOf(bodies: readonly Part[], scope: Part, { authors, dates }: Marks): Place[] {
   const datesIn = (part: Part): number => countWithin(dates, part, markAt);
+  const isNameRow = (part: Part | undefined): part is Part =>
+    !!part && part.size <= MAX_ROW_SIZE && countWithin(authors, part, markAt) > 0 && datesIn(part) === 0 && countWithin(bodies, part, atOf) === 0;
   let side = 0;
+  /** Where the date stands under the text, the name may still stand over it, in rows of this shape. */
+  let nameRow: string | undefined;
   return bodies.map((body) => {
     const isOwn = (part: Part): boolean =>
       part.depth >= Math.max(scope.depth, body.depth - MAX_CLIMB) && countWithin(bodies, part, atOf) === 1;
@@ -68,24 +74,31 @@ function placesOf(bodies: readonly Part[], scope: Part, { dates }: Marks): Place
     const at = firstFrom(siblings, top.at, atOf);
     for (const step of side ? [side] : [-1, 1]) {
       const record = [top];
+      if (!side && step > 0 && isNameRow(siblings[at - 1]) && siblings.slice(at + 1).some((part) => shapeOf(part) === shapeOf(siblings[at - 1]) && isNameRow(part))) nameRow = shapeOf(siblings[at - 1]);
       for (let next = at + step; siblings[next] && record.length <= MAX_HEADER_PARTS; next += step) {
         const sibling = siblings[next]!;
         // Once the date is in, only a small box can still belong to the header.
         const isDated = record.some((part) => part !== top && datesIn(part) > 0);
-        if (countWithin(bodies, sibling, atOf) > 0 || (isDated && (sibling.size > 8 || datesIn(sibling) > 0))) break;
+        if (countWithin(bodies, sibling, atOf) > 0 || (isDated && (sibling.size > MAX_ROW_SIZE || datesIn(sibling) > 0 || shapeOf(sibling) === nameRow))) break;
         record.push(sibling);
       }
       if (!record.some((part) => part !== top && datesIn(part) > 0)) continue;
       side = step;
+      if (shapeOf(siblings[at - 1]) === nameRow && isNameRow(siblings[at - 1])) record.push(siblings[at - 1]!);
       return { body, record: record.sort((a, b) => a.at - b.at) };
     }
     return { body, record: [top] };
   });
 }
 
-/** Picks one mark for each post. The right line of the template is in every post, near the body, and varies. */
-function choose(places: readonly Place[], options: readonly (readonly Mark[])[]): (Mark | undefined)[] {
-  const lines = new Map<string, { posts: Set<number>; texts: Set<string> }>();
+/** The marks that one line of the template made. */
+interface Line {
+  readonly posts: Set<number>;
+  readonly texts: Set<string>;
+}
+
+function linesOf(options: readonly (readonly Mark[])[]): Map<string, Line> {
+  const lines = new Map<string, Line>();
   options.forEach((marks, at) => {
     for (const { shape, text } of marks) {
       const line = lines.get(shape) ?? lines.set(shape, { posts: new Set(), texts: new Set() }).get(shape)!;
@@ -93,36 +106,40 @@ function choose(places: readonly Place[], options: readonly (readonly Mark[])[])
       line.texts.add(text);
     }
   });
-  // The same word in the same place is a button's or a label's, unless the markup calls it a name.
-  const isFixed = ({ shape, weight }: Mark): boolean =>
-    weight < NAMED_AUTHOR && lines.get(shape)!.posts.size > 1 && lines.get(shape)!.texts.size === 1;
-  const chosen = options.map((marks, at) => {
+  return lines;
+}
+
+/** The same words in the same place are a button's or a label's, unless the markup calls them a name. */
+const isFixed = ({ weight }: Mark, { posts, texts }: Line): boolean =>
+  weight < NAMED_AUTHOR && posts.size > 1 && texts.size === 1;
+
+type Merit = (mark: Mark, line: Line, rivals: readonly Mark[]) => number;
+
+/** Names vary more than ranks, and more than "online" and "offline". */
+const meritOfAuthor: Merit = (mark, line, [first]) => {
+  const { element, parent } = mark.part;
+  const isStated = element.attribs.itemprop === 'url' || parent?.element.attribs.itemprop === 'author';
+  const variety = line.texts.size > 1 || line.posts.size === 1 ? 2 + Math.min(1, line.texts.size / line.posts.size) : 0;
+  return Number(mark.part === first!.part) + Number(isStated) + variety - (isFixed(mark, line) ? 4 : 0);
+};
+
+/** People join before they post, whatever the label beside the date says. */
+const meritOfDate: Merit = (mark, _, rivals) => {
+  const isEarlier = !hasClock(mark.text) && rivals.some(({ text, weight }) => weight >= mark.weight && yearIn(text) > yearIn(mark.text));
+  return Number(mark === rivals[0]) - (isEarlier ? 2 : 0);
+};
+
+/** Picks one mark for each post. The right line of the template is in every post, and near the body. */
+function choose(places: readonly Place[], options: readonly (readonly Mark[])[], lines: ReadonlyMap<string, Line>, meritOf: Merit): (Mark | undefined)[] {
+  return options.map((all, at) => {
     const { body } = places[at]!;
-    const scoreOf = (mark: Mark): number => {
-      const { shape, weight, part } = mark;
-      const { posts, texts } = lines.get(shape)!;
-      const distance = body.depth - commonAncestor(body, part).depth;
-      const isOwn = part.element.attribs.itemprop === 'url' || part.parent?.element.attribs.itemprop === 'author';
-      const isFirst = part === marks[0]!.part;
-      return (
-        weight +
-        Number(isFirst) -
-        (isFixed(mark) ? 4 : 0) +
-        (3 * posts.size) / places.length +
-        (texts.size > 1 || posts.size === 1 ? 3 : 0) +
-        Number(isOwn) -
-        distance / 3
-      );
-    };
-    let [best, bestScore] = [marks[0], -Infinity];
-    for (const mark of marks) {
-      const score = scoreOf(mark);
-      if (score > bestScore) [best, bestScore] = [mark, score];
-    }
-    return best;
+    const marks = all.slice(0, MAX_RIVALS);
+    return bestOf(marks, (mark) => {
+      const line = lines.get(mark.shape)!;
+      const distance = body.depth - commonAncestor(body, mark.part).depth;
+      return mark.weight + meritOf(mark, line, marks) + (3 * line.posts.size) / places.length - distance / 3;
+    });
   });
-  const usual = commonest(chosen);
-  return chosen.map((mark) => (mark && isFixed(mark) && mark.shape !== usual ? undefined : mark));
 }
 
 /** Gives each place its author and date, from among the marks that `isOwn` lets it have. */
@@ -131,20 +148,20 @@ export function attribute(
   marks: Marks,
   isOwn: (mark: Mark, place: Place) => boolean,
 ): Post[] {
-  const pick = (all: readonly Mark[]): (Mark | undefined)[] =>
-    choose(
-      places,
-      places.map((place) =>
-        place.record.flatMap((part) => within(all, part, markAt)).filter((mark) => isOwn(mark, place)),
-      ),
-    );
-  const [authors, dates] = [pick(marks.authors), pick(marks.dates)];
+  const optionsAmong = (all: readonly Mark[]): Mark[][] =>
+    places.map((place) => place.record.flatMap((part) => within(all, part, markAt)).filter((mark) => isOwn(mark, place)));
+  const [names, stamps] = [optionsAmong(marks.authors), optionsAmong(marks.dates)];
+  const lines = linesOf(names);
+  const chosen = choose(places, names, lines, meritOfAuthor);
+  const usual = commonest(chosen);
+  const authors = chosen.map((mark) => (mark && isFixed(mark, lines.get(mark.shape)!) && mark.shape !== usual ? undefined : mark));
+  const dates = choose(places, stamps, linesOf(stamps), meritOfDate);
   return places.map((place, at) => ({ ...place, author: authors[at], date: dates[at] }));
 }
 
 export const isBeside = ({ part }: Mark, { body, extras = [] }: Place): boolean =>
   !contains(body, part) && !extras.some((extra) => contains(extra, part));
-export const isNamed = ({ author }: Post): boolean => (author?.weight ?? 0) >= NAMED_AUTHOR;
+export const isNamed = ({ author }: Pick<Post, 'author'>): boolean => (author?.weight ?? 0) >= NAMED_AUTHOR;
 
 function commonest(marks: readonly (Mark | undefined)[]): string | undefined {
   const counts = new Map<string, number>();
@@ -162,7 +179,7 @@ function marked(posts: readonly Post[]): Post[] {
   const isSure = (post: Post): boolean =>
     isNamed(post) && post.body.prose > 1 && (post.date?.weight ?? 0) > 1 && BODY_NAME.test(post.body.names);
   const regular = posts.filter(
-    ({ author, date }) => date && (date.shape === dateShape || (author && author.shape === authorShape)),
+    ({ author, date }) => (date && date.shape === dateShape) || (author && author.shape === authorShape && (date ?? isNamed({ author }))),
   );
   if (!dateShape || (!authorShape && !regular.every(isNamed)))
     return whole.length === 2 && whole.every(isSure) ? whole : [];
@@ -172,8 +189,21 @@ function marked(posts: readonly Post[]): Post[] {
     : regular;
 }
 
+/** Where each body is one table of the same make, the cell that has the text. */
+function mainCellsOf(bodies: readonly Part[]): Part[] | undefined {
+  const cellsIn = (part: Part): Part[] => part.children.flatMap((child) => (child.roles & Role.cell ? child : cellsIn(child)));
+  const tables = bodies.map(({ children, size }) => children.find((child) => child.roles & Role.table && child.size > size - 1));
+  if (bodies.length < 2 || !tables.every((table) => table !== undefined)) return undefined;
+  const cells = tables.map(cellsIn);
+  if (cells.some(({ length }) => length !== cells[0]!.length)) return undefined;
+  const places = cells[0]!.map((_, at) => cells.map((own) => own[at]!));
+  return bestOf(places, (place) => sumOf(place, ({ prose }) => prose));
+}
+
 /** Steps into the box that every body has, which leaves the header and an unnamed signature outside. */
-function narrowed(places: readonly Place[]): readonly Place[] {
+function narrowed(places: readonly Place[], { dates }: Marks): readonly Place[] {
+  const isLead = (part: Part): boolean =>
+    part.kept > MIN_LEAD_SIZE * (countWithin(dates, part, markAt) > 0 ? 3 : 1) && !(part.roles & Role.heading);
   for (;;) {
     const bodies = places.map(({ body }) => body);
     const shapes = new Set(bodies[0]!.children.filter(mayBeBody).map(coreShapeOf));
@@ -193,7 +223,12 @@ function narrowed(places: readonly Place[]): readonly Place[] {
             : 0.99;
         return sumOf(shares, Number) >= least * shares.length && sumOf(found, ({ prose }) => prose) > 0;
       });
-    if (!cores) return places;
+    if (!cores) {
+ const cells = mainCellsOf(bodies);
+ if (!cells) return places;
+ places = places.map((place, at) => ({ ...place, body: cells[at]! }));
+ continue;
+}
     places = places.map(({ body, record, extras = [] }, at) => ({
       body: cores[at]!,
       record,
@@ -203,7 +238,7 @@ function narrowed(places: readonly Place[]): readonly Place[] {
           (child) =>
             child !== cores[at] &&
             (isExtra(child) ||
-              (child.at < cores[at]!.at && child.kept > MIN_LEAD_SIZE && !(child.roles & Role.heading))),
+              (child.at < cores[at]!.at && isLead(child))),
         ),
       ],
     }));
@@ -230,7 +265,7 @@ function worthOf(posts: readonly Post[]): number {
     const isCard =
       CARD_NAME.test(names) || roles & Role.aside || children.some((child) => child.roles & Role.definitions);
     const byName = isCard && !/content|body|text/i.test(names) ? 0.2 : BODY_NAME.test(names) ? 1.5 : 1;
-    return Math.sqrt(prose + kept) * byName * (isNamed(post) ? 1 : 0.5) * ((post.date?.weight ?? 0) < 0 ? 0.5 : 1);
+    return Math.sqrt(prose + kept) * byName * (isNamed(post) ? 1 : (post.author?.weight ?? 0) > 0 ? 0.6 : 0.3) * ((post.date?.weight ?? 0) < 0 ? 0.5 : 1);
   });
 }
 
@@ -254,7 +289,7 @@ function withBodies(family: readonly Part[], scope: Part, marks: Marks): Post[] 
   const strays = sumOf(family, ({ parent }) => parents.has(parent)) - found.length;
   return found.length === 0 || strays > found.length / 4
     ? []
-    : marked(attribute(narrowed(found.map(withExtras)), marks, isBeside));
+    : marked(attribute(narrowed(found.map(withExtras), marks), marks, isBeside));
 }
 
 /** For templates that set the text straight after the header, in one box. Replies may nest in it. */

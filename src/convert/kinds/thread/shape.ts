@@ -10,6 +10,7 @@ const MIN_TITLE_SIZE = 2.5;
 /** The least prose that a post has on average, in a family beside the main one. */
 const MIN_REMARK_SIZE = 6;
 const MIN_OPENING_SIZE = 3;
+const MAX_BYLINE_SIZE = 8;
 /** A box stands for its parent when it has this share of the text. */
 const MAIN_SHARE = 0.85;
 
@@ -19,10 +20,15 @@ export function titlesOf(posts: readonly Post[], all: readonly Part[]): Map<Post
   for (const post of posts) {
     const { body, record, author, date } = post;
     const isLoose = !!author && contains(body, author.part);
+    const isRank = (part: Part): boolean => {
+      const card = author && !part.link && !part.children[0]?.link && commonAncestor(part, author.part);
+      return !!card && part.at > author.part.at && !contains(card, body) && !(date && contains(card, date.part));
+    };
     const isTitle = (part: Part): boolean =>
       (part.roles & Role.heading ? part.size > 0.5 : part.link === part && part.size >= MIN_TITLE_SIZE) &&
       !part.isTrimming &&
-      ![author, date].some((mark) => mark && contains(part, mark.part)) &&
+      ![author, date].some((mark) => mark && (contains(part, mark.part) || contains(mark.part, part))) &&
+ !isRank(part) &&
       !oneLine(textOf(part.element)).includes(author?.text ?? '\n');
     const title = all.slice(record[0]!.at, isLoose ? body.end : body.at).find(isTitle);
     if (title) titles.set(post, title);
@@ -111,5 +117,8 @@ export function lonePost(all: readonly Part[], marks: Marks, from: number, to: n
     marks,
     (mark) => (isLoose || isBeside(mark, place)) && !(mark.part.context & Role.navigation),
   );
-  return post && (isNamed(post) ? post : place);
+  const { author, date } = post!;
+  // Markup that names nobody may still set a name and a date on a line of their own.
+  const isByline = author && date && commonAncestor(author.part, date.part).size <= MAX_BYLINE_SIZE;
+  return isNamed(post!) || isByline ? post : place;
 }

@@ -21,9 +21,12 @@ const QUOTE_NAME = /(?:^|\s)(?:bb-?code[-_]?)?quote(?:[-_]?(?:box|block|containe
 /** What a button's link asks the server to do. */
 const ACTION =
   /[?&;](?:do|action|mode|replytocom)=|\/(?:reply|quote|report|edit|like|react\w*|bookmark)\b|^javascript:/i;
+/** phpBB 2 and vBulletin 3 start a signature so. */
+const SIGNATURE_RULE = /^\s*_{17,18}\s*$/;
 const POST_NUMBER = /^(?:#|№|No\.)\s?\d+$/;
 /** A header has no more text than this. */
 const MAX_HEADER_SIZE = 25;
+const MAX_DIRECT_REPLIES = 3;
 const REPLY_SIGN = '↳ ';
 
 const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';
@@ -31,11 +34,7 @@ const textIn = ({ element }: Part): string => oneLine(labelOf(element) ?? '');
 const partsIn = (all: readonly Part[], { at, end }: Part): Part[] => all.slice(at, end);
 
 const isButton = (part: Part): boolean =>
-  part.link === part &&
-  part.size < 3 &&
-  part.parent!.prose < 1 &&
-  !hrefOf(part).includes('//') &&
-  ACTION.test(hrefOf(part));
+  part.link === part && part.size < 3 && (hrefOf(part) === '#' || (part.parent!.prose < 1 && !hrefOf(part).includes('//') && ACTION.test(hrefOf(part))));
 
 /** The header and buttons of a post that has them in one box with its text. */
 function headerNodesOf({ body, author, date }: Post): AnyNode[] {
@@ -47,10 +46,10 @@ function headerNodesOf({ body, author, date }: Post): AnyNode[] {
         )
       : [];
   const isHeader = (part: Part): boolean => part !== body && part.size <= MAX_HEADER_SIZE;
-  return [
-    ...marks.map(({ part, node }) => ancestry(part, isHeader).at(-1)?.element ?? node),
-    ...controls.map(({ element }) => element),
-  ];
+  const nodes = marks.map(({ part, node }): AnyNode => ancestry(part, isHeader).at(-1)?.element ?? node);
+  // The word between the name and the date, as in "Ana says:".
+  const joints = nodes.flatMap(({ next }) => (nodes.length > 1 && next && isText(next) && /^.{0,20}[:：]\s*$/.test(next.data.trim()) ? next : []));
+  return [...nodes, ...joints, ...controls.map(({ element }) => element)];
 }
 
 /** A copy of what a visitor reads in a part. */
@@ -61,9 +60,21 @@ function readableCopy(part: Part, { all, selection }: Setting, without: readonly
   walk(part.element, (node) => {
     if (selection.unwanted.has(node) || (isTag(node) && (isUnseen(node) || rolesOf(node) & Role.hidden)))
       leftOut.set(node, true);
+    const isRule = isText(node) && SIGNATURE_RULE.test(node.data);
+    for (let rest: ChildNode | null = node; isRule && rest; rest = rest.next) leftOut.set(rest, true);
     return !leftOut.has(node);
   });
   return copyOf(part.element, leftOut);
+}
+
+/** Old forums draw a quote as a table of one cell, or of two, one over the other. */
+function quoteIfBoxed(table: Element): void {
+  const inner = findElements(table, ({ name }) => /^(?:tbody|t[rdh]|pre|code)$/.test(name));
+  const count = (tag: string): number => inner.filter(({ name }) => name === tag).length;
+  const isCode = count('pre') + count('code') > 0 || inner.some(({ attribs }) => /code/.test(attribs.class ?? ''));
+  if (isCode || count('th') > 0 || count('td') !== count('tr') || count('td') > 2 || !/\S/.test(textOf(table))) return;
+  table.name = 'blockquote';
+  for (const element of inner) element.name = 'div';
 }
 
 function bodyOf(post: Post, nested: readonly Post[], setting: Setting): Element {
@@ -84,6 +95,12 @@ function bodyOf(post: Post, nested: readonly Post[], setting: Setting): Element 
     const parent = node.parent as Element;
     const isWrapped = isQuote(parent) && parent.children.filter(isTag).length === 1;
     if (isNamed && !isWrapped && findElements(node, isQuote).length === 0) node.name = 'blockquote';
+    // The line that says who is quoted belongs in the quote.
+    if (node.name === 'aside' && QUOTE_NAME.test(node.attribs.class ?? '')) {
+      const inner = node.children.filter(isTag).find(isQuote);
+      if (inner) [node.name, inner.name] = ['blockquote', 'div'];
+    }
+    if (node.name === 'table') quoteIfBoxed(node);
     return node.name !== 'pre';
   });
   return body;
@@ -104,7 +121,7 @@ function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, bas
   const page = URL.parse(url ?? '');
   const line = ancestry(date?.part).find(({ roles }) => roles & Role.block);
   const isInHeader = (part: Part): boolean => !!line && line.size <= MAX_HEADER_SIZE && contains(line, part);
-  let own: Part | undefined;
+  const owns: Part[] = [];
   let reply: Part | undefined;
   for (const link of record.flatMap((part) => partsIn(all, part))) {
     if (link.link !== link || link === author?.part.link || ACTION.test(hrefOf(link))) continue;
@@ -121,34 +138,29 @@ function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, bas
     const before = link.element.prev;
     // A bare number after words, as in "in reply to 1", is another post's.
     const isAnother =
-      isLikePage && /^#?\d+$/.test(textIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
-    if (link === date?.part.link && hrefOf(link) !== '#') own = link;
-    else if (target ? target.body.at < body.at : isAnother) reply ??= link;
-    else if (target === post || isLikePage || POST_NUMBER.test(textIn(link))) own ??= link;
+      isLikePage && /^#?[\d.]+$/.test(textIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
+    if (link === date?.part.link && hrefOf(link) !== '#') owns.unshift(link);
+    else if (target ? target.body.at < body.at : isAnother) reply = address?.search === page?.search || target ? link : reply;
+    else if (target === post || isLikePage || POST_NUMBER.test(textIn(link))) owns.push(link);
   }
+  const [own] = owns;
   const links = [own && { link: own, isReply: false }, reply && { link: reply, isReply: true }];
   return links.filter((one) => one !== undefined).sort((a, b) => a.link.at - b.link.at);
 }
 
-function lineOf({ author, date }: Post, links: readonly PostLink[], parent: Post | undefined): Element[] {
+function lineOf({ author, date }: Post, links: readonly PostLink[], answered: Post | undefined): Element[] {
   const linked = (link: Part, text: string): Element => create('a', [text], { href: hrefOf(link) });
   const pieces: (ChildNode | string)[][] = author ? [[create('b', [author.text])]] : [];
+  const [own, reply] = [false, true].map((isReply) => links.find((link) => link.isReply === isReply)?.link);
   // The date stands for the permalink, where that keeps the links in order.
-  const isDateLinked = date && links[0]?.isReply === false;
-  if (date) pieces.push([isDateLinked ? linked(links[0]!.link, date.text) : date.text]);
-  for (const { link, isReply } of links.slice(isDateLinked ? 1 : 0))
-    pieces.push(
-      isReply ? [REPLY_SIGN, linked(link, parent?.author?.text ?? (textIn(link) || '#'))] : [linked(link, '#')],
-    );
-  if (parent?.author && !links.some(({ isReply }) => isReply)) pieces.push([REPLY_SIGN + parent.author.text]);
-  return pieces.length > 0
-    ? [
-        create(
-          'p',
-          pieces.flatMap((piece, at) => (at > 0 ? [' · ', ...piece] : piece)),
-        ),
-      ]
-    : [];
+  const isDateLinked = date && own && own === links[0]!.link;
+  const name = answered?.author?.text;
+  if (date) pieces.push([isDateLinked ? linked(own, date.text) : date.text]);
+  if (reply) pieces.push([REPLY_SIGN, linked(reply, name ?? (textIn(reply) || '#'))]);
+  else if (name) pieces.push([REPLY_SIGN + name]);
+  if (own && !isDateLinked) pieces.push([linked(own, '#')]);
+  const line = pieces.flatMap((piece, at) => (at > 0 ? [' · ', ...piece] : piece));
+  return line.length > 0 ? [create('p', line)] : [];
 }
 
 /** For each post, the one that it is nested in. */
@@ -177,14 +189,23 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
   for (const post of posts)
     for (const { element } of post.record.flatMap((part) => partsIn(setting.all, part)))
       for (const anchor of [element.attribs.id, element.attribs.name]) if (anchor) anchors.set(anchor, post);
-  const parents = parentsOf(posts);
+  const nests = parentsOf(posts);
+  // An unclosed tag in the first post nests all others in it.
+  const parents = posts.length > MAX_DIRECT_REPLIES && nests.slice(1).every((parent) => parent === posts[0]) ? [] : nests;
+  const links = posts.map((post) => linksOf(post, anchors, setting));
+  const addresses = links.map((own) => own.find(({ isReply }) => !isReply)?.link.element.attribs.href);
+  const answeredBy = (at: number): Post | undefined => {
+    const href = links[at]!.find(({ isReply }) => isReply)?.link.element.attribs.href;
+    if (!href) return parents[at];
+    return anchors.get(href.split('#')[1] ?? '') ?? posts[addresses.findIndex((own) => own?.startsWith(href))] ?? parents[at];
+  };
   return posts.flatMap((post, at) => {
     const nested = [];
     for (let next = at + 1; posts[next] && contains(post.body, posts[next]!.body); next++) nested.push(posts[next]!);
     const title = titles.get(post);
     return [
       create('hr', []),
-      ...lineOf(post, linksOf(post, anchors, setting), parents[at]),
+      ...lineOf(post, links[at]!, answeredBy(at)),
       ...(title && !contains(post.body, title) ? [create('p', [create('i', [oneLine(textOf(title.element))])])] : []),
       bodyOf(post, nested, setting),
     ];
