@@ -7,7 +7,8 @@ const CLOCK = /(?<![\d:])[0-2]?\d[:h][0-5]\d(?!\d)/;
 const NUMERIC =
   /(?<![\d.])(?:\d{4}([-/]|\. ?)[01]?\d\1[0-3]?\d|(?:0?[1-9]|[123]\d)([-/]|\. ?)(?:0?[1-9]|[123]\d)\2(?:\d{4}|\d\d))(?!\.?\d)|\d ?[年月년월] ?\d\d? ?[月日월일]/;
 const DAY_AND_MONTH = /(?<!\d)[0-3]?\d\S{0,2} (?:\p{L}+ )?\p{L}{3}|\p{L}{3}\.? [0-3]?\d(?!\d)/u;
-const DATE_SPAN = /(\p{L}+[.,]? )?((?<![\p{L}\p{Nd}#(_])\p{Nd}(?:.*(?<![\p{L}\p{Nd}]\p{L}\p{Nd}*)\p{Nd})?(?: ?[ap]\.?m\b\.?| ?[日일])?)/iu;
+const DATE_SPAN =
+  /(\p{L}+[.,]? )?((?<![\p{L}\p{Nd}#(_])\p{Nd}(?:.*(?<![\p{L}\p{Nd}]\p{L}\p{Nd}*)\p{Nd})?(?: ?[ap]\.?m\b\.?| ?[日일])?)/iu;
 const NAMES_MONTH = /^\d\d?(?:\.|\p{L}{1,2})?[ -](?!at )\p{L}{2}|^\d\d?:\d\d.*\p{L}{3}/u;
 /** Arabic, Persian, Devanagari, Bengali, Thai and full-width. */
 const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
@@ -53,7 +54,9 @@ function wordedPatternsOf(language: string): string[] {
   });
   return [
     // One of a thing may be spelt out.
-    ...ago.map((phrase) => phrase.replace(/\p{Nd}+/u, (amount) => (amount === '1' ? '(?:1|\\p{L}{1,5})\\s?' : '\\p{Nd}+\\s?'))),
+    ...ago.map((phrase) =>
+      phrase.replace(/\p{Nd}+/u, (amount) => (amount === '1' ? '(?:1|\\p{L}{1,5})\\s?' : '\\p{Nd}+\\s?')),
+    ),
     ...days.map((phrase) => `^${phrase.replace(/\p{Nd}+/gu, '\\p{Nd}{1,2}')}(?:,? \\p{Nd}{4})?$`),
   ];
 }

@@ -2,20 +2,40 @@
 import type { AnyNode } from 'domhandler';
 import { hasType } from '../extract/linked-data.js';
 import { Role } from '../extract/roles.js';
-import { hasDate } from './dates.js';
-import { familiesOf, isMost, partsOf, sumOf, within, type Label, type Part } from './parts.js';
+import { oneLine } from '../text/spaces.js';
+import { hasDate, TIME_TAGS, wordedDates } from './dates.js';
+import {
+  ancestry,
+  bestOf,
+  contains,
+  familiesOf,
+  groupsOf,
+  isMost,
+  partsOf,
+  sumOf,
+  within,
+  type Label,
+  type Part,
+  type Parts,
+} from './parts.js';
+import { mayHoldMoney, moneyIn } from './product/money.js';
+import { isFiledAsDocs } from './prose.js';
 import type { Evidence, KindReader } from './reading.js';
 
 interface Item {
   readonly part: Part;
-  /** Its links to its own page. */
-  readonly links: readonly Part[];
-  readonly heading: Part | undefined;
+  /** Its link to its own page. */
+  readonly link: Part;
+  /** The heading or the link that names it. */
+  readonly name: Part;
+  readonly labels: readonly Label[];
   readonly price: AnyNode | undefined;
   readonly date: AnyNode | undefined;
+  readonly isHeaded: boolean;
   readonly isPictured: boolean;
 }
 
+/** Fewer items are a listing only where each is marked as an article. */
 const MIN_ITEMS = 4;
 /** A grid that the model left out is the content only from this many items on, and after no more text than this. */
 const UNSELECTED = { minItems: 8, maxSizeBefore: 110 };
@@ -24,123 +44,177 @@ const MAX_FAMILIES = 12;
 const ITEM_SIZE = { min: 1.5, max: 150 };
 /** A longer block is a sentence that mentions a date or a price. */
 const MAX_LINE_SIZE = 30;
+const MAX_BUTTON_SIZE = 4;
 const AROUND_CONTENT = Role.navigation | Role.footer | Role.aside | Role.dialog | Role.header;
-const PRICE =
-  /\p{Sc}\s?\d|\d\s?(?:\p{Sc}|(?:EUR|USD|CHF|PLN|kr|zł|Kč|Ft|lei|TL)\b|[円元원]|руб|грн|,-)|\b(?:EUR|USD|GBP|CHF|Rs\.?|Rp)\s?\d/u;
-const NO_PAGE = /^(?:#|javascript:|$)/;
+const NO_PAGE = /^(?:#|javascript:|mailto:|tel:|$)/;
 
 const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';
+const isPrice = (text: string): boolean => mayHoldMoney(text) && moneyIn(oneLine(text)).some(({ sign }) => sign);
+const most = (items: readonly Item[], passes: (item: Item) => unknown): boolean =>
+  isMost(
+    sumOf(items, (item) => Boolean(passes(item))),
+    items,
+  );
 
 /** Spares articles and manuals a closer look. */
-function mayBeListing({ selection, items }: Evidence): boolean {
+function mayBeListing(
+  { page, selection: { layout, verdicts }, items }: Evidence,
+  isDate: (text: string) => boolean,
+): boolean {
   if (items.some((item) => hasType(item, /CollectionPage|SearchResultsPage/))) return true;
   if (items.some((item) => hasType(item, /Article|BlogPosting|Recipe/))) return false;
-  if (selection.verdicts.kind !== 'manual') return true;
-  const isStamped = (text: string): boolean => hasDate(text) || PRICE.test(text);
-  return (
-    sumOf(
-      selection.layout.blocks,
-      ({ digits, size, codeSize, text }) => digits > 0 && size <= MAX_LINE_SIZE && codeSize === 0 && isStamped(text),
-    ) >= MIN_ITEMS
+  const kept = verdicts.keptSize().all;
+  // Items have links, which a long text has too few of.
+  const links = sumOf(layout.blocks, ({ linkSize }) => linkSize > 0);
+  if (kept > links * ITEM_SIZE.max) return false;
+  if (verdicts.kind !== 'manual' && !isFiledAsDocs(page)) return true;
+  const stamps = sumOf(
+    layout.blocks,
+    ({ digits, size, codeSize, text }) =>
+      digits > 0 && size <= MAX_LINE_SIZE && codeSize === 0 && (isDate(text) || isPrice(text)),
   );
+  return stamps >= (page.all('article').length > 1 ? 2 : MIN_ITEMS) && kept <= 2 * stamps * ITEM_SIZE.max;
 }
 
-function itemsOf(family: readonly Part[], all: readonly Part[], labels: readonly Label[]): Item[] {
+function itemsOf(family: readonly Part[], { all, labels }: Parts, isDate: (text: string) => boolean): Item[] {
   const members = family.filter((part, at) => (family[at + 1]?.at ?? Infinity) >= part.end);
   const linksOf = (part: Part): Part[] =>
     (part.link ? [part.link] : all.slice(part.at, part.end)).filter(
       (one) => one.link === one && !NO_PAGE.test(hrefOf(one)),
     );
-  const uses = new Map<string, number>();
-  for (const part of members)
-    for (const href of new Set(linksOf(part).map(hrefOf))) uses.set(href, (uses.get(href) ?? 0) + 1);
-  return members.flatMap((part) => {
+  const uses = groupsOf(
+    members.flatMap((part) => [...new Set(linksOf(part).map(hrefOf))]),
+    (href) => href,
+  );
+  const items = members.flatMap((part): Item | [] => {
     // A link that many items have is a category's or a button's.
-    const own = linksOf(part).filter((link) => uses.get(hrefOf(link))! <= 2);
+    const own = linksOf(part).filter((link) => uses.get(hrefOf(link))!.length <= 2);
     if (own.length === 0) return [];
     const inside = all.slice(part.at, part.end);
-    const texts = within(labels, part, (label) => label.part.at).filter(({ text }) => /\d/.test(text));
     const heading = inside.find(({ roles, size }) => roles & Role.heading && size > 0);
-    const main = own.find((link) => link.context & Role.heading) ?? own[0]!;
+    const headed = heading && own.find((link) => contains(heading, link) || contains(link, heading));
+    const link =
+      headed ??
+      bestOf(
+        own.filter((one) => hrefOf(one) === hrefOf(own[0]!)),
+        ({ size }) => size,
+      )!;
+    const texts = within(labels, part, (label) => label.part.at);
+    const numbers = texts.filter(({ text }) => /\p{Nd}/u.test(text));
     return {
       part,
-      links: own.filter((link) => hrefOf(link) === hrefOf(main)),
-      heading,
-      price: texts.find(({ text, part }) => PRICE.test(text) || /price/i.test(`${part.names} ${part.parent?.names}`))
-        ?.node,
+      link,
+      name: heading ?? link,
+      labels: texts,
+      price: (
+        numbers.find(({ text }) => isPrice(text)) ??
+        numbers.find(({ part }) => /price/i.test(`${part.names} ${part.parent?.names}`))
+      )?.node,
       date:
-        inside.find(({ element }) => element.name === 'time')?.element ?? texts.find(({ text }) => hasDate(text))?.node,
+        inside.find(({ element }) => TIME_TAGS.includes(element.name))?.element ??
+        numbers.find(({ text }) => isDate(text))?.node,
+      isHeaded: heading !== undefined,
       isPictured: inside.some(({ element }) => element.name === 'img'),
     };
   });
+  // A menu's entries may have the items' tag, but have nothing else of theirs.
+  const usual = TRAITS.filter((trait) => most(items, trait));
+  return items.filter((item) =>
+    isMost(sumOf(usual, (trait) => Boolean(trait(item))) + Number(!item.part.isCut), usual),
+  );
 }
 
+const TRAITS: readonly ((item: Item) => unknown)[] = [
+  ({ price }) => price,
+  ({ date }) => date,
+  ({ isHeaded }) => isHeaded,
+  ({ isPictured }) => isPictured,
+];
+
 function worthOf(items: readonly Item[]): number {
-  return sumOf(items, ({ part, heading, price, date, isPictured }) => {
-    const traits = (price ? 2 : 0) + sumOf([heading, date, isPictured], Boolean);
-    return Math.sqrt(part.size) * traits * (part.isCut ? 1 : 2);
+  return sumOf(items, (item) => {
+    const traits = Number(!!item.price) + sumOf(TRAITS, (trait) => Boolean(trait(item)));
+    return Math.sqrt(item.part.size) * traits * (item.part.isCut ? 1 : 2);
   });
 }
 
 /** Whether the items are what the page is for, and not teasers beside a text or a product. */
 function areContent(items: readonly Item[], all: readonly Part[], evidence: Evidence): boolean {
-  const most = (passes: (item: Item) => unknown): boolean =>
-    isMost(
-      sumOf(items, (item) => Boolean(passes(item))),
-      items,
-    );
-  const isPriced = most(({ price }) => price);
-  if (evidence.selection.verdicts.kind === 'manual' && !isPriced && !most(({ date }) => date)) return false;
+  const { page, selection, metadata } = evidence;
+  const [isPriced, isDated] = [most(items, ({ price }) => price), most(items, ({ date }) => date)];
+  if ((selection.verdicts.kind === 'manual' || isFiledAsDocs(page)) && !isPriced && !isDated) return false;
   const first = items[0]!.part;
   const before = sumOf(all.slice(0, first.at), ({ kept, children }) => kept - sumOf(children, (child) => child.kept));
   const outside = all[0]!.kept - sumOf(items, ({ part }) => part.kept);
-  const size = sumOf(items, ({ part }) => part.size);
+  if (items.length < MIN_ITEMS)
+    return (
+      outside < MAX_LINE_SIZE &&
+      items.every(({ part, name, link, date }) => part.roles & Role.article && date && contains(name, link))
+    );
+  const size = sumOf(items, ({ part, name }) =>
+    part.isCut ? 0 : Math.max(part.kept, name.size) + part.size - part.prose,
+  );
+  // A page's sections have headings and links too, but seldom headings that are links.
+  const areTeasers =
+    isPriced || isDated || most(items, ({ name, link }) => contains(name, link) || contains(link, name));
   const isSelected = sumOf(items, ({ part }) => !part.isCut) >= items.length / 4;
-  if (isSelected && size > outside && size > 3 * before) return true;
+  if (isSelected && size > 3 * before && size > outside * (areTeasers ? 1 : 4) * (metadata.author ? 3 : 1)) return true;
   const isProduct = sumOf(evidence.items, (item) => hasType(item, /^Product/)) === 1;
   const title = all.find(({ element }) => element.name === 'h1');
   const isFirst = (title?.at ?? 0) < first.at && before <= UNSELECTED.maxSizeBefore;
-  return (
-    isFirst &&
-    !isProduct &&
-    items.length >= UNSELECTED.minItems &&
-    (isPriced || (outside < MAX_LINE_SIZE && most(({ heading }) => heading)))
-  );
+  const isAlone = outside < MAX_LINE_SIZE && most(items, ({ isHeaded }) => isHeaded);
+  return isFirst && !isProduct && items.length >= UNSELECTED.minItems && (isPriced || isAlone);
 }
 
 /** What names an item and leads to it, with its date and its price. The model decides on the rest. */
-function essentialsOf({ links, heading, price, date }: Item): AnyNode[] {
-  const named = links.filter(({ size }) => size > 0);
-  const link =
-    named.find(({ context }) => context & Role.heading) ?? named.find(({ isCut }) => !isCut) ?? named[0] ?? links[0]!;
+function essentialsOf({ link, name, price, date }: Item): AnyNode[] {
   // A link around the whole item stays with its heading.
-  const isWrapper = heading && heading.link === link;
-  return [heading?.element, isWrapper ? undefined : link.element, price, date].filter((node) => node !== undefined);
+  const isWrapper = name !== link && contains(link, name);
+  return [name.element, isWrapper ? undefined : link.element, price, date].filter((node) => node !== undefined);
+}
+
+/** The same few words, as a link or a button on a line of its own in most items: "Add to basket", "Read more". */
+function buttonsOf(items: readonly Item[]): AnyNode[] {
+  const buttons = items.flatMap(({ labels, link }) =>
+    labels.filter(({ part }) => {
+      const control = part.link ?? (part.context & Role.control ? part : undefined);
+      const line = ancestry(part).find(({ roles }) => roles & Role.block)!;
+      return control && control !== link && line.size <= MAX_BUTTON_SIZE && line.size === control.size;
+    }),
+  );
+  return [...groupsOf(buttons, ({ text }) => text).values()]
+    .filter(({ length }) => length >= MIN_ITEMS && length > items.length * 0.75)
+    .flatMap((same) => same.map(({ node }) => node));
 }
 
 export const listingReader: KindReader = {
   name: 'listing',
   read(evidence) {
-    if (!mayBeListing(evidence)) return undefined;
+    const worded = wordedDates(evidence.metadata.language);
+    const isDate = (text: string): boolean => hasDate(text) || worded.test(text);
+    if (!mayBeListing(evidence, isDate)) return undefined;
     const parts = partsOf(evidence.selection);
-    const labels = parts.labels.toSorted((a, b) => a.part.at - b.part.at);
     const isBox = ({ context, roles, size, children }: Part): boolean =>
-      !(context & ~roles & AROUND_CONTENT) &&
+      !(context & AROUND_CONTENT) &&
       !(roles & Role.paragraph) &&
       size >= ITEM_SIZE.min &&
       size <= ITEM_SIZE.max &&
       children.length > 0;
-    const [items] = familiesOf(parts.all.filter(isBox))
-      .filter(({ length }) => length >= MIN_ITEMS)
+    const areEnough = (boxes: readonly Part[]): boolean =>
+      boxes.length >= (boxes[0]!.roles & Role.article ? 2 : MIN_ITEMS);
+    const candidates = familiesOf(parts.all.filter(isBox))
+      .filter(areEnough)
       .map((family) => ({ family, weight: sumOf(family, ({ size, isCut }) => Math.sqrt(size) * (isCut ? 1 : 2)) }))
       .sort((a, b) => b.weight - a.weight)
       .slice(0, MAX_FAMILIES)
-      .map(({ family }) => itemsOf(family, parts.all, labels))
-      .filter((found) => found.length >= MIN_ITEMS && worthOf(found) > 0)
-      .sort((a, b) => worthOf(b) - worthOf(a));
+      .map(({ family }) => itemsOf(family, parts, isDate))
+      .filter((found) => worthOf(found) > 0 && areEnough(found.map(({ part }) => part)));
+    const items = bestOf(candidates, worthOf);
     if (!items || !areContent(items, parts.all, evidence)) return undefined;
     // A carousel repeats its items.
-    const firsts = new Map(items.toReversed().map((item) => [hrefOf(item.links[0]!), item]));
-    return { kind: 'listing', keeps: [...firsts.values()].flatMap(essentialsOf) };
+    const firsts = [...groupsOf(items, ({ link }) => hrefOf(link)).values()].map(
+      (same) => same.find(({ part }) => !part.isCut) ?? same[0]!,
+    );
+    return { kind: 'listing', keeps: firsts.flatMap(essentialsOf), drops: buttonsOf(items) };
   },
 };

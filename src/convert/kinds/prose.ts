@@ -11,12 +11,18 @@ const PROSE = { paragraphSize: 25, minWords: 200 };
 /** An announced text has to be this long to be checked, and this much of it has to be kept. */
 const ANNOUNCED = { minWords: 80, minShare: 0.6 };
 
+export const isFiledAsDocs = ({ url = '' }: Evidence['page']): boolean => DOCS_ADDRESS.test(url);
+
 /** The kind of a page that no reader has claimed. */
 export function proseKindOf({ page, selection: { layout, verdicts, keptWords }, metadata, items }: Evidence): PageKind {
   const { type, socialTags } = readHead(page);
   const isStated = items.some((item) => hasType(item, ARTICLE_TYPE));
-  const isFiledAsDocs = DOCS_ADDRESS.test(page.url ?? '');
-  const isPost = metadata.author !== undefined && !isFiledAsDocs && verdicts.kind === 'manual' && layout.blocks.some(({ context }) => context & Role.article);
+  const isFiled = isFiledAsDocs(page);
+  const isPost =
+    metadata.author !== undefined &&
+    !isFiled &&
+    verdicts.kind === 'manual' &&
+    layout.blocks.some(({ context }) => context & Role.article);
   if (metadata.publishedAt && (isStated || type === 'article' || isPost)) return 'article';
   const kept = layout.blocks.filter((_, at) => verdicts.keep[at]);
   // Any small or plain page is extracted as a manual, a shop's terms too.
@@ -25,8 +31,8 @@ export function proseKindOf({ page, selection: { layout, verdicts, keptWords }, 
   );
   if (
     verdicts.kind === 'manual'
-      ? isTechnical || isFiledAsDocs || (socialTags === 0 && !metadata.publishedAt)
-      : isFiledAsDocs && !isStated
+      ? isTechnical || isFiled || (socialTags === 0 && !metadata.publishedAt)
+      : isFiled && !isStated
   )
     return 'documentation';
   const prose = kept.reduce((sum, { words, size }) => sum + (size >= PROSE.paragraphSize ? words : 0), 0);

@@ -19,7 +19,7 @@ export interface Claims {
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
 const WORK_TYPE = /Article$|BlogPosting|Product$|Recipe$/;
 const FORUM_ADDRESS =
-  /\/\/(?:bbs|boards?|discuss\w*|lists?)\.|\/\/[^/]*(?:forum|foro\b)|\/(?:forums?|foros?)[./]|viewtopic|showthread|showtopic|forumpost|\/threads?[/-]|pipermail|\/msg\d+\.html|\/comments\/\w|[?&]topic=|\/topic\/\d/i;
+  /\/\/(?:bbs|boards?|discuss\w*|lists?)\.|\/\/[^/]*(?:forum|foro\b)|\/(?:forums?|foros?)[./]|viewtopic|showthread|showtopic|forumpost|\/threads?[/-]|viewthread|pipermail|\/msg\d+\.html|\/comments\/\w|[?&]topic=|\/topic\/\d/i;
 const FORUM_GENERATOR = /discourse|bulletin|phpbb|mybb|mhonarc|hypermail|discuz|forum/i;
 
 const COMMENTS_NAME = /[ck]omm?ent(?!ary|ed)|disqus|reviews|review-?list/i;

@@ -30,9 +30,9 @@ export function glanceAt(
   let mayHaveComments = false;
   const seen = new Set<number>();
   const timed = new Set(page.all(...TIME_TAGS).map(boxAround));
-  blocks.forEach(({ size, text, context, box }, at) => {
+  blocks.forEach(({ digits, size, text, context, box }, at) => {
     if (size > MAX_HEADER_SIZE || context & NO_POST) return;
-    const isDated = /\p{Nd}/u.test(text) && (hasDate(text) || (size <= MAX_WORDED_SIZE && worded.test(text)));
+    const isDated = digits > 0 && (hasDate(text) || (size <= MAX_WORDED_SIZE && worded.test(text)));
     if (!isDated && !timed.has(elements[box])) return;
     const key = boxes[box]!.tokens.slice(0, 2).join();
     (lines.get(key) ?? lines.set(key, []).get(key)!).push(at);

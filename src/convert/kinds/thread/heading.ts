@@ -13,7 +13,8 @@ const textIn = ({ element }: Part): string => nameIn(element) ?? '';
 /** How well a text does as the part of the title that names the page. Zero if it is no part of it. */
 function fitOf(text: string, title: string): number {
   const at = text ? title.indexOf(text) : -1;
-  const isPart = at >= 0 && SEPARATOR_BEFORE.test(title.slice(0, at)) && SEPARATOR_AFTER.test(title.slice(at + text.length));
+  const isPart =
+    at >= 0 && SEPARATOR_BEFORE.test(title.slice(0, at)) && SEPARATOR_AFTER.test(title.slice(at + text.length));
   return isPart ? text.length * (at === 0 ? 4 : 1) : 0;
 }
 
@@ -27,7 +28,9 @@ export function headingOf(all: readonly Part[], before: number, title = ''): Par
   };
   const best = bestOf(headings, scoreOf);
   if (best && scoreOf(best) > 0) return best;
-  return headings.findLast((part) => isMain(part) && !part.isCut && !(part.context & (Role.namedBoilerplate | AROUND_CONTENT)));
+  return headings.findLast(
+    (part) => isMain(part) && !part.isCut && !(part.context & (Role.namedBoilerplate | AROUND_CONTENT)),
+  );
 }
 
 /** Old forums show the subject in a cell or a breadcrumb, and keep the heading for their own name. */
@@ -35,8 +38,15 @@ export function subjectOf(all: readonly Part[], before: number, heading: Part | 
   const shown = heading ? textIn(heading) : '';
   if (title && shown.includes(title)) return title;
   // A heading may begin with labels, which the title sets off in another way.
-  if (shown.length > TAIL_LENGTH && fitOf(shown, title) === 0 && title.includes(shown.slice(-TAIL_LENGTH))) return shown;
-  const texts = all.slice(0, before).filter(({ size, children }) => size > 0 && size < title.length && children.length <= 1).map(textIn);
-  const best = bestOf([shown, ...texts], (text) => fitOf(text, title) * (text === shown ? 2 : 1) * (text === title ? 0.5 : 1))!;
+  if (shown.length > TAIL_LENGTH && fitOf(shown, title) === 0 && title.includes(shown.slice(-TAIL_LENGTH)))
+    return shown;
+  const texts = all
+    .slice(0, before)
+    .filter(({ size, children }) => size > 0 && size < title.length && children.length <= 1)
+    .map(textIn);
+  const best = bestOf(
+    [shown, ...texts],
+    (text) => fitOf(text, title) * (text === shown ? 2 : 1) * (text === title ? 0.5 : 1),
+  )!;
   return fitOf(best, title) > 0 ? best : shown || title;
 }

@@ -56,9 +56,13 @@ function* findingsOf(posts: readonly Post[], { claims, marksIn, evidence }: Surv
 /** The lines elsewhere that repeat the posts, as a preview or a pinned answer does. */
 function copiesOf(texts: readonly Part[], { selection: { layout } }: Survey): AnyNode[] {
   const rangeOf = rangesIn(layout);
-  const own = new Set(texts.flatMap(({ element }) => rangeOf(element) ?? []).flatMap(({ start, end }) => layout.blocks.slice(start, end)));
+  const own = new Set(
+    texts.flatMap(({ element }) => rangeOf(element) ?? []).flatMap(({ start, end }) => layout.blocks.slice(start, end)),
+  );
   const known = new Set([...own].map(({ text }) => text));
-  return layout.blocks.flatMap((block, at) => (!own.has(block) && block.size > MIN_TEXT_SIZE && known.has(block.text) ? layout.runs[at]! : []));
+  return layout.blocks.flatMap((block, at) =>
+    !own.has(block) && block.size > MIN_TEXT_SIZE && known.has(block.text) ? layout.runs[at]! : [],
+  );
 }
 
 function threadOf(posts: readonly Post[], heading: Part | undefined, survey: Survey): Reading {
@@ -144,20 +148,36 @@ function readComments(survey: Survey): Reading | undefined {
   };
 }
 
+/** It has a title or a picture that leads elsewhere than to its author, who may then be a category. */
+function isTeaser({ record, author, date }: Post, all: readonly Part[]): boolean {
+  const home = author?.part.link?.element.attribs.href;
+  const leadsOn = ({ link, element, size }: Part): boolean =>
+    !!link &&
+    link !== date?.part.link &&
+    link.element.attribs.href !== home &&
+    leadsAway(link) &&
+    (element.name === 'img' || size >= MIN_POST_SIZE);
+  return record.some(({ at, end }) => all.slice(at, end).some(leadsOn));
+}
+
 /** Whether like parts with names and dates are people's posts, and not teasers, releases or reviews. */
 function arePosts(posts: readonly Post[], isClaimed: boolean, all: readonly Part[]): boolean {
   const most = (passes: (post: Post) => boolean): boolean => isMost(sumOf(posts, passes), posts);
   const titles = titlesOf(posts, all);
   if (isClaimed) return !most((post) => leadsAway(titles.get(post)) && post.body.kept < MAX_PREAMBLE_SIZE);
   // A log or an index has a column for each thing.
-  if (most(({ record }) => record.some(({ element, children }) => element.name === 'tr' && children.length > 3))) return false;
+  if (most(({ record }) => record.some(({ element, children }) => element.name === 'tr' && children.length > 3)))
+    return false;
   if (titles.size > 0 || !most(({ body }) => body.prose > body.size / 2)) return false;
   const authors = new Set(posts.map(({ author }) => author?.text)).size;
-  const isTimed = most(({ date }) => hasClock(date?.text ?? '') && /\p{Nd}\P{Nd}+\p{Nd}+\P{Nd}+\p{Nd}/u.test(date!.text));
+  const isTimed = most(
+    ({ date }) => hasClock(date?.text ?? '') && /\p{Nd}\P{Nd}+\p{Nd}+\P{Nd}+\p{Nd}/u.test(date!.text),
+  );
   const isLinked = most(({ author }) => author?.part.link !== undefined);
   if (sumOf(posts, ({ body }) => body.prose) < MIN_POST_SIZE * posts.length) return false;
   if (most(isNamed)) return isTimed || (authors > 1 && (isLinked || posts.length > 2));
   // With no word from the markup, it takes two signs of a conversation.
+  if (most((post) => isTeaser(post, all))) return false;
   const speaksTwice = authors < posts.length;
   return authors > 1 && sumOf([isTimed, isLinked, speaksTwice], Boolean) >= 2;
 }
@@ -192,8 +212,14 @@ function openingOf(
   if (author?.text === first.author?.text && (date?.text === first.date?.text || body.kept < MAX_PREAMBLE_SIZE / 4))
     return undefined;
   // The snippets in a sidebar are no replies to the text beside them.
-  if (!isClaimed && sumOf(posts, ({ body }) => body.prose) < MIN_TEXT_SIZE * posts.length && posts.every(({ body }) => body.kept === 0)) return undefined;
-  if (!isClaimed) return (!claims.isWork || (claims.isForum && folderOf(first))) && areFellows(opening, first) ? opening : undefined;
+  if (
+    !isClaimed &&
+    sumOf(posts, ({ body }) => body.prose) < MIN_TEXT_SIZE * posts.length &&
+    posts.every(({ body }) => body.kept === 0)
+  )
+    return undefined;
+  if (!isClaimed)
+    return (!claims.isWork || (claims.isForum && folderOf(first))) && areFellows(opening, first) ? opening : undefined;
   const isStated = body.element.attribs.itemprop !== undefined;
   return isStated || areFellows(opening, first) || (heading && body.kept > MAX_PREAMBLE_SIZE / (author && date ? 4 : 1))
     ? opening
@@ -225,7 +251,11 @@ function readThread(survey: Survey): Reading | undefined {
   if (isClaimed) return threadOf(posts, heading, survey);
   // The selected text of a listing is in its links, which no measure of prose sees.
   const keptSize = evidence.selection.verdicts.keptSize().all;
-  if (keptSize > 2 * sumOf(posts, ({ body }) => body.size + MAX_CARD_SIZE / 4) + MAX_PREAMBLE_SIZE) return undefined;
+  if (
+    keptSize >
+    2 * sumOf(posts, (post) => post.body.size + MAX_CARD_SIZE / (isNamed(post) ? 2 : 4)) + MAX_PREAMBLE_SIZE
+  )
+    return undefined;
   const areComments = ancestry(replies.at(-1)!.body, ({ depth }) => depth > 0).some(namesComments);
   const before = keptBetween(all, heading?.end ?? 0, coreOf(posts[0]!).at);
   const isAnswer =

@@ -25,8 +25,10 @@ export interface Marks {
 /** From this weight on, the markup itself says that a text is a person's name. */
 export const NAMED_AUTHOR = 3;
 
-const AUTHOR_NAME = /auth?or|user|poster|member|nick|creator|byline|profile|commenter|sender|account|\bfn\b|\bname\b|\bfrom\b/i;
-const EXACT_AUTHOR_NAME = /(?:user|author|display|nick|poster|account|member)[-_]*(?:name|link)|\b(?:author|fn|name|creator)(?:\s|$)/i;
+const AUTHOR_NAME =
+  /auth?or|user|poster|member|nick|creator|byline|profile|commenter|sender|account|\bfn\b|\bname\b|\bfrom\b/i;
+const EXACT_AUTHOR_NAME =
+  /(?:user|author|display|nick|poster|account|member)[-_]*(?:name|link)|\b(?:author|fn|name|creator)(?:\s|$)/i;
 const NO_AUTHOR_NAME =
   /title|rank|badge|avatar|status|flair|reput|(?<!ac)count|reply-?link|score|role|level|banner|location|like|edit|mention|says/i;
 const RANK_NAME = /(?:user|member|author|poster)[-_]*title|rank|badge/i;
@@ -51,8 +53,10 @@ function dateMark(part: Part, node: ChildNode, shown: string): Mark {
   const { datetime, content, title = part.parent?.element.attribs.title ?? '' } = part.element.attribs;
   // "3 hours ago" is wrong by tomorrow.
   const exact = /^\d{4}-\d\d-\d\d/.exec(datetime ?? content ?? title)?.[0] ?? (hasYear(title) ? dateIn(title) : '');
-  const text = hasYear(shown) ? shown : exact || shown;
-  const isOther = OTHER_DATE_NAME.test(namesAround(part) + hrefOf(part)) || (part.context & Role.definitions && part.element.name !== 'dt');
+  const text = /^\S{10}T\d/.test(shown) ? shown.slice(0, 10) : hasYear(shown) ? shown : exact || shown;
+  const isOther =
+    OTHER_DATE_NAME.test(namesAround(part) + hrefOf(part)) ||
+    (part.context & Role.definitions && part.element.name !== 'dt');
   const weight =
     Number(isTime(part) || DATE_NAME.test(part.names)) +
     Number(hasClock(shown) || datetime !== undefined) * 2 +
@@ -63,7 +67,11 @@ function dateMark(part: Part, node: ChildNode, shown: string): Mark {
 }
 
 const spacedTextOf = ({ element }: Part): string =>
-  oneLine(element.children.map((child) => (isTag(child) ? ` ${labelOf(child) ?? ''} ` : isText(child) ? child.data : '')).join('')).replace(/ ([,.])/g, '$1');
+  oneLine(
+    element.children
+      .map((child) => (isTag(child) ? ` ${labelOf(child) ?? ''} ` : isText(child) ? child.data : ''))
+      .join(''),
+  ).replace(/ ([,.])/g, '$1');
 
 function dateOf({ part, node, text }: Label, worded: RegExp): Mark | undefined {
   if (!/\p{Nd}/u.test(text) && text.length > MAX_DATE_LENGTH / 2) return undefined;
@@ -73,7 +81,8 @@ function dateOf({ part, node, text }: Label, worded: RegExp): Mark | undefined {
     const relative = worded.exec(line)?.[0];
     const isNamed =
       line.length < MAX_DATE_LENGTH / 2 &&
-      /\d/.test(line) && /\p{L}|\d[-/]\d/u.test(line) &&
+      /\d/.test(line) &&
+      /\p{L}|\d[-/]\d/u.test(line) &&
       DATE_NAME.test(`${part.names} ${part.parent?.names}`);
     return relative || isNamed ? dateMark(part, node, relative ?? line) : undefined;
   }
@@ -89,7 +98,8 @@ function dateOf({ part, node, text }: Label, worded: RegExp): Mark | undefined {
 
 /** A moderator's name has a wrapper for its colour, which the others' have not. */
 function unstyled(part: Part): Part {
-  const isWrapper = ({ roles, parent, size }: Part): boolean => !(roles & Role.block) && parent?.size === size && !(parent.roles & Role.block);
+  const isWrapper = ({ roles, parent, size }: Part): boolean =>
+    !(roles & Role.block) && parent?.size === size && !(parent.roles & Role.block);
   while (isWrapper(part) && part.link !== part) part = part.parent!;
   return part;
 }
@@ -118,14 +128,21 @@ function authorOf({ part, node, text, before }: Label): Mark | undefined {
     (/#|^javascript:/.test(hrefOf(part)) && !isProfile ? 2 : 0) -
     (!part.link && RANK_NAME.test(part.parent?.names ?? '') ? 2 : 0) -
     (NO_AUTHOR_NAME.test(own) ? 4 : 0);
-  return weight < 0 ? undefined : { part, node, text: name, weight, shape: shapeAround(unstyled(part)) };
+  // The word before a name, as in "by <b>Ana</b>".
+  const isJoint =
+    !isSetOff && /^\p{Ll}+$/u.test(name) && !!node.next && isTag(node.next) && /^\D+$/.test(labelOf(node.next) ?? '');
+  return weight < 0
+    ? undefined
+    : { part, node, text: name, weight: isJoint ? 0 : weight, shape: shapeAround(unstyled(part)) };
 }
 
 /** The texts that stand where the template puts its dates, such as "yesterday". */
 function datesByPlace(dates: readonly Mark[], others: readonly Label[]): Mark[] {
   const dated = new Set(dates.map(({ part }) => part));
   const byShape = groupsOf(dates, ({ shape }) => shape);
-  const rest = others.filter(({ part, text }) => part.names !== '' && !dated.has(part) && text.length < MAX_DATE_LENGTH / 2);
+  const rest = others.filter(
+    ({ part, text }) => part.names !== '' && !dated.has(part) && text.length < MAX_DATE_LENGTH / 2,
+  );
   return [...groupsOf(rest, ({ part }) => shapeAround(part))]
     .filter(([shape, { length }]) => (byShape.get(shape)?.length ?? 0) > length)
     .flatMap(([, labels]) => labels.map(({ part, node, text }) => dateMark(part, node, oneLine(text))));

@@ -1,7 +1,10 @@
 // Finds posts as a family of like parts, each of which has an author and a date to itself.
 import { Role } from '../../extract/roles.js';
 import { hasClock, yearIn } from '../dates.js';
-import { ancestry, bestOf, commonAncestor,
+import {
+  ancestry,
+  bestOf,
+  commonAncestor,
   contains,
   familiesOf,
   firstFrom,
@@ -37,6 +40,7 @@ const MAX_CLIMB = 9;
 const CORE_SHARE = 0.55;
 /** Selected prose of this size before the true body is part of the post. */
 const MIN_LEAD_SIZE = 12;
+const FULLER_WORTH = 0.6;
 const BODY_NAME = /content|body|text|message|msg|cooked|prose|copy/i;
 const CARD_NAME = /user|author|profile|poster|member/i;
 const NO_BODY = Role.heading | Role.link | Role.control | Role.media | Role.emphasis;
@@ -61,7 +65,11 @@ function outermost(family: readonly Part[]): Part[] {
 function placesOf(bodies: readonly Part[], scope: Part, { authors, dates }: Marks): Place[] {
   const datesIn = (part: Part): number => countWithin(dates, part, markAt);
   const isNameRow = (part: Part | undefined): part is Part =>
-    !!part && part.size <= MAX_ROW_SIZE && countWithin(authors, part, markAt) > 0 && datesIn(part) === 0 && countWithin(bodies, part, atOf) === 0;
+    !!part &&
+    part.size <= MAX_ROW_SIZE &&
+    countWithin(authors, part, markAt) > 0 &&
+    datesIn(part) === 0 &&
+    countWithin(bodies, part, atOf) === 0;
   let side = 0;
   /** Where the date stands under the text, the name may still stand over it, in rows of this shape. */
   let nameRow: string | undefined;
@@ -74,12 +82,22 @@ function placesOf(bodies: readonly Part[], scope: Part, { authors, dates }: Mark
     const at = firstFrom(siblings, top.at, atOf);
     for (const step of side ? [side] : [-1, 1]) {
       const record = [top];
-      if (!side && step > 0 && isNameRow(siblings[at - 1]) && siblings.slice(at + 1).some((part) => shapeOf(part) === shapeOf(siblings[at - 1]) && isNameRow(part))) nameRow = shapeOf(siblings[at - 1]);
+      if (
+        !side &&
+        step > 0 &&
+        isNameRow(siblings[at - 1]) &&
+        siblings.slice(at + 1).some((part) => shapeOf(part) === shapeOf(siblings[at - 1]) && isNameRow(part))
+      )
+        nameRow = shapeOf(siblings[at - 1]);
       for (let next = at + step; siblings[next] && record.length <= MAX_HEADER_PARTS; next += step) {
         const sibling = siblings[next]!;
         // Once the date is in, only a small box can still belong to the header.
         const isDated = record.some((part) => part !== top && datesIn(part) > 0);
-        if (countWithin(bodies, sibling, atOf) > 0 || (isDated && (sibling.size > MAX_ROW_SIZE || datesIn(sibling) > 0 || shapeOf(sibling) === nameRow))) break;
+        if (
+          countWithin(bodies, sibling, atOf) > 0 ||
+          (isDated && (sibling.size > MAX_ROW_SIZE || datesIn(sibling) > 0 || shapeOf(sibling) === nameRow))
+        )
+          break;
         record.push(sibling);
       }
       if (!record.some((part) => part !== top && datesIn(part) > 0)) continue;
@@ -125,12 +143,19 @@ const meritOfAuthor: Merit = (mark, line, [first]) => {
 
 /** People join before they post, whatever the label beside the date says. */
 const meritOfDate: Merit = (mark, _, rivals) => {
-  const isEarlier = !hasClock(mark.text) && rivals.some(({ text, weight }) => weight >= mark.weight && yearIn(text) > yearIn(mark.text));
+  const isEarlier =
+    !hasClock(mark.text) &&
+    rivals.some(({ text, weight }) => weight >= mark.weight && yearIn(text) > yearIn(mark.text));
   return Number(mark === rivals[0]) - (isEarlier ? 2 : 0);
 };
 
 /** Picks one mark for each post. The right line of the template is in every post, and near the body. */
-function choose(places: readonly Place[], options: readonly (readonly Mark[])[], lines: ReadonlyMap<string, Line>, meritOf: Merit): (Mark | undefined)[] {
+function choose(
+  places: readonly Place[],
+  options: readonly (readonly Mark[])[],
+  lines: ReadonlyMap<string, Line>,
+  meritOf: Merit,
+): (Mark | undefined)[] {
   return options.map((all, at) => {
     const { body } = places[at]!;
     const marks = all.slice(0, MAX_RIVALS);
@@ -149,12 +174,16 @@ export function attribute(
   isOwn: (mark: Mark, place: Place) => boolean,
 ): Post[] {
   const optionsAmong = (all: readonly Mark[]): Mark[][] =>
-    places.map((place) => place.record.flatMap((part) => within(all, part, markAt)).filter((mark) => isOwn(mark, place)));
+    places.map((place) =>
+      place.record.flatMap((part) => within(all, part, markAt)).filter((mark) => isOwn(mark, place)),
+    );
   const [names, stamps] = [optionsAmong(marks.authors), optionsAmong(marks.dates)];
   const lines = linesOf(names);
   const chosen = choose(places, names, lines, meritOfAuthor);
   const usual = commonest(chosen);
-  const authors = chosen.map((mark) => (mark && isFixed(mark, lines.get(mark.shape)!) && mark.shape !== usual ? undefined : mark));
+  const authors = chosen.map((mark) =>
+    mark && isFixed(mark, lines.get(mark.shape)!) && mark.shape !== usual ? undefined : mark,
+  );
   const dates = choose(places, stamps, linesOf(stamps), meritOfDate);
   return places.map((place, at) => ({ ...place, author: authors[at], date: dates[at] }));
 }
@@ -179,7 +208,8 @@ function marked(posts: readonly Post[]): Post[] {
   const isSure = (post: Post): boolean =>
     isNamed(post) && post.body.prose > 1 && (post.date?.weight ?? 0) > 1 && BODY_NAME.test(post.body.names);
   const regular = posts.filter(
-    ({ author, date }) => (date && date.shape === dateShape) || (author && author.shape === authorShape && (date ?? isNamed({ author }))),
+    ({ author, date }) =>
+      (date && date.shape === dateShape) || (author && author.shape === authorShape && (date ?? isNamed({ author }))),
   );
   if (!dateShape || (!authorShape && !regular.every(isNamed)))
     return whole.length === 2 && whole.every(isSure) ? whole : [];
@@ -191,8 +221,11 @@ function marked(posts: readonly Post[]): Post[] {
 
 /** Where each body is one table of the same make, the cell that has the text. */
 function mainCellsOf(bodies: readonly Part[]): Part[] | undefined {
-  const cellsIn = (part: Part): Part[] => part.children.flatMap((child) => (child.roles & Role.cell ? child : cellsIn(child)));
-  const tables = bodies.map(({ children, size }) => children.find((child) => child.roles & Role.table && child.size > size - 1));
+  const cellsIn = (part: Part): Part[] =>
+    part.children.flatMap((child) => (child.roles & Role.cell ? child : cellsIn(child)));
+  const tables = bodies.map(({ children, size }) =>
+    children.find((child) => child.roles & Role.table && child.size > size - 1),
+  );
   if (bodies.length < 2 || !tables.every((table) => table !== undefined)) return undefined;
   const cells = tables.map(cellsIn);
   if (cells.some(({ length }) => length !== cells[0]!.length)) return undefined;
@@ -224,21 +257,18 @@ function narrowed(places: readonly Place[], { dates }: Marks): readonly Place[] 
         return sumOf(shares, Number) >= least * shares.length && sumOf(found, ({ prose }) => prose) > 0;
       });
     if (!cores) {
- const cells = mainCellsOf(bodies);
- if (!cells) return places;
- places = places.map((place, at) => ({ ...place, body: cells[at]! }));
- continue;
-}
+      const cells = mainCellsOf(bodies);
+      if (!cells) return places;
+      places = places.map((place, at) => ({ ...place, body: cells[at]! }));
+      continue;
+    }
     places = places.map(({ body, record, extras = [] }, at) => ({
       body: cores[at]!,
       record,
       extras: [
         ...extras,
         ...body.children.filter(
-          (child) =>
-            child !== cores[at] &&
-            (isExtra(child) ||
-              (child.at < cores[at]!.at && isLead(child))),
+          (child) => child !== cores[at] && (isExtra(child) || (child.at < cores[at]!.at && isLead(child))),
         ),
       ],
     }));
@@ -265,7 +295,12 @@ function worthOf(posts: readonly Post[]): number {
     const isCard =
       CARD_NAME.test(names) || roles & Role.aside || children.some((child) => child.roles & Role.definitions);
     const byName = isCard && !/content|body|text/i.test(names) ? 0.2 : BODY_NAME.test(names) ? 1.5 : 1;
-    return Math.sqrt(prose + kept) * byName * (isNamed(post) ? 1 : (post.author?.weight ?? 0) > 0 ? 0.6 : 0.3) * ((post.date?.weight ?? 0) < 0 ? 0.5 : 1);
+    return (
+      Math.sqrt(prose + kept) *
+      byName *
+      (isNamed(post) ? 1 : (post.author?.weight ?? 0) > 0 ? 0.6 : 0.3) *
+      ((post.date?.weight ?? 0) < 0 ? 0.5 : 1)
+    );
   });
 }
 
@@ -305,6 +340,21 @@ function withoutBodies(family: readonly Part[], marks: Marks): Post[] {
   return marked(attribute(places, marks, isOwn));
 }
 
+/** A family that misses a post, as when a quote splits its text in two, gives way to a nearly as good one that has all. */
+function fullestFirst(families: readonly Post[][]): Post[][] {
+  const [best = []] = families;
+  const dates = best.map(({ date }) => date);
+  const fuller = families.find((posts) => {
+    if (posts.length <= best.length || worthOf(posts) < FULLER_WORTH * worthOf(best)) return false;
+    const own = new Map(posts.map((post) => [post.date, post.body]));
+    return best.every(
+      ({ body }, at) =>
+        own.has(dates[at]) && contains(own.get(dates[at])!, body) && own.get(dates[at])!.size < body.size + 1,
+    );
+  });
+  return fuller ? [fuller, ...families.filter((posts) => posts !== fuller)] : [...families];
+}
+
 /** The families of posts in `scope` that have at least `least` members, the likeliest first. */
 export function postFamilies(all: readonly Part[], scope: Part, marks: Marks, least: number): Post[][] {
   if (countWithin(marks.dates, scope, markAt) < least) return [];
@@ -319,7 +369,7 @@ export function postFamilies(all: readonly Part[], scope: Part, marks: Marks, le
       .map(read)
       .filter((posts) => posts.length >= least && proseOf(posts) > 0)
       .sort((a, b) => worthOf(b) - worthOf(a));
-  const boxed = ranked((family) => withBodies(family, scope, marks));
+  const boxed = fullestFirst(ranked((family) => withBodies(family, scope, marks)));
   const [loose] = ranked((family) => withoutBodies(family, marks));
   return loose && worthOf(loose) > 3 * worthOf(boxed[0] ?? []) ? [loose, ...boxed] : boxed;
 }

@@ -28,7 +28,7 @@ export function titlesOf(posts: readonly Post[], all: readonly Part[]): Map<Post
       (part.roles & Role.heading ? part.size > 0.5 : part.link === part && part.size >= MIN_TITLE_SIZE) &&
       !part.isTrimming &&
       ![author, date].some((mark) => mark && (contains(part, mark.part) || contains(mark.part, part))) &&
- !isRank(part) &&
+      !isRank(part) &&
       !oneLine(textOf(part.element)).includes(author?.text ?? '\n');
     const title = all.slice(record[0]!.at, isLoose ? body.end : body.at).find(isTitle);
     if (title) titles.set(post, title);

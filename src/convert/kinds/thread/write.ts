@@ -34,7 +34,9 @@ const textIn = ({ element }: Part): string => oneLine(labelOf(element) ?? '');
 const partsIn = (all: readonly Part[], { at, end }: Part): Part[] => all.slice(at, end);
 
 const isButton = (part: Part): boolean =>
-  part.link === part && part.size < 3 && (hrefOf(part) === '#' || (part.parent!.prose < 1 && !hrefOf(part).includes('//') && ACTION.test(hrefOf(part))));
+  part.link === part &&
+  part.size < 3 &&
+  (hrefOf(part) === '#' || (part.parent!.prose < 1 && !hrefOf(part).includes('//') && ACTION.test(hrefOf(part))));
 
 /** The header and buttons of a post that has them in one box with its text. */
 function headerNodesOf({ body, author, date }: Post): AnyNode[] {
@@ -48,7 +50,9 @@ function headerNodesOf({ body, author, date }: Post): AnyNode[] {
   const isHeader = (part: Part): boolean => part !== body && part.size <= MAX_HEADER_SIZE;
   const nodes = marks.map(({ part, node }): AnyNode => ancestry(part, isHeader).at(-1)?.element ?? node);
   // The word between the name and the date, as in "Ana says:".
-  const joints = nodes.flatMap(({ next }) => (nodes.length > 1 && next && isText(next) && /^.{0,20}[:：]\s*$/.test(next.data.trim()) ? next : []));
+  const joints = nodes.flatMap(({ next }) =>
+    nodes.length > 1 && next && isText(next) && /^.{0,20}[:：]\s*$/.test(next.data.trim()) ? next : [],
+  );
   return [...nodes, ...joints, ...controls.map(({ element }) => element)];
 }
 
@@ -74,7 +78,7 @@ function quoteIfBoxed(table: Element): void {
   const isCode = count('pre') + count('code') > 0 || inner.some(({ attribs }) => /code/.test(attribs.class ?? ''));
   if (isCode || count('th') > 0 || count('td') !== count('tr') || count('td') > 2 || !/\S/.test(textOf(table))) return;
   table.name = 'blockquote';
-  for (const element of inner) element.name = 'div';
+  for (const element of inner) [element.name, element.attribs] = ['div', {}];
 }
 
 function bodyOf(post: Post, nested: readonly Post[], setting: Setting): Element {
@@ -140,7 +144,8 @@ function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, bas
     const isAnother =
       isLikePage && /^#?[\d.]+$/.test(textIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
     if (link === date?.part.link && hrefOf(link) !== '#') owns.unshift(link);
-    else if (target ? target.body.at < body.at : isAnother) reply = address?.search === page?.search || target ? link : reply;
+    else if (target ? target.body.at < body.at : isAnother)
+      reply = address?.search === page?.search || target ? link : reply;
     else if (target === post || isLikePage || POST_NUMBER.test(textIn(link))) owns.push(link);
   }
   const [own] = owns;
@@ -191,13 +196,16 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
       for (const anchor of [element.attribs.id, element.attribs.name]) if (anchor) anchors.set(anchor, post);
   const nests = parentsOf(posts);
   // An unclosed tag in the first post nests all others in it.
-  const parents = posts.length > MAX_DIRECT_REPLIES && nests.slice(1).every((parent) => parent === posts[0]) ? [] : nests;
+  const parents =
+    posts.length > MAX_DIRECT_REPLIES && nests.slice(1).every((parent) => parent === posts[0]) ? [] : nests;
   const links = posts.map((post) => linksOf(post, anchors, setting));
   const addresses = links.map((own) => own.find(({ isReply }) => !isReply)?.link.element.attribs.href);
   const answeredBy = (at: number): Post | undefined => {
     const href = links[at]!.find(({ isReply }) => isReply)?.link.element.attribs.href;
     if (!href) return parents[at];
-    return anchors.get(href.split('#')[1] ?? '') ?? posts[addresses.findIndex((own) => own?.startsWith(href))] ?? parents[at];
+    return (
+      anchors.get(href.split('#')[1] ?? '') ?? posts[addresses.findIndex((own) => own?.startsWith(href))] ?? parents[at]
+    );
   };
   return posts.flatMap((post, at) => {
     const nested = [];
