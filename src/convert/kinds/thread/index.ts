@@ -7,6 +7,7 @@ import type { Finding } from '../../quality/grade.js';
 import { oneLine } from '../../text/spaces.js';
 import { wordedDates, hasClock } from '../dates.js';
 import { ancestry, contains, isMost, partsOf, shapeOf, sumOf, type Part } from '../parts.js';
+import { mayHoldMoney } from '../product/money.js';
 import type { Evidence, KindReader, Reading } from '../reading.js';
 import { claimsOf, isNamedForComments, type Claims } from './claims.js';
 import { glanceAt } from './glance.js';
@@ -160,6 +161,8 @@ function isTeaser({ record, author, date }: Post, all: readonly Part[]): boolean
   return record.some(({ at, end }) => all.slice(at, end).some(leadsOn));
 }
 
+const isPriced = ({ record }: Post): boolean => record.some(({ element }) => mayHoldMoney(textOf(element)));
+
 /** Whether like parts with names and dates are people's posts, and not teasers, releases or reviews. */
 function arePosts(posts: readonly Post[], isClaimed: boolean, all: readonly Part[]): boolean {
   const most = (passes: (post: Post) => boolean): boolean => isMost(sumOf(posts, passes), posts);
@@ -177,7 +180,7 @@ function arePosts(posts: readonly Post[], isClaimed: boolean, all: readonly Part
   if (sumOf(posts, ({ body }) => body.prose) < MIN_POST_SIZE * posts.length) return false;
   if (most(isNamed)) return isTimed || (authors > 1 && (isLinked || posts.length > 2));
   // With no word from the markup, it takes two signs of a conversation.
-  if (most((post) => isTeaser(post, all))) return false;
+  if (most((post) => isTeaser(post, all)) || (!isTimed && most(isPriced))) return false;
   const speaksTwice = authors < posts.length;
   return authors > 1 && sumOf([isTimed, isLinked, speaksTwice], Boolean) >= 2;
 }

@@ -145,7 +145,7 @@ function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, bas
       isLikePage && /^#?[\d.]+$/.test(textIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
     if (link === date?.part.link && hrefOf(link) !== '#') owns.unshift(link);
     else if (target ? target.body.at < body.at : isAnother)
-      reply = address?.search === page?.search || target ? link : reply;
+      reply = link;
     else if (target === post || isLikePage || POST_NUMBER.test(textIn(link))) owns.push(link);
   }
   const [own] = owns;
@@ -199,13 +199,9 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
   const parents =
     posts.length > MAX_DIRECT_REPLIES && nests.slice(1).every((parent) => parent === posts[0]) ? [] : nests;
   const links = posts.map((post) => linksOf(post, anchors, setting));
-  const addresses = links.map((own) => own.find(({ isReply }) => !isReply)?.link.element.attribs.href);
   const answeredBy = (at: number): Post | undefined => {
-    const href = links[at]!.find(({ isReply }) => isReply)?.link.element.attribs.href;
-    if (!href) return parents[at];
-    return (
-      anchors.get(href.split('#')[1] ?? '') ?? posts[addresses.findIndex((own) => own?.startsWith(href))] ?? parents[at]
-    );
+    const reply = links[at]!.find(({ isReply }) => isReply)?.link;
+    return (reply && anchors.get(hrefOf(reply).split('#')[1] ?? '')) ?? parents[at];
   };
   return posts.flatMap((post, at) => {
     const nested = [];
