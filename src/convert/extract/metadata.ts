@@ -1,3 +1,4 @@
+import { isTag, type Element } from 'domhandler';
 import type { Metadata } from '../../model.js';
 import type { ParsedPage } from '../html/parse.js';
 import { breadcrumbsOf } from './breadcrumbs.js';
@@ -21,7 +22,12 @@ const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
 function titleOf(full: string | undefined, others: readonly (string | undefined)[], site = ''): string | undefined {
   const names = others.filter((name): name is string => Boolean(name));
   if (!full) return names[0];
-  const own = names.find((name) => name !== site && full.startsWith(name) && SEPARATOR.test(full.slice(name.length)));
+  const own = names.find((name) => {
+    const at = full.indexOf(name);
+    // A kicker may stand before a name that is long enough to do without it.
+    const isFirst = at === 0 || (at > 0 && name.length > at && full.slice(0, at).endsWith(': '));
+    return name !== site && isFirst && SEPARATOR.test(full.slice(at + name.length));
+  });
   if (own || !site || !full.endsWith(site)) return own ?? full;
   return /^(.+?)\s?(?:[|·•»—–｜]|::|\s-)\s?$/.exec(full.slice(0, -site.length))?.[1] ?? full;
 }
@@ -59,6 +65,11 @@ function bestAuthorOf(
   return names.find((name) => !isSite(name)) ?? names[0];
 }
 
+function tailOf({ children }: Element): string | [] {
+  const parts = children.filter(isTag);
+  return (parts.length > 1 && nameIn(parts.at(-1)!)) || [];
+}
+
 /** What the page states about itself. */
 export function readMetadata(page: ParsedPage): Metadata {
   const { url } = page;
@@ -92,6 +103,7 @@ export function readMetadata(page: ParsedPage): Metadata {
     const own = (text?: string): string | undefined => (text && text !== site ? titleOf(text, shown, site) : undefined);
     return headlineOf({
       headings: shown.filter((text): text is string => !!text && text !== site),
+      tails: page.all('h1').slice(0, MAX_SUBHEADINGS).flatMap(tailOf),
       linked: own(tidy(linked.headline)),
       social: own(values.get('og:title')),
       title: values.get('<title>'),
@@ -100,6 +112,7 @@ export function readMetadata(page: ParsedPage): Metadata {
   };
   const headline = isStory ? storyTitle() : undefined;
   const title = headline ?? titleOf(values.get('<title>'), otherTitles, site);
+  const isAuthorCard = /written by|auth?or|auteur|verfasst|geschrieben|[eé]s?crit/i.test(values.get('twitter:label1') ?? '');
   const metadata: Metadata = {
     title: (title && firstHeading && topicOf(page, firstHeading, title, url ?? canonicalUrl)) ?? title,
     description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
@@ -109,7 +122,7 @@ export function readMetadata(page: ParsedPage): Metadata {
       .find(Boolean)
       ?.replaceAll('_', '-'),
     author: bestAuthorOf(
-      [tidy(linked.author), ...stated(...AUTHOR_KEYS)],
+      [tidy(linked.author), ...stated(...AUTHOR_KEYS), isAuthorCard ? values.get('twitter:data1') : undefined],
       [
         site,
         linked.publisher,

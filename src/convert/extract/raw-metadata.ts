@@ -23,7 +23,7 @@ const HEADER_REACH = 5;
 /** A title or name has no more nodes than this; an element that does wraps other things. */
 const MAX_LABEL_NODES = 60;
 const AUTHOR_NAME =
-  /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|author[-_]+(?:name|title)|p-author)(?:\s|$)/i;
+  /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|(?:post|entry|article)[-_]+byline|author[-_]+(?:name|title)|p-author)(?:\s|$)/i;
 const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
