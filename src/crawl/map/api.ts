@@ -10,7 +10,8 @@ export type MapInput = z.input<typeof mapOptions> & MapWatcher;
 export async function map(urls: string | URL | readonly (string | URL)[], input: MapInput = {}): Promise<SiteMap> {
   const { signal, onNotice, onWarning, onProgress, ...given } = input;
   const starts = [urls].flat().map((url) => parseTypedUrl(String(url)));
-  if (starts.length === 0 && !input.sites && !input.urls) throw new SitemillError('usage', 'Give at least one URL to start from.');
+  if (starts.length === 0 && !input.sites && !input.urls)
+    throw new SitemillError('usage', 'Give at least one URL to start from.');
   const options = parseOptions(mapOptions, given);
   return (await import('./index.js')).mapSite({ starts, options, given }, { signal, onNotice, onWarning, onProgress });
 }

@@ -4,6 +4,9 @@ import type { CrawlState } from '../state.js';
 import { grouped, sum, wasRequested, type Prospect } from './prospects.js';
 import type { Estimate, SiteMap } from './types.js';
 
+/** A sitemap that lists all articles still leaves out their archives. One with less than this share is stale. */
+const LISTED_SHARE = 1 / 3;
+
 /** How fast the sample went. */
 export interface Pace {
   readonly secondsSpent: number;
@@ -19,7 +22,7 @@ export function sitemapsOf(prospects: readonly Prospect[], { store }: CrawlState
   return {
     read: sum([...notes.values()], ({ listsPages }) => Number(listsPages)),
     unread: unread.size,
-    urls: sum(prospects, ({ isListed, foundOn }) => Number(isListed && foundOn !== undefined)),
+    urls: sum(prospects, ({ isListed, foundOn }) => Number(isListed && notes.has(foundOn ?? ''))),
   };
 }
 
@@ -39,7 +42,11 @@ export function estimateOf(
     pages: Math.round(known + unseen),
     bytes: Math.round(sum(prospects, ({ bytes }) => bytes) * growth),
     seconds: Math.ceil(pace.secondsSpent + secondsFor(prospects, pace, state) * growth),
-    basis: isWhole ? 'count' : sitemaps.urls > 0 && listed + inUnread > (known + unseen) / 2 ? 'sitemap' : 'links',
+    basis: isWhole
+      ? 'count'
+      : sitemaps.urls > 0 && listed + inUnread > (known + unseen) * LISTED_SHARE
+        ? 'sitemap'
+        : 'links',
     unseen: Math.round(unseen),
   };
 }

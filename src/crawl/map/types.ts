@@ -20,7 +20,7 @@ export interface Estimate {
   readonly seconds: number;
   /**
    * - `count`: the sample was the whole site, so only the time is an estimate.
-   * - `sitemap`: sitemaps list most of the pages.
+   * - `sitemap`: sitemaps list much of the site.
    * - `links`: it rests on the links of the sampled pages, and the site may be far larger.
    */
   readonly basis: 'count' | 'sitemap' | 'links';
