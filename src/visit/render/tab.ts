@@ -116,7 +116,7 @@ export class Tab {
     const isInert = this.loaded?.isInert;
     this.loaded = undefined;
     if (!isInert) await this.leave();
-    const clearing = [...this.origins].map((origin) =>
+    const clearing = (isInert ? [] : [...this.origins]).map((origin) =>
       this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
     );
     this.origins.clear();

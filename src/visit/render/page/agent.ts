@@ -54,6 +54,7 @@ const nextRepaint = requestAnimationFrame.bind(window);
 const whenIdle = requestIdleCallback.bind(window);
 const underWay: Partial<Record<Exploration, Steps<boolean | void>>> = {};
 let hasSeenScript = false;
+let hasPulsed = false;
 
 function isScripted(): boolean {
   const SCRIPT =
@@ -106,7 +107,17 @@ async function step(task: Exploration): Promise<IteratorResult<Wait, boolean | v
   return { value: 'glance' };
 }
 
+/** Waiting here is cheaper than being asked again and again. */
+function loadOrPause(): Promise<unknown> {
+  return new Promise((resolve) => {
+    window.addEventListener('load', () => setUntrackedTimeout(() => resolve(true), 0), { once: true });
+    setUntrackedTimeout(() => resolve(false), BUSY_AFTER_MS);
+  });
+}
+
 async function pulse(): Promise<Pulse> {
+  if (!hasPulsed && document.readyState !== 'complete') await loadOrPause();
+  hasPulsed = true;
   const isBusy = isScripted() && (await pause());
   return {
     parsed: document.readyState !== 'loading',
