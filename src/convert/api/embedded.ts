@@ -1,4 +1,5 @@
 // How a rendered copy carries an OpenAPI document in its viewer's place, so that the stored source has all that it needs.
+import { parseJson } from '../../json.js';
 
 /** The text of an OpenAPI document, or of a file that its `$ref`s name. */
 export interface ApiFile {
@@ -26,4 +27,16 @@ export async function replaceApis(html: string, write: (json: string) => Promise
     result += end < 0 ? START + part : (await write(part.slice(0, end))) + part.slice(end + END.length);
   }
   return result;
+}
+
+/** How the script starts that holds the document in a page made by Redocly's `build-docs`. */
+export const REDOC_STATE = 'const __redoc_state = ';
+
+/** The document in a text that has such a script. */
+export function redocDocumentIn(text: string): string | undefined {
+  const start = text.indexOf(REDOC_STATE);
+  if (start < 0) return undefined;
+  const json = /\{.*\}/.exec(text.slice(start))?.[0] ?? '';
+  const document = (parseJson(json) as { spec?: { data?: unknown } } | undefined)?.spec?.data;
+  return document ? JSON.stringify(document) : undefined;
 }

@@ -52,6 +52,13 @@ test("writes Swagger 2.0's bodies, forms, servers and examples", async () => {
   expect(markdown).toContain('```json\n{\n  "ids": [\n    1\n  ]\n}\n```');
 });
 
+test('reads a built Redoc page with no browser', async () => {
+  const state = JSON.stringify({ menu: {}, spec: { data: returning({ properties: { depth: { type: 'number' } } }) } });
+  const { markdown } = await converted(`<!doctype html><body><div id="redoc"><h1>Harbour</h1><p>Expand all</p></div>
+    <script>\nconst __redoc_state = ${state};\nRedoc.hydrate(__redoc_state, {});</script>`);
+  expect(markdown).toMatch(/^# Harbour\n\n## Operations.*`depth` \(number\)$/s);
+});
+
 test('follows a $ref from file to file, and is partial when one did not come', async () => {
   const boat = fileOf('properties:\n  crew: {$ref: "../crew.json#/Crew"}', 'https://example.com/api/parts/boat.yaml');
   const crew = fileOf(

@@ -1,5 +1,5 @@
 // Notices the OpenAPI documents that pass through a page's scripts, whichever viewer they are for.
-import type { ApiFile } from '../../../convert/api/embedded.js';
+import { redocDocumentIn, type ApiFile } from '../../../convert/api/embedded.js';
 
 /** What is needed to know a document's viewer. YAML is only skimmed here, and parsed in the conversion. */
 export interface SeenApi extends ApiFile {
@@ -26,7 +26,7 @@ const TEXT_TYPE = /json|ya?ml|text\/plain|octet-stream|openapi|^$/;
 const { parse, stringify } = JSON;
 const ownFetch = fetch.bind(window);
 const readText = Response.prototype.text;
-const seen = new Map<string, SeenApi>();
+const seen: SeenApi[] = [];
 const pageUrl = (): string => document.baseURI.split('#')[0]!;
 
 function isApi(value: unknown): value is Outline {
@@ -34,12 +34,14 @@ function isApi(value: unknown): value is Outline {
   return typeof value === 'object' && value !== null && (has('openapi') || has('swagger')) && has('info');
 }
 
-/** Viewers copy and rework a document, so only its first appearance counts. */
+/** Viewers copy and rework a document, so a later one of its title counts only if it was fetched or has more paths. */
 function note(text: string, url: string, value?: Outline): void {
   const title = value ? value.info?.title : YAML_TITLE.exec(text)?.[2];
   const paths = value ? Object.keys(value.paths ?? {}) : (text.match(YAML_PATH) ?? []);
-  if (typeof title === 'string' && !seen.has(title) && seen.size < MAX_DOCUMENTS)
-    seen.set(title, { url, text, title, paths });
+  if (typeof title !== 'string') return;
+  const twin = seen.findIndex((it) => it.title === title && (url === pageUrl() || url === it.url || text === it.text));
+  if (twin < 0 ? seen.length < MAX_DOCUMENTS : paths.length > seen[twin]!.paths.length)
+    seen[twin < 0 ? seen.length : twin] = { url, text, title, paths };
 }
 
 function noteText(text: unknown, url: string): void {
@@ -54,7 +56,7 @@ function noteText(text: unknown, url: string): void {
 }
 
 function noteValue(value: unknown, url: string, text?: string): void {
-  if (isApi(value) && !seen.has(value.info?.title as string)) note(text ?? stringify(value), url, value);
+  if (isApi(value)) note(text ?? stringify(value), url, value);
 }
 
 /** Has `onResult` see each call of a built-in function, which looks and behaves as before. */
@@ -96,8 +98,8 @@ watch(JSON, 'stringify', (text, _, value) => typeof text === 'string' && noteVal
 
 /** Those that scripts have read, and those that stand as data in a script or on a component. */
 export function apiDocuments(): SeenApi[] {
-  for (const element of document.querySelectorAll('script[type*=json], script[type*=yaml], script[type*=yml]'))
-    noteText(element.textContent, pageUrl());
+  for (const { type, text } of document.scripts)
+    noteText(/json|ya?ml/.test(type) ? text : redocDocumentIn(text), pageUrl());
   for (const element of document.querySelectorAll('*')) {
     if (!element.localName.includes('-')) continue;
     // Stoplight's component keeps what it is given, and never copies it.
@@ -105,7 +107,7 @@ export function apiDocuments(): SeenApi[] {
     noteValue(given, pageUrl());
     for (const text of [given, ...Array.from(element.attributes, ({ value }) => value)]) noteText(text, pageUrl());
   }
-  return [...seen.values()];
+  return seen;
 }
 
 /** The document and the files that it refers to, which a viewer may fetch only when a section is opened. */

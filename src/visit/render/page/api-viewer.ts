@@ -95,15 +95,14 @@ export async function replaceApiViewers(): Promise<boolean> {
     if (!found) continue;
     const isQuoted = quotes(api.text);
     const viewer = widened(found, isQuoted);
-    const passages = textNodesOf(viewer).filter(
-      (node) =>
-        wordsOf(node.data).length >= WORDS_OF_A_PASSAGE &&
-        !isQuoted(node.data) &&
-        !closest(parentOf(node), (at) => at.matches('pre, code')) &&
-        isShown(node),
-    );
-    if (passages.flatMap((node) => wordsOf(node.data)).length > MAX_OWN_WORDS) continue;
-    const own = htmlWriter()([...new Set(passages.map((node) => parentOf(node)!))].filter((it) => !isComponents(it)));
+    const passages = findAll('p:not(li *, td *, [role=tooltip] *)', viewer).filter((passage) => {
+      const text = textOf(passage);
+      return (
+        wordsOf(text).length >= WORDS_OF_A_PASSAGE && !isQuoted(text) && !isComponents(passage) && isShown(passage)
+      );
+    });
+    if ([...new Set(passages.map(textOf))].flatMap(wordsOf).length > MAX_OWN_WORDS) continue;
+    const own = htmlWriter()(passages);
     const links = hiddenNav(
       new Set(
         findAll('a[href]', viewer)
