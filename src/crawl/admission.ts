@@ -1,7 +1,9 @@
 import { actOfAddress } from '../convert/inspect/acts/address.js';
 import { companionRefusal, mediaRefusal, unsafeLinkRefusal } from './discover/link-rules.js';
 import type { Scope } from './discover/scope.js';
-import type { Entry, Discovery, Queue } from './frontier/queue.js';
+import { Crossings } from './frontier/crossings.js';
+import { hostOf } from './frontier/hosts.js';
+import { bestOf, type Entry, type Discovery, type Queue } from './frontier/queue.js';
 import { actOf, cueOf, urlOf, wider, type Link } from '../link.js';
 import type { Problem } from '../model.js';
 import type { Store } from '../store/index.js';
@@ -33,6 +35,7 @@ type Offer = [link: Link, discovery: Discovery];
 
 /** Decides which URLs enter the queue, and keeps for each the shortest way to it. */
 export class Admission {
+  readonly crossings: Crossings;
   private readonly recent = new Map<string, Discovery>();
   /** Of an exact list. Its URLs may redirect anywhere, and no link is followed. */
   private readonly listed?: ReadonlySet<string>;
@@ -43,6 +46,7 @@ export class Admission {
     private readonly store: Store,
     private readonly families: Families,
   ) {
+    this.crossings = new Crossings(store.sql);
     if (Array.isArray(rules.options.urls)) this.listed = new Set(rules.options.urls);
   }
 
@@ -84,9 +88,14 @@ export class Admission {
   screen(entry: Entry | undefined): void {
     const refusal =
       (entry?.state === 'waiting' || entry?.state === 'parked') && !entry.counted && this.unsafeRefusalOf(entry.url);
-    if (!refusal) return;
-    this.queue.put(entry.url, 'refused', entry, entry);
-    this.recordRefusal(entry.url, entry, refusal);
+    if (refusal) this.refuse(entry, refusal);
+  }
+
+  refuse(entry: Entry, refusal: Problem): void {
+    this.store.transaction(() => {
+      this.queue.put(entry.url, 'refused', entry, entry);
+      this.recordRefusal(entry.url, entry, refusal);
+    });
   }
 
   offer(url: string, discovery: Discovery): void {
@@ -101,6 +110,16 @@ export class Admission {
         this.screen(this.queue.get(url));
     }
     this.offerAll(this.discoveriesOf(page, from, links, scripted));
+  }
+
+  /** Offers the links that led from one host to another. Says whether there were any. */
+  offerCrossings(): boolean {
+    let hasAny = false;
+    for (const offer of this.crossings.take()) {
+      this.offerAll([offer], true);
+      hasAny = true;
+    }
+    return hasAny;
   }
 
   /** Records a refusal, but never over a page of the export: a narrower crawl takes nothing away. */
@@ -130,8 +149,12 @@ export class Admission {
   }
 
   // A finished page that turns out to be nearer brings its descendants nearer too, so the list grows as it is read.
-  private offerAll(offers: Offer[]): void {
+  private offerAll(offers: Offer[], mayCross = this.rules.scope.hosts.size === 1): void {
     for (const [link, offered] of offers) {
+      if (!mayCross && offered.depth > 0 && offered.foundOn && hostOf(offered.foundOn) !== hostOf(link)) {
+        this.crossings.note(link, offered);
+        continue;
+      }
       const recent = this.recent.get(link);
       if (recent && bestOf(recent, offered) === recent) continue;
       if (this.recent.size >= RECENT_LINKS) this.recent.clear();
@@ -177,15 +200,4 @@ export class Admission {
       return this.rules.scope.hasOrigin(target) ? [[target, { ...discovery, foundOn: url, lastmod: null }]] : [];
     return this.discoveriesOf(url, discovery, this.store.records.links(url));
   }
-}
-
-/** The better of each part, or `known` itself when `offered` adds nothing. Ties go by URL, so timing never decides. */
-export function bestOf(known: Discovery, offered: Discovery): Discovery {
-  const isNearer =
-    offered.depth < known.depth || (offered.depth === known.depth && (offered.foundOn ?? '') < (known.foundOn ?? ''));
-  const byScriptOf = offered.byScriptOf && known.byScriptOf;
-  const lastmod = known.lastmod ?? offered.lastmod;
-  if (!isNearer && byScriptOf === known.byScriptOf && lastmod === known.lastmod) return known;
-  const { depth, foundOn } = isNearer ? offered : known;
-  return { depth, foundOn, byScriptOf, lastmod };
 }

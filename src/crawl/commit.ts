@@ -1,10 +1,10 @@
 import type { Hop } from '../visit/fetch/follow.js';
-import type { Discovery } from './frontier/queue.js';
+import { bestOf, type Discovery } from './frontier/queue.js';
 import { isAccountForm } from '../url.js';
 import type { PageRecord, Verdict } from '../store/record.js';
 import { isExported } from '../store/records.js';
 import type { NoPage, Outcome } from '../visit/types.js';
-import { bestOf, START } from './admission.js';
+import { START } from './admission.js';
 import { commitPage } from './commit-page.js';
 import { regressionOf } from './regression.js';
 import { keepBack } from './site/keep-back.js';

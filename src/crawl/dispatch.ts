@@ -1,3 +1,4 @@
+import { hostOf } from './frontier/hosts.js';
 import type { Worklist } from './frontier/loop.js';
 import type { Entry } from './frontier/queue.js';
 import { DEFAULT_MAX_PAGES } from '../options/schema.js';
@@ -10,30 +11,37 @@ import { reusableOrigin } from './gate.js';
 import { isCurrent } from './page-origin.js';
 import { judgeAll, nextRound } from './site/rounds.js';
 import type { CrawlState } from './state.js';
+import { Turns } from './turns.js';
 
 /** Chooses what is visited next, within the page cap. */
 export class Dispatch implements Worklist {
   readonly cap: number;
+  /** For a caller that looks at each round as a whole. */
+  keepsHostsInStep = false;
+  private readonly turns: Turns;
+  private readonly advancing = new Set<string>();
   private readonly inFlight = new Map<string, Entry>();
 
   constructor(
     private readonly state: CrawlState,
     private readonly visit: (task: Task) => Promise<Outcome>,
     private readonly announce: (record: PageRecord | undefined) => Promise<void>,
-    /** Called when nothing is in flight, before the round's pages are compared. */
-    private readonly endRound?: () => Promise<void>,
+    /** Called when nothing of a host is in flight, before its round's pages are compared. */
+    private readonly endRound?: (host: string) => Promise<void>,
   ) {
     this.cap = (state.options.maxPages ?? DEFAULT_MAX_PAGES) || Infinity;
+    this.turns = new Turns(state, this.cap);
   }
 
   hasReady(): boolean {
-    return this.next() !== undefined;
+    return this.turns.next() !== undefined;
   }
 
   take(): string | undefined {
-    const entry = this.next();
+    const entry = this.turns.next();
     if (!entry) return undefined;
     this.state.queue.start(entry.url);
+    this.turns.begin(entry.url);
     this.inFlight.set(entry.url, entry);
     return entry.url;
   }
@@ -42,35 +50,45 @@ export class Dispatch implements Worklist {
     const entry = this.inFlight.get(url)!;
     const task: Task = { url, purpose: 'page', renderAdvice: entry.look ?? undefined };
     try {
-      const outcome = this.trustedByLastmod(entry, task) ?? (await this.visit(task));
-      await this.announce(commit(outcome, this.state));
+      const refusal = this.turns.refusalOf(entry);
+      if (refusal) this.state.admission.refuse(this.state.queue.get(url)!, refusal);
+      else await this.announce(commit(this.trustedByLastmod(entry, task) ?? (await this.visit(task)), this.state));
     } finally {
       this.inFlight.delete(url);
+      this.turns.end(url);
     }
+    if (this.turns.hasSeveralHosts && !this.keepsHostsInStep) await this.advance(hostOf(url));
   }
 
   async refill(): Promise<boolean> {
-    const { state } = this;
-    const { store, sampling, options, queue } = state;
-    await this.endRound?.();
+    const { state, turns } = this;
     do {
-      for (const record of nextRound(state)) await this.announce(record);
-      if (!this.hasReady()) for (const record of judgeAll(state)) await this.announce(record);
+      for (const host of state.scope.hosts) await this.advance(host);
+      turns.shareCap();
       if (this.hasReady()) return true;
-      if (
-        [options, ...(options.sites ?? [])].some(({ render }) => render === 'auto') &&
-        store.transaction(() => sampling.queueRevisits(store.run))
-      )
-        return true;
-    } while (queue.counts.pending === 0 && !options.retryFailed && store.transaction(() => this.offerUnlinked()));
-    return this.hasReady();
+      for (const host of [...state.queue.busyHosts.keys()]) await this.endRound?.(host);
+      for (const record of judgeAll(state)) await this.announce(record);
+      turns.shareCap();
+      if (this.hasReady()) return true;
+    } while (state.store.transaction(() => this.offerMore()));
+    return false;
   }
 
-  private next(): Entry | undefined {
-    const { queue, profile } = this.state;
-    const entry = queue.peek();
-    if (!entry || entry.counted) return entry;
-    return queue.counts.pages + profile.probes.keptBack + this.inFlight.size < this.cap ? entry : undefined;
+  /** Takes a host whose queue has run dry into its next round, without waiting for the others. */
+  private async advance(host: string): Promise<void> {
+    const { state, advancing } = this;
+    if (state.queue.busyHosts.has(host) || advancing.has(host)) return;
+    advancing.add(host);
+    await this.endRound?.(host);
+    for (const record of nextRound(state, host)) await this.announce(record);
+    advancing.delete(host);
+  }
+
+  private offerMore(): boolean {
+    const { store, admission, sampling, options, queue } = this.state;
+    const isSampled = [options, ...(options.sites ?? [])].some(({ render }) => render === 'auto');
+    if (admission.offerCrossings() || (isSampled && sampling.queueRevisits(store.run))) return true;
+    return queue.counts.pending === 0 && !options.retryFailed && this.offerUnlinked();
   }
 
   /** Pages that nothing links to any more are asked for directly: only the site can say that they are gone. */

@@ -55,6 +55,7 @@ export function beginRun(outcomes: readonly Outcome[], state: CrawlState): Retur
   const { store, queue, options } = state;
   store.beginRun();
   queue.clear();
+  state.admission.crossings.clear();
   state.profile.clear();
   state.sessionIds.save();
   state.proposals.abandonUndecided();

@@ -4,6 +4,7 @@ import { decoded, urlGlob } from '../../options/path-glob.js';
 import type { CrawlOptions, SiteOptions } from '../../options/schema.js';
 import { claimOn, isInFolder, optionsAt, optionsOfSite, scopeFolderOf, siteAt } from '../../options/sites.js';
 import { isSameSite } from '../../url.js';
+import { hostOf } from '../frontier/hosts.js';
 
 export { scopeFolderOf };
 
@@ -20,6 +21,7 @@ const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https:/
 
 /** Which URLs belong to a crawl. */
 export class Scope {
+  readonly hosts = new Set<string>();
   private readonly parts: Part[] = [];
   private readonly partsByOrigin = new Map<string, Part[]>();
 
@@ -40,6 +42,7 @@ export class Scope {
     const include = optionsOfSite(site, this.options).include.filter((glob) => this.isMeantFor(url, glob));
     const part = { folder, site, include };
     this.parts.push(part);
+    this.hosts.add(hostOf(url));
     this.partsByOrigin.set(folder.origin, [...others, part]);
     return true;
   }

@@ -39,6 +39,7 @@ export class Sample implements Worklist {
     private visitsLeft: number,
   ) {
     state.store.sql.db.exec(SCHEMA);
+    dispatch.keepsHostsInStep = true;
     this.thin();
   }
 

@@ -6,11 +6,12 @@ import type { Member } from './families.js';
 import { addsOneSegment, filterMembership, membershipOf, Turn, WANTED } from './family.js';
 import { idlenessOf } from './pages.js';
 import { keyOf, partsOf } from './url-shape.js';
+import { EVERY_HOST } from '../frontier/hosts.js';
 
 /** Puts each URL that the last round met into a family, or on the account of a chain. */
-export function assignNewcomers(state: CrawlState): boolean {
+export function assignNewcomers(state: CrawlState, host = EVERY_HOST): boolean {
   const { families } = state.profile;
-  const newcomers = families.newcomers();
+  const newcomers = families.newcomers(host);
   const idle = new Map<string, boolean>();
   const isIdle = (page: string): boolean =>
     idle.get(page) ?? idle.set(page, idlenessOf(page, state) !== undefined).get(page)!;

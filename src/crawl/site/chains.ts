@@ -1,6 +1,7 @@
 import type { Sql } from '../../store/sql.js';
 import type { Idleness } from './novelty.js';
 import { shapeOf } from './url-shape.js';
+import { isOnHost } from '../frontier/hosts.js';
 
 /** How many idle pages may follow each other. Numbered ones count by the round, as a finite catalogue may be all numbers. */
 const PATIENCE = { pages: 24, rounds: 250 };
@@ -69,9 +70,13 @@ export class Chains {
   }
 
   /** Takes the chains that may go on, each with the number of pages that it may fetch. */
-  takeReady(): { key: string; allowance: number }[] {
-    const chains = this.sql.rows<{ key: string; streak: number }>('SELECT key, streak FROM chains WHERE isReady');
-    if (chains.length > 0) this.sql.run('UPDATE chains SET isReady = 0 WHERE isReady');
+  takeReady(host: string): { key: string; allowance: number }[] {
+    const ready = `isReady AND ${isOnHost('key')}`;
+    const chains = this.sql.rows<{ key: string; streak: number }>(
+      `SELECT key, streak FROM chains WHERE ${ready}`,
+      host,
+    );
+    if (chains.length > 0) this.sql.run(`UPDATE chains SET isReady = 0 WHERE ${ready}`, host);
     return chains.map(({ key, streak }) => ({
       key,
       allowance: countsRounds(key)

@@ -1,5 +1,6 @@
 import type { Sql } from '../../store/sql.js';
-import { labelWordsOf, textOf, wordFingerprintOf, type PageText } from './passages.js';
+import { fingerprintOf, labelWordsOf, textOf, wordFingerprintOf, type PageText } from './passages.js';
+import { hostOf, isOnHost } from '../frontier/hosts.js';
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS unread (key TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -12,7 +13,7 @@ export interface Holders {
   readonly pages: number;
 }
 
-/** The passages of this run's pages. They are read only when asked for, which on most manuals is never. */
+/** The passages of this run's pages, each host's apart. They are read only when asked for, which on most manuals is never. */
 export class Corpus {
   constructor(
     private readonly sql: Sql,
@@ -29,28 +30,31 @@ export class Corpus {
     this.sql.run('INSERT OR IGNORE INTO unread VALUES (?)', url);
   }
 
-  /** By fingerprint, for those of the passages that some page has. */
-  holdersOf(text: PageText): Map<number, Holders> {
-    this.readNewPages();
+  /** By fingerprint, for those of the passages that some page on the host of `url` has. */
+  holdersOf(text: PageText, url: string): Map<number, Holders> {
+    const host = hostOf(url);
+    this.readNewPages(host);
     const rows = this.sql.rows<Holders & { fingerprint: number }>(
-      `SELECT fingerprint, url AS first, pages FROM json_each(?) JOIN passages ON fingerprint = value
+      `SELECT value AS fingerprint, url AS first, pages FROM json_each(?) JOIN passages ON fingerprint = value + CAST(? AS INTEGER)
        JOIN corpus ON corpus.id = firstPage`,
       fingerprintsOf(text),
+      fingerprintOf(host),
     );
     return new Map(rows.map((row) => [row.fingerprint, row]));
   }
 
-  private readNewPages(): void {
-    for (const { key } of this.sql.scan<{ key: string }>('SELECT key FROM unread WHERE key > ?')) {
+  private readNewPages(host: string): void {
+    const unread = `FROM unread WHERE ${isOnHost('key')}`;
+    for (const { key } of this.sql.scan<{ key: string }>(`SELECT key ${unread} AND key > ?`, host)) {
       const body = this.bodyOf(key);
       const id = body && this.sql.value<number>('INSERT OR IGNORE INTO corpus (url) VALUES (?) RETURNING id', key);
       if (!id) continue;
       this.sql.run(
-        'INSERT INTO passages SELECT value, ?, 1 FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET pages = pages + 1',
-        ...[id, fingerprintsOf(textOf(body))],
+        'INSERT INTO passages SELECT value + CAST(? AS INTEGER), ?, 1 FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET pages = pages + 1',
+        ...[fingerprintOf(host), id, fingerprintsOf(textOf(body))],
       );
     }
-    this.sql.run('DELETE FROM unread');
+    this.sql.run(`DELETE ${unread}`, host);
   }
 }
 

@@ -2,6 +2,7 @@ import type { Sql } from '../../store/sql.js';
 import type { Yield } from './allowance.js';
 import type { Membership } from './family.js';
 import { fingerprintOf } from './passages.js';
+import { EVERY_HOST, isOnHost } from '../frontier/hosts.js';
 
 /** A mode that this many of a family's URLs share gets a family of its own, unless there are so many that they are ids. */
 const MODE = { minMembers: 3, maxPerFamily: 24 };
@@ -67,8 +68,9 @@ export class Families {
   }
 
   /** The next few. Each has to be placed or forgotten before this is asked again. */
-  newcomers(): Member[] {
-    return this.sql.rows<Member>('SELECT * FROM sightings WHERE family IS NULL ORDER BY rank, url, cue LIMIT 500');
+  newcomers(host = EVERY_HOST): Member[] {
+    const source = `SELECT * FROM sightings WHERE family IS NULL AND ${isOnHost('url')} ORDER BY rank, url, cue LIMIT 500`;
+    return this.sql.rows<Member>(source, host);
   }
 
   join(member: Member, membership: Membership, parent?: string): void {
@@ -107,9 +109,11 @@ export class Families {
   }
 
   /** Takes the families of a turn that have new members or new results. */
-  takeReady(turn: number): Family[] {
-    const families = this.sql.rows<Family>('SELECT * FROM families WHERE isReady AND turn = ? ORDER BY key', turn);
-    if (families.length > 0) this.sql.run('UPDATE families SET isReady = 0 WHERE isReady AND turn = ?', turn);
+  takeReady(turn: number, host: string): Family[] {
+    // The URLs that the user asked for have no pattern, and are let go in the same breath as they join.
+    const ready = `isReady AND turn = ? AND (pattern = '' OR ${isOnHost('pattern')})`;
+    const families = this.sql.rows<Family>(`SELECT * FROM families WHERE ${ready} ORDER BY key`, turn, host);
+    if (families.length > 0) this.sql.run(`UPDATE families SET isReady = 0 WHERE ${ready}`, turn, host);
     return families;
   }
 

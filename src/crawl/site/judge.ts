@@ -23,6 +23,7 @@ import {
   type Precedent,
   type Variant,
 } from './variant.js';
+import { hostOf } from '../frontier/hosts.js';
 
 /** Two paths with one text are ordinary duplicates. It takes this many to show that a template makes them. */
 const MIN_ECHOES = 3;
@@ -34,8 +35,8 @@ const MAX_FELLOWS = 4;
 const MAX_STEPS = 5;
 
 /** Judges the waiting probes of one family, and stores those that are pages. Undefined when none waits in this turn. */
-export function judgeBatch(turn: number, state: CrawlState): PageRecord[] | undefined {
-  const batch = state.profile.probes.nextBatch(turn);
+export function judgeBatch(turn: number, state: CrawlState, host: string): PageRecord[] | undefined {
+  const batch = state.profile.probes.nextBatch(turn, host);
   if (batch && isChain(batch.probes[0]!.family)) return batch.probes.flatMap((probe) => judgeDay(probe, state) ?? []);
   return batch && new Batch(batch.probes, batch.overlap, state).judge();
 }
@@ -115,7 +116,9 @@ class Batch {
     if (!family || family.isPager || family.turn !== Turn.pagers) return family?.isPager === 1;
     const place = `${family.key.split('?', 1)[0]}?`;
     const source = 'SELECT 1 FROM families WHERE isPager AND substr(key, 1, length(?)) = ?';
-    const isListed = probes.some(({ base }) => base && isListing(storedPageAt(base, state)?.text ?? NO_TEXT, MIN_PAGED_ITEMS));
+    const isListed = probes.some(
+      ({ base }) => base && isListing(storedPageAt(base, state)?.text ?? NO_TEXT, MIN_PAGED_ITEMS),
+    );
     return isListed && this.overlap <= MAX_PAGER_OVERLAP && !state.store.sql.value(source, place, place);
   }
 
@@ -150,7 +153,7 @@ class Batch {
       return base && !isAlias ? echoOf(page, base, hints) : undefined;
     }
     const precedent: Precedent = {
-      holders: state.profile.corpus.holdersOf(page.text),
+      holders: state.profile.corpus.holdersOf(page.text, page.url),
       isSibling: (url) => state.profile.probes.get(url)?.family === family.key,
       pageAt: (url) => storedPageAt(url, state),
       fellows: this.fellows.filter(({ url }) => url !== probe.url),
@@ -206,7 +209,11 @@ class Batch {
 
   private startMetadata(): Metadata | undefined {
     const { starts, store } = this.state;
-    return starts.map((url) => store.records.get(url)?.page?.metadata).find(Boolean);
+    const host = hostOf(this.probes[0]!.url);
+    return starts
+      .filter((url) => hostOf(url) === host)
+      .map((url) => store.records.get(url)?.page?.metadata)
+      .find(Boolean);
   }
 
   private pageAt(url: string): Page {

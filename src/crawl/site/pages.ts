@@ -75,7 +75,7 @@ function isRelisting(
   const isSuspect =
     naming === 'date' ? keys.length > 0 : naming === 'name' && depthOf(url) > Math.max(2, depthOf(foundOn));
   if (!isSuspect || !isListing(text)) return false;
-  const holders = profile.corpus.holdersOf(text);
+  const holders = profile.corpus.holdersOf(text, url);
   const isKnown = (fingerprint: number): boolean => (holders.get(fingerprint)?.pages ?? 0) > Number(isStored);
   const own = text.passages.filter((passage) => !isKnown(passage.fingerprint) && !isRecombined(passage, isKnown));
   return naming === 'date'

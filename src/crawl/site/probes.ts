@@ -2,6 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import type { Sql } from '../../store/sql.js';
 import type { Outcome } from '../../visit/types.js';
 import { Turn } from './family.js';
+import { isOnHost } from '../frontier/hosts.js';
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS probes (
@@ -37,6 +38,7 @@ export interface Probe {
 export class Probes {
   /** How many pages are kept back. */
   keptBack: number;
+  private onKeptBack?: (url: string, change: number) => void;
 
   constructor(private readonly sql: Sql) {
     sql.db.exec(SCHEMA);
@@ -50,6 +52,13 @@ export class Probes {
     this.keptBack = 0;
   }
 
+  /** Tells of the pages kept back so far, and then of each one that comes or goes. */
+  watchKeptBack(onKeptBack: (url: string, change: number) => void): void {
+    const source = `SELECT url FROM probes WHERE state != 'closed' AND state IN ('arrived', 'waiting')`;
+    for (const { url } of this.sql.iterate<{ url: string }>(source)) onKeptBack(url, 1);
+    this.onKeptBack = onKeptBack;
+  }
+
   get(url: string): Probe | undefined {
     return this.sql.row<Probe>(`SELECT ${COLUMNS} FROM probes WHERE url = ?`, url);
   }
@@ -60,17 +69,18 @@ export class Probes {
   }
 
   keepBack(outcome: PageOutcome): void {
-    this.keptBack += this.sql.run(
+    const added = this.sql.run(
       `UPDATE probes SET state = 'arrived', outcome = ? WHERE url = ?`,
       serialize(outcome),
       outcome.url,
     );
+    this.count(outcome.url, added);
   }
 
   /** The pages that are kept back. */
-  *outcomes(): Generator<PageOutcome> {
-    const source = `SELECT url AS key FROM probes WHERE state != 'closed' AND outcome IS NOT NULL AND key > ?`;
-    for (const { key } of this.sql.scan<{ key: string }>(source)) yield this.outcomeOf(key);
+  *outcomes(host: string): Generator<PageOutcome> {
+    const source = `SELECT url AS key FROM probes WHERE state != 'closed' AND outcome IS NOT NULL AND ${isOnHost('url')} AND key > ?`;
+    for (const { key } of this.sql.scan<{ key: string }>(source, host)) yield this.outcomeOf(key);
   }
 
   replace(outcome: PageOutcome): void {
@@ -87,15 +97,17 @@ export class Probes {
   }
 
   end({ url, state }: Probe, as: 'variant' | 'closed'): void {
-    if (state === 'waiting') this.keptBack--;
+    if (state === 'waiting') this.count(url, -1);
     this.sql.run('UPDATE probes SET state = ?, outcome = NULL WHERE url = ?', as, url);
   }
 
   /** The first few in a state. Each has to leave it before this is asked again. */
-  some(state: Probe['state']): Probe[] {
+  some(state: Probe['state'], host: string): Probe[] {
     return this.sql.rows<Probe>(
-      `SELECT ${COLUMNS} FROM probes WHERE state != 'closed' AND state = ? ORDER BY turn, family, url LIMIT 500`,
+      `SELECT ${COLUMNS} FROM probes WHERE state != 'closed' AND state = ? AND ${isOnHost('url')}
+       ORDER BY turn, family, url LIMIT 500`,
       state,
+      host,
     );
   }
 
@@ -113,13 +125,19 @@ export class Probes {
   }
 
   /** The waiting probes of the one family of a turn that is least like its bases, with the likeliest originals first. */
-  nextBatch(turn: number): { probes: Probe[]; overlap: number } | undefined {
-    const waiting = `FROM probes WHERE state != 'closed' AND state = 'waiting' AND turn = ?`;
+  nextBatch(turn: number, host: string): { probes: Probe[]; overlap: number } | undefined {
+    const waiting = `FROM probes WHERE state != 'closed' AND state = 'waiting' AND turn = ? AND ${isOnHost('url')}`;
     const first = this.sql.row<{ family: string; overlap: number }>(
       `SELECT family, avg(overlap) overlap ${waiting} GROUP BY family ORDER BY 2, min(length(url)), family LIMIT 1`,
       turn,
+      host,
     );
     const source = `SELECT ${COLUMNS} ${waiting} AND family = ? ORDER BY length(url), url LIMIT 500`;
-    return first && { probes: this.sql.rows<Probe>(source, turn, first.family), overlap: first.overlap };
+    return first && { probes: this.sql.rows<Probe>(source, turn, host, first.family), overlap: first.overlap };
+  }
+
+  private count(url: string, change: number): void {
+    this.keptBack += change;
+    this.onKeptBack?.(url, change);
   }
 }

@@ -10,9 +10,9 @@ const BATCH = 500;
 const CANDIDATES = 200;
 
 /** Lets into the queue what the families of a turn may fetch now. Says whether any family was looked at. */
-export function releaseFamilies(turn: number, state: CrawlState): boolean {
+export function releaseFamilies(turn: number, state: CrawlState, host: string): boolean {
   const { families, probes } = state.profile;
-  const ready = families.takeReady(turn);
+  const ready = families.takeReady(turn, host);
   for (const family of ready) {
     const { key, kind, parent } = family;
     if (isTrusted(family)) releaseAll(key, kind === 'page' && key !== WANTED ? undefined : 'trusted', state);
@@ -26,9 +26,9 @@ export function releaseFamilies(turn: number, state: CrawlState): boolean {
   return ready.length > 0;
 }
 
-export function releaseChains(state: CrawlState): boolean {
+export function releaseChains(state: CrawlState, host: string): boolean {
   const { families, chains } = state.profile;
-  const ready = chains.takeReady();
+  const ready = chains.takeReady(host);
   for (const { key, allowance } of ready) {
     const count =
       allowance === Infinity

@@ -10,6 +10,7 @@ import { idlenessOf, pageOf, storedPageAt } from './pages.js';
 import { wordCountOf } from './passages.js';
 import { partsOf } from './url-shape.js';
 import { earlierAddressOf, overlapOf, type Page } from './variant.js';
+import { EVERY_HOST } from '../frontier/hosts.js';
 
 /** Dead links are common among real pages too. */
 const DEAD_LINK_WEIGHT = 0.25;
@@ -18,9 +19,9 @@ const MAX_KNOWN_SHARE = 0.6;
 const OWN_ADDRESS = writeCue({ slot: 'own', isTitled: true, isNofollow: false, isOnVariant: false });
 
 /** Books what the last round's probes brought, apart from pages that are kept back. */
-export function bookResults(state: CrawlState): boolean {
+export function bookResults(state: CrawlState, host = EVERY_HOST): boolean {
   const { store, profile } = state;
-  const ended = [...profile.probes.some('sent'), ...profile.probes.some('trusted')];
+  const ended = [...profile.probes.some('sent', host), ...profile.probes.some('trusted', host)];
   for (const probe of ended) {
     const { url, family, ledBy } = probe;
     const record = store.records.get(url);
@@ -39,9 +40,9 @@ export function bookResults(state: CrawlState): boolean {
 }
 
 /** Gives each page that was kept back its place in the order of judging. */
-export function lineUpArrivals(state: CrawlState): boolean {
+export function lineUpArrivals(state: CrawlState, host: string): boolean {
   const { probes } = state.profile;
-  const arrived = probes.some('arrived');
+  const arrived = probes.some('arrived', host);
   for (const { url, base: baseUrl, turn, family } of arrived) {
     const page = pageOf(probes.outcomeOf(url), state);
     const base = turn !== Turn.pages && baseUrl !== null && storedPageAt(baseUrl, state);
@@ -64,7 +65,7 @@ export function lineUpArrivals(state: CrawlState): boolean {
 /** A thread that the export has already needs no better address. */
 function addressToPrefer(page: Page, { profile }: CrawlState): string | undefined {
   const address = earlierAddressOf(page);
-  const holders = address === undefined ? undefined : profile.corpus.holdersOf(page.text);
+  const holders = address === undefined ? undefined : profile.corpus.holdersOf(page.text, page.url);
   const known = page.text.passages.filter(({ fingerprint }) => holders?.has(fingerprint));
   return wordCountOf(known) < page.text.wordCount * MAX_KNOWN_SHARE ? address : undefined;
 }

@@ -6,30 +6,31 @@ import { Turn } from './family.js';
 import { judgeBatch } from './judge.js';
 import { releaseChains, releaseFamilies } from './release.js';
 import { bookResults, lineUpArrivals } from './results.js';
+import { EVERY_HOST } from '../frontier/hosts.js';
 
 const LATER_TURNS = [Turn.pagers, Turn.views, Turn.untitledItems];
 
 /**
- * A crawl goes in rounds. New links are parked, and when the queue has run dry this decides, from all that the round
+ * Each host goes in rounds. New links are parked, and when its queue has run dry this decides, from all that the round
  * brought and in a fixed order, what the next one fetches. So the order of responses decides nothing.
  *
  * Each step is one transaction, and gives the pages that it stored.
  */
-export function* nextRound(state: CrawlState): Generator<PageRecord> {
+export function* nextRound(state: CrawlState, host: string): Generator<PageRecord> {
   const { store, queue } = state;
   const release = (turn: number): boolean =>
-    Boolean(Number(releaseFamilies(turn, state)) + Number(turn === Turn.pages && releaseChains(state)));
+    Boolean(Number(releaseFamilies(turn, state, host)) + Number(turn === Turn.pages && releaseChains(state, host)));
   const steps = [
-    () => lineUpArrivals(state),
-    () => bookResults(state),
-    () => judgeBatch(Turn.pages, state),
-    () => assignNewcomers(state),
+    () => lineUpArrivals(state, host),
+    () => bookResults(state, host),
+    () => judgeBatch(Turn.pages, state, host),
+    () => assignNewcomers(state, host),
     () => release(Turn.pages),
-    () => judgeBatch(Turn.canonicals, state),
-    ...LATER_TURNS.flatMap((turn) => [() => release(turn), () => judgeBatch(turn, state)]),
-    () => followVariants(state),
+    () => judgeBatch(Turn.canonicals, state, host),
+    ...LATER_TURNS.flatMap((turn) => [() => release(turn), () => judgeBatch(turn, state, host)]),
+    () => followVariants(state, host),
   ];
-  while (queue.counts.pending === 0) {
+  while (!queue.busyHosts.has(host)) {
     const done = store.transaction(() => firstResultOf(steps));
     if (!done) return;
     if (done !== true) yield* done;
@@ -38,7 +39,10 @@ export function* nextRound(state: CrawlState): Generator<PageRecord> {
 
 /** At the page cap, where no further round will come: the pages that are kept back may be variants, which do not count. */
 export function* judgeAll(state: CrawlState): Generator<PageRecord> {
-  const steps = [() => lineUpArrivals(state), ...Object.values(Turn).map((turn) => () => judgeBatch(turn, state))];
+  const steps = [
+    () => lineUpArrivals(state, EVERY_HOST),
+    ...Object.values(Turn).map((turn) => () => judgeBatch(turn, state, EVERY_HOST)),
+  ];
   for (let done; (done = state.store.transaction(() => firstResultOf(steps)));) if (done !== true) yield* done;
 }
 
@@ -51,8 +55,8 @@ function firstResultOf(steps: readonly (() => boolean | PageRecord[] | undefined
 }
 
 /** Last of all, so that whatever is new among a variant's links can be reached in no other way. */
-function followVariants({ profile, admission, queue, store }: CrawlState): boolean {
-  const variants = profile.probes.some('variant');
+function followVariants({ profile, admission, queue, store }: CrawlState, host: string): boolean {
+  const variants = profile.probes.some('variant', host);
   for (const probe of variants) {
     admission.offerLinks(probe.url, queue.get(probe.url)!, store.records.links(probe.url).map(onVariant));
     profile.probes.end(probe, 'closed');

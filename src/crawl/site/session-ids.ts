@@ -2,6 +2,7 @@ import type { CrawlOptions } from '../../options/schema.js';
 import type { Records } from '../../store/records.js';
 import type { SessionIds } from '../../visit/session-check.js';
 import { optionsAt } from '../../options/sites.js';
+import { hostOf } from '../frontier/hosts.js';
 
 /** The names that each site of an export was found to use for session ids. Later runs start from them. */
 export class LearnedSessionIds {
@@ -18,13 +19,13 @@ export class LearnedSessionIds {
   }
 
   of(url: string): SessionIds {
-    const site = siteOf(url);
+    const site = hostOf(url);
     const ignored = [...(optionsAt(url, this.options).ignoreParam ?? []), ...(this.ignored[site] ?? [])];
     return { ignored, stable: this.stable.get(site) ?? [], isSignedIn: this.isSignedIn(url) };
   }
 
   learn(url: string, { ignored, stable }: SessionIds): void {
-    const site = siteOf(url);
+    const site = hostOf(url);
     this.ignored[site] = [...new Set([...(this.ignored[site] ?? []), ...ignored])];
     this.stable.set(site, [...(this.stable.get(site) ?? []), ...stable]);
     this.save();
@@ -33,8 +34,4 @@ export class LearnedSessionIds {
   save(): void {
     this.records.setMeta('sessionIds', this.ignored);
   }
-}
-
-function siteOf(url: string): string {
-  return /^\w+:\/\/(?:www\.)?([^/]*)/.exec(url)![1]!;
 }

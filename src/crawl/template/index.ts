@@ -6,10 +6,11 @@ import { signatureOf } from '../../store/changes.js';
 import type { PageRecord } from '../../store/record.js';
 import type { ExportedRecord } from '../../store/records.js';
 import { siteOf } from '../../store/template/imprints.js';
-import { Learning } from '../../store/template/learning.js';
+import { Learning, type Reconverter } from '../../store/template/learning.js';
 import type { TemplateProfile } from '../../template.js';
 import type { Session } from '../../visit/session.js';
 import type { Gate, Outcome, SourcedPage, Task } from '../../visit/types.js';
+import { hostOf } from '../frontier/hosts.js';
 import { fromSource, remake } from '../from-source.js';
 import type { ConvertedOutcome } from '../review/proposals.js';
 import { isMadeUp } from '../site/not-found.js';
@@ -23,6 +24,8 @@ const ADDRESS_ROOM = 500;
 /** A crawl's part in learning its sites' templates. */
 export class CrawlTemplate {
   readonly learning: Learning;
+  /** Hosts go through their rounds each at its own pace, and so they learn. */
+  private readonly byHost = new Map<string, Learning>();
 
   constructor(
     private readonly state: CrawlState,
@@ -30,18 +33,15 @@ export class CrawlTemplate {
     private readonly gate?: Gate,
     private readonly announce?: (record: PageRecord) => Promise<void>,
   ) {
-    this.learning = new Learning(state.store, {
-      concurrency: state.options.concurrency,
-      convert: async (record, profile) => (await this.remade(record, profile))?.conversion,
-      redo: (record, profile) => this.redo(record, profile),
-    });
+    this.learning = new Learning(state.store, this.reconverter);
   }
 
   /** Gives each visit the best profile so far. */
   around(fetch: Fetch): Fetch {
     const { store, queue } = this.state;
     return async (task) => {
-      this.learning.guess(queue.counts.pages);
+      const host = hostOf(task.url);
+      this.learningOn(host).guess(queue.pagesOn(host));
       const template = store.profiles.of(siteOf(task));
       if (isMadeUp(task.url)) store.records.setMeta(notFoundProfileOf(task.url), template);
       const outcome = { ...(await fetch({ ...task, template })), task };
@@ -50,20 +50,34 @@ export class CrawlTemplate {
   }
 
   /** Pages are compared between rounds. All of them must then be made under one profile, in which timing had no part. */
-  async endRound(): Promise<void> {
+  async endRound(host: string): Promise<void> {
     const { store, queue, profile, options } = this.state;
-    const { pages } = queue.counts;
-    if (!this.learning.isDue(pages)) return;
-    await this.learning.update();
-    await eachAtOnce(profile.probes.outcomes(), options.concurrency, async (outcome) => {
+    const [learning, pages] = [this.learningOn(host), queue.pagesOn(host)];
+    if (!learning.isDue(pages)) return;
+    await learning.update();
+    await eachAtOnce(profile.probes.outcomes(host), options.concurrency, async (outcome) => {
       const made = outcome.kind === 'converted' && (await this.under(store.profiles.of(siteOf(outcome)), outcome));
       if (made) profile.probes.replace(made);
     });
-    this.learning.noteUpdated(pages);
+    learning.noteUpdated(pages);
   }
 
   async finish(): Promise<void> {
     for (const key of await this.learning.finish()) await this.tell(this.state.store.records.get(key)!);
+  }
+
+  private get reconverter(): Reconverter {
+    return {
+      concurrency: this.state.options.concurrency,
+      convert: async (record, profile) => (await this.remade(record, profile))?.conversion,
+      redo: (record, profile) => this.redo(record, profile),
+    };
+  }
+
+  private learningOn(name: string): Learning {
+    const has = (site: string): boolean => hostOf(site) === name;
+    if (!this.byHost.has(name)) this.byHost.set(name, new Learning(this.state.store, this.reconverter, { name, has }));
+    return this.byHost.get(name)!;
   }
 
   private async tell(record: PageRecord): Promise<void> {

@@ -13,6 +13,7 @@ import { showingsAmong, writeSharedFile } from './shared-file.js';
 
 /** A run learns when it has this many pages, and again each time they have grown by the factor. */
 const MARKS = { first: 8, factor: 4 };
+const MARK = 'templateMark';
 /** An earlier run's pilot stays until this much of it would be replaced, so that a new page changes no other. */
 const DRIFT = { pages: 3, share: 0.25 };
 
@@ -41,6 +42,8 @@ export class Learning {
   constructor(
     private readonly store: Store,
     private readonly reconverter: Reconverter,
+    /** Narrows it to the sites of one host, which has its own marks. */
+    private readonly host?: { readonly name: string; has(site: string): boolean },
   ) {
     this.guessMark = this.mark;
   }
@@ -49,7 +52,7 @@ export class Learning {
   guess(pages: number): void {
     if (pages < this.guessMark) return;
     this.guessMark = markAfter(pages);
-    for (const site of this.store.imprints.sites()) this.learn(site);
+    for (const site of this.sites) this.learn(site);
   }
 
   isDue(pages: number): boolean {
@@ -59,7 +62,7 @@ export class Learning {
   /** Learns from all stored pages, and redoes those on which that has another effect. It can be repeated. */
   async update(): Promise<void> {
     const { imprints, records } = this.store;
-    for (const site of imprints.sites()) {
+    for (const site of this.sites) {
       const { profile } = this.learn(site);
       await eachAtOnce(imprints.madeUnderOtherThan(profile.id, site), this.reconverter.concurrency, async (page) => {
         if (digestOfEffect(effectOf(imprints.get(page.key), profile)) === page.effect)
@@ -71,7 +74,7 @@ export class Learning {
 
   /** Call when all is up to date with so many pages. */
   noteUpdated(pages: number): void {
-    this.store.records.setMeta('templateMark', (this.guessMark = markAfter(pages)));
+    this.store.records.setMeta(this.markName, (this.guessMark = markAfter(pages)));
   }
 
   /** Ends the run's learning. Returns the pages whose kind has changed. */
@@ -85,7 +88,15 @@ export class Learning {
   }
 
   private get mark(): number {
-    return this.store.records.meta<number>('templateMark') ?? MARKS.first;
+    return Math.max(...[MARK, this.markName].map((name) => this.store.records.meta<number>(name) ?? MARKS.first));
+  }
+
+  private get markName(): string {
+    return this.host ? `${MARK} ${this.host.name}` : MARK;
+  }
+
+  private get sites(): string[] {
+    return this.store.imprints.sites().filter((site) => this.host?.has(site) ?? true);
   }
 
   private learn(site: string): Learned {
