@@ -5,12 +5,31 @@ import { buffer } from 'node:stream/consumers';
 import { SitemillError } from '../errors.js';
 import { parseTypedUrl } from '../options/parse.js';
 import type { CrawlOptions, SiteOptions } from '../options/schema.js';
-import { overruled, scopeFolderOf } from '../options/sites.js';
+import { overruled, scopeFolderOf, withoutUndefined } from '../options/sites.js';
 import { decoded } from '../options/path-glob.js';
 import { isSameSite, pageUrl } from '../url.js';
 import { isCredential } from '../visit/fetch/access.js';
 
 const MAX_NAME_LENGTH = 80;
+
+/** What every later run and `reconvert` go on using, until the user gives others. */
+const RULES = [
+  'selector',
+  'wholePage',
+  'remove',
+  'comments',
+  'keepHidden',
+  'noTemplate',
+  'fields',
+  'rules',
+  'actions',
+  'encoding',
+  'ignoreParam',
+] as const;
+export type Rules = Pick<SiteOptions, (typeof RULES)[number]>;
+
+export const rulesIn = (options: Rules): Rules =>
+  withoutUndefined(Object.fromEntries(RULES.map((key) => [key, options[key]])));
 
 /** What `crawl --out DIR` takes from the last run, beside the rules that every run does. No secret is among them. */
 const RECALLED = [
@@ -101,21 +120,7 @@ export function lacksHooks(root: string, names: readonly string[]): SitemillErro
 }
 
 export function withoutRules(site: SiteOptions): SiteOptions {
-  const {
-    selector,
-    remove,
-    wholePage,
-    comments,
-    keepHidden,
-    noTemplate,
-    rules,
-    fields,
-    actions,
-    encoding,
-    ignoreParam,
-    ...rest
-  } = site;
-  return rest;
+  return Object.fromEntries(Object.entries(site).filter(([key]) => !RULES.some((rule) => rule === key))) as SiteOptions;
 }
 
 async function listOf(urls: string | readonly string[], { header }: CrawlOptions): Promise<URL[]> {

@@ -2,7 +2,7 @@ import type { SkippedFamily } from '../model.js';
 import type { ExportedRecord } from '../store/records.js';
 import { alertsOf } from './alerts.js';
 import type { Entry } from './frontier/queue.js';
-import { missesOf } from './misses.js';
+import { missesOf } from '../store/misses.js';
 import { prune } from './prune.js';
 import { hasMoved } from './review/propose.js';
 import { SiteCounts } from './review/site-counts.js';

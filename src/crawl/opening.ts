@@ -31,6 +31,7 @@ export async function openRun(opening: Opening): Promise<void> {
   const plan = planDigestOf(site, state);
   const saved = store.hasOpenRun ? store.records.meta<{ plan: string; isSeeded: boolean } | null>('plan') : undefined;
   const isResumed = saved?.plan === plan;
+  announceLimits(opening);
   warnOfLacks(opening);
   if (isResumed || options.retryFailed || options.urls) await checkSiteAnswers(opening);
   if (isResumed) notify(`Resuming run ${store.run}: ${queue.counts.done} URLs done, ${queue.counts.pending} to go`);
@@ -75,6 +76,17 @@ async function visitStarts(site: Site, concurrency: number, visit: Opening['visi
     await new PQueue({ concurrency }).addAll(batch.map(visitEach));
   }
   return site.starts.map((url) => outcomes.get(url)!);
+}
+
+/** They may come from the export's memory, where the user cannot see them. */
+function announceLimits({ state: { options }, notify }: Opening): void {
+  const { exclude, maxDepth, maxPages } = options;
+  const limits = [
+    ...exclude.map((glob) => `--exclude ${glob}`),
+    ...(maxDepth === undefined ? [] : [`--max-depth ${maxDepth}`]),
+    ...(maxPages ? [`--max-pages ${maxPages}`] : []),
+  ];
+  if (limits.length > 0) notify(`Within it: ${limits.join(', ')}`);
 }
 
 /** Credentials and hooks are never remembered, so a run can only say that it lacks those of the last one. */

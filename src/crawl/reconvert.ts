@@ -12,7 +12,7 @@ import { Session } from '../visit/session.js';
 import { alertsOf } from './alerts.js';
 import { lacksHooks } from './description.js';
 import { fromSource } from './from-source.js';
-import { missesOf } from './misses.js';
+import { missesOf } from '../store/misses.js';
 import { isCurrent, originOf } from './page-origin.js';
 import { Site } from './site.js';
 import { openState, type CrawlState } from './state.js';

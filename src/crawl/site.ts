@@ -2,35 +2,21 @@ import { Scope } from './discover/scope.js';
 import { SitemillError } from '../errors.js';
 import type { Problem } from '../model.js';
 import type { CrawlOptions, SiteOptions } from '../options/schema.js';
-import { overruled, withoutUndefined } from '../options/sites.js';
+import { overruled } from '../options/sites.js';
 import { hookNamesIn } from '../options/steering.js';
 import { isSameSite, pageUrl } from '../url.js';
 import type { Store } from '../store/index.js';
-import { descriptionOf, withoutCredentials, withoutRules, type Description } from './description.js';
-
-export { defaultFolderFor } from './description.js';
+import {
+  descriptionOf,
+  rulesIn,
+  withoutCredentials,
+  withoutRules,
+  type Description,
+  type Rules,
+} from './description.js';
 
 /** For each start URL that the export has known, the URLs that it led through, if it has answered; the last is where it landed. */
 type Journeys = Record<string, string[]>;
-
-/** What every later run and `reconvert` go on using, until the user gives others. */
-const RULES = [
-  'selector',
-  'wholePage',
-  'remove',
-  'comments',
-  'keepHidden',
-  'noTemplate',
-  'fields',
-  'rules',
-  'actions',
-  'encoding',
-  'ignoreParam',
-] as const;
-type Rules = Pick<SiteOptions, (typeof RULES)[number]>;
-
-const rulesIn = (options: Rules): Rules =>
-  withoutUndefined(Object.fromEntries(RULES.map((key) => [key, options[key]])));
 
 /** Stands for the hook whose work the stored sources already hold. */
 const ALREADY_CAPTURED = (): void => {};

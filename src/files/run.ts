@@ -11,6 +11,7 @@ import { ConvertedExport } from './export.js';
 import { inputsAt, sessionFor, type Input, type InputSource } from './locate.js';
 import { learningFor } from './template.js';
 import type { ConvertOptions } from '../options/convert.js';
+import { missesOf } from '../store/misses.js';
 
 export interface ConvertSummary extends Tally {
   /** The run was stopped before its end; the same call finishes it. */
@@ -51,6 +52,7 @@ export async function convertToExport(
     const target = await ConvertedExport.begin(store, found, options);
     const interrupted = !(await convertAll(target, folders, options, watcher));
     store.publish();
+    for (const miss of missesOf({ store, options })) store.notes.add(miss);
     const warnings = store.notes.messages;
     await writeReports(store, { warnings, interrupted });
     if (!interrupted) await store.endRun();

@@ -6,8 +6,6 @@ import { claimOn, isInFolder, optionsAt, optionsOfSite, scopeFolderOf, siteAt } 
 import { isSameSite } from '../../url.js';
 import { hostOf } from '../frontier/hosts.js';
 
-export { scopeFolderOf };
-
 type ScopeOptions = Pick<CrawlOptions, 'include' | 'exclude' | 'sites'>;
 
 /** What one start URL takes in: its folder, or in place of that the paths of its origin that the globs match. */

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { defaultFolderFor } from '../../crawl/site.js';
+import { defaultFolderFor } from '../../crawl/description.js';
 import { SitemillError } from '../../errors.js';
 import { exportsIn } from '../../outputs/search/folders.js';
 

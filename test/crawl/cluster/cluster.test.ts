@@ -200,3 +200,18 @@ describe.skipIf(lacksRedis)('--redis', () => {
     expect((await waiting.done).code).toBe(130);
   });
 });
+
+test.skipIf(lacksRedis)("workers follow each site's actions, fields and credentials", { timeout: 90_000 }, async () => {
+  const button = `<p>A kettle.</p><button id="trade" onclick="this.outerHTML = '<p id=price>Twelve pounds each</p>'">Trade</button>`;
+  const shop = await serveSite({ '/': article('Shop', ['/plain'], button), '/plain': article('Plain') });
+  const other = await serveSite({ '/': article('Other', [], button) });
+  const redis = await startRedis();
+  await startWorker(redis.url);
+  const own = { url: shop.url(), header: 'X-Key: secret', actions: [{ click: '#trade' }], fields: { price: '#price' } };
+  const { summary, text, row } = await crawlSite([shop.url(), other.url()], { redis: redis.url, sites: [own] });
+  expect(text('/')).toContain('price: "Twelve pounds each"');
+  expect(row(other.url())).toMatchObject({ status: 'ok', rendered: false });
+  expect(summary.warnings).toContain(`The action "click: #trade" found nothing on ${shop.url('/plain')}`);
+  expect(shop.requests.every(({ headers }) => headers['x-key'] === 'secret')).toBe(true);
+  expect(JSON.stringify(other.requests)).not.toContain('secret');
+});

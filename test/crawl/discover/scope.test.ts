@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { Scope, scopeFolderOf } from '../../../src/crawl/discover/scope.js';
+import { Scope } from '../../../src/crawl/discover/scope.js';
+import { scopeFolderOf } from '../../../src/options/sites.js';
 
 test.each([
   ['/docs/intro', '/docs/'],

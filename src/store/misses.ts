@@ -1,8 +1,9 @@
 import { MISS_PREFIXES } from '../convert/misses.js';
-import type { CrawlState } from './state.js';
+import type { RuleOptions } from '../options/content-rules.js';
+import type { Store } from './index.js';
 
 /** One warning for each field or action that missed on any of this run's pages, unchanged ones included. */
-export function missesOf({ store, options }: CrawlState): string[] {
+export function missesOf({ store, options }: { store: Store; options: RuleOptions }): string[] {
   if (!options.fields && !options.actions && !options.rules && !options.sites) return [];
   const misses = store.sql.rows<{ message: string; pages: number; first: string }>(
     `SELECT value message, count(*) pages, min(records.key) first
