@@ -1,12 +1,14 @@
 import { assetOf, type Image } from './image.js';
-import { BINARY_READERS, TEXT_READERS, type DocumentContent, type SaveImage } from './documents/index.js';
+import { BINARY_READERS, TEXT_READERS, type DocumentContent, type Piece, type SaveImage } from './documents/index.js';
 import { parseIndexed } from './html/parse.js';
 import { inspect, type Inspection } from './inspect/index.js';
 import type { SourceInfo } from '../model.js';
-import { decode } from './decode.js';
+import { decode, encodingWarnings } from './decode.js';
 import { dataImagesOf, finishDraft, keepAll } from './draft.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { MEDIA_TYPES, type Format } from './media-type.js';
+import { PassThrough } from './pass-through.js';
+import { JoinedPieces } from './pieces.js';
 import { paragraphsOf } from './plain-text.js';
 import { descend, type Step } from './fallbacks.js';
 
@@ -27,39 +29,54 @@ export async function convertDocument(
     embedded.set(EMBEDDED + asset.name, asset);
     return EMBEDDED + asset.name;
   };
-  const { html, metadata, warnings, passages, encoding } = await read(
+  const { pieces, metadata, warnings, definitions, encoding } = await read(
     format,
     job,
     job.assetFolder === undefined ? undefined : saveImage,
   );
-  const source: SourceInfo = {
-    type: MEDIA_TYPES[format],
-    size: job.resource.bytes.length,
-    ...(encoding && { encoding }),
+  const source: SourceInfo = { type: MEDIA_TYPES[format], size: job.resource.bytes.length };
+  const typed = new PassThrough();
+  const joined = new JoinedPieces();
+
+  const convertPiece = async (piece: Piece): Promise<ConversionResult> => {
+    const { html, passages } = piece;
+    let inspection: Inspection | undefined;
+    let words = 0;
+    const step = (name: 'whole-page' | 'plain-text'): Step => ({
+      name,
+      async run(attempts, inTime) {
+        const page = inTime(() => parseIndexed(`<body>${html}`, job.resource.url));
+        // A document that looks like a sign-in page or an empty shell is neither.
+        const { signals, ...found } = inspection ?? inTime(() => inspect(page, job.resource));
+        inspection = { ...found, signals: { scripts: [], frames: [], refreshTo: signals.refreshTo } };
+        const isWhole = name === 'whole-page';
+        const extraction = inTime(() => keepAll(isWhole ? page.body : paragraphsOf(page.document)));
+        words = extraction.keptWords;
+        if (job.savesImages)
+          for (const [src, image] of await dataImagesOf(extraction.content)) embedded.set(src, image);
+        const passThrough = isWhole && passages ? typed.write.bind(typed, passages) : undefined;
+        const draft = {
+          source,
+          inspection,
+          metadata,
+          extraction: { ...extraction, warnings: [...warnings], definitions },
+          embedded,
+          passThrough,
+        };
+        return inTime(() => finishDraft(draft, job, attempts));
+      },
+    });
+    const steps = [step('whole-page'), step('plain-text')];
+    const result = await descend({ steps, size: html.length, deadline, inspection: () => inspection! });
+    if (result.kind === 'converted') joined.add(piece, result.conversion, words);
+    return result;
   };
 
-  let inspection: Inspection | undefined;
-  const step = (name: 'whole-page' | 'plain-text'): Step => ({
-    name,
-    async run(attempts, inTime) {
-      const page = inTime(() => parseIndexed(`<body>${html}`, job.resource.url));
-      // A document that looks like a sign-in page or an empty shell is neither.
-      const { signals, ...found } = inspection ?? inTime(() => inspect(page, job.resource));
-      inspection = { ...found, signals: { scripts: [], frames: [], refreshTo: signals.refreshTo } };
-      const isWhole = name === 'whole-page';
-      const whole = inTime(() => keepAll(isWhole ? page.body : paragraphsOf(page.document)));
-      if (job.savesImages) for (const [src, image] of await dataImagesOf(whole.content)) embedded.set(src, image);
-      const extraction = { ...whole, warnings: [...warnings] };
-      const draft = { source, inspection, metadata, extraction, embedded, passages: isWhole ? passages : undefined };
-      return inTime(() => finishDraft(draft, job, attempts));
-    },
-  });
-  return descend({
-    steps: [step('whole-page'), step('plain-text')],
-    size: html.length,
-    deadline,
-    inspection: () => inspection!,
-  });
+  let result: ConversionResult | undefined;
+  for (const piece of pieces) if ((result = await convertPiece(piece)).kind === 'failed') return result;
+  if (joined.isEmpty) return result ?? convertPiece({ html: '' });
+  const conversion = joined.whole((markdown) => encodingWarnings(markdown, job.resource, encoding));
+  return { kind: 'converted', conversion: { ...conversion, source: { ...source, ...(encoding && { encoding }) } } };
 }
 
 async function read(

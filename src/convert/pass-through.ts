@@ -5,28 +5,40 @@ import { toMarkdown, type MarkdownOptions } from './markdown/index.js';
 const SAFE_ABSOLUTE = /^(https?:\/\/|mailto:|tel:|#)/i;
 const SCHEME = /^[^/?#]*:/;
 
-/** The passages as they were typed, but for those whose HTML or links the writer has to make safe or absolute. */
-export function passThrough(passages: readonly Passage[], options: MarkdownOptions): string {
-  const isFinal = (link: string): boolean =>
-    !options.imageTargets?.has(link) && (SAFE_ABSOLUTE.test(link) || (!options.baseUrl && !SCHEME.test(link)));
+/**
+ * Writes passages as they were typed, but for those whose HTML or links the writer has to make safe or absolute.
+ * What one call gives goes on from the last, line ends included.
+ */
+export class PassThrough {
+  /** Undefined until there is some text. */
+  private last?: string;
+  private followsRewritten = false;
+  /** Empty lines that wait for text to follow. */
+  private held = '';
 
-  const parts: string[] = [];
-  let followsRewritten = false;
-  for (const { source, html, hasRawHtml, links } of passages) {
-    // Indented text after a changed block could come to be read as part of it, and code as live HTML.
-    const isUnsettled = followsRewritten && html !== '' && /^[ \t]/.test(source);
-    if (hasRawHtml || isUnsettled || !links.every(isFinal)) {
-      const written = toMarkdown(bodyOf(parseHtml(`<body>${html}`)), options).markdown;
-      if (/[^\n]$/.test(parts.at(-1) ?? '')) parts.push('');
-      if (written) parts.push(written, '');
-      followsRewritten = true;
-    } else if (/\S/.test(source) || !followsRewritten) {
-      parts.push(source);
-      followsRewritten &&= html === '';
+  write(passages: readonly Passage[], options: MarkdownOptions): string {
+    const isFinal = (link: string): boolean =>
+      !options.imageTargets?.has(link) && (SAFE_ABSOLUTE.test(link) || (!options.baseUrl && !SCHEME.test(link)));
+    const isFirst = this.last === undefined;
+    let text = this.held;
+    const add = (part: string): void => void (text += `\n${(this.last = part)}`);
+
+    for (const { source, html, hasRawHtml, links } of passages) {
+      // Indented text after a changed block could come to be read as part of it, and code as live HTML.
+      const isUnsettled = this.followsRewritten && html !== '' && /^[ \t]/.test(source);
+      if (hasRawHtml || isUnsettled || !links.every(isFinal)) {
+        const written = toMarkdown(bodyOf(parseHtml(`<body>${html}`)), options).markdown;
+        if (/[^\n]$/.test(this.last ?? '')) add('');
+        if (written) [written, ''].forEach(add);
+        this.followsRewritten = true;
+      } else if (/\S/.test(source) || !this.followsRewritten) {
+        add(source);
+        this.followsRewritten &&= html === '';
+      }
     }
+    const isBlank = !/\S/.test(text);
+    this.held = isBlank ? text : '';
+    if (isBlank && isFirst) this.last = undefined;
+    return isBlank ? '' : isFirst ? text.replace(/^\s*\n/, '') : text;
   }
-  return parts
-    .join('\n')
-    .replace(/^\s*\n/, '')
-    .trimEnd();
 }

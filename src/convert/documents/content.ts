@@ -1,12 +1,28 @@
+import type { Env } from 'markdown-it';
 import type { Metadata, Warning } from '../../model.js';
 import { oneLine } from '../text/spaces.js';
 
+/** The tree of a piece takes hundreds of times its length. One this long is gone again before the collector keeps it. */
+export const PIECE_LENGTH = 4_000;
+/** Stands for what came before, in a piece that goes on with a block. */
+export const LEAD_IN = '…';
+
 /** A document, as HTML for the Markdown writer. */
 export interface DocumentContent {
-  readonly html: string;
+  /** Made as they are asked for, so that a long document is never a tree all at once. */
+  readonly pieces: Iterable<Piece>;
   readonly metadata: Metadata;
   readonly warnings: readonly Warning[];
-  /** For a document that is Markdown already: its text, in the pieces that make up `html`. */
+  /** For Markdown: the definitions of its links, which may stand in another piece than their uses. */
+  readonly definitions?: Env;
+}
+
+/** Whole blocks of a document. */
+export interface Piece {
+  readonly html: string;
+  /** Its first block is more of the last piece's, after a header row or a lead-in that is not to be written. */
+  readonly continues?: 'table' | 'paragraph' | 'code';
+  /** For a document that is Markdown already: its text, in the parts that make up `html`. */
   readonly passages?: readonly Passage[];
 }
 
@@ -34,4 +50,17 @@ export function statedMetadata(fields: {
       typeof value === 'string' && /\S/.test(value) ? [[key, oneLine(value)]] : [],
     ),
   );
+}
+
+/** Gathers short pieces of HTML into ones that are worth a pass of the writer. */
+export function* gathered(pieces: Iterable<Piece>): Generator<Piece> {
+  let held: Piece | undefined;
+  for (const piece of pieces) {
+    if (held && !piece.continues && held.html.length < PIECE_LENGTH) held = { ...held, html: held.html + piece.html };
+    else {
+      if (held) yield held;
+      held = piece;
+    }
+  }
+  if (held) yield held;
 }

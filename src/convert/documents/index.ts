@@ -1,7 +1,6 @@
 import type { DocumentContent, SaveImage } from './content.js';
-import { escapeHtml } from './markup.js';
 
-export { TooLargeError, type DocumentContent, type Passage, type SaveImage } from './content.js';
+export { LEAD_IN, TooLargeError, type DocumentContent, type Passage, type Piece, type SaveImage } from './content.js';
 
 /** Without `saveImage`, an image leaves only its description. */
 type BinaryReader = (bytes: Uint8Array, saveImage?: SaveImage) => Promise<DocumentContent>;
@@ -20,10 +19,5 @@ export const TEXT_READERS = {
   tsv: async (text) => (await import('./csv.js')).readCsv(text, '\t'),
   markdown: async (text) => (await import('./markdown.js')).readMarkdown(text, 'markdown'),
   text: async (text) => (await import('./markdown.js')).readMarkdown(text, 'text'),
-  json: (text) =>
-    Promise.resolve({
-      html: `<pre><code class="language-json">${escapeHtml(text)}</code></pre>`,
-      metadata: {},
-      warnings: [],
-    }),
+  json: async (text) => (await import('./json.js')).readJson(text),
 } satisfies Record<string, TextReader>;

@@ -3,7 +3,8 @@ import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
 import { parse as parseYaml } from 'yaml';
 import type { Metadata } from '../../model.js';
-import { statedMetadata, type DocumentContent, type Passage } from './content.js';
+import { statedMetadata, type DocumentContent, type Passage, type Piece } from './content.js';
+import { blocksOf, stretchesOf } from './stretches.js';
 
 const FRONT_MATTER = /^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 const TAG_NAME = /<\/?([a-z][^\s/>]*)/gi;
@@ -19,6 +20,8 @@ const withHtml = parserOf({ html: true });
 const withoutHtml = parserOf({ html: false });
 const keepingLines = parserOf({ html: false, breaks: true });
 const withoutTables = parserOf({ html: true }).disable('table');
+const blocksOnly = parserOf({ html: true });
+blocksOnly.core.ruler.enableOnly(['normalize', 'block']);
 const withoutFootnotes = parserOf({ html: true }).disable('footnote_def');
 
 function parserOf(options: { html: boolean; breaks?: boolean }): Parser {
@@ -35,16 +38,31 @@ function parserOf(options: { html: boolean; breaks?: boolean }): Parser {
 /** Splits Markdown or plain text into passages, so that all but those with raw HTML or doubtful links stay as typed. */
 export function readMarkdown(text: string, syntax: Syntax): DocumentContent {
   const { metadata, body } = splitFrontMatter(text.replace(/\r\n?|\f/g, '\n').replace(CONTROL, ''));
+  const definitions = {};
   // Footnotes tie a text's blocks together, and readers with and without them see different HTML in it.
-  const passages = FOOTNOTE.test(body)
-    ? [passageOf(body, [...withHtml.parse(body, {}), ...withoutFootnotes.parse(body, {})], syntax, {})]
-    : passagesOf(body, syntax);
-  return { html: passages.map(({ html }) => html).join(''), metadata, warnings: [], passages };
+  const pieces = FOOTNOTE.test(body)
+    ? [pieceOf([passageOf(body, [...withHtml.parse(body, {}), ...withoutFootnotes.parse(body, {})], syntax, {})])]
+    : piecesOf(body, syntax, definitions);
+  return { pieces, metadata, warnings: [], definitions };
 }
 
-function passagesOf(body: string, syntax: Syntax): Passage[] {
+function pieceOf(passages: readonly Passage[], continues?: Piece['continues']): Piece {
+  return { html: passages.map(({ html }) => html).join(''), passages, continues };
+}
+
+function* piecesOf(body: string, syntax: Syntax, references: Env): Generator<Piece> {
+  const outline = (text: string): Token[] => blocksOnly.parse(text, {});
+  // A link's definition may stand anywhere after it.
+  if (body.includes(']:')) for (const { text } of stretchesOf(body, outline)) blocksOnly.parse(text, references);
+  for (const { text, continues, doubted } of stretchesOf(body, outline)) {
+    const passages = passagesOf(text, syntax, references);
+    if (doubted) passages[0] = { ...passages[0]!, hasRawHtml: true };
+    yield pieceOf(passages, continues);
+  }
+}
+
+function passagesOf(body: string, syntax: Syntax, references: Env): Passage[] {
   const lines = body.split('\n');
-  const references = {};
   const passages: Passage[] = [];
   let next = 0;
   // Between blocks stand only empty lines and the definitions of links.
@@ -75,16 +93,6 @@ function passageOf(source: string, parsed: readonly Token[], syntax: Syntax, ref
   const parser = syntax === 'text' ? keepingLines : isHtml ? withHtml : withoutHtml;
   const html = parser.render(source, references).replaceAll('<table>', '<table role="table">');
   return { source, html, hasRawHtml: raw.length > 0, links };
-}
-
-/** The tokens of each top-level block. */
-function blocksOf(tokens: readonly Token[]): Token[][] {
-  const blocks: Token[][] = [];
-  for (const token of tokens) {
-    if (token.level === 0 && token.nesting >= 0) blocks.push([]);
-    blocks.at(-1)!.push(token);
-  }
-  return blocks;
 }
 
 function splitFrontMatter(text: string): { metadata: Metadata; body: string } {

@@ -12,6 +12,7 @@ const MAX_TOTAL_BYTES = 512 * MIB;
 export interface Archive {
   has(name: string): boolean;
   read(name: string): Promise<Buffer>;
+  chunks(name: string): AsyncIterable<Buffer>;
 }
 
 export async function openArchive(bytes: Uint8Array): Promise<Archive> {
@@ -33,22 +34,23 @@ export async function openArchive(bytes: Uint8Array): Promise<Archive> {
     entries.set(entry.fileName.toLowerCase(), entry);
   }
 
-  const inflate = async (name: string): Promise<Buffer> => {
+  async function* chunks(name: string): AsyncGenerator<Buffer> {
     const entry = entries.get(name.toLowerCase());
     if (!entry) throw new Error(`It is damaged: ${name} is missing from the archive`);
     try {
-      return await buffer(await zip.openReadStreamPromise(entry));
+      yield* (await zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>;
     } catch (cause) {
       throw new Error(`It is damaged: ${name} cannot be read (${messageOf(cause)})`, { cause });
     }
-  };
+  }
   // An image that a thousand slides share is inflated and held once.
   const inflated = new Map<string, Promise<Buffer>>();
   return {
     has: (name) => entries.has(name.toLowerCase()),
+    chunks,
     read(name) {
       const key = name.toLowerCase();
-      if (!inflated.has(key)) inflated.set(key, inflate(name));
+      if (!inflated.has(key)) inflated.set(key, buffer(chunks(name)));
       return inflated.get(key)!;
     },
   };

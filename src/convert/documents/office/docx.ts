@@ -60,7 +60,7 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
 
   let html = annotate(applyNumbers(value));
   for (const [marker, graphic] of graphics) html = html.replace(marker, () => graphic);
-  return file.content(html);
+  return file.content([{ html }]);
 }
 
 /** The text, footnotes or endnotes of a document. */

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
-import { decodeBuffer } from 'encoding-sniffer';
+import { pipeline } from 'node:stream/promises';
+import { decodeBuffer, DecodeStream } from 'encoding-sniffer';
 import type { Warning } from '../../../model.js';
 import { statedMetadata, type DocumentContent, type SaveImage } from '../content.js';
 import { openArchive, type Archive } from './archive.js';
-import { child, descendants, parseXml, runText, type Xml } from './xml.js';
+import { child, descendants, parseXml, runText, xmlParser, type Consumer, type Xml } from './xml.js';
 
 const MAX_SAMPLE_LENGTH = 60;
 const MAX_SAMPLES = 3;
@@ -45,14 +46,20 @@ export class OfficePackage {
     return decodeBuffer(await this.archive.read(name), { defaultEncoding: 'utf-8' });
   }
 
-  async part(name: string, consume?: (element: Xml) => boolean): Promise<Part> {
-    return { xml: parseXml(await this.text(name), consume), relations: await this.relations(name) };
+  /** Parses the part as it is inflated. */
+  async part(name: string, consume?: Consumer): Promise<Part> {
+    const { parser, top } = xmlParser(consume);
+    await pipeline(this.archive.chunks(name), new DecodeStream({ defaultEncoding: 'utf-8' }), async (texts) => {
+      for await (const text of texts) parser.write(text as string);
+    });
+    parser.end();
+    return { xml: top, relations: await this.relations(name) };
   }
 
   /** The first part of a kind that `from` refers to, if the file has one. */
-  async related(from: Pick<Part, 'relations'>, kind: string): Promise<Part | undefined> {
+  async related(from: Pick<Part, 'relations'>, kind: string, consume?: Consumer): Promise<Part | undefined> {
     const name = targetsOf(from, kind).find((target) => this.archive.has(target));
-    return name === undefined ? undefined : this.part(name);
+    return name === undefined ? undefined : this.part(name, consume);
   }
 
   /** The name of the document, the workbook or the presentation. */
@@ -82,7 +89,7 @@ export class OfficePackage {
     for (const text of descendants(xml, 'oMath').map(runText)) if (text) this.#equations.push(text);
   }
 
-  async content(html: string): Promise<DocumentContent> {
+  async content(pieces: DocumentContent['pieces']): Promise<DocumentContent> {
     const count = this.#equations.length;
     const samples = this.#equations.slice(0, MAX_SAMPLES).map((text) => `"${text.slice(0, MAX_SAMPLE_LENGTH)}"`);
     if (count > 0)
@@ -96,6 +103,6 @@ export class OfficePackage {
       description: stated('description'),
       language: stated('language'),
     });
-    return { html, metadata, warnings: [...this.#warnings.values()] };
+    return { pieces, metadata, warnings: [...this.#warnings.values()] };
   }
 }

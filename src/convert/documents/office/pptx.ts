@@ -19,7 +19,7 @@ export async function readPptx(bytes: Uint8Array, saveImage?: SaveImage): Promis
     if (name && file.archive.has(name)) html += await slideHtml(await file.part(name), at + 1, file);
     else file.warn(`Slide ${at + 1} is missing from the file`, true);
   }
-  return file.content(html);
+  return file.content([{ html }]);
 }
 
 const placeholderOf = (shape: Xml): Xml | undefined => child(shape, 'nvSpPr', 'nvPr', 'ph');

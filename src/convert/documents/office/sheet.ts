@@ -1,4 +1,4 @@
-import type { GridCell, GridRow } from '../grid.js';
+import { Grid, type GridCell } from '../packed-grid.js';
 import { linesHtml, linkHtml } from '../markup.js';
 import { formatNumber } from './number-format.js';
 import type { OfficePackage, Part } from './package.js';
@@ -13,7 +13,7 @@ export interface Workbook {
 
 export interface Sheet {
   readonly part: Part;
-  readonly rows: GridRow[];
+  readonly grid: Grid;
   /** How many formulas have no stored result, as when a library wrote the file. */
   readonly uncalculated: number;
   /** Whether rows or columns that hold something are hidden, filtered out or folded away. */
@@ -21,7 +21,7 @@ export interface Sheet {
 }
 
 export async function readSheet(file: OfficePackage, name: string, workbook: Workbook): Promise<Sheet> {
-  const rows = new Map<number, GridCell[]>();
+  const grid = new Grid();
   let index = 0;
   let uncalculated = 0;
   let hasHiddenRows = false;
@@ -43,29 +43,21 @@ export async function readSheet(file: OfficePackage, name: string, workbook: Wor
     }
     for (const cell of cells) usedColumns.add(cell.column);
     hasHiddenRows ||= cells.length > 0 && isOn(row.attributes.hidden);
-    if (cells.length > 0)
-      rows.set(
-        index,
-        cells.sort((a, b) => a.column - b.column),
-      );
+    grid.add({ index, cells: cells.sort((a, b) => a.column - b.column) });
     return true;
   });
 
-  const cellAt = (reference = ''): GridCell | undefined => {
-    const { row, column } = addressOf(reference);
-    return rows.get(row)?.find((cell) => cell.column === column);
-  };
+  grid.sort();
   for (const { attributes } of descendants(part.xml, 'mergeCell')) {
-    const [first, last = ''] = attributes.ref?.split(':') ?? [];
+    const [first = '', last = ''] = attributes.ref?.split(':') ?? [];
     const { row: lastRow, column: lastColumn } = addressOf(last);
-    Object.assign(cellAt(first) ?? {}, { lastRow, lastColumn });
+    grid.amend(addressOf(first), (cell) => ({ ...cell, lastRow, lastColumn }));
   }
   for (const link of descendants(part.xml, 'hyperlink')) {
-    const cell = cellAt(link.attributes.ref);
-    if (cell) cell.html = linkHtml(part.relations.get(prefixed(link, 'id'))?.target, cell.html);
+    const target = part.relations.get(prefixed(link, 'id'))?.target;
+    grid.amend(addressOf(link.attributes.ref ?? ''), (cell) => ({ ...cell, html: linkHtml(target, cell.html) }));
   }
-  const ordered = [...rows].map(([index, cells]) => ({ index, cells })).sort((a, b) => a.index - b.index);
-  return { part, rows: ordered, uncalculated, hasHiddenCells: hasHiddenRows || hidesAny(part.xml, [...usedColumns]) };
+  return { part, grid, uncalculated, hasHiddenCells: hasHiddenRows || hidesAny(part.xml, [...usedColumns]) };
 }
 
 function hidesAny(sheet: Xml, columns: readonly number[]): boolean {

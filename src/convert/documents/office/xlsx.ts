@@ -1,5 +1,5 @@
-import type { DocumentContent, SaveImage } from '../content.js';
-import { gridHtml } from '../grid.js';
+import { gathered, type DocumentContent, type Piece, type SaveImage } from '../content.js';
+import { layOut } from '../grid.js';
 import { escapeHtml, flowHtml, linesHtml } from '../markup.js';
 import { shapeHtml, shapesOf } from './drawing.js';
 import { builtInFormat } from './number-format.js';
@@ -15,12 +15,12 @@ export async function readXlsx(bytes: Uint8Array, saveImage?: SaveImage): Promis
   const file = await OfficePackage.open(bytes, saveImage);
   const main = await file.part(await file.mainName('xl/workbook.xml'));
   const workbook: Workbook = {
-    strings: descendants((await file.related(main, 'sharedStrings'))?.xml, 'si').map(stringOf),
+    strings: await stringsOf(main, file),
     formats: formatsOf(await file.related(main, 'styles')),
     countsFrom1904: isOn(child(main.xml, 'workbook', 'workbookPr')?.attributes.date1904),
   };
 
-  let html = '';
+  const parts: Iterable<Piece>[] = [];
   for (const entry of descendants(main.xml, 'sheet')) {
     const { name = '', state = 'visible' } = entry.attributes;
     const partName = main.relations.get(prefixed(entry, 'id'))?.target;
@@ -29,14 +29,25 @@ export async function readXlsx(bytes: Uint8Array, saveImage?: SaveImage): Promis
       file.warn('Sheets that only a macro can show are left out', false);
       continue;
     }
-    const { part, rows, uncalculated, hasHiddenCells } = await readSheet(file, partName, workbook);
+    const { part, grid, uncalculated, hasHiddenCells } = await readSheet(file, partName, workbook);
     if (hasHiddenCells) file.warn(`Sheet "${name}" has hidden rows or columns, which are included`, false);
     if (uncalculated > 0)
       file.warn(`Sheet "${name}" was saved without the results of ${uncalculated} of its formulas`, true);
-    const body = gridHtml(rows) + (await drawingsHtml(part, file)) + commentsHtml(await file.related(part, 'comments'));
-    if (body) html += `<h2>${escapeHtml(name)}${state === 'visible' ? '' : ' (hidden)'}</h2>${body}`;
+    const extras = (await drawingsHtml(part, file)) + commentsHtml(await file.related(part, 'comments'));
+    const heading = `<h2>${escapeHtml(name)}${state === 'visible' ? '' : ' (hidden)'}</h2>`;
+    if (grid.length > 0 || extras) parts.push([{ html: heading }], layOut(grid), [{ html: extras }]);
   }
-  return file.content(html);
+  return file.content(gathered(inTurn(parts)));
+}
+
+function* inTurn(parts: readonly Iterable<Piece>[]): Generator<Piece> {
+  for (const part of parts) yield* part;
+}
+
+async function stringsOf(main: Part, file: OfficePackage): Promise<string[]> {
+  const strings: string[] = [];
+  await file.related(main, 'sharedStrings', (item) => item.name === 'si' && strings.push(stringOf(item)) > 0);
+  return strings;
 }
 
 /** The number format of each cell style. */

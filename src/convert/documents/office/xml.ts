@@ -12,12 +12,21 @@ export interface Xml {
 }
 
 /**
- * Gives a node that holds the root element.
- * @param consume Sees each element as it closes. By returning true it keeps that element out of the tree, so that a
- *   sheet's rows need not all be in memory at once.
+ * Sees each element as it closes. By returning true it keeps that element out of the tree, so that a sheet's rows need
+ * not all be in memory at once.
  */
-export function parseXml(source: string, consume?: (element: Xml) => boolean): Xml {
-  const top: Xml = { name: '', attributes: {}, children: [], text: '', start: 0, end: source.length };
+export type Consumer = (element: Xml) => boolean;
+
+/** Gives a node that holds the root element. */
+export function parseXml(source: string): Xml {
+  const { parser, top } = xmlParser();
+  parser.end(source);
+  return top;
+}
+
+/** `top` holds the root element once the parser has ended. */
+export function xmlParser(consume?: Consumer): { parser: Parser; top: Xml } {
+  const top: Xml = { name: '', attributes: {}, children: [], text: '', start: 0, end: 0 };
   const open = [top];
   const parser: Parser = new Parser(
     {
@@ -36,8 +45,7 @@ export function parseXml(source: string, consume?: (element: Xml) => boolean): X
     },
     { xmlMode: true },
   );
-  parser.end(source);
-  return top;
+  return { parser, top };
 }
 
 /** Replaces a range of the source. */

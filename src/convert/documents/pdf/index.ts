@@ -29,7 +29,7 @@ export async function readPdf(bytes: Uint8Array, saveImage?: SaveImage): Promise
     const images = saveImage && Buffer.from(bytes).includes('/Image') ? new ImageReader(saveImage) : undefined;
     const { pages, warnings } = await readPages(pdf, images);
     const html = layOut(pages, await bookmarksOf(pdf));
-    return { html, metadata: await metadataOf(pdf), warnings };
+    return { pieces: [{ html }], metadata: await metadataOf(pdf), warnings };
   } finally {
     await pdf.destroy();
   }

@@ -1,0 +1,25 @@
+import { LEAD_IN, PIECE_LENGTH, type DocumentContent, type Piece } from './content.js';
+import { escapeHtml } from './markup.js';
+
+const MAX_BACKTICKS = 16;
+/** No cut falls inside a character or a line end. */
+const STRETCH = new RegExp(`[^]{1,${PIECE_LENGTH}}\\n?`, 'gu');
+
+/** One block of code, as it was written. */
+export function readJson(text: string): DocumentContent {
+  return { pieces: piecesOf(text), metadata: {}, warnings: [] };
+}
+
+function* piecesOf(text: string): Generator<Piece> {
+  const block = (code: string): string => `<pre><code class="language-json">${escapeHtml(code)}</code></pre>`;
+  let longest = 0;
+  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  if (longest > MAX_BACKTICKS) return yield { html: block(text) };
+  // On both sides of each cut, so that all pieces get the same fence and keep their white space.
+  const mark = LEAD_IN + '`'.repeat(longest) + LEAD_IN;
+  for (const { 0: code, index } of text.trimEnd().matchAll(STRETCH)) {
+    const isLast = index + code.length === text.trimEnd().length;
+    const html = block((index > 0 ? mark : '') + (isLast ? text.slice(index) : code + mark));
+    yield { html, continues: index > 0 ? 'code' : undefined };
+  }
+}
