@@ -1,14 +1,13 @@
 import type { Element } from 'domhandler';
-import type { Passage } from './documents/index.js';
 import type { Extraction } from './extract/index.js';
 import { imageSourceOf } from './html/embeds.js';
 import { HEADING_TAGS } from './html/markup.js';
 import { findElements, textOf } from './html/walk.js';
 import type { Inspection } from './inspect/index.js';
 import type { KindExtraction } from './kinds/index.js';
-import { build, write } from './markdown/index.js';
+import { build, write, type MarkdownOptions } from './markdown/index.js';
 import type { Asset, Attempt, Conversion, Metadata, SourceInfo } from '../model.js';
-import { audit } from './quality/audit.js';
+import { audit, type Choice } from './quality/audit.js';
 import { gradeOf } from './quality/grade.js';
 import { surveyContent } from './quality/survey.js';
 import { oneLine } from './text/spaces.js';
@@ -19,17 +18,17 @@ import { anchorsOf, headingsOf } from './headings.js';
 import { imageOfDataUrl, unsavedWarning, type Image } from './image.js';
 import { findSlots, markedTargets } from './image-slots.js';
 import type { ConversionJob, ConversionResult } from './job.js';
-import { passThrough } from './pass-through.js';
 
 /** Content that has been chosen, and is ready to be written. */
 export interface Draft {
   readonly source: SourceInfo;
-  readonly extraction: KindExtraction & Pick<Conversion, 'template'>;
+  readonly extraction: KindExtraction & Pick<Choice, 'definitions'> & Pick<Conversion, 'template'>;
   readonly inspection: Inspection;
   readonly metadata: Metadata;
   /** The images that came inside the page or document, by the source that stands for each in the content. */
   readonly embedded?: ReadonlyMap<string, Image>;
-  readonly passages?: readonly Passage[];
+  /** Takes the writer's place, for content that is Markdown already. */
+  readonly passThrough?: (options: MarkdownOptions) => string;
   readonly leftOut?: string;
 }
 
@@ -52,7 +51,7 @@ export function finishDraft(
   job: ConversionJob,
   attempts: readonly Attempt[],
 ): Extract<ConversionResult, { kind: 'converted' }> | undefined {
-  const { source, inspection, embedded, passages } = draft;
+  const { source, inspection, embedded, passThrough } = draft;
   const { content, kind = 'other', comments, metadata = draft.metadata, template, ...extraction } = draft.extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
@@ -72,7 +71,7 @@ export function finishDraft(
       imageTargets.set(src, `${job.assetFolder}${image.name}`);
     }
   }
-  const marked = passages ? passThrough(passages, { ...options, imageTargets }) : write(tree, imageTargets);
+  const marked = passThrough?.({ ...options, imageTargets }) ?? write(tree, imageTargets);
   const { markdown, imageSlots } = findSlots(marked, linked);
   if (!/\S/.test(markdown)) return undefined;
 

@@ -21,7 +21,7 @@ export function prose(value: unknown, level = 5): string {
   const text = stringOf(value);
   if (!text || PLAIN_LINE.test(text)) return paragraph(escapeHtml(text));
   // The empty line keeps a leading rule from being read as front matter.
-  let { html } = readMarkdown(`\n${text}`, 'markdown');
+  let html = Array.from(readMarkdown(`\n${text}`, 'markdown').pieces, (piece) => piece.html).join('');
   // A stray tag must not close or swallow what follows.
   if (text.includes('<')) html = load(html, null, false).html();
   const top = Math.min(...(html.match(/(?<=<h)[1-6]/g) ?? []).map(Number));

@@ -1,3 +1,4 @@
+import type { Env } from 'markdown-it';
 import type { Attempt } from '../../model.js';
 import { collapseSpaces } from '../text/spaces.js';
 import { compare } from './compare.js';
@@ -22,6 +23,8 @@ export interface Choice {
   readonly dropped: readonly DroppedText[];
   readonly attempts: readonly Attempt[];
   readonly findings?: Losses['findings'];
+  /** The definitions of links, for Markdown that is only a piece of its document. */
+  readonly definitions?: Env;
 }
 
 const SAMPLE_LENGTH = 160;
@@ -44,9 +47,9 @@ const isGap = (block: DroppedText): boolean => !!block.leavesGap && reaches(bloc
 export function audit(
   before: Survey,
   markdown: string,
-  { visibleWords, keptWords, dropped, attempts, findings }: Choice,
+  { visibleWords, keptWords, dropped, attempts, findings, definitions }: Choice,
 ): Losses {
-  const after = surveyMarkdown(markdown);
+  const after = surveyMarkdown(markdown, definitions);
   const { lostPassages, shiftedCells, ...words } = compare(before, after);
   const expected = dropped.reduce((sum, block) => sum + expectedWords(block), 0);
   const doubted = dropped.filter((block) => reaches(block, DOUBTFUL_BLOCK) && !isGap(block));

@@ -1,5 +1,5 @@
 import { isTag, type Document } from 'domhandler';
-import MarkdownIt, { type RendererRule, type StateCore, type StateInline, type Token } from 'markdown-it';
+import MarkdownIt, { type Env, type RendererRule, type StateCore, type StateInline, type Token } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
 import { parseHtml } from '../html/parse.js';
 import { traverse, type Leave } from '../html/traverse.js';
@@ -54,7 +54,7 @@ export const readBack = (markdown: string): Document => parseHtml(parser.render(
 const needsHtmlParser = ({ type, content }: Token): boolean => type === 'html_inline' && !PLAIN_TAG.test(content);
 
 /** What a reader of the Markdown gets, from the tokens of CommonMark with GFM's tables, footnotes, alerts and tasks. */
-export function surveyMarkdown(markdown: string): Tally {
+export function surveyMarkdown(markdown: string, definitions?: Env): Tally {
   const tally = new Surveyor();
   const leavers: Leave[] = [];
   let column = 0;
@@ -100,6 +100,6 @@ export function surveyMarkdown(markdown: string): Tally {
     else if (type === 'html_inline' ? PLAIN_TAG.exec(content)?.[1] : token.tag === 'br' || token.tag === 'img')
       tally.show(' ');
   };
-  parser.parse(markdown, {}).forEach(read);
+  parser.parse(markdown, { ...definitions }).forEach(read);
   return tally;
 }
