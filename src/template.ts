@@ -10,6 +10,8 @@ export interface TemplateProfile {
   readonly ownBlocks: readonly number[];
   /** The places where pages differ. */
   readonly contentPlaces: readonly number[];
+  /** The only places where they do, so that these are content whatever their markup says. */
+  readonly solePlaces: readonly number[];
   /** The texts of the H1s that name the site. */
   readonly siteNames: readonly number[];
   /** Asks the conversion to quote the blocks with these fingerprints, as far as it leaves them out. */
@@ -22,6 +24,7 @@ export const NO_TEMPLATE: TemplateProfile = {
   mixedPlaces: [],
   ownBlocks: [],
   contentPlaces: [],
+  solePlaces: [],
   siteNames: [],
 };
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Records } from '../../src/store/records.js';
 import { Sql } from '../../src/store/sql.js';
 import { unpackSource } from '../../src/visit/source-format.js';
+import { pinnedSheets } from '../../src/visit/styles/pins.js';
 import { CACHE, type Container, type Page } from '../quality/corpus.js';
 
 /** Holds a crawl's export of each site, under the site's name. */
@@ -26,14 +27,16 @@ export const savedSites = (): Entry[] =>
 export async function savedPages({ name, generator, software, content, navigation = [] }: Entry): Promise<Page[]> {
   const sql = new Sql(stateOf(name));
   const records = new Records(sql);
+  const rulesOf = (id: string): string | undefined => sql.value('SELECT json FROM sheet_rules WHERE id = ?', id);
   const pages: Page[] = [];
   for (const { key: url, page } of records.scan('exported')) {
     if (page.source.type !== 'text/html') continue;
-    const { bytes, headers, browser } = await unpackSource(records.source(url)!);
+    const { bytes, headers, browser, sheets: pins } = await unpackSource(records.source(url)!);
+    const styles = { sheets: pinnedSheets(pins, rulesOf).likely() };
     const resource =
       browser?.wasKept && browser.result.kind === 'rendered'
-        ? { url, bytes: browser.result.bytes, contentType: 'text/html; charset=utf-8' }
-        : { url, bytes, contentType: headers['content-type'] };
+        ? { url, bytes: browser.result.bytes, contentType: 'text/html; charset=utf-8', isRendered: true }
+        : { url, bytes, styles, contentType: headers['content-type'] };
     const group = (generator ?? software!).split(' ')[0]!;
     const truth = { container: { content: content!, navigation } };
     pages.push({ set: name, id: url, url, type: page.kind!, group, truth, resource: () => resource });

@@ -1,3 +1,4 @@
+import type { Range } from '../extract/totals.js';
 import { BoxTrait, Trait } from './imprint.js';
 import { isLink, isWithin, type PilotPage } from './pilot-page.js';
 import { Counts, MIN_PAGES, type Recurrence } from './recurrence.js';
@@ -16,7 +17,7 @@ export function contentPlacesOf(pilot: readonly PilotPage[], recurrence: Recurre
   const [sizes, own, kept, plain, pages] = [new Counts(), new Counts(), new Counts(), new Counts(), new Counts()];
   const doubted = new Set<number>();
   for (const page of pilot) {
-    const isPlain = plainProseIn(page);
+    const isPlain = proseIn(page, page.container, BoxTrait.boilerplate);
     page.blocks.forEach((block, at) => {
       const { place, size, traits } = block;
       sizes.add(place, size);
@@ -36,15 +37,38 @@ export function contentPlacesOf(pilot: readonly PilotPage[], recurrence: Recurre
   });
 }
 
-function plainProseIn(page: PilotPage): boolean[] {
-  const { boxes, blocks, container } = page;
+/** The places that hold all the prose in which most pages differ, where the pages have kept next to none of their own. */
+export function solePlacesOf(pilot: readonly PilotPage[], recurrence: Recurrence): number[] {
+  const [pages, votes] = [new Counts(), new Counts()];
+  for (const page of pilot) {
+    const isProse = proseIn(page, page.boxes[0]!, 0);
+    const lost = new Counts();
+    let kept = 0;
+    page.blocks.forEach(({ place, size, traits }, at) => {
+      if (page.likenesses[at] === 'same' || at === page.title) return;
+      if (traits & Trait.kept) kept += size;
+      else if (traits & (Trait.doubted | Trait.barred) && isProse[at] && page.likenesses[at] === 'own')
+        lost.add(place, size);
+    });
+    for (const place of new Set(page.blocks.map(({ place }) => place))) pages.add(place);
+    for (const [place, size] of lost) if (kept < MIN_PROSE_SIZE * 2 && size > kept) votes.add(place);
+  }
+  return [...votes.keys()].filter(
+    (place) => recurrence.usualPlaces.has(place) && votes.of(place) >= pages.of(place) * DIFFERING,
+  );
+}
+
+/** Marks the prose in `within` that stands in no teaser, and in no box with one of these traits. */
+function proseIn(page: PilotPage, within: Range, barring: number): boolean[] {
   const sizes = page.totalsOf(({ size }) => size);
   const linkSizes = page.totalsOf(({ linkSize }) => linkSize);
-  const isPlain = blocks.map(({ size }, at) => size >= MIN_PROSE_SIZE && at >= container.start && at < container.end);
-  for (const box of boxes) {
-    if (!isWithin(box, container) || isWithin(container, box)) continue;
+  const isProse = page.blocks.map(
+    (block, at) => block.size >= MIN_PROSE_SIZE && !isLink(block) && at >= within.start && at < within.end,
+  );
+  for (const box of page.boxes) {
+    if (isWithin(page.container, box)) continue;
     const isTeaser = box.end - box.start > 1 && linkSizes.within(box) > sizes.within(box) * MAX_TEASER_LINK_SHARE;
-    if (isTeaser || box.traits & BoxTrait.boilerplate) isPlain.fill(false, box.start, box.end);
+    if (isTeaser || box.traits & barring) isProse.fill(false, box.start, box.end);
   }
-  return isPlain;
+  return isProse;
 }

@@ -32,14 +32,17 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
   const names = h1s.filter((at) => profile.siteNames.includes(blocks[at]!.text));
   for (const at of names) isOwn[at] = 1;
 
-  const contentPlaces = new Set(profile.contentPlaces);
+  const [contentPlaces, solePlaces] = [new Set(profile.contentPlaces), new Set(profile.solePlaces)];
+  const isContent = ({ place, traits }: BlockPrint): boolean =>
+    (traits & (solePlaces.has(place) ? Trait.doubted | Trait.barred : contentPlaces.has(place) ? Trait.doubted : 0)) >
+    0;
   const [drops, keeps]: [number[], number[]] = [[], []];
   let left = 0;
   blocks.forEach((block, at) => {
     if (block.traits & Trait.kept) {
       if (isOwn[at]) drops.push(at);
       else left += block.size;
-    } else if (block.traits & Trait.doubted && !isOwn[at] && contentPlaces.has(block.place)) {
+    } else if (!isOwn[at] && isContent(block)) {
       if (block.size === 0 || isLink(block) || block.traits & Trait.control) return;
       keeps.push(at);
       left += block.size;
@@ -65,7 +68,7 @@ function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint
     let [size, known, ownWords] = [0, 0, 0];
     for (const block of blocks.slice(box.start, box.end)) {
       size += block.size;
-      const isEcho = isVouchedFor && block.traits & Trait.echo;
+      const isEcho = block.traits & Trait.echo && (isVouchedFor || box.end - box.start > 1);
       if (isEcho || isKnown(block, isVouchedFor || block.linkSize > 0 ? 'some' : 'every')) known += block.size;
       else
         ownWords += block.traits & (Trait.protected | Trait.h1 | Trait.money) ? Infinity : block.size - block.linkSize;

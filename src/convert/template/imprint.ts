@@ -53,14 +53,18 @@ export const Trait = {
   money: 1 << 7,
   /** Its links stay in the page, or have only a picture. */
   signpost: 1 << 8,
-  /** It follows a rule across the page, or has a copyright sign. */
-  colophon: 1 << 9,
+  copyright: 1 << 9,
   /** It stands in a table, a list of definitions or a set of tabs. */
   tabular: 1 << 10,
   /** Its words are inline code. */
   code: 1 << 11,
-  /** It stands before the H1, and only repeats the page's title. */
+  /** It only repeats the title of a page that has an H1. */
   echo: 1 << 12,
+  /** It follows an `<hr>`. */
+  afterRule: 1 << 13,
+  figures: 1 << 14,
+  /** Dropped for its markup, and no comment or second copy. */
+  barred: 1 << 15,
 } as const;
 
 const [HEADER_FIELDS, BOX_FIELDS, BLOCK_FIELDS] = [2, 5, 8];

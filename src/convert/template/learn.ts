@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { contentPlacesOf } from './content-places.js';
+import { contentPlacesOf, solePlacesOf } from './content-places.js';
 import { blockPrintOf, endPrintsOf, type Imprint } from './imprint.js';
 import { ownBoxesOf } from './own-boxes.js';
 import { PilotPage } from './pilot-page.js';
@@ -51,6 +51,7 @@ export function learnTemplate(pilot: readonly Imprint[]): Lesson {
       (print) => prints.own.of(print) >= prints.all.of(print) * AGREEMENT.block,
     ),
     contentPlaces: sorted(contentPlacesOf(pages, recurrence)),
+    solePlaces: sorted(solePlacesOf(pages, recurrence)),
     siteNames: sorted(recurrence.siteNames),
   };
   return {

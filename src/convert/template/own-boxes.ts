@@ -1,5 +1,7 @@
+import type { Range, Totals } from '../extract/totals.js';
 import { BoxTrait, Trait, type BoxPrint } from './imprint.js';
 import { isLink, isWithin, type PilotPage } from './pilot-page.js';
+import type { Likeness } from './recurrence.js';
 
 /** How much of a box may be the page's own words, links apart, if it is the site's. */
 export const FEW_WORDS = { share: 0.25, size: 12 };
@@ -7,76 +9,117 @@ const MOSTLY = 0.75;
 const MENU = { linkShare: 0.6, minLinks: 3 };
 /** As in a pager or a trail. */
 const MAX_VARYING_LINKS = 4;
-/** On a page with less prose than this, links may be the content. */
-const MIN_PROSE = 30;
+/** On a page with fewer words of its own, the content may be links, or the text that it shares with its twins. */
+const MIN_OWN_WORDS = { forLinks: 30, forSentences: 12 };
+/** A longer text inside the container is no widget, whatever it links to. */
+const MAX_WIDGET_SIZE = 60;
 
-/**
- * The outermost boxes of a page that are the site's own. Outside the container it is enough that a box recurs. Inside,
- * a warning, a heading or a line of code may recur too, so a box must also be a menu or a widget.
- */
-export function ownBoxesOf(page: PilotPage): BoxPrint[] {
-  const { boxes, blocks, container, text, title } = page;
-  const recurs = (likeness: string): boolean => likeness === 'same' || likeness === 'similar';
-  const having = (trait: number): ReturnType<PilotPage['totalsOf']> =>
-    page.totalsOf(({ traits }) => (traits & trait) > 0);
-  const sizes = page.totalsOf(({ size }) => size);
-  const recurring = page.totalsOf(({ size }, likeness) => recurs(likeness) && size);
-  const ownWords = page.totalsOf(({ size, linkSize }, likeness) => !recurs(likeness) && size - linkSize);
-  const ownLinks = page.totalsOf(({ links }, likeness) => !recurs(likeness) && links);
-  // A section's menu, or the page's table of contents.
-  const waysOut = page.totalsOf(
-    (block, likeness) =>
-      !recurs(likeness) &&
-      isLink(block) &&
-      (likeness === 'shared' || (block.traits & Trait.signpost) > 0) &&
-      block.size,
-  );
-  // As in "Package <a>": the link is what the line is there to say.
-  const labelled = page.totalsOf((block, likeness) => likeness === 'similar' && block.links === 1 && isLink(block));
-  const menuWords = page.totalsOf(
-    ({ linkSize, traits }, likeness) => recurs(likeness) && !(traits & (Trait.heading | Trait.code)) && linkSize,
-  );
-  const links = page.totalsOf(({ links, traits }) => !(traits & Trait.heading) && links);
-  const vetoes = page.totalsOf(
-    ({ traits }, likeness) => traits & (likeness === 'same' ? Trait.protected : Trait.protected | Trait.money),
-  );
-  const inProse = page.totalsOf(({ place }) => page.prosePlaces.has(place));
-  const [controls, sentences, tabular] = [having(Trait.control), having(Trait.sentence), having(Trait.tabular)];
-  const [headings, signposts, colophons] = [
-    having(Trait.heading),
-    page.totalsOf(({ traits, links }) => (traits & (Trait.signpost | Trait.heading)) === Trait.signpost && links),
-    having(Trait.colophon),
-  ];
-  const hasProse = ownWords.within(container) >= MIN_PROSE;
+const recurs = (likeness: Likeness): boolean => likeness === 'same' || likeness === 'similar';
 
-  const isOwn = (box: BoxPrint): boolean => {
-    const [size, known] = [sizes.within(box), recurring.within(box)];
-    if (vetoes.within(box) > 0 || ownWords.within(box) > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) return false;
-    const isPager = known > 0 && ownLinks.within(box) > 0 && ownLinks.within(box) <= MAX_VARYING_LINKS;
-    if (!isWithin(box, container)) return isPager || (known + (hasProse ? waysOut.within(box) : 0)) * 2 > size;
-    if (known < size * MOSTLY || boxes[box.parent]!.traits & BoxTrait.structure) return false;
+const MEASURES = {
+  size: ({ size }) => size,
+  known: ({ size }, likeness) => recurs(likeness) && size,
+  ownWords: ({ size, linkSize }, likeness) => !recurs(likeness) && size - linkSize,
+  ownLinks: ({ links }, likeness) => !recurs(likeness) && links,
+  links: ({ links, traits }) => !(traits & Trait.heading) && links,
+  signposts: ({ links, traits }) => (traits & (Trait.signpost | Trait.heading)) === Trait.signpost && links,
+  menuWords: ({ linkSize, traits }, likeness) =>
+    recurs(likeness) && !(traits & (Trait.heading | Trait.code)) && linkSize,
+  /** Links that are lines of their own, as buttons are. */
+  buttons: ({ size, linkSize, traits }, likeness) =>
+    likeness === 'same' && size > 0 && linkSize === size && !(traits & (Trait.heading | Trait.code)),
+  /** A section's menu, or the page's table of contents. */
+  waysOut: (block, likeness) =>
+    !recurs(likeness) && isLink(block) && (likeness === 'shared' || (block.traits & Trait.signpost) > 0) && block.size,
+  /** As in "Package <a>": the link is what the line is there to say. */
+  labelled: (block, likeness) => likeness === 'similar' && block.links === 1 && isLink(block),
+  vetoes: ({ traits }, likeness) => traits & (likeness === 'same' ? Trait.protected : Trait.protected | Trait.money),
+  keptSentences: ({ traits }) => (traits & Trait.kept) > 0 && traits & Trait.sentence,
+} satisfies Record<string, Parameters<PilotPage['totalsOf']>[0]>;
 
-    const isMenu = menuWords.within(box) >= size * MENU.linkShare;
-    const isApart = inProse.within(box) === 0;
-    const [isBefore, isAfter] = [box.end <= text.start, box.start >= text.end];
-    if (isMenu && links.within(box) >= MENU.minLinks) return isBefore || isAfter || tabular.within(box) === 0;
-    if (tabular.within(box) > 0) return false;
-    if (isApart && controls.within(box) > 0) return true;
+/** Tells the site's own boxes on one page. */
+class Judge {
+  private readonly totals = new Map<keyof typeof MEASURES | number, Totals>();
+  private readonly inProse: Totals;
+
+  constructor(private readonly page: PilotPage) {
+    this.inProse = page.totalsOf(({ place }) => page.prosePlaces.has(place));
+  }
+
+  isOwn(box: BoxPrint): boolean {
+    const size = this.sum('size', box);
+    if (size === 0 || this.sum('vetoes', box) > 0) return false;
+    if (this.sum('ownWords', box) > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) return false;
+    const ownWords = this.sum('ownWords', this.page.container);
+    if (ownWords < MIN_OWN_WORDS.forSentences && this.sum('keptSentences', box) > 0 && size > MAX_WIDGET_SIZE / 2)
+      return false;
+    if (isWithin(box, this.page.container)) return this.isOwnInside(box);
+    const [known, ownLinks] = [this.sum('known', box), this.sum('ownLinks', box)];
+    const isPager = known > 0 && ownLinks > 0 && ownLinks <= MAX_VARYING_LINKS;
+    return isPager || (known + (ownWords >= MIN_OWN_WORDS.forLinks ? this.sum('waysOut', box) : 0)) * 2 > size;
+  }
+
+  /** A warning, a heading or a line of code may recur too, so here a box must also be a menu, a widget or a footer. */
+  private isOwnInside(box: BoxPrint): boolean {
+    const { boxes, blocks, container, text, title } = this.page;
+    const [size, links] = [this.sum('size', box), this.sum('links', box)];
+    const parent = boxes[box.parent]!;
+    if (parent !== container && parent.traits & BoxTrait.structure) return false;
+    const isMenu = this.sum('menuWords', box) >= size * MENU.linkShare;
+    // In a table that lays out the page, all is tabular.
+    const isLaidOut = title >= 0 && blocks[title]!.traits & Trait.tabular;
+    const isTabular = this.has(Trait.tabular, box) && (!isLaidOut || (box.traits & BoxTrait.structure && !isMenu));
+    const isAtEdge = box.end <= text.start || box.start >= text.end;
+    if (isMenu && links >= MENU.minLinks) return isAtEdge || !isTabular;
+    if (this.sum('known', box) < size * MOSTLY || size > MAX_WIDGET_SIZE || isTabular) return false;
+
+    const isApart = this.inProse.within(box) === 0;
+    const leadsAway = links > this.sum('signposts', box);
+    if (isApart && this.has(Trait.control, box)) return true;
     // A heading's link to itself makes no menu of it.
-    if (headings.within(box) > 0 && links.within(box) === signposts.within(box)) return false;
-    if (!isBefore && !isAfter) return isMenu && signposts.within(box) > 0;
-    if (labelled.within(box) > 0 && links.within(box) === 1) return false;
-    if (isMenu || (isApart && links.within(box) > 0)) return true;
-    // With no container but the page, a header or a footer is told only by where it stands.
-    if (isAfter && container.parent < 0 && (isApart || colophons.within(box) > 0)) return headings.within(box) === 0;
-    return isApart && (isBefore ? title >= 0 && sentences.within(box) === 0 : colophons.within(box) > 0);
-  };
+    if (this.has(Trait.heading, box) && !leadsAway) return false;
+    if (this.sum('labelled', box) > 0 && links === 1) return false;
+    if (isApart && leadsAway && this.sum('buttons', box) > 0 && this.has(Trait.sentence, box)) return true;
+    if (!isAtEdge) return isMenu && !leadsAway;
+    return isMenu || (isApart && links > 0) || this.isHeaderOrFooter(box, isApart);
+  }
 
+  private isHeaderOrFooter(box: BoxPrint, isApart: boolean): boolean {
+    const { container, text, title } = this.page;
+    const isPlain = isApart && !(box.traits & BoxTrait.structure);
+    if (box.end <= text.start) return isPlain && title >= 0 && !this.has(Trait.sentence, box);
+    if (this.has(Trait.copyright, box)) return true;
+    // Under a heading it is a section that all pages have.
+    if (this.has(Trait.heading, { start: text.end, end: box.end })) return false;
+    // With no container but the page, a rule across it or an address's figures have to tell a footer from a warning.
+    const isFlat = container.parent < 0;
+    if (isFlat && this.has(Trait.afterRule, { start: text.end, end: box.end })) return true;
+    return isPlain && (!this.has(Trait.sentence, box) || (isFlat && this.has(Trait.figures, box)));
+  }
+
+  private has(trait: number, range: Range): boolean {
+    return this.sum(trait, range) > 0;
+  }
+
+  private sum(measure: keyof typeof MEASURES | number, range: Range): number {
+    if (!this.totals.has(measure))
+      this.totals.set(
+        measure,
+        this.page.totalsOf(typeof measure === 'number' ? ({ traits }) => traits & measure : MEASURES[measure]),
+      );
+    return this.totals.get(measure)!.within(range);
+  }
+}
+
+/** The outermost boxes of a page that are the site's own. */
+export function ownBoxesOf(page: PilotPage): BoxPrint[] {
+  const { boxes, blocks, container, title } = page;
+  const judge = new Judge(page);
   const found: BoxPrint[] = [];
   for (const box of boxes) {
     const isTaken = box.start < (found.at(-1)?.end ?? 0);
     const holdsContent = isWithin(container, box) || (title >= box.start && title < box.end);
-    if (!isTaken && !holdsContent && sizes.within(box) > 0 && isOwn(box)) found.push(box);
+    if (!isTaken && !holdsContent && judge.isOwn(box)) found.push(box);
   }
 
   // A recurring heading goes with its section, if that is all the site's own.

@@ -90,7 +90,8 @@ function traitsOf(block: Block, { tag, roles }: Box): number {
       ? Trait.money
       : 0) |
     (links > 0 && (block.anchorLinks === links || words === 0) ? Trait.signpost : 0) |
-    (block.signs & Sign.copyright ? Trait.colophon : 0) |
+    (block.signs & Sign.copyright ? Trait.copyright : 0) |
+    (block.digits > 0 ? Trait.figures : 0) |
     (context & TABULAR ? Trait.tabular : 0) |
     (block.codeSize * 2 > size ? Trait.code : 0)
   );
@@ -114,9 +115,10 @@ export function readImprint(
   { language = '', title = '' }: Metadata,
   url?: string,
 ): Imprint {
-  const lastH1 = layout.blocks.findLastIndex(({ box }, at) => verdicts.keep[at] && layout.boxes[box]!.tag === 'h1');
-  const echoesTitle = ({ text, context, size }: Block, at: number): boolean => {
-    const line = at < lastH1 && verdicts.keep[at] && size <= ENDS.maxSize && !(context & Role.heading) && oneLine(text);
+  const hasH1 = layout.blocks.some(({ box }, at) => verdicts.keep[at] && layout.boxes[box]!.tag === 'h1');
+  const echoesTitle = ({ text, context }: Block, at: number): boolean => {
+    const line =
+      hasH1 && verdicts.keep[at] && text.length < title.length * 4 && !(context & Role.heading) && oneLine(text);
     return line ? line.length * 3 > title.length && title.includes(line) : false;
   };
   const boxes: BoxPrint[] = [];
@@ -141,7 +143,7 @@ export function readImprint(
       const linkSize = isBare && block.links > 0 ? size : Math.min(Math.ceil(block.linkSize), size);
       const isLinked = linkSize > 0 && linkSize < size && linkSize * 3 >= size;
       const hasEnds = (size >= ENDS.minSize || isLinked) && size <= ENDS.maxSize;
-      const isDoubted = isShown && !isKept && !verdicts.barred[at] && verdicts.decidedBy[at] !== 'repeated';
+      const isDropped = !isKept && verdicts.decidedBy[at] !== 'repeated' && !(block.context & Role.namedComments);
       const followsRule = at > 0 && layout.boxes[layout.blocks[at - 1]!.box]!.tag === 'hr';
       blocks.push({
         place,
@@ -154,10 +156,10 @@ export function readImprint(
         traits: isShown
           ? traitsOf(block, box) |
             (isKept ? Trait.kept : 0) |
-            (isDoubted ? Trait.doubted : 0) |
+            (isDropped ? (verdicts.barred[at] ? Trait.barred : Trait.doubted) : 0) |
             (holder.inNotice ? Trait.protected : 0) |
             (echoesTitle(block, at) ? Trait.echo : 0) |
-            (followsRule ? Trait.colophon : 0)
+            (followsRule ? Trait.afterRule : 0)
           : 0,
       });
     }

@@ -1,14 +1,15 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { convert, crawl, reconvert } from '../../../src/index.js';
 import { bodyOfPageFile } from '../../../src/store/page-file.js';
-import { sitemill } from '../../support/cli.js';
+import { sitemill, start } from '../../support/cli.js';
 import { serveEditableSite } from '../../support/editable-site.js';
 import { contentOf, crawlSite, readExport } from '../../support/exports.js';
 import { scratchFolder } from '../../support/folders.js';
 import { documentOf, prose } from '../../support/prose.js';
+import { lacksRedis, startRedis } from '../../support/redis.js';
 import { serveSite } from '../../support/site.js';
 import { ADDRESS, manual, manualPage, pathsOf, WARNING } from './site.js';
 
@@ -60,6 +61,14 @@ test('shuffled delays, a stop on the way and a reader of the stream all end with
   for await (const page of crawl(site.url(), { out, rate: 0 })) streamed.set(page.file, page.markdown);
   expect(exportOf(out)).toEqual(first);
   for (const [file, markdown] of streamed) expect(markdown).toBe(bodyOfPageFile(read(out, file)));
+});
+
+test.skipIf(lacksRedis)('workers give the same export', async () => {
+  const [redis, site] = [await startRedis(), await serveEditableSite(manual(24))];
+  const worker = start(['worker', '--redis', redis.url]);
+  await vi.waitUntil(() => worker.output.stderr.includes('is ready'), { timeout: 60_000 });
+  const { out } = await crawlSite(site.url(), { redis: redis.url });
+  expect(contentOf(out)).toEqual(contentOf((await crawlSite(site.url())).out));
 });
 
 test('most pages are converted once', async () => {

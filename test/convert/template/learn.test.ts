@@ -1,0 +1,183 @@
+import { expect, test } from 'vitest';
+import { convertResource } from '../../../src/convert/index.js';
+import { unpackImprint } from '../../../src/convert/template/imprint.js';
+import { learnTemplate } from '../../../src/convert/template/learn.js';
+import { NO_TEMPLATE } from '../../../src/template.js';
+import { prose } from '../../support/prose.js';
+
+type Body = (page: number) => string;
+
+const titleOf = (page: number) => `Thema ${prose(`title${page}`, 2)}`;
+const text = (page: number, part = 'a') => `<p>${prose(part + page, 50)}</p>`;
+const links = (...names: string[]) => names.map((name) => `<a href="/${name}">${name}</a>`);
+
+async function convertPage(body: Body, page: number, template = NO_TEMPLATE) {
+  const html = `<!doctype html><meta charset="utf-8"><title>${titleOf(page)} | Werkhof</title><body>${body(page)}`;
+  const result = await convertResource({
+    resource: { bytes: Buffer.from(html), url: `https://a.test/${page}` },
+    rules: {},
+    template,
+  });
+  if (result.kind !== 'converted') throw new Error(result.detail);
+  return result.conversion;
+}
+
+/** A page that was not in the pilot. */
+async function underProfile(body: Body) {
+  const pilot = await Promise.all(Array.from({ length: 8 }, (_, page) => convertPage(body, page)));
+  const { profile } = learnTemplate(pilot.map(({ template }) => unpackImprint(template!.imprint)));
+  return (await convertPage(body, 20, profile)).markdown;
+}
+
+const CONTAINERS: Record<string, (inner: string) => string> = {
+  main: (inner) => `<main>${inner}</main>`,
+  div: (inner) => `<div class="a"><div class="b">${inner}</div></div>`,
+  cell: (inner) => `<table><tr><td>${inner}</td></tr></table>`,
+  body: (inner) => inner,
+};
+const POSITIONS = {
+  before: (page: number, part: string) => `${part}<h1>${titleOf(page)}</h1>${text(page)}${text(page, 'b')}`,
+  first: (page: number, part: string) => `<h1>${titleOf(page)}</h1>${part}${text(page)}${text(page, 'b')}`,
+  amid: (page: number, part: string) => `<h1>${titleOf(page)}</h1>${text(page)}${part}${text(page, 'b')}`,
+  last: (page: number, part: string) => `<h1>${titleOf(page)}</h1>${text(page)}${text(page, 'b')}${part}`,
+};
+type Position = keyof typeof POSITIONS;
+const EVERYWHERE = Object.keys(POSITIONS) as Position[];
+
+/** The layouts in which the part's marker is in the Markdown alone, and no longer under the profile, or the reverse. */
+async function layoutsWhere(
+  isWrong: (alone: boolean, profiled: boolean) => boolean,
+  part: Body,
+  positions: Position[],
+) {
+  const wrong = [];
+  for (const [name, wrap] of Object.entries(CONTAINERS)) {
+    for (const position of positions) {
+      const body: Body = (page) => wrap(POSITIONS[position](page, part(page)));
+      const [alone, profiled] = [(await convertPage(body, 20)).markdown, await underProfile(body)];
+      expect(profiled).toContain(prose('b20', 50));
+      if (isWrong(alone.includes('Marke'), profiled.includes('Marke'))) wrong.push(`${position} in ${name}`);
+    }
+  }
+  return wrong;
+}
+
+test.each<[string, Body, Position[]?]>([
+  ['a menu', () => `<ul class="k"><li>${links('Marke', 'Werkzeug', 'Ersatzteile', 'Kurse').join('<li>')}</ul>`],
+  ['a line of links', () => `<p>${links('Marke', 'Werkzeug', 'Ersatzteile').join(' | ')}</p>`],
+  [
+    'a menu that opens at the page',
+    (page) =>
+      `<div class="k"><ul><li>${links('Marke', 'Werkzeug', 'Teile', 'Kurse', 'Hof', 'Laden').join('<li>')}<li><b>${titleOf(page)}</b></ul></div>`,
+  ],
+  [
+    'a question with buttons',
+    () =>
+      '<div class="k"><p>Hat Ihnen diese Seite der Marke geholfen?</p><button>Ja</button><button>Nein</button></div>',
+  ],
+  [
+    'a call to act',
+    () =>
+      '<div class="k"><p>Bestellen Sie den Brief unserer Marke, und Sie hören jede Woche von uns.</p><a href="/brief">Jetzt bestellen</a></div>',
+  ],
+  [
+    'a line in which a few words vary',
+    (page) =>
+      `<div class="k">Sie lesen „${titleOf(page)}“, Seite ${page} im Handbuch der Marke. <a href="/alle">Zum Inhalt</a></div>`,
+    ['before', 'last'],
+  ],
+  [
+    'a pager',
+    (page) =>
+      `<div class="k"><p>Marke zurück: ${links(titleOf(page + 1))}, Weiter: ${links(titleOf(page + 2))}, Hoch: ${links('Inhalt')}</p></div>`,
+    ['before', 'first', 'last'],
+  ],
+  [
+    'an address',
+    () => '<div class="k"><p>Marke GmbH, Hafenstraße 12, 20457 Hamburg</p><p>Montag bis Freitag 9–17 Uhr</p></div>',
+    ['before', 'last'],
+  ],
+  ['a copyright', () => '<p>© 2026 Marke GmbH. Alle Rechte vorbehalten.</p>', ['last']],
+])('%s goes', async (_, part, positions = EVERYWHERE) => {
+  expect(await layoutsWhere((_, profiled) => profiled, part, positions)).toEqual([]);
+});
+
+test.each<[string, Body, Position[]?]>([
+  ['a warning', () => '<p>Ziehen Sie bei jeder Marke den Stecker, bevor Sie das Gehäuse öffnen.</p>'],
+  [
+    'a warning in a box',
+    () => '<div class="k"><p>Ziehen Sie bei jeder Marke den Stecker, bevor Sie das Gehäuse öffnen.</p></div>',
+  ],
+  [
+    'a warning with a link',
+    () =>
+      '<div class="k"><p><b>Achtung:</b> Lesen Sie zu jeder Marke zuerst die <a href="/s">Hinweise zur Sicherheit</a>.</p></div>',
+  ],
+  [
+    'a sentence with a link',
+    () => '<p>Lesen Sie zu jeder Marke zuerst die <a href="/s">Hinweise</a>, denn sie gelten auch hier.</p>',
+  ],
+  ['a heading', (page) => `<h2>Marke</h2>${text(page, 'c')}`, ['first', 'amid', 'last']],
+  [
+    'a heading with a link to itself',
+    (page) => `<div class="k"><h2>Marke</h2><a href="#m">Abschnitt</a></div>${text(page, 'c')}`,
+    ['amid'],
+  ],
+  ['a section', () => '<section><h2>Rückgabe</h2><p>Keine Marke</p></section>', ['amid', 'last']],
+  ['a line of code', () => '<div class="k"><button>Copy</button><pre>import Marke</pre></div>'],
+  [
+    'a table',
+    () => '<table><tr><th>Marke<td><a href="/w">Werkhof</a><tr><th>Stoff<td>Stahl</table>',
+    ['first', 'amid', 'last'],
+  ],
+  ['a list of steps', () => '<ol><li>Marke prüfen<li>Deckel öffnen<li>Filter tauschen</ol>', ['first', 'amid', 'last']],
+  ['a label', () => '<p class="k">Marke auf Lager</p>', ['first', 'amid']],
+  [
+    "the page's own links",
+    (page) =>
+      `<h2>Marke</h2><ul><li>${links(titleOf(page + 1), titleOf(page + 2), titleOf(page + 3)).join('<li>')}</ul>`,
+    ['amid', 'last'],
+  ],
+  ['a download', (page) => `<div class="k"><a href="/${page}.pdf">Datenblatt der Marke</a></div>`],
+  [
+    'a price',
+    (page) => `<div class="k"><p>Preis der Marke mit Steuer: ${page + 10},00 €</p><button>Kaufen</button></div>`,
+  ],
+  ['a byline', (page) => `<p class="k">Geschrieben am ${page + 1}. Mai 2026 von <a href="/m">Marke</a></p>`, ['first']],
+])('%s stays', async (_, part, positions = EVERYWHERE) => {
+  expect(await layoutsWhere((alone, profiled) => alone && !profiled, part, positions)).toEqual([]);
+});
+
+test.each<[string, Body]>([
+  ['its name', (page) => `<h1>Werkhof</h1><h2>${titleOf(page)}</h2>${text(page)}`],
+  [
+    'its logo',
+    (page) =>
+      `<h1><img src="/logo.png" alt="Werkhof" width="300" height="100"></h1><h3>${titleOf(page)}</h3>${text(page)}`,
+  ],
+  ['its name, over no heading', (page) => `<main><h1>Werkhof</h1>${text(page)}</main>`],
+  [
+    'its name, beside a second H1',
+    (page) => `<div><h1>Werkhof</h1></div><div><h1>${titleOf(page)}</h1>${text(page)}</div>`,
+  ],
+])("the page's title is the H1 where the site puts %s", async (_, body) => {
+  expect(await underProfile(body)).toBe(`# ${titleOf(20)}\n\n${prose('a20', 50)}`);
+});
+
+const ABOUT = `<p>${'Seit 1921 bauen wir in Hamburg Werkzeug für Werften, und wir stehen für jedes Stück ein. '.repeat(6)}</p>`;
+
+test.each<[string, Body]>([
+  ['a sidebar', (page) => `<main><h1>${titleOf(page)}</h1>${ABOUT}</main><div class="sidebar">${text(page)}</div>`],
+  ['an aside', (page) => `<h1>${titleOf(page)}</h1><article>${ABOUT}</article><aside>${text(page)}</aside>`],
+  [
+    'a widget',
+    (page) =>
+      `<div class="content"><h1>${titleOf(page)}</h1>${ABOUT}</div><div class="widget promo">${text(page)}</div>`,
+  ],
+  [
+    'a footer',
+    (page) => `<main><h1>${titleOf(page)}</h1>${ABOUT}<div class="footer-related">${text(page)}</div></main>`,
+  ],
+])('the place where pages differ is content, though it looks like %s', async (_, body) => {
+  expect(await underProfile(body)).toContain(prose('a20', 50));
+});
