@@ -19,6 +19,7 @@ const recurs = (likeness: Likeness): boolean => likeness === 'same' || likeness 
 const MEASURES = {
   size: ({ size }) => size,
   known: ({ size }, likeness) => recurs(likeness) && size,
+  varying: (_, likeness) => likeness === 'similar',
   ownWords: ({ size, linkSize }, likeness) => !recurs(likeness) && size - linkSize,
   ownLinks: ({ links }, likeness) => !recurs(likeness) && links,
   links: ({ links, traits }) => !(traits & Trait.heading) && links,
@@ -94,7 +95,10 @@ class Judge {
     // With no container but the page, a rule across it or an address's figures have to tell a footer from a warning.
     const isFlat = container.parent < 0;
     if (isFlat && this.has(Trait.afterRule, { start: text.end, end: box.end })) return true;
-    return isPlain && (!this.has(Trait.sentence, box) || (isFlat && this.has(Trait.figures, box)));
+    return (
+      isPlain &&
+      (!this.has(Trait.sentence, box) || (isFlat && this.has(Trait.figures, box) && this.sum('varying', box) === 0))
+    );
   }
 
   private has(trait: number, range: Range): boolean {

@@ -77,8 +77,7 @@ const withFiles = (hash: number, files: readonly string[]): number =>
 
 function traitsOf(block: Block, { tag, roles }: Box): number {
   const { text, context, size, links, words } = block;
-  const isWarning =
-    NOTICE_SIGN.test(text) || (block.emphasisSize > 0 && block.ending === Sign.stop && LABEL.test(text));
+  const isWarning = NOTICE_SIGN.test(text) || (size >= ENDS.minSize && block.ending === Sign.stop && LABEL.test(text));
   const isNoteMark = block.anchorLinks > 0 && block.digits > 0 && block.digits === block.letters;
   return (
     (context & Role.heading ? Trait.heading : 0) |
@@ -142,14 +141,16 @@ export function readImprint(
           : Math.ceil(block.size);
       const linkSize = isBare && block.links > 0 ? size : Math.min(Math.ceil(block.linkSize), size);
       const isLinked = linkSize > 0 && linkSize < size && linkSize * 3 >= size;
+      // A pager has as many links on each page, and a line of cross-references has not.
+      const seed = isLinked ? block.links * 2 : 0;
       const hasEnds = (size >= ENDS.minSize || isLinked) && size <= ENDS.maxSize;
       const isDropped = !isKept && verdicts.decidedBy[at] !== 'repeated' && !(block.context & Role.namedComments);
       const followsRule = at > 0 && layout.boxes[layout.blocks[at - 1]!.box]!.tag === 'hr';
       blocks.push({
         place,
         text: withFiles(block.hash, filesIn(block, layout.runs[at]!, url)),
-        head: hasEnds ? hashLetters(3, block.text, isLinked ? ENDS.lettersBeforeLink : ENDS.letters) || 1 : 0,
-        tail: hasEnds ? hashLetters(4, block.text, -ENDS.letters) : 0,
+        head: hasEnds ? hashLetters(seed + 3, block.text, isLinked ? ENDS.lettersBeforeLink : ENDS.letters) || 1 : 0,
+        tail: hasEnds ? hashLetters(seed + 4, block.text, -ENDS.letters) : 0,
         size,
         linkSize,
         links: isShown ? block.links : 0,

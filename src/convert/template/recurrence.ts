@@ -6,6 +6,8 @@ export const MIN_PAGES = 4;
 const MOST = 0.6;
 /** A section's menu is on this many pages of a pilot, though not on most. */
 const MIN_SHARING_PAGES = 3;
+/** A shorter line in which a figure varies is there for that figure. */
+const MIN_WORDING = 10;
 
 /** How a block compares with those in its place on other pages. `shared` is on a few of them. */
 export type Likeness = 'same' | 'similar' | 'shared' | 'own';
@@ -70,7 +72,9 @@ export class Recurrence {
       const print = blockPrintOf(block);
       if (this.recurs(print)) return 'same';
       if (block.traits & Trait.echo && this.usualPlaces.has(block.place)) return 'similar';
-      const ends = endPrintsOf(block).filter((end) => this.recurs(end)).length;
+      const isDatum = block.traits & Trait.figures && block.size < MIN_WORDING && block.links === 0;
+      const ends =
+        isDatum && !(block.traits & Trait.copyright) ? 0 : endPrintsOf(block).filter((end) => this.recurs(end)).length;
       if (ends === 2 || (ends === 1 && inPlace.of(block.place) <= 2)) return 'similar';
       return this.prints.pages.of(print) >= MIN_SHARING_PAGES ? 'shared' : 'own';
     });

@@ -138,6 +138,18 @@ test.each<[string, Body, Position[]?]>([
       `<h2>Marke</h2><ul><li>${links(titleOf(page + 1), titleOf(page + 2), titleOf(page + 3)).join('<li>')}</ul>`,
     ['amid', 'last'],
   ],
+  [
+    'a line of cross-references',
+    (page) =>
+      `<div class="k">Marke nutzt: ${links(...[0, 1, 2, 3].slice(0, 2 + (page % 3)).map((at) => titleOf(page + at))).join(', ')}</div>`,
+    ['last'],
+  ],
+  ['a measure', (page) => `<p class="k">Höchste Last der Marke im Stand: ${page + 100} kg</p>`],
+  [
+    'a figure in a sentence',
+    (page) => `<p class="k">Auf ebenem Boden trägt diese Marke bis zu ${page + 100} kg, ohne zu kippen.</p>`,
+    ['first', 'amid', 'last'],
+  ],
   ['a download', (page) => `<div class="k"><a href="/${page}.pdf">Datenblatt der Marke</a></div>`],
   [
     'a price',
