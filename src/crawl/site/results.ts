@@ -14,6 +14,8 @@ import { EVERY_HOST } from '../frontier/hosts.js';
 
 /** Dead links are common among real pages too. */
 const DEAD_LINK_WEIGHT = 0.25;
+/** A sign-in form that says where to go back to leaves no doubt, whatever its link is titled. */
+const RETURNING_FORM_WEIGHT = 4;
 const RETURN_ADDRESS = /=(https?(:|%3A))?(\/|%2F)/i;
 const MAX_KNOWN_SHARE = 0.6;
 const OWN_ADDRESS = writeCue({ slot: 'own', isTitled: true, isNofollow: false, isOnVariant: false });
@@ -101,8 +103,9 @@ function noPageResult(
   const isView = profile.families.get(family)?.kind === 'view';
   if (status === 'redirected') return { variants: 1, evidence: 'it only redirects to a known page' };
   if (!isView && !(reason === 'sign-in-page' && standsForForm(record!.key))) return {};
+  const isReturningForm = reason === 'sign-in-page' && RETURN_ADDRESS.test(record!.key);
   return {
-    variants: status === 'broken' ? DEAD_LINK_WEIGHT : 1,
+    variants: status === 'broken' ? DEAD_LINK_WEIGHT : isReturningForm ? RETURNING_FORM_WEIGHT : 1,
     evidence: reason === 'sign-in-page' ? 'it is a sign-in form' : detail,
   };
 }
