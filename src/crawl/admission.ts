@@ -136,7 +136,7 @@ export class Admission {
   /** Only a page of an earlier run has a depth. */
   private listRefusalOf(url: string, parsed: URL, depth: number): Problem | undefined {
     const { scope } = this.rules;
-    if (this.listed!.has(url)) return scope.refusalOf(parsed) ?? mediaRefusal(parsed);
+    if (this.listed!.has(url)) return scope.exclusionOf(parsed) ?? mediaRefusal(parsed);
     if (depth > 0) return { kind: 'skipped', reason: 'out-of-scope', detail: 'not in the list of --urls' };
     return scope.exclusionOf(parsed) ?? mediaRefusal(parsed) ?? this.unsafeRefusalOf(url, parsed);
   }

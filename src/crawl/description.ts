@@ -90,7 +90,8 @@ export async function resolveCrawl(
   const memory = out === undefined ? undefined : await memoryOf(out);
   const kept = given.resetRules ? memory?.sites?.map(withoutRules) : memory?.sites;
   const sites = given.sites ?? kept?.map((site) => overruled(site, stated));
-  if (starts.length > 0) return { starts, options: { ...given, sites, urls: list?.map(({ href }) => pageUrl(href)!) } };
+  if (starts.length > 0)
+    return { starts, options: { ...given, sites, urls: list && [...new Set(list.map(({ href }) => pageUrl(href)!))] } };
 
   if (!memory?.description) {
     const lack = out === undefined ? '' : `${out} remembers no crawl. `;
@@ -102,7 +103,9 @@ export async function resolveCrawl(
   const lacking = memory.hooks.filter((name) => !stated.includes(name));
   if (lacking.length > 0 && !given.resetRules) throw lacksHooks(out!, lacking);
   const { description } = memory;
-  const recalled = Object.entries(description.options).filter(([key]) => !stated.includes(key));
+  const recalled = Object.entries(description.options).filter(
+    ([key]) => !stated.includes(key === 'noSitemap' && stated.includes('sitemap') ? 'sitemap' : key),
+  );
   // Leaving one more folder out must not bring back those that were left out before.
   const exclude = [...new Set([...(description.options.exclude ?? []), ...given.exclude])];
   return {

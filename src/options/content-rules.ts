@@ -33,7 +33,7 @@ export function contentRulesFor(options: RuleOptions): (url: string | undefined)
       selector: choice.selector,
       wholePage: choice.wholePage,
       comments: rule.comments ?? comments,
-      keepHidden,
+      keepHidden: rule.keepHidden ?? keepHidden,
       noTemplate: rule.noTemplate ?? noTemplate,
       remove: [...(remove ?? []), ...(rule.remove ?? [])],
       fields: rule.fields ? { ...fields, ...rule.fields } : fields,

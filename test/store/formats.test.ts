@@ -1,7 +1,9 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { resolveCrawl } from '../../src/crawl/description.js';
 import { reconvert } from '../../src/index.js';
+import { crawlOptions } from '../../src/options/schema.js';
 import { migrate } from '../../src/store/migrations.js';
 import { Sql } from '../../src/store/sql.js';
 import { sitemill } from '../support/cli.js';
@@ -12,6 +14,11 @@ import { article, serveSite } from '../support/site.js';
 // Each fixture is an export of this site, as the first release of its format wrote it. Never write one again.
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 const ORIGIN = 'http://example.test';
+
+test.each(readdirSync(FIXTURES))('an export in %s knows where to start', async (format) => {
+  const { starts } = await resolveCrawl([], crawlOptions.parse({ out: copyOf(format) }), ['out']);
+  expect(starts.map(String)).toEqual([`${ORIGIN}/`]);
+});
 
 test.each(readdirSync(FIXTURES))('an export in %s opens whole, and is recrawled', async (format) => {
   const out = copyOf(format);

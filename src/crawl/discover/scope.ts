@@ -6,7 +6,7 @@ import { claimOn, isInFolder, optionsAt, optionsOfSite, scopeFolderOf, siteAt } 
 import { isSameSite } from '../../url.js';
 import { hostOf } from '../frontier/hosts.js';
 
-type ScopeOptions = Pick<CrawlOptions, 'include' | 'exclude' | 'sites'>;
+type ScopeOptions = Pick<CrawlOptions, 'include' | 'exclude' | 'sites' | 'urls'>;
 
 /** What one start URL takes in: its folder, or in place of that the paths of its origin that the globs match. */
 interface Part {
@@ -117,7 +117,9 @@ export class Scope {
   }
 
   describe(): string {
-    return described(this.parts);
+    const { urls } = this.options;
+    if (!Array.isArray(urls)) return described(this.parts);
+    return urls.length === 1 ? `only ${urls[0]}` : `the ${urls.length} URLs of the list`;
   }
 
   private partsOn(url: string): Part[] {

@@ -18,6 +18,8 @@ export function addFlags(command: Command, schema: z.ZodObject): Command {
     ].filter(Boolean);
     const help = notes.length > 0 ? `${description} (${notes.join(', ')})` : description;
     const flag = new Option(placeholder ? `${flagOf(key)} <${placeholder}>` : flagOf(key), help);
+    // Commander would read --no-template as the opposite of an option "template", and there is none.
+    flag.negate &&= flag.attributeName() in schema.shape;
     if (repeatable) flag.argParser((value, earlier: string[] | false | undefined) => [...(earlier || []), value]);
     command.addOption(flag);
   }

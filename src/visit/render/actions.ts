@@ -19,7 +19,7 @@ export async function performActions(actions: readonly Action[], stage: Stage): 
     isExpecting = !trouble;
     if (trouble) warnings.push(missedAction(action, trouble));
     else await stage.settle();
-    if (stage.hasTriedToLeave()) warnings.push(missedAction(action, 'led to another page, which was not followed,'));
+    if (stage.hasTriedToLeave()) warnings.push(missedAction(action, 'was kept from leading to another page'));
   }
   return warnings;
 }
