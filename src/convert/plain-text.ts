@@ -1,7 +1,8 @@
-import { isTag, isText, type AnyNode, type ChildNode, type Element, type ParentNode } from 'domhandler';
+import { isTag, isText, type AnyNode, type Element, type ParentNode } from 'domhandler';
 import { BLOCK_TAGS, UNSEEN_TAGS } from './html/markup.js';
-import { adopt, createElement, createText } from './html/node.js';
+import { createText, wrap } from './html/node.js';
 import { walk } from './html/walk.js';
+import { WIDGET } from './html/widgets.js';
 
 const CELL = /^t[dh]$/;
 
@@ -12,7 +13,7 @@ const isBlock = (node: AnyNode | null): boolean =>
 export function paragraphsOf(root: ParentNode, leftOut?: ReadonlySet<AnyNode>): Element {
   const lines = [''];
   walk(root, (node) => {
-    if (leftOut?.has(node)) return false;
+    if (leftOut?.has(node) || (isTag(node) && WIDGET in node.attribs)) return false;
     if (isBlock(node) || isBlock(node.prev)) lines.push('');
     if (isText(node)) lines[lines.length - 1] += node.data;
     if (!isTag(node)) return true;
@@ -20,12 +21,6 @@ export function paragraphsOf(root: ParentNode, leftOut?: ReadonlySet<AnyNode>): 
     // A lenient parser leaves the page inside a <head> that is never closed.
     return node.name === 'head' || !UNSEEN_TAGS.has(node.name);
   });
-  const paragraphs = lines.filter((line) => /\S/.test(line)).map((line) => holding('p', [createText(`${line}\n`)]));
-  return holding('body', paragraphs);
-}
-
-function holding(name: string, children: ChildNode[]): Element {
-  const element = createElement(name);
-  adopt(element, children);
-  return element;
+  const paragraphs = lines.filter((line) => /\S/.test(line)).map((line) => wrap('p', [createText(`${line}\n`)]));
+  return wrap('body', paragraphs);
 }

@@ -19,11 +19,10 @@ const isProseOrCode = ({ name }: Element): boolean => name === 'pre' || (BLOCK_T
 
 /** Its lines, if the box is made of one `<div>` for each. */
 function linesIn(box: Element): Element[] | undefined {
-  const first = box.children.find(isTag);
-  if (first?.name !== 'div') return undefined;
+  if (box.children.length < 2 || box.children.some((node) => isTag(node) && node.name !== 'div')) return undefined;
   const lines = boxesIn(box);
   const isLine = (line: Element): boolean =>
-    line.name === 'div' && !findNear(line, NEAR, ({ name }) => BLOCK_TAGS.has(name) || name === 'img');
+    !findNear(line, NEAR, ({ name }) => BLOCK_TAGS.has(name) || name === 'img');
   return lines && lines.length > 1 && lines.every(isLine) ? lines : undefined;
 }
 

@@ -7,11 +7,13 @@ import type { Declarations, Digest, Property, SheetLink, Style, StyleRule } from
 /** One sheet's rules, by what an element must have for each to match. */
 export class RuleIndex {
   readonly imports: Digest['imports'];
+  readonly hasIdRules: boolean;
   readonly byKey = new Map<string, { readonly rule: StyleRule; readonly order: number }[]>();
   readonly #matchers = new Map<string, Matcher>();
 
   constructor({ imports, rules }: Digest) {
     this.imports = imports;
+    this.hasIdRules = rules.some(({ key }) => key.startsWith('#'));
     rules.forEach((rule, order) => {
       if (!this.byKey.get(rule.key)?.push({ rule, order })) this.byKey.set(rule.key, [{ rule, order }]);
     });
@@ -94,11 +96,14 @@ export class Cascade {
 
   #names?: ReadonlySet<string>;
   #hasLongList?: boolean;
+  readonly #hasIdRules: boolean;
 
   constructor(
     private readonly sheets: readonly PlacedSheet[],
     private readonly elements: readonly Element[],
-  ) {}
+  ) {
+    this.#hasIdRules = sheets.some(({ index }) => index.hasIdRules);
+  }
 
   /** What is set on the element itself. Nothing is inherited. */
   styleOf(element: Element): Style {
@@ -154,7 +159,7 @@ export class Cascade {
       for (const word of attribs.class?.split(/\s+/) ?? []) found = this.#join(found, `.${word}`);
       byClass.set(attribs.class, found);
     }
-    return attribs.id ? this.#join(found, `#${attribs.id}`) : found;
+    return this.#hasIdRules && attribs.id ? this.#join(found, `#${attribs.id}`) : found;
   }
 
   #join(found: Candidates, key: string): Candidates {

@@ -26,6 +26,7 @@ const WIDGET_DEPTH = 2;
 /** Says that something has happened or is the case, and is hidden for as long as it is not. */
 const NOTICE_NAME =
   /error|invalid|fail(?:ed|ure)|success|template|spinner|loader|no-?(?:results?|preview)|empty|toast|badge|ribbon|sold-?_?out|out-?_?of-?_?stock|unavailable|copied/i;
+const SKELETON_NAME = /skeleton|preparing/i;
 const FORMULA_NAME = /math|katex|mjx/i;
 const NAMING_ATTRIBUTE = /^(?:aria-controls|for|onclick|data-.*(?:target|tab|toggle|panel|href|show|open).*)$/;
 const SET_PIECES = tagSet('pre table');
@@ -34,6 +35,7 @@ const STANDS_ALONE = tagSet('td th li dd dt a button summary label');
 
 const namesOf = ({ attribs }: Element): string => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
 
+const isSetPiece = (element: Element): boolean => SET_PIECES.has(element.name) && labelOf(element) !== '';
 const isSubheading = ({ name }: Element): boolean => /^h[2-6]$/.test(name);
 
 function siblingOf(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
@@ -64,7 +66,8 @@ export class HidingJudge {
     if (name === 'main' || findNear(element, NEAR, (inner) => inner.name === 'main')) return undefined;
     const words = wordsOf(shownTextOf(element)).length;
     const isNotice = NOTICE_NAME.test(namesOf(element)) || attribs.role === 'alert' || attribs.role === 'status';
-    const holdsSetPiece = SET_PIECES.has(name) || !!findNear(element, NEAR, (inner) => SET_PIECES.has(inner.name));
+    const holdsSetPiece = isSetPiece(element) || !!findNear(element, NEAR, isSetPiece);
+    if (SKELETON_NAME.test(namesOf(element)) && words < SIZE.notice) return 'notice';
     if (isNotice && words < SIZE.notice && !(holdsSetPiece && revealer === 'state')) return 'notice';
     // Pictures are hidden until they load, or for another theme.
     if (revealer === 'state' || words === 0 || this.#standsInWidget(element)) return undefined;
@@ -76,7 +79,8 @@ export class HidingJudge {
     )
       return undefined;
     if (this.#scripts.length === 0) return 'unshown';
-    if (words * 2 > (this.#words ??= wordsOf(shownTextOf(this.page.body)).length) || this.#foldsLikeNeighbour(element)) return undefined;
+    if (words * 2 > (this.#words ??= wordsOf(shownTextOf(this.page.body)).length) || this.#foldsLikeNeighbour(element))
+      return undefined;
     // What keeps its room waits to be faded in.
     if (property === 'visibility' || words >= SIZE.section || holdsSetPiece || this.#hasShownPeer(element))
       return undefined;
@@ -150,9 +154,18 @@ export class HidingJudge {
     const pair = parentOf(element)!;
     const isLike = (other: Element | undefined): boolean => {
       const parts = other?.children.slice(0, NEAR).filter(isTag) ?? [];
-      return other?.name === pair.name && parts.length === 2 && parts[1]!.name === element.name && parts[1]!.attribs.class === element.attribs.class;
+      return (
+        other?.name === pair.name &&
+        parts.length === 2 &&
+        parts[1]!.name === element.name &&
+        parts[1]!.attribs.class === element.attribs.class
+      );
     };
-    return BLOCK_TAGS.has(element.name) && isLike(pair) && (isLike(siblingOf(pair, 'prev')) || isLike(siblingOf(pair, 'next')));
+    return (
+      BLOCK_TAGS.has(element.name) &&
+      isLike(pair) &&
+      (isLike(siblingOf(pair, 'prev')) || isLike(siblingOf(pair, 'next')))
+    );
   }
 
   #isNamedInScript(element: Element): boolean {

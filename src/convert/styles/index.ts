@@ -42,14 +42,17 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
     const hiding = hidingOf(node, style);
     if (!hiding) return reshaper.enter(node, style);
     hidden.set(node, hiding);
-    if (hiding === 'clipped' && node.next && isTag(node.next) && node.next.name !== 'sup') reshaper.spaceBefore(node.next);
+    if (hiding === 'clipped' && node.next && isTag(node.next) && node.next.name !== 'sup')
+      reshaper.spaceBefore(node.next);
     return false;
   });
 
   const asides: string[] = [];
   for (const [element, hiding] of hidden) {
     // The model learned from pages that had their text for screen readers, so that goes only when the page is written.
-    element.attribs[hiding === 'clipped' ? WIDGET : 'hidden'] = '';
+    if (hiding !== 'clipped') element.attribs.hidden = '';
+    // Extraction lets hidden text through where there is little else, which a notice must not profit by.
+    if (hiding !== 'unshown') element.attribs[WIDGET] = '';
     // A cell that keeps its room keeps its column.
     if (element.name === 'td' && !hides(cascade.styleOf(element), 'display'))
       element.attribs.style = 'visibility:hidden';

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { digestOf } from '../../../src/convert/styles/digest.js';
+import { markdownOf } from '../support.js';
 import { SCRIPT, styled } from './support.js';
 
 const TEXT = 'Zebra leaves are picked by hand in the first week of spring.';
@@ -55,7 +56,11 @@ test.each([
   ['it waits to be faded in', '.x{visibility:hidden}', box()],
   ['it follows its question', '.x{display:none}.q{cursor:pointer}', `<div class="q">Wann?</div>${box()}`],
   ['it answers a question', '.x{display:none}', '<div>Wann?</div><div class="x">Zebra.</div>'],
-  ['it folds as its neighbour does', '.x{display:none}', '<div><div>Size</div><div class="x">Zebra</div></div>'.repeat(2)],
+  [
+    'it folds as its neighbour does',
+    '.x{display:none}',
+    '<div><div>Size</div><div class="x">Zebra</div></div>'.repeat(2),
+  ],
   ['it follows its heading', '.x{display:none}', `<h3>Wann?</h3>${box()}`],
   ['a link after it shows more', '.x{display:none}', `<p>Now. <span class="x">${TEXT}</span> <a href="#">Mehr</a></p>`],
   [
@@ -87,6 +92,12 @@ test("a page's rules do not reach into a frame or a shadow root, nor theirs out"
     '<div><template shadowrootmode="open"><style>.y{display:none}</style><p class="x">Shadow text.</p></template></div>';
   const { middle } = await styled('.x{display:none}', `${frame}${shadow}<p class="y">Outer text.</p>`);
   expect(middle).toBe('Framed text.\n\nShadow text.\n\nOuter text.');
+});
+
+test('hidden notices do not stand in for a short page', async () => {
+  const notice = `<div class="error-display"><h2>Zebra</h2>${`<p>${TEXT}</p>`.repeat(6)}<pre></pre></div>`;
+  const html = `<style>:not(.show-error) > .error-display{display:none}</style>${SCRIPT}${notice}<p>Open nine to five.</p>`;
+  expect(await markdownOf(html)).not.toContain('Zebra');
 });
 
 test('no jumble of CSS stops a conversion', async () => {
