@@ -4,7 +4,7 @@ import { Sql } from '../../store/sql.js';
 import { version } from '../../version.js';
 
 /** Raise it when the tables, or the words that a page gives, change. Those also follow Node's Unicode tables. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 /** An index is only a cache, so one from another maker is built again, and never migrated. */
 const MAKER = `${LAYOUT} ${version} ${process.versions.unicode}`;
 /** Another search may be building the index. Waiting for it is no slower than building a second one. */

@@ -3,6 +3,7 @@ import { isEntry, type Section } from '../export/sections.js';
 const IDENTIFIER = /[\p{L}\p{N}_$@-][\p{L}\p{N}_$-]*(?:(?:\.|::|#)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
 const CODE_SIGN = /`|\w\(|[\p{L}\d]_|_[\p{L}\d]|\p{L}(?:\.|::)\p{L}|\p{Ll}\p{Lu}|^--?\p{L}/u;
 const CALL = /(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$.:#]{0,200})(?:<[^()]{0,200}>)?\(/u;
+const QUALIFIED = /^[\p{L}\p{N}_$]+(?:\.[\p{L}\p{N}_$]+)+$/u;
 const NUMBERING = /^\(?(?:[A-Z]\.)?[\d.]*\d[.)]*\s+/;
 /** Code that opens a table's row or a list's item, and a function that a line of code declares. */
 const LISTED = /^(?:> )?(?:(?:\| |[-*] |<tr><td>(?:<p>)?)\**(?:`|<code>)([\w$.:-]+)|\w+(?: \w+){0,3}[ *]+(\w+)\()/gm;
@@ -42,12 +43,16 @@ export function namesOf(section: Section): Name[] {
   const { anchor = '', label, headings } = section;
   if (!label) return [];
   const text = (headings.at(-1) ?? '').replace(NUMBERING, '');
-  const isQualified = anchor.includes('.');
+  const isQualified = QUALIFIED.test(anchor);
   // A generator's id is often the whole name, where the text shows only its end.
   const isNamedByAnchor =
     (isEntry(section) || isQualified) && text.split(/[^\p{L}\p{N}_$]+/u).includes(anchor.split('.').at(-1)!);
   const names = isNamedByAnchor ? [{ name: anchor, strength: STRENGTH.anchor }] : [];
-  if (!isNamedByAnchor || !isQualified) names.push(...(isEntry(section) ? inTerm : inHeading)(text, section));
+  const shown = (isEntry(section) ? inTerm : inHeading)(text, section);
+  // Beside a whole name, a bare one is only its end, or a type in the signature.
+  names.push(
+    ...shown.filter(({ name }) => !isNamedByAnchor || !isQualified || (name.includes('.') && !anchor.endsWith(name))),
+  );
   const owned = !names[0] || (isQualified && isEntry(section)) ? [] : ownedNames(names[0], headings);
   return [...names, ...names.flatMap(shorterNames), ...owned].filter(
     ({ name }) => name && name.length <= MAX_NAME_LENGTH,
