@@ -25,6 +25,10 @@ export async function convert(plain: ConversionJob, context: VisitContext): Prom
   const { job, result } = await convertStyled(plain, context.sheetsFor(plain.resource.url ?? ''), (styled) =>
     pool.convert(styled, { timeoutMs: options.timeout * 1000, signal }),
   );
+  return copyOf(job, result);
+}
+
+export function copyOf(job: ConversionJob, result: ConversionResult): ConvertedCopy {
   const conversion = result.kind === 'converted' ? result.conversion : undefined;
   const found = result.kind === 'empty' ? result : conversion;
   return { job, result, conversion, signals: found?.signals, links: found?.links ?? [] };

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { ConversionJob } from '../../convert/job.js';
 import type { TemplateProfile } from '../../template.js';
-import { convert, convertSent, jobFor, needsFrames, type ConvertedCopy } from '../../visit/converted-copy.js';
+import { convert, convertSent, copyOf, jobFor, needsFrames, type ConvertedCopy } from '../../visit/converted-copy.js';
 import type { Hop } from '../../visit/fetch/follow.js';
 import { readPage } from '../../visit/read-page.js';
 import { addedWords } from '../../visit/render-gain.js';
@@ -44,10 +44,11 @@ export async function examine(
   const refusedFrames = new Set<string>();
   let fetched: PageResponse | undefined;
   let copies: { sent?: ConvertedCopy; rendered?: ConvertedCopy } = {};
-  const convertAndNote: VisitContext['pool']['convert'] = async (job) => {
-    const isSent = job.resource.bytes === fetched?.response.bytes;
-    const copy = await convert(asSaved(job, subject, isSent), plain);
-    if (!needsFrames(copy)) copies[isSent ? 'sent' : 'rendered'] = copy;
+  const convertAndNote: VisitContext['pool']['convert'] = async (given, limits) => {
+    const isSent = given.resource.bytes === fetched?.response.bytes;
+    const job = asSaved(given, subject, isSent);
+    const copy = copyOf(job, await plain.pool.convert(job, limits));
+    if (!needsFrames(copy) && !('needsSheets' in copy.result)) copies[isSent ? 'sent' : 'rendered'] = copy;
     return copy.result;
   };
   const context = {
