@@ -153,6 +153,7 @@ function originsOf(list: readonly URL[]): URL[] {
 
 interface Memory {
   readonly description?: Description;
+  readonly rules?: Partial<CrawlOptions>;
   readonly sites?: SiteOptions[];
   readonly hooks: readonly string[];
 }
@@ -169,6 +170,7 @@ export async function memoryOf(root: string): Promise<Memory | undefined> {
     const starts = Object.keys(meta<object>('journeys') ?? {});
     return {
       description: meta<Description>('description') ?? (starts.length > 0 ? { starts, options: {} } : undefined),
+      rules: meta('rules'),
       sites: meta<Pick<CrawlOptions, 'sites'>>('rules')?.sites,
       hooks: meta<string[]>('hooks') ?? [],
     };
