@@ -46,7 +46,7 @@ export function adviceFor(
     (quality?.kept ?? 1) < LOW_KEPT_SHARE ||
     (quality?.grade !== 'A' && !quality?.partial && findings.dropped.length > 0);
   if (isDoubtful && !isOverridden)
-    return again('If your text is marked as dropped, keep it with --selector or with', '--whole-page');
+    return again('If your text is marked as dropped, keep it by its selector below, or with', '--whole-page');
   return {
     why: 'Export it, with any options that you gave here',
     command: `sitemill ${subject.saved ? 'convert' : 'crawl'} ${page}`,

@@ -1,6 +1,7 @@
 import { collapseSpaces } from '../../convert/text/spaces.js';
-import { number } from '../report/wording.js';
+import { counted, number } from '../report/wording.js';
 import type { Diagnosis } from './diagnosis.js';
+import type { Suggestion } from './suggestions.js';
 
 const MAX_LISTED = 8;
 const LONGEST_ERROR = 300;
@@ -37,6 +38,26 @@ export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {
     ['Try next', [`${next.why}:`, next.command]],
   ];
   return facts.filter(([, lines]) => lines.length > 0).map(([label, lines]) => [label, shortened(lines)]);
+}
+
+/** For the terminal, which has room for one command of each kind. */
+export function describeSelectors({ selectors }: Diagnosis): Fact[] {
+  if (!selectors) return [];
+  const { content, kept, dropped } = selectors;
+  const listed = (parts: readonly (Suggestion & { reason?: string })[], action: string): string[] => [
+    ...parts.map((part) => `${part.selector}  (${describePart(part)})`),
+    ...(parts[0] ? [`To ${action} the first:`, parts[0].command] : []),
+  ];
+  const facts: Fact[] = [
+    ['Content is in', content ? [content] : []],
+    ['Kept parts', listed(kept, 'drop')],
+    ['Dropped parts', listed(dropped, 'keep')],
+  ];
+  return facts.filter(([, lines]) => lines.length > 0);
+}
+
+export function describePart({ words, reason, text }: Suggestion & { reason?: string }): string {
+  return `${counted(words, 'word')}${reason ? `, ${reason}` : ''}: “${text}”`;
 }
 
 function resultOf({ status, reason, detail, quality }: Diagnosis): string {

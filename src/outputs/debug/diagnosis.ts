@@ -7,6 +7,7 @@ import type { MarkedPage } from './marks.js';
 import type { DebugOptions } from './options.js';
 import type { ContentRequest, FailedRequest } from './requests.js';
 import type { Subject } from './subject.js';
+import type { Suggestions } from './suggestions.js';
 
 /** The findings on one page, as `debug.json` holds them. */
 export interface Diagnosis {
@@ -22,6 +23,8 @@ export interface Diagnosis {
   readonly quality?: Quality;
   readonly words: { readonly sent?: number; readonly rendered?: number; readonly kept?: number };
   readonly dropped: MarkedPage['dropped'];
+  /** Absent when nothing was extracted. */
+  readonly selectors?: Suggestions;
   /** `needed` is absent when no comparison could be made. */
   readonly browser: { readonly needed?: boolean; readonly why: string };
   readonly consoleErrors: readonly string[];

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { describeDiagnosis } from './describe.js';
+import { describeDiagnosis, describePart } from './describe.js';
 import type { Diagnosis } from './diagnosis.js';
 import { escapeHtml } from './escape.js';
 import { STYLE } from './style.js';
@@ -35,12 +35,29 @@ export function indexPage(diagnosis: Diagnosis, panes: Panes, files: readonly st
 <style>${STYLE}</style>
 <header><h1>What became of this page</h1><nav>${files.map((file) => `<a href="${file}">${file}</a>`).join('')}</nav></header>
 <dl class="facts">${facts.join('\n')}</dl>
+${selectorTable(diagnosis)}
 <main>
 ${pane('screenshot', 'Screenshot', picture)}
 ${pane('original', isRendered ? 'Original, as rendered' : 'Original, as sent', marked && `<div class="marked">${marked}</div>`, key)}
 ${pane('markdown', 'Markdown', markdown && `<pre>${escapeHtml(markdown)}</pre>`)}
 </main>
 `;
+}
+
+function selectorTable({ selectors }: Diagnosis): string {
+  if (!selectors) return '';
+  const row = (fate: string, label: string, selector: string, about = '', action = '', command = ''): string =>
+    `<tr><th class="key-${fate}">${label}<td><code>${escapeHtml(selector)}</code><td title="${escapeHtml(about)}">${escapeHtml(about)}<td>${action}<td><code class="command">${escapeHtml(command)}</code>`;
+  const rows = [
+    ...(selectors.content ? [row('kept', 'Content', selectors.content)] : []),
+    ...selectors.kept.map((part) =>
+      row('kept', 'Kept', part.selector, describePart(part), 'To drop it:', part.command),
+    ),
+    ...selectors.dropped.map((part) =>
+      row('dropped', 'Dropped', part.selector, describePart(part), 'To keep it:', part.command),
+    ),
+  ];
+  return rows.length > 0 ? `<div class="selectors"><table aria-label="Selectors">${rows.join('\n')}</table></div>` : '';
 }
 
 function pane(id: string, title: string, content: string | undefined, key = ''): string {

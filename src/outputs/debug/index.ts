@@ -16,6 +16,7 @@ import { Recording } from './recording.js';
 import { contentRequests, failedRequests } from './requests.js';
 import { pageRedactorFor, redactorFor, secretsOf, type Redact } from './secrets.js';
 import { subjectOf, type Subject } from './subject.js';
+import { suggestionsFor } from './suggestions.js';
 
 export interface DebugRun {
   readonly diagnosis: Diagnosis;
@@ -30,10 +31,16 @@ interface Evidence {
   readonly examination: Examination;
   readonly recording: Recording;
   readonly har?: Har;
+  readonly exportFolder: string;
 }
 
 /** Visits one URL or saved file as a crawl would, and writes what happened to `options.out`. */
-export async function debugPage(input: string, options: DebugOptions, signal: AbortSignal): Promise<DebugRun> {
+export async function debugPage(
+  input: string,
+  options: DebugOptions,
+  signal: AbortSignal,
+  exportFolderOf: (url: string) => string,
+): Promise<DebugRun> {
   const subject = await subjectOf(input, options);
   const template = options.export === undefined ? undefined : readProfile(options.export, subject.url);
   const pageOptions = { ...options, assets: false, countTokens: false, concurrency: 1 };
@@ -54,7 +61,12 @@ export async function debugPage(input: string, options: DebugOptions, signal: Ab
     const redact = redactorFor(secrets);
     const redactPage = pageRedactorFor(secrets);
     const clean = (text: string | undefined): string | undefined => text && redactPage(text);
-    const { diagnosis, panes: shown } = diagnose({ subject, examination, recording, har }, options, redact);
+    const exportFolder = options.export ?? (subject.saved ? '' : exportFolderOf(subject.url));
+    const { diagnosis, panes: shown } = diagnose(
+      { subject, examination, recording, har, exportFolder },
+      options,
+      redact,
+    );
     const panes = { ...shown, marked: clean(shown.marked), markdown: clean(shown.markdown) };
     const sent = examination.isHtml ? examination.fetched?.response.bytes : undefined;
     const files: Files = {
@@ -86,7 +98,7 @@ function renderedHtmlOf({ result }: Recording): string | undefined {
 }
 
 function diagnose(evidence: Evidence, options: DebugOptions, redact: Redact): { diagnosis: Diagnosis; panes: Panes } {
-  const { subject, examination, recording, har } = evidence;
+  const { subject, examination, recording, har, exportFolder } = evidence;
   const { ending, fetched, sent, rendered } = examination;
   const conversion = ending.kind === 'converted' ? ending.conversion : undefined;
   const isRendered = ending.kind === 'converted' ? ending.rendering.rendered : rendered !== undefined;
@@ -104,6 +116,7 @@ function diagnose(evidence: Evidence, options: DebugOptions, redact: Redact): { 
     quality: conversion?.quality,
     words: { sent: sent?.visibleWords, rendered: rendered?.visibleWords, kept: conversion && marks?.keptWords },
     dropped: marks?.dropped ?? [],
+    selectors: marks && suggestionsFor(marks.parts, subject, options, exportFolder),
     browser: browserVerdict(examination, recording.result, options),
     consoleErrors: [...new Set(recording.errors)],
     failedRequests: failedRequests(entries),

@@ -8,6 +8,7 @@ import { readKind } from '../../convert/kinds/index.js';
 import { parsePage } from '../../convert/parse-page.js';
 import { selectInTemplate } from '../../convert/template/index.js';
 import { escapeHtml } from './escape.js';
+import { partsOf, type Parts } from './parts.js';
 
 /** Any other element becomes a `div` or a `span`, and only numbers survive of its attributes. */
 const SHOWN_TAGS = tagSet(
@@ -21,6 +22,7 @@ export interface MarkedPage {
   readonly keptWords: number;
   /** Words by the rule that dropped them, the most first. */
   readonly dropped: { readonly reason: string; readonly words: number }[];
+  readonly parts: Parts;
 }
 
 /** Shows the selection that a job's conversion made: its bytes, frames and rules go through the same phases. */
@@ -39,6 +41,7 @@ export function markPage(
     visibleWords,
     keptWords,
     dropped: [...totals].map(([reason, words]) => ({ reason, words })).sort((a, b) => b.words - a.words),
+    parts: partsOf(page.document, { body, cuts }),
   };
 }
 

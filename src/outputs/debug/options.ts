@@ -11,7 +11,7 @@ export const debugOptions = z.strictObject({
   export: option(
     z.string().min(1).optional(),
     'DIR',
-    "Judge the page by what this export has learned of its site's template",
+    "Judge the page by this export's rules, and what it has learned of the site's template",
   ),
   headed: flag('Show the browser'),
   trace: flag('Write the Playwright trace even with credentials, which it will then hold'),

@@ -9,11 +9,19 @@ pre { margin: 0; white-space: pre-wrap; overflow-wrap: anywhere; }
 header { display: flex; flex-wrap: wrap; gap: 4px 20px; align-items: baseline; }
 header h1 { flex: 1; margin: 0; font-size: 19px; overflow-wrap: anywhere; }
 header a { margin-left: 12px; color: var(--soft); }
-.facts, section { background: var(--paper); border: 1px solid var(--line); border-radius: 8px; }
+.facts, .selectors, section { background: var(--paper); border: 1px solid var(--line); border-radius: 8px; }
 .facts { columns: 2 480px; margin: 12px 0; padding: 10px 16px; }
 .facts > div { display: flex; padding: 2px 0; break-inside: avoid; }
 .facts dt { flex: 0 0 125px; color: var(--soft); }
 .facts dd { margin: 0; overflow-wrap: anywhere; }
+.selectors { margin-bottom: 12px; padding: 8px 16px; }
+.selectors table { width: 100%; border-collapse: collapse; }
+.selectors :is(th, td) { padding: 2px 12px 2px 0; font-weight: normal; text-align: left; vertical-align: baseline; overflow-wrap: anywhere; }
+.selectors :is(th, td:nth-child(4)) { white-space: nowrap; }
+.selectors td:is(:nth-child(3), :nth-child(4)) { color: var(--soft); }
+.selectors td:nth-child(3) { width: 25%; max-width: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+.selectors td:nth-child(2) { min-width: 120px; }
+.command { font-size: 11.5px; user-select: all; }
 main { display: grid; grid-template-columns: repeat(auto-fit, minmax(300px, 1fr)); gap: 12px; }
 section { display: flex; flex-direction: column; height: calc(100vh - 40px); overflow: hidden; }
 .bar { display: flex; flex: 0 0 38px; gap: 12px; align-items: center; padding: 0 14px; border-bottom: 1px solid var(--line); color: var(--soft); }

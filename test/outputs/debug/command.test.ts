@@ -1,10 +1,14 @@
+import { exec } from 'node:child_process';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { convert, crawl } from '../../../src/index.js';
 import { folderOf } from '../../files/support.js';
 import { scripted } from '../../visit/render/support.js';
-import { sitemill } from '../../support/cli.js';
+import { MAIN, sitemill } from '../../support/cli.js';
+import { crawlSite } from '../../support/exports.js';
+import { prose } from '../../support/prose.js';
 import { scratchFolder } from '../../support/folders.js';
 import { article, redirect, serveSite } from '../../support/site.js';
 import { SHOP } from './shop.js';
@@ -44,6 +48,26 @@ test('explains a page whose table arrives by script', async () => {
   expect(run.read('sent.html')).toBe(SHOP['/prices'].body);
   expect(run.read('page.md')).toContain('£27.75');
   expect(site.hits('/prices')).toBe(1);
+});
+
+test('its commands mend an export one after the other, whatever the names in the page', async () => {
+  const aside = `<aside class="$(touch\x01pwned) it's">Opening hours are nine to five on weekdays.</aside>`;
+  const parts = `<p>${prose('a')}</p><p class="signé">${prose('b', 20)}</p><p>${prose('c')}</p>`;
+  const site = await serveSite({ '/': `${article('Mill', [], parts)}${aside}` });
+  const cwd = scratchFolder();
+  const out = join(cwd, "my 'export' $HOME");
+  const { text } = await crawlSite(site.url(), { out });
+  const apply = async (list: 'kept' | 'dropped', selector: string) => {
+    const { findings, stdout } = await debug(site.url(), ['--export', out, '--render', 'never']);
+    const { command } = findings().selectors[list].find((part: { selector: string }) => part.selector === selector);
+    expect(stdout).toContain(command);
+    await promisify(exec)(`sitemill() { "${process.execPath}" "${MAIN}" "$@"; }; ${command}`, { cwd });
+    return [prose('a'), prose('b', 20), 'Opening hours'].map((words) => text('/').includes(words));
+  };
+
+  expect(await apply('kept', '.signé')).toEqual([true, false, false]);
+  expect(await apply('dropped', 'aside')).toEqual([true, false, true]);
+  expect(readdirSync(cwd)).toHaveLength(1);
 });
 
 test('says that a page with no script needs no browser, and still pictures it', async () => {

@@ -36,11 +36,12 @@ async function openDebugPage(page: Page, path: string) {
 }
 
 test('shows the screenshot, the marked original and the Markdown side by side', async ({ page }) => {
-  await page.setViewportSize({ width: 1280, height: 770 });
+  await page.setViewportSize({ width: 1280, height: 900 });
   await openDebugPage(page, '/prices');
   await expect(page.locator('.facts')).toContainText(/needed: its scripts add \d+ words/);
   await expect(page.getByAltText('The page in the browser')).toHaveJSProperty('naturalWidth', 1280);
   await expect(page.locator('#markdown')).toContainText('| Spelt');
+  await expect(page.getByRole('row', { name: /Dropped footer/ })).toContainText("--selector 'article, footer'");
   const menu = page.locator('#original [data-dropped=outside-landmarks]', { hasText: 'Recipes' });
   await expect(menu).toContainText('Recipes');
   await expect(page.locator('#original td:not([data-dropped] *)', { hasText: 'Spelt' })).toBeVisible();

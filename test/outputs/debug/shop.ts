@@ -16,6 +16,7 @@ export const SHOP: Record<string, { type: string; body: string }> = {
 <div id="prices"></div>
 <h2>Keeping it fresh</h2>
 <p>Stoneground flour keeps its germ, so it spoils sooner than white flour. Store it somewhere cool and dry, and use it within three months.</p>
+<p class="signature">Written by Ann, who has run the mill since 1998.</p>
 </article></main>
 <div role="dialog" class="cookie-banner">We use cookies to remember your basket. <button>Accept</button></div>
 <footer>© Millbrook Mill. All rights reserved.</footer>
