@@ -1,5 +1,7 @@
 // Tells a date by its numbers, and by the words that Intl knows for the page's language.
 
+import type { Element } from 'domhandler';
+
 export const TIME_TAGS = ['time', 'relative-time'];
 
 const YEAR = /(?<![\d$€£#.,]|[$€£] )(?:19[89]|20[0-4])\d(?![\d%])/;
@@ -15,7 +17,9 @@ const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
 const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
 /** One number for each plural form. */
 const AMOUNTS = [1, 2, 5, 21];
-const AGO_IN_ENGLISH = String.raw`(?:\d+(?:\.\d+)? ?|\ban? )\w+\.? ago`;
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
+const WORDED_IN_ENGLISH = String.raw`(?:\d+(?:\.\d+)? ?|\ban? )\w+\.? ago|^(?:${MONTH} \d\d?|\d\d? ${MONTH})$`;
+const MAX_WORDED_LENGTH = 90;
 
 /** Each run of digits starts at a multiple of 16, but for the Indian ones. */
 const withPlainDigits = (text: string): string =>
@@ -31,6 +35,9 @@ export function hasDate(written: string): boolean {
   return CLOCK.test(text) || NUMERIC.test(text) || (YEAR.test(text) && DAY_AND_MONTH.test(text));
 }
 
+/** It shows "6d", and the whole date as its tooltip. */
+export const isStamp = ({ attribs: { title } }: Element): boolean => !!title && title.length < 40 && hasYear(title) && hasClock(title);
+
 /** The date in a text such as "» on Apr 18, 2020 at 3:10 pm, in reply to". */
 export function dateIn(text: string): string {
   const [, word = '', date = text] = DATE_SPAN.exec(text) ?? [];
@@ -39,8 +46,8 @@ export function dateIn(text: string): string {
 }
 
 const patternOf = (phrase: string): string =>
-  phrase
-    .replace(/[^\p{L}\p{M}\p{Nd}\s]/gu, '.?')
+  withPlainDigits(phrase.toLowerCase())
+    .replace(/[^\p{L}\p{M}\d\s]/gu, '.?')
     .replace(/\s+/g, '\\s?')
     // Arabic has two words for "ago", of which Intl knows one.
     .replace('قبل', '(?:قبل|منذ)');
@@ -53,20 +60,23 @@ function wordedPatternsOf(language: string): string[] {
     return Array.from({ length: 12 }, (_, at) => patternOf(format.format(Date.UTC(2020, at, 15))));
   });
   return [
-    // One of a thing may be spelt out.
-    ...ago.map((phrase) =>
-      phrase.replace(/\p{Nd}+/u, (amount) => (amount === '1' ? '(?:1|\\p{L}{1,5})\\s?' : '\\p{Nd}+\\s?')),
-    ),
-    ...days.map((phrase) => `^${phrase.replace(/\p{Nd}+/gu, '\\p{Nd}{1,2}')}(?:,? \\p{Nd}{4})?$`),
+    // A plural is tried before its singular, and one of a thing may be spelt out.
+    ...ago.sort((a, b) => b.length - a.length).map((phrase) => phrase.replace(/\d+/, (amount) => (amount === '1' ? '\\S{1,5}\\s?' : '\\d+\\s?'))),
+    ...days.map((phrase) => `^${phrase.replace(/\d+/g, '\\d\\d?')}(?:,? \\d{4})?$`),
   ];
 }
 
-const wordedByLanguage = new Map<string, RegExp>();
+const wordedByLanguage = new Map([['en', new RegExp(WORDED_IN_ENGLISH)]]);
 
-/** Matches "3 hours ago" and "12 May" in the given language, and the first in English, which software falls back on. */
-export function wordedDates(language = 'en'): RegExp {
+/** Finds "3 hours ago" or "12 May" in the page's language, or in English, which software falls back on. */
+export function wordedDateIn(text: string, language = 'en'): string | undefined {
   const code = /^[a-z]{2,3}\b/.exec(language.toLowerCase())?.[0] ?? 'en';
   if (!wordedByLanguage.has(code))
-    wordedByLanguage.set(code, new RegExp([AGO_IN_ENGLISH, ...new Set(wordedPatternsOf(code))].join('|'), 'iu'));
-  return wordedByLanguage.get(code)!;
+    wordedByLanguage.set(code, new RegExp([WORDED_IN_ENGLISH, ...new Set(wordedPatternsOf(code))].join('|')));
+  const match = wordedByLanguage.get(code)!.exec(withPlainDigits(text.toLowerCase()));
+  return match ? text.slice(match.index, match.index + match[0].length) : undefined;
 }
+
+/** For a short text, in any form. */
+export const isDated = (text: string, language?: string): boolean =>
+  hasDate(text) || (text.length <= MAX_WORDED_LENGTH && wordedDateIn(text, language) !== undefined);

@@ -3,7 +3,7 @@ import type { AnyNode } from 'domhandler';
 import { hasType } from '../extract/linked-data.js';
 import { Role } from '../extract/roles.js';
 import { oneLine } from '../text/spaces.js';
-import { hasDate, TIME_TAGS, wordedDates } from './dates.js';
+import { isDated, TIME_TAGS } from './dates.js';
 import {
   ancestry,
   bestOf,
@@ -141,8 +141,11 @@ function worthOf(items: readonly Item[]): number {
 /** Whether the items are what the page is for, and not teasers beside a text or a product. */
 function areContent(items: readonly Item[], all: readonly Part[], evidence: Evidence): boolean {
   const { page, selection, metadata } = evidence;
-  const [isPriced, isDated] = [most(items, ({ price }) => price), most(items, ({ date }) => date)];
-  if ((selection.verdicts.kind === 'manual' || isFiledAsDocs(page)) && !isPriced && !isDated) return false;
+  const [isPriced, hasDates] = [most(items, ({ price }) => price), most(items, ({ date }) => date)];
+  if ((selection.verdicts.kind === 'manual' || isFiledAsDocs(page)) && !isPriced && !hasDates) return false;
+  // An article on the ten best of something links to other sites.
+  const isOwn = ({ link }: Item): boolean => !page.url || URL.parse(hrefOf(link), page.baseUrl)?.host === URL.parse(page.url)?.host;
+  if (!isPriced && !hasDates && !most(items, isOwn)) return false;
   const first = items[0]!.part;
   const before = sumOf(all.slice(0, first.at), ({ kept, children }) => kept - sumOf(children, (child) => child.kept));
   const outside = all[0]!.kept - sumOf(items, ({ part }) => part.kept);
@@ -156,7 +159,7 @@ function areContent(items: readonly Item[], all: readonly Part[], evidence: Evid
   );
   // A page's sections have headings and links too, but seldom headings that are links.
   const areTeasers =
-    isPriced || isDated || most(items, ({ name, link }) => contains(name, link) || contains(link, name));
+    isPriced || hasDates || most(items, ({ name, link }) => contains(name, link) || contains(link, name));
   const isSelected = sumOf(items, ({ part }) => !part.isCut) >= items.length / 4;
   if (isSelected && size > 3 * before && size > outside * (areTeasers ? 1 : 4) * (metadata.author ? 3 : 1)) return true;
   const isProduct = sumOf(evidence.items, (item) => hasType(item, /^Product/)) === 1;
@@ -167,10 +170,10 @@ function areContent(items: readonly Item[], all: readonly Part[], evidence: Evid
 }
 
 /** What names an item and leads to it, with its date and its price. The model decides on the rest. */
-function essentialsOf({ link, name, price, date }: Item): AnyNode[] {
+function essentialsOf({ link, name, price, date }: Item, hasDates: boolean): AnyNode[] {
   // A link around the whole item stays with its heading.
   const isWrapper = name !== link && contains(link, name);
-  return [name.element, isWrapper ? undefined : link.element, price, date].filter((node) => node !== undefined);
+  return [name.element, isWrapper ? undefined : link.element, price, hasDates ? date : undefined].filter((node) => node !== undefined);
 }
 
 /** The same few words, as a link or a button on a line of its own in most items: "Add to basket", "Read more". */
@@ -190,8 +193,7 @@ function buttonsOf(items: readonly Item[]): AnyNode[] {
 export const listingReader: KindReader = {
   name: 'listing',
   read(evidence) {
-    const worded = wordedDates(evidence.metadata.language);
-    const isDate = (text: string): boolean => hasDate(text) || worded.test(text);
+    const isDate = (text: string): boolean => isDated(text, evidence.metadata.language);
     if (!mayBeListing(evidence, isDate)) return undefined;
     const parts = partsOf(evidence.selection);
     const isBox = ({ context, roles, size, children }: Part): boolean =>
@@ -215,6 +217,7 @@ export const listingReader: KindReader = {
     const firsts = [...groupsOf(items, ({ link }) => hrefOf(link)).values()].map(
       (same) => same.find(({ part }) => !part.isCut) ?? same[0]!,
     );
-    return { kind: 'listing', keeps: firsts.flatMap(essentialsOf), drops: buttonsOf(items) };
+    const hasDates = most(items, ({ date }) => date);
+    return { kind: 'listing', keeps: firsts.flatMap((item) => essentialsOf(item, hasDates)), drops: buttonsOf(items) };
   },
 };

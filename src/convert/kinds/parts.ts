@@ -47,7 +47,7 @@ export interface Parts {
 }
 
 const TRIMMING =
-  /(?:^|\s)(?!(?:has|no|with|is|show)[-_])\S*?(?:signature|(?:\b|_)sig(?:n|\d*)(?:\s|$)|reactions|likes-?(?:summary|bar)|last-?edit|expand-?link|quote-?expand|post\w*-?buttons|comment-?form|\brespond\b|sr-only|visually-?hidden|screen-?reader)/i;
+  /(?:^|\s)(?!(?:has|no|with|is|show)[-_])\S*?(?:signature|(?:\b|_)sig(?:n|\d*)(?:\s|$)|reactions|likes-?(?:summary|bar)|last-?edit|expand-?link|quote-?expand|post\w*-?buttons|comment-?form(?:\s|$)|\brespond\b|sr-only|visually-?hidden|screen-?reader)/i;
 const MAY_BE_TRIMMING = /sig|react|likes|edit|expand|buttons|form|respond|sr-only|hidden|reader/i;
 const WIDE = /[\u2e80-\ud7ff]/;
 const MAX_LABEL_LENGTH = 80;

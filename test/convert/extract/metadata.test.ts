@@ -126,3 +126,11 @@ test.each([
 ])('the date of the last change is read from %s', (page) => {
   expect(read(page)).toEqual({ modifiedAt: '2025-03-05' });
 });
+
+test.each([
+  '<meta property="og:type" content="article"><title>News</title><h1><span>Harbour</span> - <span>The ferry sails again today</span></h1>',
+  '<title>Harbour: The ferry sails again today | The Mill</title>',
+])('a kicker is no part of the title in %s', (page) => {
+  const social = '<meta property="og:title" content="The ferry sails again today">';
+  expect(read(social + page).title).toBe('The ferry sails again today');
+});

@@ -104,6 +104,49 @@ describe('a thread', () => {
     );
   });
 
+  const talk = ['Ma chaudière siffle depuis hier soir. Que dois-je vérifier ?', 'Regardez la pression du circuit avant tout.', 'Merci, tout va bien.'];
+  const names = ['Luc', 'marie_75', 'Luc'];
+  const talkOf = (write: (name: string, text: string, at: number) => string) => talk.map((text, at) => write(names[at]!, text, at)).join('');
+  const expectTalk = (html: string, dates: string[]) =>
+    expectThread(html, threadOf('Bruit', ...talk.map((text, at) => `**${names[at]}** · ${dates[at]}\n\n${text}`)));
+
+  it.each([
+    ['fa', ['۱۴۰۲/۰۵/۱۱، ۱۰:۳۱', '۱۴۰۲/۰۵/۱۲، ۱۰:۳۲', '۱۴۰۲/۰۵/۱۳، ۱۰:۳۳']],
+    ['th', ['10 มกราคม 2563', '11 มกราคม 2563', '12 มกราคม 2563']],
+    ['ar', ['منذ ٣ أيام', 'منذ ٥ ساعات', 'منذ ساعة']],
+    ['fr', ['12 janv.', 'il y a 3 semaines', 'hier']],
+    ['ja', ['2020/01/01(水) 12:00', '2020/01/02(木) 12:01', '2020/01/03(金) 12:02']],
+  ])('may be dated as in %s', async (lang, dates) => {
+    const posts = talkOf((name, text, at) => `<div class="x"><a href="/p/${name}">${name}</a><div class="d">${dates[at]}</div><div class="t">${text}</div></div>`);
+    await expectTalk(page('Bruit', posts, '', lang), dates);
+  });
+
+  it('finds a name in the words before the date', async () => {
+    const dates = ['10/01/2020 10:10', '11/01/2020 10:11', '12/01/2020 10:12'];
+    const posts = talkOf((name, text, at) => `<div class="m"><div class="e">Posté par ${name} le ${dates[at]}</div><div class="t">${text}</div></div>`);
+    await expectTalk(page('Bruit', posts), dates);
+  });
+
+  it('takes no rank or status for a name, and no date of joining for that of the post', async () => {
+    const posts = talkOf(
+      (name, text, at) => `<div class="m"><div class="c"><a href="/members/${name}"><span class="sr-only">Hors ligne</span></a>
+        <h4><a href="/members/${name}">${name}</a></h4><h5>${at === 1 ? 'Experte' : 'Nouveau'}</h5><div class="j">${name.length} mars 2009</div></div>
+        <div class="t">${text}</div><div class="d">2 mai 2020</div></div>`,
+    );
+    await expectTalk(page('Bruit', posts), ['2 mai 2020', '2 mai 2020', '2 mai 2020']);
+  });
+
+  it("is named for its subject, without the forum's name", async () => {
+    const html = `<title>Flecken - Garten - Das große Gartenforum</title><table><tr><td><b>Flecken</b></td></tr></table>${GERMAN}`;
+    const { markdown, metadata } = await converted(html, { url });
+    expect([metadata.title, markdown.split('\n')[0]]).toEqual(['Flecken', '# Flecken']);
+  });
+
+  it('is not made of the rows of a log', async () => {
+    const rows = talkOf((name, text, at) => `<tr><td>${at}</td><td><a href="/c/${name}">${name}</a></td><td>${text}</td><td>2020-01-0${at + 1} 10:00</td></tr>`);
+    expect((await converted(page('Log', `<table>${rows}</table>`), { url })).kind).not.toBe('thread');
+  });
+
   it('may have one post', async () => {
     const text = 'Meine Tomaten bekommen braune Flecken. Was kann ich dagegen tun?';
     await expectThread(
@@ -204,6 +247,24 @@ describe("readers' comments", () => {
     expect(markdown.trim().split('pêcheurs.\n\n').at(-1)).toBe(
       `#${threadOf('Vos avis', '**Zoé** · 1 mai 2024\n\nMon grand-père y fut gardien pendant vingt ans.', '**Luc** · 2 mai 2024 · ↳ Zoé\n\nLe mien aussi !', '**Inès** · 3 mai 2024\n\nMerci.')}`,
     );
+  });
+
+  const zoe = ['Zoé', 'Luc', 'Inès', 'Paul'];
+  const textBy = (name: string) => `Le grand-père de ${name} y fut gardien.`;
+  it.each([
+    [
+      'between a row for the name and one for the date',
+      (name: string, date: string) => `<dt class="comment-author"><a href="/profile/${name}">${name}</a></dt><dd class="comment-body"><p>${textBy(name)}</p></dd><dd class="comment-footer">${date}</dd>`,
+    ],
+    [
+      'straight after its header',
+      (name: string, date: string, at: number) => `<li class="comment ${at % 2 ? 'odd' : 'even'}"><div class="comment-author"><cite class="fn">${name}</cite> dit :</div><div class="comment-meta">${date}</div><p>${textBy(name)}</p></li>`,
+    ],
+  ])('keep their own authors where the text stands %s', async (_, write) => {
+    const dateOf = (at: number) => `${at + 1} mai 2024 à 10:00`;
+    const html = article(zoe.map((name, at) => write(name, dateOf(at), at)).join(''));
+    const { markdown } = await converted(html, { url, rules: { comments: true } });
+    expect(markdown).toContain(threadOf('Vos avis', ...zoe.map((name, at) => `**${name}** · ${dateOf(at)}\n\n${textBy(name)}`)));
   });
 
   it('may be one', async () => {

@@ -1,13 +1,15 @@
 import type { Element } from 'domhandler';
+import type { Block } from '../../extract/block.js';
 import { isBlockTag, Role } from '../../extract/roles.js';
 import { parentOf } from '../../html/markup.js';
-import { hasDate, TIME_TAGS } from '../dates.js';
+import { isDated, isStamp, TIME_TAGS } from '../dates.js';
 import type { Evidence } from '../reading.js';
 import { isNamedForComments, type Claims } from './claims.js';
 
 /** A longer block is a sentence that mentions a date. */
 const MAX_HEADER_SIZE = 30;
-const MAX_WORDED_SIZE = 15;
+const MIN_POST_SIZE = 3;
+const COMMENT_DATE_NAME = /comment[-_]*(?:date|time)/i;
 /** In a thread that has a date of publication, this share of the selected text stands between like dates. */
 const MIN_SPAN_SHARE = 0.25;
 const NO_POST = Role.code | Role.navigation | Role.dialog | Role.hidden;
@@ -22,18 +24,17 @@ function boxAround(element: Element): Element | undefined {
 export function glanceAt(
   { page, selection, metadata }: Evidence,
   { isClaimed, isForum, isWork }: Claims,
-  worded: RegExp,
 ): { mayBeThread: boolean; mayHaveComments: boolean } {
   const { blocks, boxes, elements } = selection.layout;
   // The dated lines, by the names of their boxes. Nesting changes the names further up.
   const lines = new Map<string, number[]>();
   let mayHaveComments = false;
   const seen = new Set<number>();
-  const timed = new Set(page.all(...TIME_TAGS).map(boxAround));
+  const timed = new Set([...page.all(...TIME_TAGS), ...page.all('a').filter(isStamp)].map(boxAround));
   blocks.forEach(({ digits, size, text, context, box }, at) => {
     if (size > MAX_HEADER_SIZE || context & NO_POST) return;
-    const isDated = digits > 0 && (hasDate(text) || (size <= MAX_WORDED_SIZE && worded.test(text)));
-    if (!isDated && !timed.has(elements[box])) return;
+    const isStamped = digits > 0 && (isDated(text, metadata.language) || COMMENT_DATE_NAME.test(elements[box]!.attribs.class ?? ''));
+    if (!isStamped && !timed.has(elements[box])) return;
     const key = boxes[box]!.tokens.slice(0, 2).join();
     (lines.get(key) ?? lines.set(key, []).get(key)!).push(at);
     for (let up = box; up > 0 && !mayHaveComments && !seen.has(up); up = boxes[up]!.parent) {
@@ -41,7 +42,15 @@ export function glanceAt(
       mayHaveComments = isNamedForComments(elements[up]!);
     }
   });
-  const repeated = [...lines.values()].filter(({ length }) => length > 1);
+  // Between the dates of posts stands prose, and between those of teasers a heading that leads away.
+  const partsPosts = (line: number[]): boolean => {
+    const gaps = line.slice(1).map((end, at) => blocks.slice(line[at], end + 1));
+    const hasProse = gaps.some((gap) => gap.some(({ size, linkSize }) => size - linkSize >= MIN_POST_SIZE));
+    const isTitle = ({ context, size, linkSize, anchorLinks }: Block): boolean =>
+      !!(context & Role.heading) && linkSize === size && size > MIN_POST_SIZE + 1 && anchorLinks === 0;
+    return hasProse && (isForum || !gaps.every((gap) => gap.some(isTitle)));
+  };
+  const repeated = [...lines.values()].filter(partsPosts);
   if (isClaimed || repeated.length === 0 || (isWork && !isForum)) return { mayBeThread: isClaimed, mayHaveComments };
   if (isForum || !metadata.publishedAt) return { mayBeThread: true, mayHaveComments };
   const kept = selection.verdicts.keptSize();

@@ -5,7 +5,7 @@ import { textOf } from '../../html/walk.js';
 import { create } from '../../markdown/repairs/edit.js';
 import type { Finding } from '../../quality/grade.js';
 import { oneLine } from '../../text/spaces.js';
-import { wordedDates, hasClock } from '../dates.js';
+import { hasClock } from '../dates.js';
 import { ancestry, contains, isMost, partsOf, shapeOf, sumOf, type Part } from '../parts.js';
 import { mayHoldMoney } from '../product/money.js';
 import type { Evidence, KindReader, Reading } from '../reading.js';
@@ -109,7 +109,9 @@ function commentsIn(section: Part, { all, marksIn }: Survey): Post[] {
   const posts = families.length > 0 ? merged(families, all).filter(({ body }) => body.at >= section.at) : [];
   const areTeasers =
     isMost(sumOf([...titlesOf(posts, all).values()], leadsAway), posts) && !/review/i.test(section.names);
-  return areTeasers ? [] : posts;
+  // Opening hours have times of day, and a bold word before them.
+  const isSigned = (post: Post): boolean => isNamed(post) || !/^\d\d?\D\d\d$/.test(post.date?.text ?? '');
+  return areTeasers || !isMost(sumOf(posts, isSigned), posts) ? [] : posts;
 }
 
 /** Old themes set the headings of the comments and of their form beside the list. */
@@ -282,13 +284,13 @@ export const threadReader: KindReader = {
   read(evidence) {
     const { page, selection, metadata } = evidence;
     const claims = claimsOf(evidence);
-    const worded = wordedDates(metadata.language);
-    const { mayBeThread, mayHaveComments } = glanceAt(evidence, claims, worded);
+    
+    const { mayBeThread, mayHaveComments } = glanceAt(evidence, claims);
     if (!mayBeThread && !mayHaveComments) return undefined;
     const parts = partsOf(selection);
     const known = new Map<Part, Marks>();
     const marksIn = (scope: Part): Marks =>
-      known.get(scope) ?? known.set(scope, marksOf(parts, scope, worded)).get(scope)!;
+      known.get(scope) ?? known.set(scope, marksOf(parts, scope, metadata.language)).get(scope)!;
     const survey = { evidence, claims, selection, all: parts.all, marksIn, url: page.url, baseUrl: page.baseUrl };
     return (mayBeThread ? readThread(survey) : undefined) ?? (mayHaveComments ? readComments(survey) : undefined);
   },

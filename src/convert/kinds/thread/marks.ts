@@ -2,7 +2,7 @@ import { isTag, isText, type ChildNode } from 'domhandler';
 import { Role } from '../../extract/roles.js';
 import { labelOf } from '../../html/markup.js';
 import { oneLine } from '../../text/spaces.js';
-import { dateIn, hasClock, hasDate, hasYear, TIME_TAGS } from '../dates.js';
+import { dateIn, isStamp, hasClock, hasDate, hasYear, TIME_TAGS, wordedDateIn } from '../dates.js';
 import { groupsOf, shapeOf, within, type Label, type Part, type Parts } from '../parts.js';
 
 /** A text that may be a post's author, or its date. */
@@ -73,18 +73,19 @@ const spacedTextOf = ({ element }: Part): string =>
       .join(''),
   ).replace(/ ([,.])/g, '$1');
 
-function dateOf({ part, node, text }: Label, worded: RegExp): Mark | undefined {
+function dateOf({ part, node, text }: Label, language: string | undefined): Mark | undefined {
   if (!/\p{Nd}/u.test(text) && text.length > MAX_DATE_LENGTH / 2) return undefined;
   // What follows in brackets is the date of an edit, or a time zone.
   const line = oneLine(text).replace(/(\d.*\d) ?\((?!\p{L}\)).*/u, '$1');
   if (!hasDate(line)) {
-    const relative = worded.exec(line)?.[0];
+    const relative = wordedDateIn(line, language);
     const isNamed =
       line.length < MAX_DATE_LENGTH / 2 &&
       /\d/.test(line) &&
       /\p{L}|\d[-/]\d/u.test(line) &&
       DATE_NAME.test(`${part.names} ${part.parent?.names}`);
-    return relative || isNamed ? dateMark(part, node, relative ?? line) : undefined;
+    const isTitled = line.length < MAX_DATE_LENGTH / 2 && /\d/.test(line) && isStamp(part.link?.element ?? part.element);
+    return relative || isNamed || isTitled ? dateMark(part, node, relative ?? line) : undefined;
   }
   // The day and the time may stand in elements of their own.
   const wholes = hasYear(line) && hasClock(line) ? [] : [part, part.parent ?? part];
@@ -168,7 +169,7 @@ function authorsInLines(dates: readonly Mark[]): Mark[] {
   });
 }
 
-export function marksOf({ all, labels }: Parts, scope: Part, worded: RegExp): Marks {
+export function marksOf({ all, labels }: Parts, scope: Part, language: string | undefined): Marks {
   const dates = all.slice(scope.at, scope.end).flatMap((part) => {
     const { title } = part.element.attribs;
     const isEmptyStamp = part.size === 0 && title && DATE_NAME.test(part.names) && hasYear(title);
@@ -179,7 +180,7 @@ export function marksOf({ all, labels }: Parts, scope: Part, worded: RegExp): Ma
   const others = within(labels, scope, ({ part }) => part.at).filter((label) => {
     const { part } = label;
     if (part.context & NO_MARK || isTime(part) || isTime(part.parent)) return false;
-    const date = dateOf(label, worded);
+    const date = dateOf(label, language);
     if (date) dates.push(date);
     return !date;
   });

@@ -7,8 +7,7 @@ import {
   commonAncestor,
   contains,
   familiesOf,
-  firstFrom,
-  shapeOf,
+  firstFrom, isMost, shapeOf,
   sumOf,
   within,
   type Part,
@@ -319,6 +318,10 @@ function withBodies(family: readonly Part[], scope: Part, marks: Marks): Post[] 
   );
   if (sumOf(dates, ({ length }) => length > 0) < Math.min(2, family.length)) return [];
   const found = marked(attribute(places, marks, isBeside));
+  // A box with such a header inside it is a whole post, and the header beside it is its neighbour's.
+  const hasOwnHeader = ({ body, date }: Post): boolean =>
+    within(marks.dates, body, markAt).some(({ shape, part }) => shape === date?.shape && !(part.context & ~body.context & Role.quote));
+  if (isMost(sumOf(found, hasOwnHeader), found)) return [];
   // Like siblings with no marks of their own are paragraphs of one post.
   const parents = new Set(found.map(({ body }) => body.parent));
   const strays = sumOf(family, ({ parent }) => parents.has(parent)) - found.length;
@@ -371,5 +374,6 @@ export function postFamilies(all: readonly Part[], scope: Part, marks: Marks, le
       .sort((a, b) => worthOf(b) - worthOf(a));
   const boxed = fullestFirst(ranked((family) => withBodies(family, scope, marks)));
   const [loose] = ranked((family) => withoutBodies(family, marks));
-  return loose && worthOf(loose) > 3 * worthOf(boxed[0] ?? []) ? [loose, ...boxed] : boxed;
+  const [best = []] = boxed;
+  return loose && worthOf(loose) > (loose.length > 1.5 * best.length ? 1 : 3) * worthOf(best) ? [loose, ...boxed] : boxed;
 }

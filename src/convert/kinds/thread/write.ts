@@ -6,7 +6,7 @@ import { copyOf } from '../../html/node.js';
 import { findElements, textOf, walk } from '../../html/walk.js';
 import { create } from '../../markdown/repairs/edit.js';
 import { oneLine } from '../../text/spaces.js';
-import { ancestry, commonAncestor, contains, type Part } from '../parts.js';
+import { ancestry, commonAncestor, contains, groupsOf, isMost, shapeOf, type Part } from '../parts.js';
 import type { Post } from './posts.js';
 
 /** The page that the posts stand in. */
@@ -27,6 +27,7 @@ const POST_NUMBER = /^(?:#|№|No\.)\s?\d+$/;
 /** A header has no more text than this. */
 const MAX_HEADER_SIZE = 25;
 const MAX_DIRECT_REPLIES = 3;
+const MAX_FIXTURE_SIZE = 5;
 const REPLY_SIGN = '↳ ';
 
 const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';
@@ -81,8 +82,17 @@ function quoteIfBoxed(table: Element): void {
   for (const element of inner) [element.name, element.attribs] = ['div', {}];
 }
 
-function bodyOf(post: Post, nested: readonly Post[], setting: Setting): Element {
-  const without = [...headerNodesOf(post), ...nested.map(({ body }) => body.element)];
+/** A few words in a box of the same class in most posts are the template's, such as "Show all". */
+function fixturesOf(posts: readonly Post[]): Set<Part> {
+  const boxes = posts.flatMap(({ body }) =>
+    body.children.filter(({ names, roles, size }) => names && roles & Role.block && !(roles & (Role.paragraph | Role.quote | Role.code)) && size > 0 && size < MAX_FIXTURE_SIZE && size < body.size),
+  );
+  const groups = groupsOf(boxes, (part) => `${shapeOf(part)} ${textIn(part)}`);
+  return new Set([...groups.values()].filter(({ length }) => length > 1 && isMost(length, posts)).flat());
+}
+
+function bodyOf(post: Post, leftOut: readonly Part[], setting: Setting): Element {
+  const without = [...headerNodesOf(post), ...leftOut.map(({ element }) => element)];
   const copies = [post.body, ...(post.extras ?? [])]
     .sort((a, b) => a.at - b.at)
     .map((part) => {
@@ -194,6 +204,7 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
   for (const post of posts)
     for (const { element } of post.record.flatMap((part) => partsIn(setting.all, part)))
       for (const anchor of [element.attribs.id, element.attribs.name]) if (anchor) anchors.set(anchor, post);
+  const fixtures = fixturesOf(posts);
   const nests = parentsOf(posts);
   // An unclosed tag in the first post nests all others in it.
   const parents =
@@ -204,14 +215,14 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
     return (reply && anchors.get(hrefOf(reply).split('#')[1] ?? '')) ?? parents[at];
   };
   return posts.flatMap((post, at) => {
-    const nested = [];
-    for (let next = at + 1; posts[next] && contains(post.body, posts[next]!.body); next++) nested.push(posts[next]!);
+    const leftOut = post.body.children.filter((part) => fixtures.has(part));
+    for (let next = at + 1; posts[next] && contains(post.body, posts[next]!.body); next++) leftOut.push(posts[next]!.body);
     const title = titles.get(post);
     return [
       create('hr', []),
       ...lineOf(post, links[at]!, answeredBy(at)),
       ...(title && !contains(post.body, title) ? [create('p', [create('i', [oneLine(textOf(title.element))])])] : []),
-      bodyOf(post, nested, setting),
+      bodyOf(post, leftOut, setting),
     ];
   });
 }
