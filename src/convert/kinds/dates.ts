@@ -36,7 +36,8 @@ export function hasDate(written: string): boolean {
 }
 
 /** It shows "6d", and the whole date as its tooltip. */
-export const isStamp = ({ attribs: { title } }: Element): boolean => !!title && title.length < 40 && hasYear(title) && hasClock(title);
+export const isStamp = ({ attribs: { title } }: Element): boolean =>
+  !!title && title.length < 40 && hasYear(title) && hasClock(title);
 
 /** The date in a text such as "» on Apr 18, 2020 at 3:10 pm, in reply to". */
 export function dateIn(text: string): string {
@@ -61,7 +62,9 @@ function wordedPatternsOf(language: string): string[] {
   });
   return [
     // A plural is tried before its singular, and one of a thing may be spelt out.
-    ...ago.sort((a, b) => b.length - a.length).map((phrase) => phrase.replace(/\d+/, (amount) => (amount === '1' ? '\\S{1,5}\\s?' : '\\d+\\s?'))),
+    ...ago
+      .sort((a, b) => b.length - a.length)
+      .map((phrase) => phrase.replace(/\d+/, (amount) => (amount === '1' ? '\\S{1,5}\\s?' : '\\d+\\s?'))),
     ...days.map((phrase) => `^${phrase.replace(/\d+/g, '\\d\\d?')}(?:,? \\d{4})?$`),
   ];
 }

@@ -2,6 +2,7 @@
 import type { AnyNode } from 'domhandler';
 import { hasType } from '../extract/linked-data.js';
 import { Role } from '../extract/roles.js';
+import { textOf } from '../html/walk.js';
 import { oneLine } from '../text/spaces.js';
 import { isDated, TIME_TAGS } from './dates.js';
 import {
@@ -142,9 +143,13 @@ function worthOf(items: readonly Item[]): number {
 function areContent(items: readonly Item[], all: readonly Part[], evidence: Evidence): boolean {
   const { page, selection, metadata } = evidence;
   const [isPriced, hasDates] = [most(items, ({ price }) => price), most(items, ({ date }) => date)];
-  if ((selection.verdicts.kind === 'manual' || isFiledAsDocs(page)) && !isPriced && !hasDates) return false;
+  // A manual's table of releases or fees has links too, but they are numbers, or the same words each time.
+  const names = new Set(items.map(({ name }) => oneLine(textOf(name.element))).filter((text) => /\p{L}/u.test(text)));
+  const isManual = selection.verdicts.kind === 'manual' || isFiledAsDocs(page);
+  if (isManual && !((isPriced || hasDates) && isMost(names.size, items))) return false;
   // An article on the ten best of something links to other sites.
-  const isOwn = ({ link }: Item): boolean => !page.url || URL.parse(hrefOf(link), page.baseUrl)?.host === URL.parse(page.url)?.host;
+  const isOwn = ({ link }: Item): boolean =>
+    !page.url || URL.parse(hrefOf(link), page.baseUrl)?.host === URL.parse(page.url)?.host;
   if (!isPriced && !hasDates && !most(items, isOwn)) return false;
   const first = items[0]!.part;
   const before = sumOf(all.slice(0, first.at), ({ kept, children }) => kept - sumOf(children, (child) => child.kept));
@@ -173,7 +178,9 @@ function areContent(items: readonly Item[], all: readonly Part[], evidence: Evid
 function essentialsOf({ link, name, price, date }: Item, hasDates: boolean): AnyNode[] {
   // A link around the whole item stays with its heading.
   const isWrapper = name !== link && contains(link, name);
-  return [name.element, isWrapper ? undefined : link.element, price, hasDates ? date : undefined].filter((node) => node !== undefined);
+  return [name.element, isWrapper ? undefined : link.element, price, hasDates ? date : undefined].filter(
+    (node) => node !== undefined,
+  );
 }
 
 /** The same few words, as a link or a button on a line of its own in most items: "Add to basket", "Read more". */

@@ -30,7 +30,7 @@ describe('a listing', () => {
     for (const n of numbers) expect(markdown).toContain(`(https://example.org/n/${n})\n\n2024年3月${n}日`);
   });
 
-  it("drops the button that every item has", async () => {
+  it('drops the button that every item has', async () => {
     const withButtons = grid.replaceAll('</form>', '<div><a href="/koszyk">Do koszyka</a></div></form>');
     const { markdown } = await converted(page('Czajniki', `<ul>${withButtons}</ul>`), { url });
     expect(markdown).toContain('Czajnik model 10');
@@ -38,8 +38,13 @@ describe('a listing', () => {
   });
 
   it("is not made of a manual's table of contents", async () => {
-    const cards = numbers.map((n) => `<div class="card"><h2><a href="/docs/${n}">Step number ${n}</a></h2><p>How to take this step, and what to do next.</p></div>`);
-    expect((await converted(page('Guides', cards.join('')), { url: 'https://example.org/docs/' })).kind).toBe('documentation');
+    const cards = numbers.map(
+      (n) =>
+        `<div class="card"><h2><a href="/docs/${n}">Step number ${n}</a></h2><p>How to take this step, and what to do next.</p></div>`,
+    );
+    expect((await converted(page('Guides', cards.join('')), { url: 'https://example.org/docs/' })).kind).toBe(
+      'documentation',
+    );
   });
 
   it('is not made of the offers under a long text', async () => {

@@ -104,9 +104,14 @@ describe('a thread', () => {
     );
   });
 
-  const talk = ['Ma chaudière siffle depuis hier soir. Que dois-je vérifier ?', 'Regardez la pression du circuit avant tout.', 'Merci, tout va bien.'];
+  const talk = [
+    'Ma chaudière siffle depuis hier soir. Que dois-je vérifier ?',
+    'Regardez la pression du circuit avant tout.',
+    'Merci, tout va bien.',
+  ];
   const names = ['Luc', 'marie_75', 'Luc'];
-  const talkOf = (write: (name: string, text: string, at: number) => string) => talk.map((text, at) => write(names[at]!, text, at)).join('');
+  const talkOf = (write: (name: string, text: string, at: number) => string) =>
+    talk.map((text, at) => write(names[at]!, text, at)).join('');
   const expectTalk = (html: string, dates: string[]) =>
     expectThread(html, threadOf('Bruit', ...talk.map((text, at) => `**${names[at]}** · ${dates[at]}\n\n${text}`)));
 
@@ -117,19 +122,29 @@ describe('a thread', () => {
     ['fr', ['12 janv.', 'il y a 3 semaines', 'hier']],
     ['ja', ['2020/01/01(水) 12:00', '2020/01/02(木) 12:01', '2020/01/03(金) 12:02']],
   ])('may be dated as in %s', async (lang, dates) => {
-    const posts = talkOf((name, text, at) => `<div class="x"><a href="/p/${name}">${name}</a><div class="d">${dates[at]}</div><div class="t">${text}</div></div>`);
+    const posts = talkOf(
+      (name, text, at) =>
+        `<div class="x"><a href="/p/${name}">${name}</a><div class="d">${dates[at]}</div><div class="t">${text}</div></div>`,
+    );
     await expectTalk(page('Bruit', posts, '', lang), dates);
   });
 
   it('finds a name in the words before the date', async () => {
     const dates = ['10/01/2020 10:10', '11/01/2020 10:11', '12/01/2020 10:12'];
-    const posts = talkOf((name, text, at) => `<div class="m"><div class="e">Posté par ${name} le ${dates[at]}</div><div class="t">${text}</div></div>`);
+    const posts = talkOf(
+      (name, text, at) =>
+        `<div class="m"><div class="e">Posté par ${name} le ${dates[at]}</div><div class="t">${text}</div></div>`,
+    );
     await expectTalk(page('Bruit', posts), dates);
   });
 
   it('takes no rank or status for a name, and no date of joining for that of the post', async () => {
     const posts = talkOf(
-      (name, text, at) => `<div class="m"><div class="c"><a href="/members/${name}"><span class="sr-only">Hors ligne</span></a>
+      (
+        name,
+        text,
+        at,
+      ) => `<div class="m"><div class="c"><a href="/members/${name}"><span class="sr-only">Hors ligne</span></a>
         <h4><a href="/members/${name}">${name}</a></h4><h5>${at === 1 ? 'Experte' : 'Nouveau'}</h5><div class="j">${name.length} mars 2009</div></div>
         <div class="t">${text}</div><div class="d">2 mai 2020</div></div>`,
     );
@@ -143,7 +158,10 @@ describe('a thread', () => {
   });
 
   it('is not made of the rows of a log', async () => {
-    const rows = talkOf((name, text, at) => `<tr><td>${at}</td><td><a href="/c/${name}">${name}</a></td><td>${text}</td><td>2020-01-0${at + 1} 10:00</td></tr>`);
+    const rows = talkOf(
+      (name, text, at) =>
+        `<tr><td>${at}</td><td><a href="/c/${name}">${name}</a></td><td>${text}</td><td>2020-01-0${at + 1} 10:00</td></tr>`,
+    );
     expect((await converted(page('Log', `<table>${rows}</table>`), { url })).kind).not.toBe('thread');
   });
 
@@ -254,17 +272,21 @@ describe("readers' comments", () => {
   it.each([
     [
       'between a row for the name and one for the date',
-      (name: string, date: string) => `<dt class="comment-author"><a href="/profile/${name}">${name}</a></dt><dd class="comment-body"><p>${textBy(name)}</p></dd><dd class="comment-footer">${date}</dd>`,
+      (name: string, date: string) =>
+        `<dt class="comment-author"><a href="/profile/${name}">${name}</a></dt><dd class="comment-body"><p>${textBy(name)}</p></dd><dd class="comment-footer">${date}</dd>`,
     ],
     [
       'straight after its header',
-      (name: string, date: string, at: number) => `<li class="comment ${at % 2 ? 'odd' : 'even'}"><div class="comment-author"><cite class="fn">${name}</cite> dit :</div><div class="comment-meta">${date}</div><p>${textBy(name)}</p></li>`,
+      (name: string, date: string, at: number) =>
+        `<li class="comment ${at % 2 ? 'odd' : 'even'}"><div class="comment-author"><cite class="fn">${name}</cite> dit :</div><div class="comment-meta">${date}</div><p>${textBy(name)}</p></li>`,
     ],
   ])('keep their own authors where the text stands %s', async (_, write) => {
     const dateOf = (at: number) => `${at + 1} mai 2024 à 10:00`;
     const html = article(zoe.map((name, at) => write(name, dateOf(at), at)).join(''));
     const { markdown } = await converted(html, { url, rules: { comments: true } });
-    expect(markdown).toContain(threadOf('Vos avis', ...zoe.map((name, at) => `**${name}** · ${dateOf(at)}\n\n${textBy(name)}`)));
+    expect(markdown).toContain(
+      threadOf('Vos avis', ...zoe.map((name, at) => `**${name}** · ${dateOf(at)}\n\n${textBy(name)}`)),
+    );
   });
 
   it('may be one', async () => {

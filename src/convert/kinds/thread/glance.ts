@@ -33,7 +33,8 @@ export function glanceAt(
   const timed = new Set([...page.all(...TIME_TAGS), ...page.all('a').filter(isStamp)].map(boxAround));
   blocks.forEach(({ digits, size, text, context, box }, at) => {
     if (size > MAX_HEADER_SIZE || context & NO_POST) return;
-    const isStamped = digits > 0 && (isDated(text, metadata.language) || COMMENT_DATE_NAME.test(elements[box]!.attribs.class ?? ''));
+    const isStamped =
+      digits > 0 && (isDated(text, metadata.language) || COMMENT_DATE_NAME.test(elements[box]!.attribs.class ?? ''));
     if (!isStamped && !timed.has(elements[box])) return;
     const key = boxes[box]!.tokens.slice(0, 2).join();
     (lines.get(key) ?? lines.set(key, []).get(key)!).push(at);

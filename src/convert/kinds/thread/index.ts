@@ -284,7 +284,7 @@ export const threadReader: KindReader = {
   read(evidence) {
     const { page, selection, metadata } = evidence;
     const claims = claimsOf(evidence);
-    
+
     const { mayBeThread, mayHaveComments } = glanceAt(evidence, claims);
     if (!mayBeThread && !mayHaveComments) return undefined;
     const parts = partsOf(selection);

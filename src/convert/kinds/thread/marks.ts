@@ -84,7 +84,8 @@ function dateOf({ part, node, text }: Label, language: string | undefined): Mark
       /\d/.test(line) &&
       /\p{L}|\d[-/]\d/u.test(line) &&
       DATE_NAME.test(`${part.names} ${part.parent?.names}`);
-    const isTitled = line.length < MAX_DATE_LENGTH / 2 && /\d/.test(line) && isStamp(part.link?.element ?? part.element);
+    const isTitled =
+      line.length < MAX_DATE_LENGTH / 2 && /\d/.test(line) && isStamp(part.link?.element ?? part.element);
     return relative || isNamed || isTitled ? dateMark(part, node, relative ?? line) : undefined;
   }
   // The day and the time may stand in elements of their own.

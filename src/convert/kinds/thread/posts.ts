@@ -7,7 +7,9 @@ import {
   commonAncestor,
   contains,
   familiesOf,
-  firstFrom, isMost, shapeOf,
+  firstFrom,
+  isMost,
+  shapeOf,
   sumOf,
   within,
   type Part,
@@ -320,7 +322,9 @@ function withBodies(family: readonly Part[], scope: Part, marks: Marks): Post[] 
   const found = marked(attribute(places, marks, isBeside));
   // A box with such a header inside it is a whole post, and the header beside it is its neighbour's.
   const hasOwnHeader = ({ body, date }: Post): boolean =>
-    within(marks.dates, body, markAt).some(({ shape, part }) => shape === date?.shape && !(part.context & ~body.context & Role.quote));
+    within(marks.dates, body, markAt).some(
+      ({ shape, part }) => shape === date?.shape && !(part.context & ~body.context & Role.quote),
+    );
   if (isMost(sumOf(found, hasOwnHeader), found)) return [];
   // Like siblings with no marks of their own are paragraphs of one post.
   const parents = new Set(found.map(({ body }) => body.parent));
@@ -375,5 +379,7 @@ export function postFamilies(all: readonly Part[], scope: Part, marks: Marks, le
   const boxed = fullestFirst(ranked((family) => withBodies(family, scope, marks)));
   const [loose] = ranked((family) => withoutBodies(family, marks));
   const [best = []] = boxed;
-  return loose && worthOf(loose) > (loose.length > 1.5 * best.length ? 1 : 3) * worthOf(best) ? [loose, ...boxed] : boxed;
+  return loose && worthOf(loose) > (loose.length > 1.5 * best.length ? 1 : 3) * worthOf(best)
+    ? [loose, ...boxed]
+    : boxed;
 }

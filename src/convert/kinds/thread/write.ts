@@ -85,7 +85,15 @@ function quoteIfBoxed(table: Element): void {
 /** A few words in a box of the same class in most posts are the template's, such as "Show all". */
 function fixturesOf(posts: readonly Post[]): Set<Part> {
   const boxes = posts.flatMap(({ body }) =>
-    body.children.filter(({ names, roles, size }) => names && roles & Role.block && !(roles & (Role.paragraph | Role.quote | Role.code)) && size > 0 && size < MAX_FIXTURE_SIZE && size < body.size),
+    body.children.filter(
+      ({ names, roles, size }) =>
+        names &&
+        roles & Role.block &&
+        !(roles & (Role.paragraph | Role.quote | Role.code)) &&
+        size > 0 &&
+        size < MAX_FIXTURE_SIZE &&
+        size < body.size,
+    ),
   );
   const groups = groupsOf(boxes, (part) => `${shapeOf(part)} ${textIn(part)}`);
   return new Set([...groups.values()].filter(({ length }) => length > 1 && isMost(length, posts)).flat());
@@ -154,8 +162,7 @@ function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, bas
     const isAnother =
       isLikePage && /^#?[\d.]+$/.test(textIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
     if (link === date?.part.link && hrefOf(link) !== '#') owns.unshift(link);
-    else if (target ? target.body.at < body.at : isAnother)
-      reply = link;
+    else if (target ? target.body.at < body.at : isAnother) reply = link;
     else if (target === post || isLikePage || POST_NUMBER.test(textIn(link))) owns.push(link);
   }
   const [own] = owns;
@@ -216,7 +223,8 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
   };
   return posts.flatMap((post, at) => {
     const leftOut = post.body.children.filter((part) => fixtures.has(part));
-    for (let next = at + 1; posts[next] && contains(post.body, posts[next]!.body); next++) leftOut.push(posts[next]!.body);
+    for (let next = at + 1; posts[next] && contains(post.body, posts[next]!.body); next++)
+      leftOut.push(posts[next]!.body);
     const title = titles.get(post);
     return [
       create('hr', []),
