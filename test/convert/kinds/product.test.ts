@@ -169,3 +169,37 @@ test.each([
   expect(kind).not.toBe('product');
   expect(metadata.product).toBeUndefined();
 });
+
+const reviewed = page(
+  'Copper kettle',
+  `<h1>Copper kettle</h1><p class="price">$49.00</p>${BUY}${about}<div id="reviews"><h2>Reviews</h2><ol>${[
+    'Ann',
+    'Bo',
+    'Cy',
+  ]
+    .map(
+      (name, at) => `<li class="review"><p><b class="review-author">${name}</b> <time>2026-03-0${at + 1}</time></p>
+        <div class="review-text"><p>${name} has boiled water in it every morning for ${at + 2} years, and would buy it again.</p></div></li>`,
+    )
+    .join('')}</ol></div>`,
+  offer('Copper kettle', 49),
+);
+
+test("buyers' reviews are counted, and appended when asked for", async () => {
+  const { markdown, comments } = await read(reviewed);
+  expect(markdown).toContain(ABOUT);
+  expect(markdown).not.toMatch(/Reviews|boiled/);
+  expect(comments).toBe(3);
+  expect((await read(reviewed, { comments: true })).markdown.match(/has boiled/g)).toHaveLength(3);
+});
+
+test('a description in a drawer is kept, once', async () => {
+  const drawer = `<div role="dialog" hidden><p>${ABOUT}</p></div>`;
+  for (const shown of ['', about]) {
+    const main = `<h1>Copper kettle</h1><p class="price">$49.00</p>${BUY}${shown}${drawer}`;
+    const { markdown } = await read(
+      page('Copper kettle', main, offer('Copper kettle', 49, 'USD', { description: ABOUT })),
+    );
+    expect(markdown.split(ABOUT)).toHaveLength(2);
+  }
+});

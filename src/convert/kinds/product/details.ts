@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler';
+import type { Block } from '../../extract/block.js';
 import { holds, type Box } from '../../extract/box.js';
 import { Role } from '../../extract/roles.js';
 import { imageSourceOf } from '../../html/embeds.js';
@@ -10,7 +11,8 @@ const DETAILS_NAME =
   /descri|specific|(?<![a-z])specs?(?![a-z])|product[-_]*(?:attributes|features)|feature[-_]*bullets|characteristic/i;
 const SHOP_NAME =
   /related|recommend|upsell|cross-?sell|similar|cookie|consent|newsletter|shipping|deliver|mini-?cart|wishlist|breadcrumb/i;
-const ELSEWHERE_NAME = /review|footer|promo/i;
+const REVIEWS_NAME = /(?<!p)review|testimonial/i;
+const ELSEWHERE_NAME = /(?<!p)review|footer|promo/i;
 const GALLERY_NAME =
   /gallery|carousel|slide|swiper|slick|thumb|zoom|(?:product|main)[-_]*(?:im(?:a?ge?)|media|photo|picture)/i;
 const AROUND = Role.navigation | Role.footer | Role.aside | Role.namedComments;
@@ -19,6 +21,7 @@ const MAX_LEAD_BLOCKS = 20;
 const ELSEWHERE_LEVELS = 20;
 const MIN_QUOTED_SIZE = 6;
 const MIN_ROWS = 2;
+const LEAST_SCORE = { link: 0.4, words: 0.25, heading: 0.6 };
 const MAX_PICTURES = 3;
 const MIN_PICTURE_WIDTH = 150;
 
@@ -30,8 +33,62 @@ export function findShopTalk(sheet: Sheet, name: number, price: number): number[
   return sheet.selection.verdicts.outermost(isShops).flatMap((box) => sheet.shownIn(box));
 }
 
+/** The blocks of what buyers wrote. A box that also holds one of `own` only has them among other things. */
+export function findReviews(sheet: Sheet, own: readonly number[]): number[] {
+  const { elements } = sheet.layout;
+  const isReviews = (box: Box, index: number): boolean => {
+    const names = namesOf(elements[index]!);
+    return REVIEWS_NAME.test(names) && !DETAILS_NAME.test(names) && !own.some((at) => holds(box, at));
+  };
+  return sheet.selection.verdicts.outermost(isReviews).flatMap((box) => sheet.shownIn(box));
+}
+
+/** The blocks that stay only because the model was unsure of the page, and that are links or a few loose words. */
+export function findScraps(sheet: Sheet): number[] {
+  const { keep, scores, kind } = sheet.selection.verdicts;
+  if (kind === 'manual') return [];
+  return sheet.blocks.flatMap(({ size, linkSize, controlSize, context }, at) => {
+    if (!keep[at] || size === 0 || context & (Role.heading | Role.table | Role.definitions | Role.label)) return [];
+    const least =
+      linkSize + controlSize > size / 2
+        ? LEAST_SCORE.link
+        : size < MIN_QUOTED_SIZE && !(context & Role.item)
+          ? LEAST_SCORE.words
+          : 0;
+    return scores[at]! < least ? at : [];
+  });
+}
+
+/** The headings that have nothing left under them. */
+export function findBareHeadings(sheet: Sheet, stays: (at: number) => boolean): number[] {
+  const bare: number[] = [];
+  // The level of what follows: of a heading, or 7 for anything else.
+  let next = 0;
+  for (let at = sheet.blocks.length - 1; at >= 0; at--) {
+    if (!stays(at)) continue;
+    const { tag, roles } = sheet.layout.boxes[sheet.blocks[at]!.box]!;
+    const level = roles & Role.heading ? Number(tag[1]) : 7;
+    if (level < 7 && next <= level && sheet.selection.verdicts.scores[at]! < LEAST_SCORE.heading) bare.push(at);
+    else next = level;
+  }
+  return bare;
+}
+
+const isQuoted = ({ size, text }: Block, description: string): boolean =>
+  size >= MIN_QUOTED_SIZE && description.includes(oneLine(text));
+
+/** The lines of the stated description, where the page has most of it only in a drawer or a dialog. */
+export function findFoldedDescription(sheet: Sheet, description: string): number[] {
+  if (!description) return [];
+  const quoted = sheet.blocks.flatMap((block, at) => (isQuoted(block, description) ? at : []));
+  const seen = new Set(quoted.filter((at) => sheet.isShown(at)).map((at) => sheet.blocks[at]!.hash));
+  const folded = quoted.filter((at) => !seen.has(sheet.blocks[at]!.hash) && seen.add(sheet.blocks[at]!.hash));
+  const length = folded.reduce((sum, at) => sum + sheet.blocks[at]!.text.length, 0);
+  return length > description.length / 2 ? folded : [];
+}
+
 /** The description and specifications: what the markup calls so, what the structured data quotes, and tables. */
-export function findDetails(sheet: Sheet, name: number, description = ''): number[] {
+export function findDetails(sheet: Sheet, name: number, description: string): number[] {
   const { boxes, elements } = sheet.layout;
   const isText = (at: number): boolean => {
     const { size, linkSize, controlSize, context } = sheet.blocks[at]!;
@@ -46,10 +103,7 @@ export function findDetails(sheet: Sheet, name: number, description = ''): numbe
     (((tag === 'table' || tag === 'dl') && start > name && end - start >= 2 * MIN_ROWS) ||
       DETAILS_NAME.test(namesOf(elements[index]!)));
   const named = boxes.filter(isDetails).flatMap((box) => sheet.shownIn(box));
-  const said = oneLine(description.replace(/<[^<>]*>/g, ' '));
-  const quoted = sheet
-    .shownIn(boxes[0]!)
-    .filter((at) => sheet.blocks[at]!.size >= MIN_QUOTED_SIZE && said.includes(oneLine(sheet.blocks[at]!.text)));
+  const quoted = sheet.shownIn(boxes[0]!).filter((at) => isQuoted(sheet.blocks[at]!, description));
   const seen = new Set<number>();
   return [...new Set([...named, ...quoted])].filter((at) => {
     // A page often holds its description twice, for wide and narrow screens.

@@ -7,9 +7,19 @@ import { Role } from '../../extract/roles.js';
 import { adopt, copyOf, createElement, createText } from '../../html/node.js';
 import { findElements } from '../../html/walk.js';
 import type { Finding } from '../../quality/grade.js';
+import { oneLine } from '../../text/spaces.js';
 import type { Evidence, Reading } from '../reading.js';
+import { threadReader } from '../thread/index.js';
 import { findOptions, findStockLine, type Option } from './buy-box.js';
-import { findDetails, findPictures, findShopTalk } from './details.js';
+import {
+  findBareHeadings,
+  findDetails,
+  findFoldedDescription,
+  findPictures,
+  findReviews,
+  findScraps,
+  findShopTalk,
+} from './details.js';
 import { codeOf, decimalOf, moneyIn } from './money.js';
 import { wordsBeside, type PriceChoice, type ShownPrice } from './prices.js';
 import { announcedPriceOf, recognise, type ProductPage } from './recognise.js';
@@ -148,9 +158,10 @@ export function readProduct(evidence: Evidence): Reading | undefined {
     );
   };
   const notes = price ? ownIn(priceAt, buy ?? priceAt).filter(isPlainLine) : [];
-  const details = findDetails(sheet, name, stated.find(({ description }) => description)?.description).filter(
-    (at) => !inCards.has(at),
+  const description = oneLine(
+    stated.find((source) => source.description)?.description?.replace(/<[^<>]*>/g, ' ') ?? '',
   );
+  const details = findDetails(sheet, name, description).filter((at) => !inCards.has(at));
   // Past the order form, a button is the label of a tab.
   const isControl = (at: number): boolean => {
     const { controls, controlSize, size, context } = blocks[at]!;
@@ -163,6 +174,10 @@ export function readProduct(evidence: Evidence): Reading | undefined {
   // Above the name stand menus and banners, and at times a description.
   const isLead = (at: number): boolean => blocks[at]!.size - blocks[at]!.linkSize > MAX_NOTE_SIZE;
   const above = ownIn(0, name).filter((at) => !details.includes(at) && !isLead(at));
+  const posts = threadReader.read(evidence);
+  const reviews = posts?.kind ? undefined : posts;
+  // Reviews that cannot be told apart cannot be appended either, so those who ask for them get them where they stand.
+  const keepsReviews = evidence.rules.comments && !reviews;
   const dropped = new Set([
     ...inCards,
     ...above,
@@ -171,6 +186,8 @@ export function readProduct(evidence: Evidence): Reading | undefined {
     ...offer.filter(isControl),
     ...ownIn(0, offerEnd).filter(repeatsName),
     ...moved,
+    ...findScraps(sheet).filter((at) => !details.includes(at)),
+    ...(keepsReviews ? [] : findReviews(sheet, [name, priceAt, ...details])),
   ]);
   const lines = [
     ...(stock ? [stock.at] : []),
@@ -179,9 +196,13 @@ export function readProduct(evidence: Evidence): Reading | undefined {
       : []),
   ];
   for (const at of lines) dropped.add(at);
+  const stays = (at: number): boolean =>
+    !dropped.has(at) && (evidence.selection.verdicts.keep[at] === 1 || details.includes(at));
+  for (const at of findBareHeadings(sheet, stays)) dropped.add(at);
   const kept = details.filter((at) => !dropped.has(at));
   const nodesOf = (list: Iterable<number>): ChildNode[] => Array.from(list, (at) => sheet.nodeOf(at));
-  const content = contentOf(amend(evidence.selection, { keeps: nodesOf(kept), drops: nodesOf(dropped) }, 'product'));
+  const drops = [...nodesOf(dropped), ...(reviews?.drops ?? [])];
+  const content = contentOf(amend(evidence.selection, { keeps: nodesOf(kept), drops }, 'product'));
   for (const heading of findElements(content, ({ name }) => name === 'h1')) heading.name = 'h2';
 
   const product = productOf(found, stock?.availability);
@@ -203,12 +224,15 @@ export function readProduct(evidence: Evidence): Reading | undefined {
   const src = stated.find(({ image }) => image)?.image;
   if (images.length === 0 && src && mayAdd)
     images.push(Object.assign(createElement('img'), { attribs: { src, alt: '' } }));
-  adopt(content, [...head, ...images.map((image) => element('p', image)), ...content.children]);
+  const folded = findFoldedDescription(sheet, description).map((at) => sheet.lineAt(at));
+  const paragraphs = [...images, ...folded].map((part) => element('p', part));
+  adopt(content, [...head, ...paragraphs, ...content.children, ...(reviews?.appended ? [reviews.appended] : [])]);
   return {
     kind: 'product',
     content,
     keeps: nodesOf([...kept, ...moved, ...lines]),
-    drops: nodesOf(dropped),
+    drops,
+    comments: reviews?.comments,
     metadata: { title, ...(Object.keys(product).length > 0 && { product }) },
     findings: findingsOf(found, product),
   };
