@@ -2,12 +2,14 @@ import { parentOf } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { addText, Block } from './block.js';
-import { mix } from './tokens.js';
+import { hostOf, mix } from './tokens.js';
 
 /** What the head says that helps to find the content. */
 export interface Head {
   readonly titleTokens: readonly number[];
   readonly descriptionTokens: readonly number[];
+  /** The hosts of the page's address and of the one that it states, hashed as those of links are. */
+  readonly hosts: readonly number[];
   /** Open Graph's type: `article`, `product` and so on. */
   readonly type: string;
   readonly generator: string;
@@ -72,6 +74,7 @@ export function readHead(page: ParsedPage): Head {
 
 function headOf(page: ParsedPage): Head {
   let [title, description, type, generator, socialTags] = ['', '', '', '', 0];
+  const addresses = [page.url];
   for (const element of page.all('title', 'meta')) {
     if (parentOf(element)?.name !== 'head') continue;
     const { name, property, content = '' } = element.attribs;
@@ -79,12 +82,14 @@ function headOf(page: ParsedPage): Head {
     if (element.name === 'title') title ||= textOf(element);
     else if (key === 'description' || key === 'og:description') description ||= content;
     else if (key === 'generator') generator += ` ${content}`;
+    if (key === 'og:url') addresses.push(content);
     if (key === 'og:type') type = content.toLowerCase();
     if (/^(?:og|twitter|fb|article):/.test(key)) socialTags++;
   }
   return {
     titleTokens: tokensOf(title),
     descriptionTokens: tokensOf(description),
+    hosts: addresses.map((address = '') => hostOf(address)),
     type,
     generator,
     socialTags,

@@ -1,7 +1,9 @@
 import type { ChildNode, Element } from 'domhandler';
 import type { ContentRules, Warning } from '../../model.js';
+import { parentOf, tagSet } from '../html/markup.js';
 import { copyOf } from '../html/node.js';
 import type { ParsedPage } from '../html/parse.js';
+import { findElements, textOf } from '../html/walk.js';
 import { cutsFor, type Cuts } from './cuts.js';
 import { readHead } from './head.js';
 import type { MappedLayout } from './layout.js';
@@ -49,13 +51,27 @@ export interface ScoredPage {
   readonly warnings: Warning[];
 }
 
+const LIST_TAGS = tagSet('ul ol li');
 const shippedModel = decodeModel(storedModel);
 
 /** Chooses the page's main content. */
 export const select = (page: ParsedPage, rules: ContentRules): Selection => selectScored(scorePage(page, rules));
 
 /** A private copy of the nodes that stay, which its owner may change. */
-export const contentOf = ({ body, cuts }: Selection): Element => copyOf(body, cuts);
+export function contentOf({ body, cuts, layout }: Selection): Element {
+  const content = copyOf(body, cuts);
+  if (layout.boxes.some(({ tag, context }) => tag === 'h1' && context & Role.item)) freeHeadline(content);
+  return content;
+}
+
+/** A headline may be the last step of a breadcrumb trail. Once the other steps have gone, that is no list. */
+function freeHeadline(content: Element): void {
+  const [headline] = findElements(content, ({ name }) => name === 'h1');
+  if (!headline) return;
+  const text = textOf(headline).trim();
+  for (let box = parentOf(headline); box && textOf(box).trim() === text; box = parentOf(box))
+    if (LIST_TAGS.has(box.name)) box.name = 'div';
+}
 
 export function extractionOf(selection: Selection, content = contentOf(selection)): Extraction {
   const { visibleWords, keptWords, dropped, warnings } = selection;

@@ -3,7 +3,7 @@ import { nextOutside } from '../html/walk.js';
 import { addText, Block } from './block.js';
 import { boxOf, type Box } from './box.js';
 import { isBlockTag, isUnseen, Role, rolesOf } from './roles.js';
-import { addTokens, Seed, tokenOf } from './tokens.js';
+import { addTokens, hostOf, Seed } from './tokens.js';
 
 /** A page as plain data: its text in blocks, and the boxes that group them. */
 export interface Layout {
@@ -164,8 +164,7 @@ function addElement(block: Block, { name, attribs }: Element, roles: number): vo
     if (block.links++ === 0) {
       block.addressLength = href.length;
       block.isDownload = DOWNLOAD.test(href.slice(-5));
-      if (href.startsWith('http'))
-        block.host = tokenOf(href.slice(0, href.indexOf('/', 'https://'.length)), Seed.address);
+      block.host = hostOf(href);
     }
     if (href.startsWith('#') && !href.startsWith('#/')) block.anchorLinks++;
   }

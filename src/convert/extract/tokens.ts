@@ -59,3 +59,7 @@ export function tokenOf(word: string, seed: number): number {
   for (let at = 0; at < word.length; at++) hash = mix(hash, word.charCodeAt(at));
   return slotOf(hash);
 }
+
+/** A hash of an address's scheme and host, or 0 for a relative address. */
+export const hostOf = (address: string): number =>
+  address.startsWith('http') ? tokenOf(address.slice(0, address.indexOf('/', 'https://'.length)), Seed.address) : 0;

@@ -9,13 +9,17 @@ const paragraphs = (count: number, from = 0) =>
   Array.from({ length: count }, (_, at) => `<p>${PROSE[(from + at) % 3]} Part ${from + at}.</p>`).join('');
 const STORY = '/region/2026/the-bridge-closes-for-two-years-48213';
 const NEWS = '<script type="application/ld+json">{"@type":"NewsArticle","headline":"River mills"}</script>';
-const inNews = (fragment: string) => newsPage(paragraphs(4) + fragment + paragraphs(4, 4)) + NEWS;
+const ADDRESS = '<meta property="og:url" content="https://avis.example/mills">';
+const inNews = (fragment: string) =>
+  ADDRESS + newsPage(paragraphs(4) + fragment + paragraphs(4, 4)).replace('<!doctype html>', '') + NEWS;
 
 describe('a news article', () => {
   test.each([
     `<p><b>Les også:</b> <a href="${STORY}">Brua stenger i to år etter flommen i høst</a></p>`,
     `<p>【関連記事】<a href="${STORY}">橋が二年間通行止めに、秋の洪水で損傷</a></p>`,
     `<ul><li><a href="${STORY}">Most bude dva roky zavřený kvůli povodni</a></li><li><a href="${STORY}1">Mlynáři letos slaví sto let od založení spolku</a></li></ul>`,
+    `<figure><h4>Mest lest</h4><ul>${[1, 2, 3].map((at) => `<li><a href="https://avis.example${STORY}${at}">Brua stenger i ${at} år etter flommen</a></li>`).join('')}</ul></figure>`,
+    `<div class="k3"><a href="${STORY}"><img src="/bru.jpg"><h3>Brua stenger i to år etter flommen</h3></a></div>`,
     '<div class="x1"><span>Advertisement</span></div>',
     '<div class="x2">Anzeige</div>',
     '<form><p>Få dagens viktigste saker rett i innboksen hver morgen.</p><input><button>Meld på</button></form>',
@@ -55,4 +59,12 @@ test('a headline in Japanese is found by the words of the title', () => {
 test('a hidden frame is dropped', () => {
   const frame = '<iframe title="Tracker" src="https://ads.example/sync" style="display:none"></iframe>';
   expect(extract(newsPage(frame) + frame).html).not.toContain('iframe');
+});
+
+test('a headline that ends a breadcrumb trail is no list, and is written once', () => {
+  const headline = '<h1 class="entry-title">River mills</h1>';
+  const trail = `<ol class="breadcrumb"><li><a href="/">Home</a></li><li>${headline}</li></ol><h2>River mills</h2>`;
+  const { html } = extract(newsPage().replace(headline, trail));
+  expect(html.split('River mills')).toHaveLength(2);
+  expect(html).not.toContain('<li>');
 });

@@ -5,6 +5,8 @@ import type { PageStatistics } from '../page-statistics.js';
 import { Role } from '../roles.js';
 
 const MIN_PASSAGE_SIZE = 10;
+/** Nobody writes this much twice, in two kinds of box, on purpose. */
+const LONG_PASSAGE_SIZE = 40;
 /** A copy that scores this much is content in its own right. */
 const OWN_RIGHT_SCORE = 0.9;
 /** Where authors say the same thing twice on purpose. */
@@ -12,6 +14,9 @@ const MAY_REPEAT = Role.heading | Role.table | Role.code | Role.quote | Role.pan
 
 /** So much, in the same order, is no refrain and no list of features that two plans share. */
 const LONG_RUN = { texts: 5, size: 80 };
+
+/** In kept words. Further on, the same heading opens a section of its own, such as a recipe. */
+const MAX_TITLE_DISTANCE = 40;
 
 /** Returns a test of whether two equal blocks stand in the same setting. An author repeats a passage in another. */
 function compareSettings(verdicts: Verdicts): (earlier: number, later: number) => boolean {
@@ -31,6 +36,16 @@ function compareSettings(verdicts: Verdicts): (earlier: number, later: number) =
   };
 }
 
+/** Drops the headings that say the title again, as a bar that follows the reader does, or a second layout. */
+export function dropTitleCopies(verdicts: Verdicts, { title, textBlocks, layout: { blocks } }: PageStatistics): void {
+  if (title < 0) return;
+  const kept = verdicts.keptSize();
+  for (const at of textBlocks) {
+    const isCopy = at !== title && blocks[at]!.hash === blocks[title]!.hash && blocks[at]!.context & Role.heading;
+    if (isCopy && Math.abs(kept.between(title, at)) < MAX_TITLE_DISTANCE) verdicts.bar({ start: at, end: at + 1 });
+  }
+}
+
 /**
  * Drops the weaker copy of a passage that two parts of the template both show, such as one for phones and one for wide
  * screens. Entries of one listing come from the same part, and keep the text that they share.
@@ -48,7 +63,9 @@ export function dropCopies(verdicts: Verdicts, { title }: PageStatistics): void 
     const other = blocks[earlier]!;
     if (boxes[other.box]!.path === path || oneLine(other.text) !== oneLine(text)) return;
     const [original, copy] = verdicts.scores[at]! > verdicts.scores[earlier]! ? [at, earlier] : [earlier, at];
-    if (verdicts.scores[copy]! >= OWN_RIGHT_SCORE || !(shareSetting ??= compareSettings(verdicts))(earlier, at)) return;
+    const mayBeMeant = (): boolean =>
+      verdicts.scores[copy]! >= OWN_RIGHT_SCORE || !(shareSetting ??= compareSettings(verdicts))(earlier, at);
+    if (size < LONG_PASSAGE_SIZE && mayBeMeant()) return;
     originals.set(hash, original);
     verdicts.bar({ start: copy, end: copy + 1 });
   });

@@ -1,13 +1,13 @@
 import type { PageStatistics } from '../page-statistics.js';
 import type { Verdicts } from '../verdicts.js';
-import { dropCopies, dropRepeatedRuns } from './copies.js';
+import { dropCopies, dropRepeatedRuns, dropTitleCopies } from './copies.js';
 import { keepSetPieces } from './flow.js';
 import * as inset from './insets.js';
 import * as manual from './manual.js';
 import * as kind from './page-kind.js';
 import { barDialogs, barHidden, followModel, lowerThreshold } from './scores.js';
 import { followSections, followText, keepCodeBetween, keepStructuresWhole } from './structures.js';
-import { dropTeaserLines } from './teasers.js';
+import { dropTeaserBoxes, dropTeaserLines } from './teasers.js';
 
 /** The trace tells a rule by its name, and `npm run bench:quality -- --without NAME` shows what it buys. */
 export type Rule = { readonly name: string; readonly kind?: Verdicts['kind'] } & (
@@ -37,13 +37,16 @@ export const RULES: readonly Rule[] = [
   { name: 'outer-boilerplate', kind: 'manual', apply: manual.barOuterBoilerplate },
   { name: 'set-pieces', kind: 'other', apply: keepSetPieces },
   { name: 'teaser-line', kind: 'other', apply: dropTeaserLines },
+  { name: 'teaser-box', kind: 'other', apply: dropTeaserBoxes },
   { name: 'headings', kind: 'other', apply: followSections },
   { name: 'title', apply: (verdicts, { title }) => title >= 0 && verdicts.set(title, true) },
   { name: 'inset-form', judge: inset.judgeForm },
   { name: 'inset-grid', judge: inset.judgeGrid },
   { name: 'inset-address', judge: inset.judgeAddress },
+  { name: 'inset-card', judge: inset.judgeCard },
   { name: 'inset-list', judge: inset.judgeList },
   { name: 'inset-line', judge: inset.judgeLine },
+  { name: 'repeated-title', kind: 'other', apply: dropTitleCopies },
   { name: 'repeated', kind: 'other', apply: dropCopies },
   { name: 'repeated-run', kind: 'other', apply: dropRepeatedRuns },
   { name: 'wordless', apply: followText },

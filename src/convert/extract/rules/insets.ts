@@ -13,6 +13,7 @@ const NEVER_INSET = Role.hidden | Role.dialog | Role.namedComments | Role.namedC
 /** Below any one word, and above the error of rounding. */
 const LEAST_WORD_SIZE = 0.1;
 const MIN_SENTENCE_SIZE = 6;
+const MAX_PLEA_SIZE = 50;
 const MIN_TABLE_CELLS = 4;
 const MAX_SHORT_TEXTS = 6;
 /** A title, a description and a few links. */
@@ -28,7 +29,9 @@ const LEAST_SCORE = {
   namedText: 0.14,
   cards: 0.25,
   link: 0.16,
-  news: 0.3,
+  plea: 0.15,
+  closing: 0.4,
+  news: 0.45,
 };
 /** "CLICK HERE TO GET THE APP" */
 const SHOUT = /^[^\p{Ll}\p{Lo}]*$/u;
@@ -75,11 +78,20 @@ function isPlain(inset: Inset, page: PageStatistics): boolean {
 }
 
 /** A form keeps its instructions and tables. Its labels stay with them, unless they are most of it. */
-export const judgeForm: Judge = ({ box, boilerplate, isAlone, isForm, isWidget }, page) => {
+export const judgeForm: Judge = ({ box, boilerplate, isAlone, isForm, isWidget, score }, page) => {
   if (!isForm) return undefined;
   const blocks = blocksOf(box, page);
   const isTable = blocks.filter((block) => block.context & Role.cell && textSize(block) > 0).length >= MIN_TABLE_CELLS;
   if (boilerplate & ~(Role.form | Role.namedBoilerplate) || (!isTable && !blocks.some(isSentence))) return false;
+  // In an article, a form of a few lines asks for the reader's address, in whatever language.
+  if (
+    page.head.linkedTypes.article &&
+    !isAlone &&
+    !isTable &&
+    page.size.within(box) < MAX_PLEA_SIZE &&
+    score < LEAST_SCORE.plea
+  )
+    return false;
   const asksToSignUp = isWidget || blocks.some(({ terms }) => terms & Term.signup);
   if (!isAlone && asksToSignUp && wordingOf(box, page) <= PROSE_WORDING) return false;
   return isAlone || isTable || isDescribed(box, page) || (({ controls }) => controls === 0);
@@ -105,6 +117,14 @@ export const judgeAddress: Judge = (inset, page) => {
   return !(boilerplate & ~(isInBody ? Role.aside : 0));
 };
 
+/** A passage of prose with a link, among the paragraphs. */
+export const judgeCard: Judge = (inset, page) => {
+  const { box, boilerplate, score } = inset;
+  if (!isCard(box, page) || !isDescribed(box, page) || wordingOf(box, page) <= PROSE_WORDING) return undefined;
+  if (!inset.isSibling || !inset.isInBody || !isOnePiece(inset, page) || leadsToStory(box, page)) return undefined;
+  return (!(boilerplate & ~Role.namedBoilerplate) && score > LEAST_SCORE.describedCards) || undefined;
+};
+
 /** A list of links that ends the content with no heading is mostly tags or teasers. */
 export const judgeList: Judge = (inset, page) => {
   const { box, start, isBetween, score } = inset;
@@ -126,6 +146,9 @@ export const judgeLine: Judge = (inset, page) => {
     return false;
   if (page.linkSize.within(box) === 0) return score > (isNamed ? LEAST_SCORE.namedText : LEAST_SCORE.text);
   if (leadsToStory(box, page)) return false;
+  // The links that close an article are tags, pleas and "read next", unless they offer a file.
+  const closesArticle = isArticle(page) && !inset.isBetween && !page.layout.blocks[box.start]!.isDownload;
+  if (closesArticle && score < LEAST_SCORE.closing) return false;
   if (page.head.type === 'article' && SHOUT.test(page.layout.blocks[box.start]!.text)) return false;
   return !boilerplate && page.texts.within(box) === 1 && score > LEAST_SCORE.link;
 };

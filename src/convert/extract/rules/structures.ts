@@ -74,7 +74,8 @@ export function followSections(verdicts: Verdicts, page: PageStatistics): void {
     if (level || isLabel) {
       const leadsKept = verdicts.keep[next] === 1 && (next < holder.end || isLabel);
       const least = page.head.linkedTypes.news ? LEADING_NEWS_HEADING_SCORE : level ? LEADING_HEADING_SCORE : -1;
-      if (leadsKept && verdicts.scores[at]! > least) verdicts.set(at, true);
+      const leadsAway = !level && isTeaser({ start: at, end: at + 1 }, page);
+      if (leadsKept && !leadsAway && verdicts.scores[at]! > least) verdicts.set(at, true);
       else if (level && !sectionKept[level] && verdicts.scores[at]! < LONE_HEADING_SCORE) verdicts.set(at, false);
     }
     if (verdicts.keep[at]) sectionKept.fill(true);
