@@ -48,8 +48,8 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
       left += block.size;
     }
   });
-  // A page that is all menu has nothing better to show.
-  if (left === 0) return NO_EFFECT;
+  // A page that is all template has nothing better to show, unless its title is to replace the site's name.
+  if (left === 0 && !drops.some((at) => names.includes(at))) return NO_EFFECT;
   const hasTitle = h1s.some((at) => !isOwn[at] && blocks[at]!.traits & Trait.kept);
   return { drops, keeps, siteName: hasTitle ? undefined : names[0] };
 }
