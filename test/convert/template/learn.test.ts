@@ -24,7 +24,7 @@ async function convertPage(body: Body, page: number, template = NO_TEMPLATE) {
 
 /** A page that was not in the pilot. */
 async function underProfile(body: Body) {
-  const pilot = await Promise.all(Array.from({ length: 8 }, (_, page) => convertPage(body, page)));
+  const pilot = await Promise.all(Array.from({ length: 6 }, (_, page) => convertPage(body, page)));
   const { profile } = learnTemplate(pilot.map(({ template }) => unpackImprint(template!.imprint)));
   return (await convertPage(body, 20, profile)).markdown;
 }
