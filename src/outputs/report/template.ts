@@ -16,14 +16,17 @@ export function describeTemplate(store: Store): string[] {
   const compilations = store.sql.value<number>(
     `SELECT count(*) FROM records WHERE record ->> '$.page.kind' = 'compilation'`,
   )!;
+  const volatile = store.records.meta<string[]>('volatileSpots')?.length ?? 0;
   const pages = (count: number): string => `${number(count)} ${count === 1 ? 'page' : 'pages'}`;
   return [
     quotes.some(({ markdown }) => markdown) &&
       `The menus, footers and other boxes that most pages share are left out of them, and stand once in [${SHARED_FILE}](${SHARED_FILE}).`,
     touched > 0 &&
-      `Comparing pages changed the content or the heading of ${pages(touched)}. \`--selector\` or \`--whole-page\` overrules that.`,
+      `Comparing pages changed the content or the heading of ${pages(touched)}. \`--no-template\` overrules that.`,
     listed.length > 0 && 'Only the comparison showed these to be the site’s own:',
     listed.join('\n'),
+    volatile > 0 &&
+      `Counters, time stamps and teasers that changed on most pages, and no longer count as a change: ${number(volatile)}.`,
     compilations > 0 && `Compilations, whose text nearly all stands in other pages: ${pages(compilations)}.`,
   ].filter((block): block is string => Boolean(block));
 }
