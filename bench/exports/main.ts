@@ -22,7 +22,7 @@ async function check(name: string, folder: string): Promise<string[]> {
     string,
   ];
   await measure([...crawlArguments(siteUrl(name), out), '--assets']);
-  await measure([SITEMILL, 'export', out, '--format', 'chunks', '--out', chunkFile]);
+  await measure([SITEMILL, 'export', out, '--format', 'chunks', '--with-compilations', '--out', chunkFile]);
   await measure([SITEMILL, 'export', out, '--format', 'tree', '--out', tree]);
   const bodies = new Map<string, string>();
   for await (const page of originalPages(out)) bodies.set(page.url!, bodyOfPageFile(readPageFile(out, page)));
