@@ -30,7 +30,7 @@ test('a host goes through all its rounds while the others do not answer', async 
   const stalled = [await serve('wide', untilDone), await serve('wide', untilDone)];
   const { summary } = await crawlSite([...stalled, deep].map((site) => site.url()));
   expect(summary).toMatchObject({ ok: 39, failed: 0 });
-}, 30_000);
+});
 
 test.each([0, 20])('linked hosts give one export whichever is slow, with a cap of %i', async (maxPages) => {
   let slow = 0;

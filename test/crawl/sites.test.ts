@@ -97,7 +97,11 @@ test("a site's credentials go to it alone, even on a shared host, and are never 
   const cookies = join(scratchFolder(), 'cookies.txt');
   writeFileSync(cookies, '127.0.0.1\tFALSE\t/\tFALSE\t0\tsaved\tsecret-cookie\n');
   const url = own.url('/docs/').replace('//', '//me:secret-password@');
-  const sites = [{ url, header: { 'X-Key': 'secret-header' }, cookies }, own.url('/blog/'), other.url('/docs/')];
+  const sites = [
+    { url, exclude: '/unmet/', header: { 'X-Key': 'secret-header' }, cookies },
+    own.url('/blog/'),
+    other.url('/docs/'),
+  ];
   const { out, summary } = await run({ sites });
 
   expect(own.requests.find(({ path }) => path === '/docs/a')!.headers).toMatchObject({
@@ -151,6 +155,7 @@ test("other commands take the crawl's config, and leave its folder alone", async
     out: 'kb',
     rate: 0,
     render: 'never',
+    assets: true,
     exclude: '/docs/old/',
     sites: [{ url: site.url('/docs/'), remove: '.ad' }],
   };
@@ -165,4 +170,4 @@ test("other commands take the crawl's config, and leave its folder alone", async
   expect((await withConfig('export', 'kb', '--format', 'llms-full')).stdout).toContain('all about docs/a');
   expect((await withConfig('report', 'kb')).code).toBe(0);
   expect((await withConfig('reconvert')).code).toBe(0);
-}, 30_000);
+});

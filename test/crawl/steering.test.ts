@@ -52,7 +52,7 @@ test('actions bring hidden content, their misses reach the summary, and reconver
     warnings: summary.warnings,
   });
   expect(text('/p/kettle')).toContain('fields:\n  name: "Kettle"\n  price: "Twelve pounds each"');
-}, 60_000);
+});
 
 test('fields come from the whole page, stay text, and are counted on unchanged pages too', async () => {
   const head = '<meta name="rev" content="1.10"><footer><i></i><i>a: "b"<br>#c</i></footer>';
@@ -131,7 +131,7 @@ test('beforeCapture gets the page in the browser, and a throw fails that page al
   expect(row('/a')).toMatchObject({ reason: 'hook-failed', detail: 'the beforeCapture hook failed: broken' });
   await reconvert(out, { remove: 'h1' });
   expect(text('/d')).toContain('about D. Hooked.');
-}, 60_000);
+});
 
 test('hooks are refused with redis, and wrong steps by name', () => {
   const start = (input: object) => () => crawl('https://example.com/', input);

@@ -3,7 +3,7 @@ import type { Problem } from '../../model.js';
 import { decoded, urlGlob } from '../../options/path-glob.js';
 import type { CrawlOptions, SiteOptions } from '../../options/schema.js';
 import { claimOn, isInFolder, optionsAt, optionsOfSite, scopeFolderOf, siteAt } from '../../options/sites.js';
-import { isSameSite } from '../../url.js';
+import { isSameSite, pageUrl } from '../../url.js';
 import { hostOf } from '../frontier/hosts.js';
 
 type ScopeOptions = Pick<CrawlOptions, 'include' | 'exclude' | 'sites' | 'urls'>;
@@ -83,7 +83,7 @@ export class Scope {
         ((site ?? this.options)[key] ?? []).map((glob) => ({
           glob,
           site,
-          name: site ? `The ${key} ${glob} of ${site.url}` : `--${key} ${glob}`,
+          name: site ? `The ${key} ${glob} of ${pageUrl(site.url)}` : `--${key} ${glob}`,
         })),
       ),
     );

@@ -29,7 +29,15 @@ export async function configFor(
   }
   const unused = Object.fromEntries(Object.entries(config).filter(([key]) => !isShared(key)));
   parseOptions(crawlOptions, unused, (key) => `key "${key}" in ${path}`);
-  const isMeant = (key: string): boolean => key !== 'out' && (command === 'map' || !SCOPE_KEYS.includes(key));
+  const withheld = [
+    'out',
+    ...(command === 'map' ? [] : SCOPE_KEYS),
+    // Their callers would be signed in as the user.
+    ...(command === 'serve' || command === 'mcp' ? ['cookies'] : []),
+    // One page on stdout has no folder for images.
+    ...(command === 'convert' && !flags.out ? ['assets'] : []),
+  ];
+  const isMeant = (key: string): boolean => !withheld.includes(key);
   return {
     saved: Object.fromEntries(Object.entries(config).filter(([key]) => isShared(key) && isMeant(key))),
     exportFolder: typeof config.out === 'string' ? config.out : undefined,
