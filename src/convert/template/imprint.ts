@@ -37,6 +37,8 @@ export const BoxTrait = {
   structure: 1 << 1,
   /** Its markup says that it is no content. */
   boilerplate: 1 << 2,
+  /** A paragraph with no name, as an author writes it. */
+  bare: 1 << 3,
 } as const;
 
 export const Trait = {
@@ -58,7 +60,7 @@ export const Trait = {
   tabular: 1 << 10,
   /** Its words are inline code. */
   code: 1 << 11,
-  /** It only repeats the title of a page that has an H1. */
+  /** It only repeats the title, which an H1 gives too. */
   echo: 1 << 12,
   /** It follows an `<hr>`. */
   afterRule: 1 << 13,

@@ -74,7 +74,8 @@ class Judge {
     if (isMenu && links >= MENU.minLinks) return isAtEdge || !isTabular;
     if (this.sum('known', box) < size * MOSTLY || size > MAX_WIDGET_SIZE || isTabular) return false;
 
-    const isApart = this.inProse.within(box) === 0;
+    const isWritten = box.traits & BoxTrait.bare && this.has(Trait.sentence, box);
+    const isApart = this.inProse.within(box) === 0 && !isWritten;
     const leadsAway = links > this.sum('signposts', box);
     if (isApart && this.has(Trait.control, box)) return true;
     // A heading's link to itself makes no menu of it.

@@ -114,7 +114,16 @@ export function readImprint(
   { language = '', title = '' }: Metadata,
   url?: string,
 ): Imprint {
-  const hasH1 = layout.blocks.some(({ box }, at) => verdicts.keep[at] && layout.boxes[box]!.tag === 'h1');
+  // Where the H1s only number the sections, the line that repeats the title is the page's heading.
+  const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu, '');
+  const hasH1 = layout.blocks.some(
+    ({ box, text, words }, at) =>
+      verdicts.keep[at] &&
+      layout.boxes[box]!.tag === 'h1' &&
+      words > 0 &&
+      !/^\s*\d/.test(text) &&
+      lettersOf(title).includes(lettersOf(text)),
+  );
   const echoesTitle = ({ text, context }: Block, at: number): boolean => {
     const line =
       hasH1 && verdicts.keep[at] && text.length < title.length * 4 && !(context & Role.heading) && oneLine(text);
@@ -130,7 +139,7 @@ export function readImprint(
       const [box, holder] = [layout.boxes[block.box]!, printed[block.box]!];
       const isLoose = box.end - box.start > 1;
       const place = isLoose ? step(holder.place, 2) : holder.place;
-      if (isLoose) boxes.push({ start: at, end: at + 1, parent: holder.at, place, traits: 0 });
+      if (isLoose) boxes.push({ start: at, end: at + 1, parent: holder.at, place, traits: BoxTrait.bare });
       const isKept = verdicts.keep[at] === 1;
       const isShown = isKept || !(block.context & (Role.hidden | Role.dialog));
       const isBare = block.words === 0;
@@ -174,6 +183,7 @@ export function readImprint(
     printed.push({ at: boxes.length, place, inNotice: above !== undefined && (above.inNotice || isNotice(element)) });
     if (above && start === end) return;
     const traits =
+      (box.tag === 'p' && !element.attribs.class && !element.attribs.id ? BoxTrait.bare : 0) |
       (roles & LANDMARK ? BoxTrait.landmark : 0) |
       (roles & STRUCTURE || /^t(?:r|body|head|foot)$/.test(box.tag) ? BoxTrait.structure : 0) |
       (roles & (BOILERPLATE | Role.namedComments | Role.namedContents) ? BoxTrait.boilerplate : 0);

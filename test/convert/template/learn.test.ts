@@ -176,6 +176,21 @@ test.each<[string, Body]>([
   expect(await underProfile(body)).toBe(`# ${titleOf(20)}\n\n${prose('a20', 50)}`);
 });
 
+test('a closing sentence with a link stays, also where no other paragraph is in its place', async () => {
+  const closing = '<p>Alle Ausgaben stehen in <a href="/l">einer Liste</a>, die wir jeden Monat ergänzen.</p>';
+  const markdown = await underProfile(
+    (page) => `<h1>${titleOf(page)}</h1><ol><li>${prose(`a${page}`, 50)}</ol>${closing}`,
+  );
+  expect(markdown).toContain('Alle Ausgaben');
+});
+
+test('a line that repeats the title goes only where an H1 gives it', async () => {
+  const under = (h1: Body) =>
+    underProfile((page) => `<div class="t">${titleOf(page)}</div><h1>${h1(page)}</h1>${text(page)}`);
+  expect((await under(titleOf)).split(titleOf(20))).toHaveLength(2);
+  expect(await under((page) => `1. ${prose(`part${page}`, 2)}`)).toContain(titleOf(20));
+});
+
 const ABOUT = `<p>${'Seit 1921 bauen wir in Hamburg Werkzeug für Werften, und wir stehen für jedes Stück ein. '.repeat(6)}</p>`;
 
 test.each<[string, Body]>([
