@@ -10,10 +10,14 @@ const SPOT_CHECK_LIMIT = { share: 0.04, pages: 5 };
 const SHAPE_LIMIT = { share: 0.1, pages: 50 };
 /** A mount point that stayed empty while its page read data may be filled on other pages, so this many are tried. */
 const SAMPLES_OF_AN_IDLE_MOUNT = 50;
+/** Fewer pages than this at one depth of a section are left to the section's sample and to spot checks. */
+const PAGES_OF_A_LEVEL = 10;
 const MAX_FAILED_SAMPLES = 3;
 
 /** The pages that have the same URL shape, scripts and shapes, of a template that is not known to need the browser. */
 export interface Lookalikes {
+  readonly section: string;
+  /** The section, and the depth in it. */
   readonly urlShape: string;
   readonly scripts: string;
   readonly shapes: readonly string[];
@@ -62,8 +66,12 @@ export function chooseSamples(groups: readonly Lookalikes[], sitePages: number):
     ({ shapes, scripts }) => shapes.map((shape) => `${shape} ${scripts}`),
     (key, trait) => (key.startsWith(MOUNT) && trait.groups.some((it) => it.readsData) ? SAMPLES_OF_AN_IDLE_MOUNT : 1),
   );
-  const halves = gather(
-    ({ urlShape, scripts }) => [urlShape, scripts],
+  const levels = gather(
+    ({ urlShape }) => [urlShape],
+    (_, { pages }) => Number(pages >= PAGES_OF_A_LEVEL),
+  );
+  const sectionsAndScripts = gather(
+    ({ section, scripts }) => [section, scripts],
     () => 1,
   );
   const templates = gather(
@@ -89,7 +97,7 @@ export function chooseSamples(groups: readonly Lookalikes[], sitePages: number):
     shapes.sort((a, b) => isIdleMount(a) - isIdleMount(b)),
     SHAPE_LIMIT,
   );
-  sample(halves);
+  sample([...levels, ...sectionsAndScripts]);
   sample(templates, SPOT_CHECK_LIMIT);
   return chosen;
 }

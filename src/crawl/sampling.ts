@@ -9,11 +9,15 @@ import { chooseSamples, SAMPLE_EVERY, type Lookalikes } from './sample-choice.js
 const SMALL_PAGE_BYTES = 32 * 1024;
 /** A page this large takes seconds, and is never a sample by chance. */
 const BOOK_BYTES = 512 * 1024;
+/** One of a kind that is past this size, and has no place to fill, is not worth a sample. */
+const TOME_BYTES = 2 * 1024 * 1024 + 1;
 /** Bounds the memory that choosing takes on a site where no two pages are alike. */
 const MAX_GROUPS = 20_000;
 
 /** A template's name is a digest of its URL shape, then one of its scripts, each this long. */
 const HALF = 12;
+/** So much of the first half stands for the section, and the rest for the depth. */
+const SECTION = 8;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS templates (template TEXT PRIMARY KEY, needsBrowser INTEGER NOT NULL) WITHOUT ROWID;
@@ -47,8 +51,9 @@ export class Sampling {
     const folder = this.folders().find((root) => url.startsWith(root)) ?? `${origin}/`;
     const segments = (origin + pathname).slice(folder.length).replace(/\/$/, '').split('/');
     const section = segments.length > 1 ? segments[0]!.replace(/\d+/g, '0') : '';
-    const shape = [folder, section, segments.length, [...searchParams.keys()].sort()];
-    return [shape, scripts].map((part) => hash('sha1', JSON.stringify(part)).slice(0, HALF)).join('');
+    const digest = (part: unknown, length: number): string => hash('sha1', JSON.stringify(part)).slice(0, length);
+    const place = [folder, section, [...searchParams.keys()].sort()];
+    return digest(place, SECTION) + digest(segments.length, HALF - SECTION) + digest(scripts, HALF);
   }
 
   /**
@@ -90,11 +95,10 @@ export class Sampling {
            AND ? = (SELECT shapes FROM page_shapes WHERE url = excluded.url), lookedInRun, NULL))`,
       ...[url, template, isShown ? run : null, shapeList],
     );
-    const sizeClass = Math.max(0, Math.ceil(Math.log2(size / SMALL_PAGE_BYTES)));
     this.sql.run(
       `INSERT INTO page_shapes VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET shapes = excluded.shapes,
          rank = excluded.rank, readsData = iif(?, excluded.readsData, readsData)`,
-      ...[url, shapeList, sizeClass * 2 ** 32 + lotOf(url), Number(readsData === true), Number(isShown)],
+      ...[url, shapeList, rankOf(size, lotOf(url)), Number(readsData === true), Number(isShown)],
     );
     if (finding === 'adds-content') this.sendToBrowser(template);
   }
@@ -145,10 +149,12 @@ export class Sampling {
         `SELECT template, shapes list, count(*) pages, count(lookedInRun) shown, max(readsData) readsData,
            total(lookedInRun IS NULL AND look IS NOT NULL) failed
          FROM ${pages} LEFT JOIN templates USING (template) WHERE counted AND needsBrowser IS NOT 1
-         GROUP BY template, shapes ORDER BY min(iif(${isUntried}, rank, NULL)), template, shapes LIMIT ${MAX_GROUPS}`,
+         GROUP BY template, shapes HAVING count(*) > 1 OR shown OR shapes != '[]' OR min(rank) < ${rankOf(TOME_BYTES, 0)}
+         ORDER BY min(iif(${isUntried}, rank, NULL)), template, shapes LIMIT ${MAX_GROUPS}`,
       )
       .map(({ template, list, readsData, ...counts }): Lookalikes => ({
         ...counts,
+        section: template.slice(0, SECTION),
         urlShape: template.slice(0, HALF),
         scripts: template.slice(HALF),
         shapes: JSON.parse(list) as string[],
@@ -165,6 +171,11 @@ export class Sampling {
     }
     return queued;
   }
+}
+
+/** Samples are taken in this order. */
+function rankOf(size: number, lot: number): number {
+  return Math.max(0, Math.ceil(Math.log2(size / SMALL_PAGE_BYTES))) * 2 ** 32 + lot;
 }
 
 /** A number that the URL alone decides, and that is the same for a site's mirror. */

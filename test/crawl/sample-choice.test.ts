@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { chooseSamples } from '../../src/crawl/sample-choice.js';
 
-const PLAIN = { urlShape: 'blog', scripts: 'app', shapes: [], pages: 40, shown: 0, failed: 0, readsData: false };
+const PLAIN = {
+  section: 'blog',
+  urlShape: 'blog 2',
+  scripts: 'app',
+  shapes: [],
+  pages: 40,
+  shown: 0,
+  failed: 0,
+  readsData: false,
+};
 const MOUNTED = { shapes: ['mount div#a'] };
 
 test.each([
@@ -16,7 +25,12 @@ test.each([
     ],
     [0, 1],
   ],
-  ['a new section gets one past the limit', [{ shown: 9 }, { urlShape: 'shop' }], [0, 1]],
+  ['a new section gets one past the limit', [{ shown: 9 }, { section: 'shop', urlShape: 'shop 2', pages: 2 }], [0, 1]],
+  [
+    'so does a large level of a section, but not a small one',
+    [{ shown: 9 }, { urlShape: 'blog 3' }, { urlShape: 'blog 4', pages: 3 }],
+    [0, 1, 0],
+  ],
   ['a mount point beside data gets fifty', [{ ...MOUNTED, pages: 400, shown: 1, readsData: true }], [49]],
   ['a failed sample is replaced', [{ shown: 5 }, { ...MOUNTED, failed: 1 }], [0, 1]],
   ['three failures end the trying', [{ ...MOUNTED, failed: 3 }], [0]],
