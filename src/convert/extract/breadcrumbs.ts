@@ -9,6 +9,8 @@ const MAX_STEPS = 12;
 const MAX_STEP_LENGTH = 200;
 /** A larger element holds other things beside the trail. */
 const MAX_TRAIL_NODES = 250;
+/** The pages that this visitor saw last. They differ with each request, and are no way to the page. */
+const VISITED = /\b(trace|history|visited|recent(ly)?)\b/i;
 const SEPARATORS = /^[\s>›»/|·→\\]+|[\s>›»/|·→\\]+$/g;
 
 function linkedTrail(items: readonly Item[]): (string | undefined)[] {
@@ -29,7 +31,7 @@ function shownTrail(trail: Element): (string | undefined)[] {
     if (++nodes > MAX_TRAIL_NODES) return false;
     if (isText(node)) rest += node.data;
     if (!isTag(node) || isUnseen(node) || node.name === 'svg' || node.name === 'button') return false;
-    if (node.name !== 'li' && node.name !== 'a') return true;
+    if (node.name !== 'li' && node.name !== 'a') return !VISITED.test(node.attribs.class ?? '');
     // An item may hold a menu of its siblings, or a link to the page's source.
     const link = node.name === 'li' ? node.children.find((child) => isTag(child) && child.name === 'a') : undefined;
     if (!/aside/.test(node.attribs.class ?? '')) steps.push(nameIn((link as Element | undefined) ?? node));

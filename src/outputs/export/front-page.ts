@@ -10,8 +10,8 @@ export class FrontPage {
 
   consider(row: PageRow): void {
     const place = placeOf(row);
-    // The highest page wins. Of one height, a folder's index does, and then a start URL.
-    const rank = place.folders.length * 4 + (isIndex(place) ? 0 : 2) + (row.found_on ? 1 : 0);
+    // The highest page wins. Of one height, a folder's index does, then a start URL, then where one led.
+    const rank = place.folders.length * 6 + (isIndex(place) ? 0 : 3) + (row.found_on ? 1 : 0) + (row.depth ? 1 : 0);
     if (!this.best || rank < this.best.rank) this.best = { row, rank };
   }
 

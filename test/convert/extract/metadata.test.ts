@@ -115,6 +115,8 @@ test.each([
   }),
   '<nav aria-label="Breadcrumb"><ol><li><a href="/">Start</a> ›<li><a href="/k">Küche</a><li>/<li>Kessel</ol></nav>',
   '<p class="breadcrumbs">Sie sind hier: <a href="/">Start</a> » <a href="/k">Küche</a> » Kessel</p>',
+  `<div class="breadcrumbs"><p>Hier: <a href="/">Start</a> » <a href="/k">Küche</a> » Kessel</p>
+    <p class="trace"><a href="/b">Bad</a> • <a href="/f">Flur</a></p></div>`,
 ])('breadcrumbs are read from %s', (page) => {
   expect(read(page).breadcrumbs).toEqual(['Start', 'Küche', 'Kessel']);
 });
