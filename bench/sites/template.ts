@@ -52,6 +52,8 @@ export async function printTemplateReport(modelFor: ModelFor): Promise<void> {
   for (const site of savedSites()) {
     const pages = await savedPages(site);
     const { alone, profiled } = await measureTemplate(pages, modelFor(pages[0]!.group));
+    // An API reference that was written from its OpenAPI document has no container.
+    if (alone.length === 0) continue;
     const touched = profiled.filter(({ markdown }, at) => markdown !== alone[at]!.markdown).length;
     const figures = [Precision!(alone), Precision!(profiled), Recall!(alone), Recall!(profiled)];
     rows.push([site.name, String(alone.length), String(touched), ...figures.map((figure) => figure.toFixed(3))]);

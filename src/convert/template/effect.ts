@@ -7,6 +7,7 @@ import type { TemplateProfile } from '../../template.js';
 
 /** The share of a box that has to be known where its place does not vouch for it. */
 const KNOWN = 0.8;
+const MIN_INDEX_SIZE = 40;
 
 /** What a profile does to one page, by the numbers of its blocks. */
 export interface Effect {
@@ -48,8 +49,10 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
       left += block.size;
     }
   });
-  // A page that is all template has nothing better to show, unless its title is to replace the site's name.
-  if (left === 0 && !drops.some((at) => names.includes(at))) return NO_EFFECT;
+  // A page that is all template may be the site's index. If it is empty instead, its title is enough.
+  const isEmpty =
+    drops.some((at) => names.includes(at)) && drops.reduce((sum, at) => sum + blocks[at]!.size, 0) < MIN_INDEX_SIZE;
+  if (left === 0 && !isEmpty) return NO_EFFECT;
   const hasTitle = h1s.some((at) => !isOwn[at] && blocks[at]!.traits & Trait.kept);
   return { drops, keeps, siteName: hasTitle ? undefined : names[0] };
 }
