@@ -21,7 +21,9 @@ export function crawlCommand(
 
 function wordsFor(key: string, value: unknown): string[] {
   if (key === 'sitemap' && value === false) return ['--no-sitemap'];
+  if (value === undefined) return [];
   if (value === true) return [flagOf(key)];
+  if (key === 'sitemap') return [flagOf(key), pageUrl(value as string)!];
   const isText = typeof value === 'string' || typeof value === 'number';
   return isText ? [flagOf(key), PLACEHOLDERS[key] ?? String(value)] : [];
 }

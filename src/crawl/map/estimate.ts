@@ -1,5 +1,6 @@
 import { urlOf } from '../../link.js';
 import type { SitemapNote } from '../discover/sitemap-log.js';
+import { hostOf } from '../frontier/hosts.js';
 import type { CrawlState } from '../state.js';
 import { grouped, sum, wasRequested, type Prospect } from './prospects.js';
 import type { Estimate, SiteMap } from './types.js';
@@ -15,10 +16,16 @@ export interface Pace {
   readonly gaps: ReadonlyMap<string, number>;
 }
 
-export function sitemapsOf(prospects: readonly Prospect[], { store }: CrawlState): SiteMap['sitemaps'] {
-  const rows = store.sql.rows<{ url: string; note: string }>('SELECT * FROM sitemaps');
+/** @param named the sitemaps that robots.txt names, or nothing when the reading came to its end. */
+export function sitemapsOf(
+  prospects: readonly Prospect[],
+  named: readonly string[] | undefined,
+  state: CrawlState,
+): SiteMap['sitemaps'] {
+  const rows = state.store.sql.rows<{ url: string; note: string }>('SELECT * FROM sitemaps');
   const notes = new Map(rows.map(({ url, note }) => [url, JSON.parse(note) as SitemapNote]));
-  const unread = new Set([...notes.values()].flatMap(({ children }) => children).filter((child) => !notes.has(child)));
+  const known = named ? [...named, ...[...notes.values()].flatMap(({ children }) => children)] : [];
+  const unread = new Set(known.filter((url) => !notes.has(url)));
   return {
     read: sum([...notes.values()], ({ listsPages }) => Number(listsPages)),
     unread: unread.size,
@@ -33,22 +40,32 @@ export function estimateOf(
   state: CrawlState,
 ): Estimate {
   const known = sum(prospects, ({ pages }) => pages);
-  const listed = sum(prospects, ({ isListed, pages }) => (isListed ? pages : 0));
+  const listed = listedPagesOf(prospects);
   const inUnread = (listed / (sitemaps.read || 1)) * sitemaps.unread;
   const unseen = Math.max(inUnread, unseenBehindLinks(prospects, state));
   const growth = known > 0 ? (known + unseen) / known : 1;
-  const isWhole = sitemaps.unread === 0 && prospects.every(({ record }) => record);
+  const bases = grouped(prospects, ({ url }) => [hostOf(url)]).map(([, ofHost]) =>
+    basisOf(ofHost, sitemaps, unseen > inUnread ? growth : 1),
+  );
   return {
     pages: Math.round(known + unseen),
     bytes: Math.round(sum(prospects, ({ bytes }) => bytes) * growth),
     seconds: Math.ceil(pace.secondsSpent + secondsFor(prospects, pace, state) * growth),
-    basis: isWhole
-      ? 'count'
-      : sitemaps.urls > 0 && listed + inUnread > (known + unseen) * LISTED_SHARE
-        ? 'sitemap'
-        : 'links',
+    basis: (['links', 'sitemap'] as const).find((basis) => bases.includes(basis)) ?? 'count',
     unseen: Math.round(unseen),
   };
+}
+
+function listedPagesOf(prospects: readonly Prospect[]): number {
+  return sum(prospects, ({ isListed, foundOn, pages }) => (isListed && foundOn ? pages : 0));
+}
+
+/** @param growth by which pages behind unvisited links multiply the known ones. */
+function basisOf(prospects: readonly Prospect[], sitemaps: SiteMap['sitemaps'], growth: number): Estimate['basis'] {
+  if (sitemaps.unread === 0 && prospects.every(({ record }) => record)) return 'count';
+  const listed = listedPagesOf(prospects);
+  const isListed = sitemaps.urls > 0 && listed > sum(prospects, ({ pages }) => pages) * growth * LISTED_SHARE;
+  return isListed ? 'sitemap' : 'links';
 }
 
 /**

@@ -9,7 +9,7 @@ export const mapOptions = z.strictObject({
   sample: option(
     z.int().min(1).optional(),
     'N',
-    `Visit up to N URLs, however long it takes (default: ${DEFAULT_SAMPLE.urls}, within ${DEFAULT_SAMPLE.seconds} seconds)`,
+    `Visit up to N URLs, however long it takes (default: ${DEFAULT_SAMPLE.urls} a host, within ${DEFAULT_SAMPLE.seconds} seconds)`,
   ),
   ...crawlOptions.omit({
     assets: true,

@@ -12,9 +12,10 @@ import { Sample } from './sample.js';
 import type { SiteMap } from './types.js';
 
 /** The sitemaps that are left after this are estimated from those that were read. */
-const SITEMAP_LIMITS = { seconds: 12, urls: 100_000 };
+const SITEMAP_LIMITS = { seconds: 12, urls: 50_000 };
 /** However slow the start page and the sitemaps were. */
 const LEAST_SAMPLE_SECONDS = 10;
+const MAX_HOSTS_AT_ONCE = 8;
 const TIME_IS_UP = new Error('the time for the sample is up');
 
 export type Findings = Omit<SiteMap, 'warnings' | 'command'>;
@@ -22,6 +23,7 @@ export type Findings = Omit<SiteMap, 'warnings' | 'command'>;
 /** Visits a sample in place of the whole site, and works out what the rest would bring. */
 export class Survey {
   findings?: Findings;
+  private hasLeftSitemaps = false;
   private readonly startedAt = performance.now();
 
   /** @param size lifts the limit on time. */
@@ -29,12 +31,14 @@ export class Survey {
 
   hasEnoughSitemaps(lists: number, { queue }: CrawlState): boolean {
     const isLate = this.size === undefined && this.seconds > SITEMAP_LIMITS.seconds;
-    return lists > 0 && (isLate || queue.counts.pending >= SITEMAP_LIMITS.urls);
+    return (this.hasLeftSitemaps ||= lists > 0 && (isLate || queue.counts.pending >= SITEMAP_LIMITS.urls));
   }
 
   async take(dispatch: Dispatch, state: CrawlState, politeness: Politeness, stop: AbortController): Promise<void> {
-    const gaps = await gapsOf(state, politeness);
-    const sample = new Sample(dispatch, state, (this.size ?? DEFAULT_SAMPLE.urls) - state.queue.counts.done);
+    const { gaps, named } = await robotsTermsOf(state, politeness);
+    // Hosts are visited side by side, each at its own pace.
+    const visits = this.size ?? DEFAULT_SAMPLE.urls * Math.min(state.scope.hosts.size, MAX_HOSTS_AT_ONCE);
+    const sample = new Sample(dispatch, state, visits - state.queue.counts.done);
     const secondsLeft = Math.max(DEFAULT_SAMPLE.seconds - this.seconds, LEAST_SAMPLE_SECONDS);
     const timer = this.size === undefined ? setTimeout(() => stop.abort(TIME_IS_UP), secondsLeft * 1000) : undefined;
     await runLoop(sample, state.options.concurrency, stop).finally(() => clearTimeout(timer));
@@ -44,7 +48,7 @@ export class Survey {
     sample.close();
     const { skippedFamilies } = conclude(state, dispatch.cap);
     const prospects = await prospectsOf(sample, state, politeness);
-    const sitemaps = sitemapsOf(prospects, state);
+    const sitemaps = sitemapsOf(prospects, this.hasLeftSitemaps ? named : undefined, state);
     this.findings = {
       scope: state.scope.describe(),
       estimate: estimateOf(prospects, sitemaps, pace, state),
@@ -73,13 +77,18 @@ export class Survey {
   }
 }
 
-async function gapsOf({ scope, options }: CrawlState, { robots }: Politeness): Promise<Map<string, number>> {
-  const gaps = new Map<string, number>();
+/** The least seconds between requests to each origin, and the sitemaps that they name. */
+async function robotsTermsOf(
+  { scope, options }: CrawlState,
+  { robots }: Politeness,
+): Promise<{ gaps: Map<string, number>; named: string[] }> {
+  const terms = { gaps: new Map<string, number>(), named: [] as string[] };
   for (const root of scope.roots) {
     const { ignoreRobots, rate } = optionsAt(root, options);
-    const rules = ignoreRobots ? undefined : await robots.rulesFor(root);
-    const delayMs = rules && 'crawlDelayMs' in rules ? rules.crawlDelayMs : 0;
-    gaps.set(new URL(root).origin, Math.max(delayMs / 1000, rate && 1 / rate));
+    const answer = ignoreRobots ? undefined : await robots.rulesFor(root);
+    const { crawlDelayMs = 0, sitemaps = [] } = answer && 'crawlDelayMs' in answer ? answer : {};
+    terms.gaps.set(new URL(root).origin, Math.max(crawlDelayMs / 1000, rate && 1 / rate));
+    terms.named.push(...sitemaps.flatMap((url) => URL.parse(url, root)?.href ?? []));
   }
-  return gaps;
+  return terms;
 }

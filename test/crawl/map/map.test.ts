@@ -71,6 +71,26 @@ test('a large site is estimated from its sitemap and a sample of each folder', a
   expect(found.urls).toHaveLength(3022);
 });
 
+test('sitemaps that were left unread are estimated from the others', async () => {
+  const site = await serveSite({ '/sitemill-no-such-page': { status: 404 }, '*': ({ url }) => prosePage(url!) });
+  const listAt = (at: number) => () =>
+    sitemap(
+      'url',
+      range(25_000).map((page) => site.url(`/${at}/${page}`)),
+    );
+  for (const at of range(8)) site.routes[`/${at}.xml`] = listAt(at);
+  site.routes['/robots.txt'] = text(
+    range(8)
+      .map((at) => `Sitemap: ${site.url(`/${at}.xml`)}\n`)
+      .join(''),
+  );
+
+  const { estimate, sitemaps } = await map(site.url(), { ...QUICK, sample: 4 });
+
+  expect(sitemaps).toEqual({ read: 2, unread: 6, urls: 50_000 });
+  expect(estimate).toMatchObject({ pages: 200_001, basis: 'sitemap', unseen: 150_000 });
+});
+
 test('without a sitemap, it says that the figure is rough, and allows for pages that it did not see', async () => {
   const childrenOf = (path: string, count: number) =>
     range(count).map((at) => `${path}${'abcdefghij'[at % 10]}${'xyzw'[Math.floor(at / 10)]}/`);
