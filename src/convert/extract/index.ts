@@ -1,6 +1,6 @@
 import type { ChildNode, Element } from 'domhandler';
 import type { ContentRules, Warning } from '../../model.js';
-import { parentOf, tagSet } from '../html/markup.js';
+import { parentOf } from '../html/markup.js';
 import { copyOf } from '../html/node.js';
 import type { ParsedPage } from '../html/parse.js';
 import { findElements, textOf } from '../html/walk.js';
@@ -51,7 +51,6 @@ export interface ScoredPage {
   readonly warnings: Warning[];
 }
 
-const LIST_TAGS = tagSet('ul ol li');
 const shippedModel = decodeModel(storedModel);
 
 /** Chooses the page's main content. */
@@ -64,13 +63,13 @@ export function contentOf({ body, cuts, layout }: Selection): Element {
   return content;
 }
 
-/** A headline may be the last step of a breadcrumb trail. Once the other steps have gone, that is no list. */
+/** A headline may end a breadcrumb trail, or stand in a list that lays out the page. With one item left, that is no list. */
 function freeHeadline(content: Element): void {
   const [headline] = findElements(content, ({ name }) => name === 'h1');
-  if (!headline) return;
-  const text = textOf(headline).trim();
-  for (let box = parentOf(headline); box && textOf(box).trim() === text; box = parentOf(box))
-    if (LIST_TAGS.has(box.name)) box.name = 'div';
+  for (let item = headline && parentOf(headline); item; item = parentOf(item)) {
+    const list = item.name === 'li' ? parentOf(item) : undefined;
+    if (list?.children.every((child) => child === item || !textOf(child).trim())) list.name = item.name = 'div';
+  }
 }
 
 export function extractionOf(selection: Selection, content = contentOf(selection)): Extraction {
