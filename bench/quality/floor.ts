@@ -8,13 +8,13 @@ const FLOOR_SITES = ['mkdocs', 'mpmath'];
 
 /** The least that each figure may be. */
 const FLOORS: Readonly<Record<SetName | 'sites', Readonly<Record<string, number>>>> = {
-  wcxb: { F1: 0.87, Recall: 0.94 },
-  articles: { F1: 0.95 },
-  news: { F1: 0.91, Recall: 0.96 },
-  segments: { F1: 0.89 },
-  forums: { 'Posts kept': 0.8, F1: 0.72 },
-  products: { 'Price shown': 0.5 },
-  sites: { Recall: 0.98, Precision: 0.97, 'Exact code blocks': 0.99 },
+  wcxb: { F1: 0.91, Recall: 0.955 },
+  articles: { F1: 0.96 },
+  news: { F1: 0.95, Recall: 0.98 },
+  segments: { F1: 0.93 },
+  forums: { 'Posts kept': 0.945, F1: 0.91 },
+  products: { 'Price shown': 0.95, 'Price F1': 0.88 },
+  sites: { Recall: 0.99, Precision: 0.99, 'Exact code blocks': 0.99 },
 };
 
 /**
