@@ -68,3 +68,10 @@ test('a headline that ends a breadcrumb trail is no list, and is written once', 
   expect(html.split('River mills')).toHaveLength(2);
   expect(html).not.toContain('<li>');
 });
+
+test('an article that is the one item of a list is no list', () => {
+  const page = newsPage().replace('<article', '<ul><li><article').replace('</article>', '</article></li></ul>');
+  const { html } = extract(page);
+  expect(html).toContain(PROSE[2]);
+  expect(html).not.toContain('<li>');
+});
