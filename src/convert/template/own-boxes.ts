@@ -54,7 +54,11 @@ class Judge {
     const ownWords = this.sum('ownWords', this.page.container);
     if (ownWords < MIN_OWN_WORDS.forSentences && this.sum('keptSentences', box) > 0 && size > MAX_WIDGET_SIZE / 2)
       return false;
-    if (isWithin(box, this.page.container)) return this.isOwnInside(box);
+    if (isWithin(box, this.page.container)) {
+      // Such a page may be a form of words around its own figures or names.
+      const isFilledIn = ownWords < MIN_OWN_WORDS.forSentences && this.sum('varying', box) > 0;
+      return !(isFilledIn && this.sum('links', box) === 0) && this.isOwnInside(box);
+    }
     const [known, ownLinks] = [this.sum('known', box), this.sum('ownLinks', box)];
     const isPager = known > 0 && ownLinks > 0 && ownLinks <= MAX_VARYING_LINKS;
     return isPager || (known + (ownWords >= MIN_OWN_WORDS.forLinks ? this.sum('waysOut', box) : 0)) * 2 > size;
@@ -74,7 +78,7 @@ class Judge {
     if (isMenu && links >= MENU.minLinks) return isAtEdge || !isTabular;
     if (this.sum('known', box) < size * MOSTLY || size > MAX_WIDGET_SIZE || isTabular) return false;
 
-    const isWritten = box.traits & BoxTrait.bare && this.has(Trait.sentence, box);
+    const isWritten = box.traits & BoxTrait.bare && (this.has(Trait.sentence, box) || this.sum('varying', box) > 0);
     const isApart = this.inProse.within(box) === 0 && !isWritten;
     const leadsAway = links > this.sum('signposts', box);
     if (isApart && this.has(Trait.control, box)) return true;
