@@ -37,11 +37,13 @@ async function visitOnce(task: Task, context: VisitContext): Promise<Outcome> {
   let next = task.url;
   let earlierHops: readonly Hop[] = [];
   for (;;) {
-    const enter = (url: string, hops: readonly Hop[]): Promise<Pass | Problem | Known> =>
-      enterPage(task, url, hops, context.gate).then((entry) =>
-        // The validators of a URL with an id in it are not those of the page that it stands for.
-        entry.kind === 'pass' && identityOf(url) !== pageUrl(url) ? { kind: 'pass' } : entry,
-      );
+    const enter = async (url: string, hops: readonly Hop[]): Promise<Pass | Problem | Known> => {
+      const entry = await enterPage(task, url, hops, context.gate);
+      if (entry.kind !== 'pass') return entry;
+      // The validators of a URL with an id in it are not those of the page that it stands for.
+      const freshness = identityOf(url) === pageUrl(url) ? entry.freshness : undefined;
+      return { kind: 'pass', freshness, isTrial: task.purpose === 'page' && hops.length === 0 };
+    };
     const { end, hops, remainingMs, ...landing } = await fetchThroughGate(next, enter, context, earlierHops);
     const url = identityOf(landing.url);
     const checkedAt = new Date().toISOString();

@@ -46,6 +46,20 @@ test('headers and cookies reach the site by HTTP and from the browser, and nothi
   );
 });
 
+test('a choice that a link makes is not kept for later pages, unlike that of the start URL', async () => {
+  const choosing = (title: string, cookies: string[], links: string[]) => ({
+    headers: { 'set-cookie': cookies },
+    body: article(title, links),
+  });
+  const site = await serveSite({
+    '/?lang=de': choosing('Home', ['lang=de'], ['/skins?skin=khaki']),
+    '/skins?skin=khaki': choosing('Skins', ['look=wide%3D1%2Cskin%3Dkhaki', 'visit=abc'], ['/later']),
+    '/later': article('Later'),
+  });
+  await crawlSite(site.url('/?lang=de'), { allUrls: true });
+  expect(site.requests.find(({ path }) => path === '/later')!.headers.cookie).toBe('lang=de; visit=abc');
+});
+
 test("a start URL's redirect to another origin does not carry the headers", async () => {
   const other = await serveSite({ '/': article('Other') });
   const site = await serveSite({ '/': redirect(other.url()) });

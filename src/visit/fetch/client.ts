@@ -6,7 +6,7 @@ import { withoutFragment } from '../../url.js';
 import { headersAt, signedInSiteAt, type Access } from './access.js';
 import { MAX_BODY_BYTES, readBody } from './body.js';
 import { asksForHttp2, problemOf } from './causes.js';
-import { CookieJar } from './cookie-jar.js';
+import { CookieJar, remembersQueryOf } from './cookie-jar.js';
 import { Routes } from './routes.js';
 
 /** Enough of an error page to recognise a bot challenge. */
@@ -27,6 +27,8 @@ export interface HttpRequest {
   readonly timeoutMs: number;
   /** Read this much and drop the rest, rather than refuse a large body. */
   readonly cutAtBytes?: number;
+  /** The URL is a link that we chose to try, so a skin, language or currency that it picks must not last. */
+  readonly isTrial?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -107,7 +109,8 @@ export class HttpClient {
   ): Promise<HttpResponse | Problem> {
     const { statusCode: status, body } = response;
     const { 'set-cookie': setCookies = [], ...others } = response.headers;
-    this.cookies.accept(url, [setCookies].flat());
+    const lasting = [setCookies].flat().filter((line) => !request.isTrial || !remembersQueryOf(url, line));
+    this.cookies.accept(url, lasting);
     const headers = Object.fromEntries(Object.entries(others).map(([name, value]) => [name, joined(name, value)]));
     const { 'content-encoding': encoding, 'content-length': length, ...described } = headers;
 

@@ -91,6 +91,14 @@ export class CookieJar {
   }
 }
 
+/** Whether a Set-Cookie line stores a word from the URL's query, as one that keeps a visitor's choice does. */
+export function remembersQueryOf(url: string, line: string): boolean {
+  const wordsIn = (text: string): string[] => text.toLowerCase().split(/%[\da-f]{2}|[^\w-]/);
+  const stored = wordsIn(/=([^;]*)/.exec(line)?.[1] ?? '');
+  const chosen = [...new URL(url).searchParams.values()].map((value) => value.toLowerCase());
+  return chosen.some((value) => /^[a-z][\w-]{1,19}$/.test(value) && stored.includes(value));
+}
+
 /** Whether a cookie is for the site's host, or for one beside it under the same domain, such as its API's. */
 export function isOfSite({ domain }: SavedCookie, { hostname }: URL): boolean {
   const domainOf = (host: string): string =>

@@ -17,6 +17,7 @@ export interface Hop {
 export interface Pass {
   readonly kind: 'pass';
   readonly freshness?: Freshness;
+  readonly isTrial?: HttpRequest['isTrial'];
 }
 
 export interface Fetched extends HttpResponse {
@@ -58,10 +59,10 @@ export async function follow<Stop extends { kind: string }>(
   for (let failures = 0; hops.length <= maxRedirects;) {
     const entry = await request.enter(url, hops);
     if (entry.kind !== 'pass') return ending(entry as Stop);
-    const { freshness } = entry as Pass;
+    const { freshness, isTrial } = entry as Pass;
     const sentAt = performance.now();
     const headers = { ...request.headers, ...conditionsOf(freshness) };
-    const answer = await client.get(url, { ...request, headers, timeoutMs: remainingMs });
+    const answer = await client.get(url, { ...request, headers, isTrial, timeoutMs: remainingMs });
 
     if (isTransient(answer)) {
       const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** failures, MAX_BACKOFF_MS);
