@@ -8,6 +8,7 @@ import { actOf, cueOf, urlOf, wider, type Link } from '../link.js';
 import type { Problem } from '../model.js';
 import type { Store } from '../store/index.js';
 import type { PageRecord } from '../store/record.js';
+import { isPartRun } from './site.js';
 import type { Families } from './site/families.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { optionsAt } from '../options/sites.js';
@@ -21,7 +22,7 @@ export const START: Discovery = { depth: 0, foundOn: null, byScriptOf: null, las
 
 export interface AdmissionRules {
   readonly scope: Scope;
-  readonly options: Pick<CrawlOptions, 'maxDepth' | 'allUrls' | 'sites' | 'urls' | 'filterUrl'>;
+  readonly options: Pick<CrawlOptions, 'maxDepth' | 'allUrls' | 'sites' | 'urls' | 'filterUrl' | 'retryFailed'>;
   readonly hasCredentials: (url: string) => boolean;
 }
 
@@ -126,6 +127,8 @@ export class Admission {
   recordRefusal(url: string, discovery: Discovery, { reason, detail }: Problem): void {
     const record = this.store.records.get(url);
     if (record?.page || record?.status === 'removed') return;
+    // It may be in the scope of a site that this run leaves alone.
+    if (record && reason === 'out-of-scope' && isPartRun(this.store, this.rules.options) && record.reason !== reason) return;
     this.store.records.put({ ...this.rowFor(url, discovery), status: 'skipped', reason, detail });
   }
 

@@ -11,7 +11,7 @@ function browserAlert({ store, sampling }: CrawlState): string[] {
 }
 
 function selectorAlert({ store, options }: CrawlState): string[] {
-  if (!options.selector && !options.rules) return [];
+  if (!options.selector && !options.rules && !options.sites) return [];
   const { pages, first } = store.sql.row<{ pages: number; first: string }>(
     `SELECT count(*) pages, min(key) first FROM records WHERE run = ? AND record ->> '$.page.origin.isSelectorLost'`,
     store.run,

@@ -7,6 +7,7 @@ import { prune } from './prune.js';
 import { hasMoved } from './review/propose.js';
 import { SiteCounts } from './review/site-counts.js';
 import { recordSkipped } from './site/skipped.js';
+import { isPartRun } from './site.js';
 import type { CrawlState } from './state.js';
 
 export interface Conclusion {
@@ -41,7 +42,7 @@ export function conclude(state: CrawlState, cap: number): Conclusion {
     const removalsHeld = removeDeparted(state, held, isCapped);
     const alerts = alertsOf(state);
     [...alerts, ...missesOf(state)].forEach(state.warn);
-    if (!options.retryFailed) store.records.forgetUnmet(store.run);
+    if (!isPartRun(store, options)) store.records.forgetUnmet(store.run);
     const cappedBy = options.maxPages === undefined ? 'default' : 'option';
     return {
       cappedBy: isCapped ? cappedBy : undefined,

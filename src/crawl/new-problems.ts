@@ -2,6 +2,7 @@ import { DEFAULT_MAX_PAGES } from '../options/schema.js';
 import type { Store } from '../store/index.js';
 import { problemOf, type PageProblem } from '../store/tally.js';
 import type { Conclusion } from './finish.js';
+import { isPartRun } from './site.js';
 import type { CrawlState } from './state.js';
 import type { CrawlSummary } from './types.js';
 
@@ -25,7 +26,7 @@ export function rememberProblems(store: Store): void {
 }
 
 /** The problems of a finished run that the run before it did not have. It can be repeated. */
-export function newProblemsOf({ alerts, cappedBy }: Conclusion, { store, scope }: CrawlState): NewProblems {
+export function newProblemsOf({ alerts, cappedBy }: Conclusion, { store, scope, options }: CrawlState): NewProblems {
   const page = scope.roots[0]!;
   const cap = `the default cap of ${DEFAULT_MAX_PAGES} pages stopped the run`;
   const ofRun = [
@@ -33,10 +34,8 @@ export function newProblemsOf({ alerts, cappedBy }: Conclusion, { store, scope }
     ...(cappedBy === 'default' ? [{ page, reason: 'max-pages', detail: cap }] : []),
     // An alert is the same one when only its figures and examples have moved.
   ].map((problem) => ({ problem, identity: problem.detail.replace(/\w+:\/\/\S+|\d[\d,]*/g, '') }));
-  store.records.setMeta(
-    'runProblems',
-    ofRun.map(({ identity }) => identity),
-  );
+  const elsewhere = isPartRun(store, options) ? (store.records.meta<string[]>('runProblems') ?? []) : [];
+  store.records.setMeta('runProblems', [...new Set([...elsewhere, ...ofRun.map(({ identity }) => identity)])]);
 
   const newProblems: PageProblem[] = [];
   let newProblemCount = 0;

@@ -6,7 +6,7 @@ import type { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task } from '../visit/types.js';
 import type { Survey } from './map/survey.js';
 import { forgetSitemaps, hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
-import type { Site } from './site.js';
+import { isPartRun, type Site } from './site.js';
 import { beginRun, checkStarts, widenScope } from './start.js';
 import type { CrawlState } from './state.js';
 import type { Problem } from '../model.js';
@@ -53,7 +53,9 @@ async function startAfresh(plan: string, { state, site, visit, notify, announce 
   const pages = store.transaction(() => {
     if (!options.retryFailed) site.saveDescription(options);
     site.save(options);
-    store.records.setMeta('signedIn', site.starts.filter(state.admission.rules.hasCredentials));
+    const signedIn = site.starts.filter(state.admission.rules.hasCredentials);
+    const earlier = isPartRun(store, options) ? (store.records.meta<string[]>('signedIn') ?? []) : [];
+    store.records.setMeta('signedIn', [...new Set([...earlier, ...signedIn])]);
     store.records.setMeta('plan', { plan, isSeeded: false });
     store.records.setMeta('reconversion', null);
     forgetSitemaps(state);

@@ -2,7 +2,7 @@ import { Scope } from './discover/scope.js';
 import { SitemillError } from '../errors.js';
 import type { Problem } from '../model.js';
 import type { CrawlOptions, SiteOptions } from '../options/schema.js';
-import { overruled } from '../options/sites.js';
+import { isInFolder, overruled, scopeFolderOf } from '../options/sites.js';
 import { hookNamesIn } from '../options/steering.js';
 import { isSameSite, pageUrl } from '../url.js';
 import type { Store } from '../store/index.js';
@@ -20,6 +20,10 @@ type Journeys = Record<string, string[]>;
 
 /** Stands for the hook whose work the stored sources already hold. */
 const ALREADY_CAPTURED = (): void => {};
+
+/** Whether the run sees only a part of the export, and so has to leave what is known of the rest. */
+export const isPartRun = (store: Store, options: Pick<CrawlOptions, 'retryFailed'>): boolean =>
+  options.retryFailed || store.records.meta<boolean>('isPart') === true;
 
 /** What an export remembers of its sites: where the start URLs led, and what the user said of them. */
 export class Site {
@@ -130,16 +134,28 @@ export class Site {
   saveDescription(options: CrawlOptions): void {
     const { records } = this.store;
     const last = records.meta<Description>('description');
-    const isNamed = (start: string): boolean => this.starts.some((own) => isSameSite(own, start));
+    const isPart = last !== undefined && !options.prune && this.isPartOf(last, options);
+    if (!isPart) records.setMeta('description', descriptionOf(this.starts, options));
+    records.setMeta('isPart', isPart);
+    records.setMeta('hooks', hookNamesIn(options));
+  }
+
+  private isPartOf(last: Description, { urls, sites }: CrawlOptions): boolean {
+    if (Array.isArray(urls)) {
+      if (!Array.isArray(last.options.urls)) return true;
+      const unlisted = new Set(last.options.urls);
+      return urls.every((url) => unlisted.delete(url)) && [...unlisted].some((url) => this.store.records.get(url)?.page);
+    }
+    const isAlone = (start: string): boolean => last.starts.filter((known) => isSameSite(known, start)).length === 1;
+    const covers = (own: string, start: string): boolean =>
+      isSameSite(own, start) && (isAlone(start) || isInFolder(new URL(start), new URL(scopeFolderOf(own))));
     const isDropped = (start: string): boolean =>
       this.remembered.sites?.some(({ url }) => url === start) === true &&
-      !options.sites?.some(({ url }) => pageUrl(url) === start);
-    const isPart = options.urls
-      ? !last?.options.urls
-      : last?.starts.some((start) => !isNamed(start) && !isDropped(start)) &&
-        this.starts.every((start) => last.starts.some((known) => isSameSite(known, start)));
-    if (!last || !isPart || options.prune) records.setMeta('description', descriptionOf(this.starts, options));
-    records.setMeta('hooks', hookNamesIn(options));
+      !sites?.some(({ url }) => pageUrl(url) === start);
+    return (
+      last.starts.some((start) => !this.starts.some((own) => covers(own, start)) && !isDropped(start)) &&
+      this.starts.every((start) => last.starts.some((known) => isSameSite(known, start)))
+    );
   }
 
   private get remembered(): Rules & Pick<CrawlOptions, 'sites'> {

@@ -171,3 +171,38 @@ test("other commands take the crawl's config, and leave its folder alone", async
   expect((await withConfig('report', 'kb')).code).toBe(0);
   expect((await withConfig('reconvert')).code).toBe(0);
 });
+
+test('refreshing a site or a page forgets nothing of the others', async () => {
+  const [site, other] = [await serveTree(), await serveTree()];
+  site.routes['/blog/c'] = other.routes['/docs/a'] = { status: 403 };
+  const sites = [site.url('/docs/'), { url: site.url('/blog/'), header: 'X-Key: 1' }, other.url('/docs/')];
+  const { out, rows } = await run({ sites });
+  expect((await run({ out }, [site.url('/docs/')])).rows.map(({ url }) => url)).toEqual(rows.map(({ url }) => url));
+  expect((await run({ out, urls: [other.url('/docs/')] })).rows).toHaveLength(rows.length);
+  expect((await run({ out, failOn: 'new' })).summary).toMatchObject({
+    ok: 6,
+    failed: 2,
+    newProblems: [],
+    result: 'done',
+    warnings: [expect.stringContaining(`had credentials for ${site.url('/blog/')},`)],
+  });
+});
+
+test('refreshing some pages of a list keeps the list, and a mended list replaces it', async () => {
+  const site = await serveTree();
+  const urls = ['/docs/a', '/blog/c'].map(site.url);
+  const { out } = await run({ urls: [...urls, site.url('/gone')] });
+  await run({ out, urls: [urls[0]] });
+  expect((await run({ out })).summary).toMatchObject({ ok: 2, broken: 1 });
+  await run({ out, urls });
+  expect((await run({ out })).summary).toMatchObject({ ok: 2, broken: 0 });
+});
+
+test("a site's own selector that stops matching is a new problem, once", async () => {
+  const [site, other] = [await serveTree(), await serveTree()];
+  const { out } = await run({ sites: [{ url: site.url('/blog/'), selector: 'main' }, other.url('/blog/')] });
+  site.routes['/blog/c'] = page('blog/c').replaceAll('main>', 'article>');
+  expect((await run({ out })).summary.newProblems).toMatchObject([{ reason: 'alert' }]);
+  await run({ out }, [other.url('/blog/')]);
+  expect((await run({ out })).summary).toMatchObject({ alerts: [expect.any(String)], newProblems: [] });
+});
