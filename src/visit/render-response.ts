@@ -1,3 +1,4 @@
+import { isBarredFromCookies } from './fetch/access.js';
 import type { RenderResult } from './render/index.js';
 import { steerFor } from './steering.js';
 import type { PageResponse, VisitContext } from './context.js';
@@ -13,6 +14,14 @@ export async function render(
     bytes: response.bytes,
     headers: response.headers,
     cookies: client.cookies.forBrowser(url),
+    relay: {
+      isNeededFor: (resource) => isBarredFromCookies(resource, url, client.access),
+      get: (resource, headers) =>
+        client.get(resource, { headers, timeoutMs: remainingMs, signal }).then(
+          (answer) => (answer.kind === 'response' ? answer : undefined),
+          () => undefined,
+        ),
+    },
     waitFor: context.options.waitFor,
     steer: steerFor(url, context),
     timeoutMs: Math.max(1, Math.round(remainingMs)),

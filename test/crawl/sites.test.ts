@@ -206,3 +206,23 @@ test("a site's own selector that stops matching is a new problem, once", async (
   await run({ out }, [other.url('/blog/')]);
   expect((await run({ out })).summary).toMatchObject({ alerts: [expect.any(String)], newProblems: [] });
 });
+
+test("a rendered page's cookies reach no other site on its host", async () => {
+  const [own, other] = [await serveTree(), await serveTree()];
+  const open = { 'access-control-allow-origin': own.origin, 'access-control-allow-credentials': 'true' };
+  const data = (body: string) => ({ headers: open, body });
+  Object.assign(own.routes, { '/api': data('Rye'), '/blog/data': data('Spelt'), '/docs/hop': redirect('/blog/data') });
+  other.routes['/docs/data'] = data('Emmer');
+  const script = `for (const url of ['/api', '/docs/hop', '${other.url('/docs/data')}'])
+      document.querySelector('main p').append(' ' + await (await fetch(url, { credentials: 'include' })).text());
+    fetch('/blog/data', { method: 'POST' });`;
+  own.routes['/docs/'] = `${page('Docs')}<iframe src="/blog/c"></iframe><script type="module">${script}</script>`;
+  const cookies = join(scratchFolder(), 'cookies.txt');
+  writeFileSync(cookies, '127.0.0.1\tFALSE\t/\tFALSE\t0\tsaved\tsecret\n');
+  const sites = [{ url: own.url('/docs/'), cookies, render: 'always' as const }, own.url('/blog/'), other.url('/docs/')];
+
+  expect((await run({ sites })).text(own.url('/docs/'))).toContain('Rye Spelt Emmer');
+  expect(own.requests.find(({ path }) => path === '/api')!.headers.cookie).toBe('saved=secret');
+  const elsewhere = [...other.requests, ...own.requests.filter(({ path }) => path.startsWith('/blog/'))];
+  expect(JSON.stringify(elsewhere)).not.toContain('secret');
+});

@@ -76,6 +76,12 @@ export function signedInSiteAt(url: string, { sites = [] }: Access): number | un
   return site?.hasCredentials ? sites.indexOf(site) : undefined;
 }
 
+/** Whether `url` belongs to a site that must not see the cookies of `page`. */
+export function isBarredFromCookies(url: string, page: string, { sites = [] }: Access): boolean {
+  const [own, other] = [siteAt(page, sites), siteAt(url, sites)];
+  return own?.hasCredentials === true && other !== undefined && other !== own;
+}
+
 /** Whether a header, or a line that begins with its name, may say who the user is. */
 export const isCredential = (header: string): boolean => !/^\s*accept/i.test(header);
 

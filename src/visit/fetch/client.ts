@@ -37,7 +37,7 @@ export class HttpClient {
   readonly cookies: CookieJar;
 
   constructor(
-    private readonly access: Access,
+    readonly access: Access,
     readonly routes = new Routes(access),
   ) {
     this.cookies = new CookieJar(access.cookies, (url) => signedInSiteAt(url, access));

@@ -64,6 +64,7 @@ export class RequestFilter {
       await this.session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
       return;
     }
+    if (lowerCased(request.headers).cookie && this.page.relay?.isNeededFor(request.url)) return this.relay(paused);
     // The browser drops these at a redirect, and the next hop comes here again.
     const own = this.settings.headersFor(request.url);
     const headers = Object.keys(own).length > 0 ? entriesOf(lowerCased(request.headers), lowerCased(own)) : undefined;
@@ -81,6 +82,20 @@ export class RequestFilter {
       return false;
     }
     return resourceType !== 'Document' || this.waiting.waitFor(paused, this.page.admitFrame(request.url));
+  }
+
+  /** Chromium lets nobody take a cookie off a request. Only a GET can be made without it. */
+  private async relay({ requestId, request }: PausedRequest): Promise<void> {
+    const { cookie, ...headers } = lowerCased(request.headers);
+    const response = request.method === 'GET' ? await this.page.relay!.get(request.url, headers) : undefined;
+    await (response
+      ? this.session.send('Fetch.fulfillRequest', {
+          requestId,
+          responseCode: response.status,
+          responseHeaders: entriesOf(response.headers, {}),
+          body: response.bytes.toString('base64'),
+        })
+      : this.session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }));
   }
 
   private async serve(requestId: string): Promise<void> {

@@ -1,5 +1,6 @@
 import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import type { Warning } from '../../model.js';
+import type { HttpResponse } from '../fetch/client.js';
 
 export type BrowserCookie = Parameters<BrowserContext['addCookies']>[0][number];
 
@@ -43,6 +44,7 @@ export interface RenderRequest {
   /** Of the response. */
   readonly headers: Record<string, string>;
   readonly cookies: readonly BrowserCookie[];
+  readonly relay?: Relay;
   /** Counts from when a tab is free, and not while a request waits for its turn. */
   readonly timeoutMs: number;
   readonly signal?: AbortSignal;
@@ -53,6 +55,13 @@ export interface RenderRequest {
   readonly waitFor?: string;
   /** The user's own steps, taken once the page has loaded. */
   readonly steer?: (stage: Stage) => Promise<Warning[]>;
+}
+
+/** Makes requests in the browser's place, where that would send the page's cookies to another of the user's sites. */
+export interface Relay {
+  isNeededFor(url: string): boolean;
+  /** Undefined when no answer came. */
+  get(url: string, headers: Record<string, string>): Promise<HttpResponse | undefined>;
 }
 
 /** A loaded page, as the user's own steps need it. */
