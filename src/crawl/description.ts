@@ -122,8 +122,13 @@ export function lacksHooks(root: string, names: readonly string[]): SitemillErro
   );
 }
 
-export function withoutRules(site: SiteOptions): SiteOptions {
-  return Object.fromEntries(Object.entries(site).filter(([key]) => !RULES.some((rule) => rule === key))) as SiteOptions;
+export function withoutRules<Options extends object>(options: Options): Options {
+  return Object.fromEntries(Object.entries(options).filter(([key]) => !RULES.some((rule) => rule === key))) as Options;
+}
+
+/** The described sites, and a bare one for each start URL that was only typed. */
+export function sitesAmong(starts: readonly string[], sites: readonly SiteOptions[] = []): SiteOptions[] {
+  return [...sites, ...starts.filter((start) => !sites.some(({ url }) => url === start)).map((url) => ({ url }))];
 }
 
 async function listOf(urls: string | readonly string[], { header }: CrawlOptions): Promise<URL[]> {

@@ -53,7 +53,7 @@ async function reconvertAll(
   const warn = (message: string): void => void (warnings.push(message), watcher.onWarning?.(message));
   store.notes.listen(warn);
   const site = Site.ofExport(store);
-  const options = site.withRules(site.asLastCrawled({ ...crawlOptions.parse({}), ...given }));
+  const options = site.withRules(site.asLastCrawled({ ...crawlOptions.parse({}), ...site.narrowedToSite(given) }));
   const state = openState(store, options, { roots: site.roots, hasCredentials: () => false, warn });
   if (site.hooks.includes('transform') && !options.transform && !options.resetRules)
     throw lacksHooks(store.root, ['transform']);

@@ -1,14 +1,16 @@
 import { Scope } from './discover/scope.js';
 import { SitemillError } from '../errors.js';
 import type { Problem } from '../model.js';
-import type { CrawlOptions, SiteOptions } from '../options/schema.js';
-import { isInFolder, overruled, scopeFolderOf } from '../options/sites.js';
+import { parseTypedUrl } from '../options/parse.js';
+import type { CrawlOptions, ReconvertOptions, SiteOptions } from '../options/schema.js';
+import { isInFolder, overruled, scopeFolderOf, siteAt } from '../options/sites.js';
 import { hookNamesIn } from '../options/steering.js';
 import { isSameSite, pageUrl } from '../url.js';
 import type { Store } from '../store/index.js';
 import {
   descriptionOf,
   rulesIn,
+  sitesAmong,
   withoutCredentials,
   withoutRules,
   type Description,
@@ -85,7 +87,7 @@ export class Site {
   }
 
   /** Has each site's options hold where its start URL landed too. */
-  noteLandings({ sites = [] }: CrawlOptions): void {
+  noteLandings({ sites = [] }: Pick<CrawlOptions, 'sites'>): void {
     for (const site of sites) site.landsOn = this.journeys[pageUrl(site.url)!]?.at(-1);
   }
 
@@ -97,6 +99,23 @@ export class Site {
     const whole = { ...options, ...kept, ...given, sites };
     this.noteLandings(whole);
     return whole;
+  }
+
+  /** Turns the rules that were given with `site` into that site's own, on top of those that it has. */
+  narrowedToSite({ site: typed, ...given }: ReconvertOptions): Omit<ReconvertOptions, 'site'> {
+    if (typed === undefined) return given;
+    if (given.sites) throw new SitemillError('usage', 'With "sites", put the rule into its entry, and give no --site.');
+    const starts = this.store.records.meta<Description>('description')?.starts ?? this.starts;
+    const sites = sitesAmong(starts, this.remembered.sites);
+    this.noteLandings({ sites });
+    const chosen = siteAt(parseTypedUrl(typed).href, sites);
+    if (!chosen) {
+      const names = sites.map(({ url }) => url).join(', ');
+      throw new SitemillError('usage', `--site names none of the sites of ${this.store.root}: ${names}.`);
+    }
+    const rules = rulesIn(given);
+    const own = { ...(given.resetRules ? withoutRules(chosen) : overruled(chosen, Object.keys(rules))), ...rules };
+    return { ...withoutRules(given), resetRules: false, sites: sites.map((site) => (site === chosen ? own : site)) };
   }
 
   /** The options with those of the last crawl that chose how pages were fetched and what was kept beside them. */

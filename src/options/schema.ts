@@ -208,6 +208,8 @@ export const reconvertOptions = crawlOptions.pick({
   countTokens: true,
   concurrency: true,
   timeout: true,
+}).extend({
+  site: option(typedUrl.optional(), 'URL', 'In an export of several sites, give the content options to this one alone'),
 });
 
 export const workerOptions = z.strictObject({

@@ -226,3 +226,20 @@ test("a rendered page's cookies reach no other site on its host", async () => {
   const elsewhere = [...other.requests, ...own.requests.filter(({ path }) => path.startsWith('/blog/'))];
   expect(JSON.stringify(elsewhere)).not.toContain('secret');
 });
+
+test('a cure for one site leaves the others, and their own rules, as they are', async () => {
+  const [one, two, typed] = [await serveTree(), await serveTree(), await serveTree()];
+  const sites = [one, two].map((site) => ({ url: site.url('/blog/'), selector: 'h1, .ad' }));
+  const { out } = await run({ sites }, [typed.url('/blog/')]);
+  const debug = ['debug', typed.url('/blog/c'), '--export', out, '--out', scratchFolder(), '--render', 'never'];
+  expect((await sitemill(debug)).stdout).toContain(`reconvert ${out} --site ${typed.url('/blog/')} --`);
+
+  expect(await reconvert(out, { site: typed.url('/blog/'), remove: '.ad' })).toMatchObject({ reconverted: 2 });
+  expect(await reconvert(out, { site: one.url('/blog/c'), selector: 'main' })).toMatchObject({ reconverted: 2 });
+  const { summary, text } = await run({ out });
+  expect(summary).toMatchObject({ unchanged: 6, reconverted: 0 });
+  expect(text(one.url('/blog/c'))).toMatch(/all about.*mug/s);
+  expect(text(two.url('/blog/c'))).not.toContain('all about');
+  expect(text(typed.url('/blog/c'))).not.toContain('mug');
+  await expect(reconvert(out, { site: 'example.test', remove: '.ad' })).rejects.toThrow('none of the sites');
+});

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { defaultFolderFor, memoryOf } from '../../../crawl/description.js';
+import { defaultFolderFor, memoryOf, sitesAmong } from '../../../crawl/description.js';
 import { overruled } from '../../../options/sites.js';
 import { describeDiagnosis, describeSelectors, type Fact } from '../../../outputs/debug/describe.js';
 import type { DebugRun } from '../../../outputs/debug/index.js';
@@ -42,7 +42,10 @@ export function define(command: Command): void {
 
 /** So that the page comes out as the export has it, and a suggested command loses no earlier cure. */
 async function withRememberedRules(given: DebugOptions, stated: readonly string[]): Promise<DebugOptions> {
-  const rules = (given.export === undefined ? undefined : (await memoryOf(given.export))?.rules) ?? {};
+  const memory = given.export === undefined ? undefined : await memoryOf(given.export);
+  if (!memory) return given;
+  const sites = sitesAmong(memory.description?.starts ?? [], memory.sites).map((site) => overruled(site, stated));
+  const rules = { ...memory.rules, sites };
   const kept = Object.entries(overruled(rules, stated)).filter(
     ([key]) => key in debugOptions.shape && !stated.includes(key),
   );

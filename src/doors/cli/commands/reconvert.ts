@@ -18,6 +18,7 @@ export function define(command: Command): void {
       const summary = await withProgress(interruptSignal(), (watcher) => reconvertExport(root, options, watcher));
       if (json) showJson(summary);
       if (summary.interrupted) return say('Interrupted. The same command resumes.');
+      if (options.site) say("A crawl with --config takes each site's rules from that file, so put this one there too.");
       if (!json) show(describeTally(summary).join('\n'));
       process.exitCode = summary.failed + summary.partial + summary.alerts.length > 0 ? EXIT.partial : EXIT.done;
     });
