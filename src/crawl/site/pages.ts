@@ -13,6 +13,7 @@ const MAX_REDIRECTS = 10;
 const MAX_IDLE_CHARACTERS = 50_000;
 /** A listing may put its own name, and a count, around the items that others have. */
 const MAX_RELISTING_WORDS = 24;
+const LINKED_PICTURE = /\[!\[[^\]]*\]\([^)]*\)[^\]]*\]\(([^)\s]*)[^)]*\)/g;
 
 /** The exported page that a URL shows, after any redirects. */
 export function storedPageAt(url: string, { store }: CrawlState): Page | undefined {
@@ -25,6 +26,7 @@ export function storedPageAt(url: string, { store }: CrawlState): Page | undefin
     metadata: page.metadata,
     text: textOf(store.records.body(key)),
     links: new Set(store.records.links(key).map(urlOf)),
+    isRendered: page.rendered,
     isPlainText: page.source.type === 'text/plain',
     bytesDigest: page.origin?.isSelfContained ? page.origin.freshness.bytesDigest : undefined,
   };
@@ -36,11 +38,18 @@ export function pageOf(outcome: PageOutcome, state: CrawlState): Page {
   return {
     url,
     metadata: conversion.metadata,
-    text: textOf(conversion.markdown),
+    text: textOf(conversion.metadata.noindex ? withoutLogo(conversion.markdown, url, state) : conversion.markdown),
     links: new Set(conversion.links.map(urlOf)),
+    isRendered: outcome.rendering.rendered,
     isPlainText: conversion.source.type === 'text/plain',
     bytesDigest: isSelfContained ? freshness.bytesDigest : undefined,
   };
+}
+
+/** Until the site's template is learned, a page with next to no content may come with the site's header. */
+function withoutLogo(markdown: string, url: string, { starts }: CrawlState): string {
+  const homes = [new URL('/', url).href, ...starts];
+  return markdown.replace(LINKED_PICTURE, (whole, target: string) => (homes.includes(target) ? '' : whole));
 }
 
 /** What an idle page adds to its neighbours. Undefined for a page that has something of its own. */

@@ -36,6 +36,7 @@ export interface Page {
   readonly text: PageText;
   /** All of its links, menus included. */
   readonly links: ReadonlySet<string>;
+  readonly isRendered: boolean;
   readonly isPlainText: boolean;
   readonly bytesDigest?: string;
 }
@@ -148,6 +149,7 @@ export function viewOf(
   hints: Hints,
 ): Variant | undefined {
   if (isRevisionOf(probed, base, hints)) return revisionOf(base);
+  if (isOpeningRouteOf(probed, base, precedent)) return undefined;
   const page = { ...probed, url: asViewOf(base.url, probed.url) };
   const added = addedTo(base.url, page.url);
   const isSameTitle = hasTitleOf(page, base);
@@ -222,11 +224,23 @@ export function isPaged(url: string, base: string): boolean {
   return added.length === 1 && /^\d+$/.test(valueOf(added[0]!));
 }
 
-/**
- * One of several like pages that the base's text lists, and no repeat of that text: a word in a glossary. A front page
- * may have them in its menu, where other pages have their tabs.
- */
+/** One of several like pages that the base lists, and no repeat of its text: a word in a glossary. */
 function isEntryOf(page: Page, base: Page): boolean {
+  return (
+    isAmongLikeLinks(page, base) &&
+    wordCountOf(withoutLabels(passagesNotIn(page.text, base.text), base)) * 2 > page.text.wordCount
+  );
+}
+
+/** An app opens on one of its routes, which may be another tomorrow. That page keeps its own address too. */
+function isOpeningRouteOf(page: Page, base: Page, { fellows }: Precedent): boolean {
+  const isSame = ({ text }: Pick<Page, 'text'>): boolean =>
+    passagesNotIn(text, base.text).length + passagesNotIn(base.text, text).length === 0;
+  return base.isRendered && fellows.length > 0 && isAmongLikeLinks(page, base) && isSame(page) && !fellows.some(isSame);
+}
+
+/** In the base's text. A front page may have them in its menu, where other pages have their tabs. */
+function isAmongLikeLinks(page: Page, base: Page): boolean {
   const formOf = (url: string): string => url.replace(/=[^&;]*/g, '');
   const form = formOf(page.url);
   const mayBeInMenu =
@@ -237,7 +251,6 @@ function isEntryOf(page: Page, base: Page): boolean {
   return (
     links.has(page.url) &&
     !isListing(page.text) &&
-    wordCountOf(withoutLabels(passagesNotIn(page.text, base.text), base)) * 2 > page.text.wordCount &&
     [...links].filter((link) => formOf(link) === form).length >= MIN_ENTRIES
   );
 }

@@ -153,6 +153,27 @@ describe('hints', () => {
   });
 });
 
+test("a wiki's missing topic is no page for showing the logo, and a picture's own page is one", async () => {
+  const head = '<meta name="robots" content="noindex">';
+  const site = await serveProgram(({ search }) => {
+    const links = ['fehlt', 'bild'].map((id) => a(`/w.php?id=${id}`, nameOf(id)));
+    if (!search) return page('Wiki', paragraphs('home') + list(links));
+    const picture = search.endsWith('bild') ? '<img src="/mill.jpg">' : a('/', '<img src="/head.png"> Wiki');
+    return page(nameOf(search), `<p>${picture}</p><p>${prose(search, 20)}</p>`, { head });
+  });
+  expect((await crawlSite(site.url())).exported).toEqual(['/', '/w.php?id=bild']);
+});
+
+test('the route on which an app opens keeps its own address', async () => {
+  const routes = ['eins', 'zwei', 'drei'].map((name) => `/?weg=${name}`);
+  const site = await serveProgram(({ pathname, searchParams }) => {
+    const name = searchParams.get('weg') ?? 'eins';
+    const script = `<script>document.querySelector('main').innerHTML += '${paragraphs(name)}'</script>`;
+    return pathname === '/' && page(name, '', { menu: routes.map((route) => a(route)).join(' ') }) + script;
+  });
+  expect((await crawlSite(site.url(), { render: 'always' })).exported).toEqual(['/', ...routes].sort());
+});
+
 describe('dated pages', () => {
   test.each([
     ['path', (date: string) => `/kalenteri/${date.replaceAll('-', '/')}`],
