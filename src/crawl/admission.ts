@@ -128,7 +128,8 @@ export class Admission {
     const record = this.store.records.get(url);
     if (record?.page || record?.status === 'removed') return;
     // It may be in the scope of a site that this run leaves alone.
-    if (record && reason === 'out-of-scope' && isPartRun(this.store, this.rules.options) && record.reason !== reason) return;
+    if (record && reason === 'out-of-scope' && isPartRun(this.store, this.rules.options) && record.reason !== reason)
+      return;
     this.store.records.put({ ...this.rowFor(url, discovery), status: 'skipped', reason, detail });
   }
 

@@ -163,7 +163,9 @@ export class Site {
     if (Array.isArray(urls)) {
       if (!Array.isArray(last.options.urls)) return true;
       const unlisted = new Set(last.options.urls);
-      return urls.every((url) => unlisted.delete(url)) && [...unlisted].some((url) => this.store.records.get(url)?.page);
+      return (
+        urls.every((url) => unlisted.delete(url)) && [...unlisted].some((url) => this.store.records.get(url)?.page)
+      );
     }
     const isAlone = (start: string): boolean => last.starts.filter((known) => isSameSite(known, start)).length === 1;
     const covers = (own: string, start: string): boolean =>

@@ -192,25 +192,31 @@ export const crawlOptions = z.strictObject({
   redis: option(redisUrl.optional(), 'URL', 'Hand the visits to `sitemill worker` processes through this Redis'),
 });
 
-export const reconvertOptions = crawlOptions.pick({
-  selector: true,
-  remove: true,
-  wholePage: true,
-  comments: true,
-  keepHidden: true,
-  noTemplate: true,
-  fields: true,
-  rules: true,
-  sites: true,
-  resetRules: true,
-  encoding: true,
-  assets: true,
-  countTokens: true,
-  concurrency: true,
-  timeout: true,
-}).extend({
-  site: option(typedUrl.optional(), 'URL', 'In an export of several sites, give the content options to this one alone'),
-});
+export const reconvertOptions = crawlOptions
+  .pick({
+    selector: true,
+    remove: true,
+    wholePage: true,
+    comments: true,
+    keepHidden: true,
+    noTemplate: true,
+    fields: true,
+    rules: true,
+    sites: true,
+    resetRules: true,
+    encoding: true,
+    assets: true,
+    countTokens: true,
+    concurrency: true,
+    timeout: true,
+  })
+  .extend({
+    site: option(
+      typedUrl.optional(),
+      'URL',
+      'In an export of several sites, give the content options to this one alone',
+    ),
+  });
 
 export const workerOptions = z.strictObject({
   redis: option(redisUrl, 'URL', 'The Redis that the crawls use'),

@@ -219,7 +219,11 @@ test("a rendered page's cookies reach no other site on its host", async () => {
   own.routes['/docs/'] = `${page('Docs')}<iframe src="/blog/c"></iframe><script type="module">${script}</script>`;
   const cookies = join(scratchFolder(), 'cookies.txt');
   writeFileSync(cookies, '127.0.0.1\tFALSE\t/\tFALSE\t0\tsaved\tsecret\n');
-  const sites = [{ url: own.url('/docs/'), cookies, render: 'always' as const }, own.url('/blog/'), other.url('/docs/')];
+  const sites = [
+    { url: own.url('/docs/'), cookies, render: 'always' as const },
+    own.url('/blog/'),
+    other.url('/docs/'),
+  ];
 
   expect((await run({ sites })).text(own.url('/docs/'))).toContain('Rye Spelt Emmer');
   expect(own.requests.find(({ path }) => path === '/api')!.headers.cookie).toBe('saved=secret');

@@ -31,13 +31,19 @@ export function suggestionsFor(
   if (site) start.push('--site', pageUrl(site.url)!);
   // A list of removals takes the place of the one that the export remembers, so those in force are named again.
   const commandFor = (selector: string | undefined, removed: readonly string[]): string => {
-    const removals = [...new Set([...((site ?? options).remove ?? []), ...removed])].flatMap((one) => ['--remove', one]);
+    const removals = [...new Set([...((site ?? options).remove ?? []), ...removed])].flatMap((one) => [
+      '--remove',
+      one,
+    ]);
     return [...start, ...(selector ? ['--selector', selector] : []), ...removals].map(quoted).join(' ');
   };
   const dropped = parts.dropped.filter(({ reason }) => reason !== 'removed by a selector');
   return {
     content: parts.content,
-    kept: parts.kept.map((part) => ({ ...part, command: commandFor(optionsAt(subject.url, options).selector, [part.selector]) })),
+    kept: parts.kept.map((part) => ({
+      ...part,
+      command: commandFor(optionsAt(subject.url, options).selector, [part.selector]),
+    })),
     dropped: dropped.map(({ isInside, ...part }) => {
       // A selector keeps all that it matches, so the other parts inside the content have to be named.
       const others = dropped.filter((other) => other.isInside && other.selector !== part.selector);
