@@ -247,3 +247,13 @@ test('a cure for one site leaves the others, and their own rules, as they are', 
   expect(text(typed.url('/blog/c'))).not.toContain('mug');
   await expect(reconvert(out, { site: 'example.test', remove: '.ad' })).rejects.toThrow('none of the sites');
 });
+
+test('a site whose start URL is mistyped or has gone is a problem', async () => {
+  const [site, other] = [await serveTree(), await serveTree()];
+  const sites = [site.url('/blog/'), other.url('/docs/'), other.url('/bolg/')];
+  const { out, summary } = await run({ sites });
+  expect(summary).toMatchObject({ result: 'partial', alerts: [expect.stringContaining('/bolg/ gave no page')] });
+  other.routes['/docs/'] = { status: 404 };
+  expect((await run({ out })).summary.newProblems).toMatchObject([{ detail: expect.stringContaining('/docs/ gave') }]);
+  expect((await run({ out })).summary).toMatchObject({ alerts: { length: 2 }, newProblems: [] });
+});
