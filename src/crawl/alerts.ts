@@ -2,7 +2,11 @@ import { siteAlerts } from './site-alerts.js';
 import type { CrawlState } from './state.js';
 
 /** Troubles that may fail no page, and still mean that the export is not what the user asked for. */
-export const alertsOf = (state: CrawlState): string[] => [...browserAlert(state), ...selectorAlert(state), ...siteAlerts(state)];
+export const alertsOf = (state: CrawlState): string[] => [
+  ...browserAlert(state),
+  ...selectorAlert(state),
+  ...siteAlerts(state),
+];
 
 function browserAlert({ store, sampling }: CrawlState): string[] {
   let cause = sampling.launchFailureIn(store.run);

@@ -7,6 +7,7 @@ import { prune } from './prune.js';
 import { hasMoved } from './review/propose.js';
 import { SiteCounts } from './review/site-counts.js';
 import { recordSkipped } from './site/skipped.js';
+import { holdForCredentials } from './signed-in.js';
 import { isPartRun } from './site.js';
 import type { CrawlState } from './state.js';
 
@@ -77,8 +78,9 @@ function removeDeparted(state: CrawlState, heldChanges: SiteCounts, isCapped: bo
     const url = record.key;
     if (isCapped) return 'a run that reaches --max-pages removes nothing';
     const lost = departing.of(url) + heldChanges.of(url);
-    if (lost * 2 <= pages.of(url) || options.confirmRemovals || options.confirmChanges) return undefined;
-    if (hasMoved(record, state)) return undefined;
+    if (options.confirmRemovals || options.confirmChanges || hasMoved(record, state)) return undefined;
+    const asGuest = holdForCredentials(url, state);
+    if (asGuest || lost * 2 <= pages.of(url)) return asGuest;
     const share = `${lost} of the ${pages.of(url)} pages of ${pages.siteOf(url)}`;
     return `${share} are gone or held; if that is right, run again with --confirm-removals`;
   };

@@ -6,7 +6,8 @@ import type { Politeness } from '../visit/politeness.js';
 import type { Outcome, Task } from '../visit/types.js';
 import type { Survey } from './map/survey.js';
 import { forgetSitemaps, hasUnreadSitemaps, seedFromSitemaps } from './seed.js';
-import { isPartRun, type Site } from './site.js';
+import { noteCredentials, signedOutAmong } from './signed-in.js';
+import type { Site } from './site.js';
 import { beginRun, checkStarts, widenScope } from './start.js';
 import type { CrawlState } from './state.js';
 import type { Problem } from '../model.js';
@@ -53,9 +54,7 @@ async function startAfresh(plan: string, { state, site, visit, notify, announce 
   const pages = store.transaction(() => {
     if (!options.retryFailed) site.saveDescription(options);
     site.save(options);
-    const signedIn = site.starts.filter(state.admission.rules.hasCredentials);
-    const earlier = isPartRun(store, options) ? (store.records.meta<string[]>('signedIn') ?? []) : [];
-    store.records.setMeta('signedIn', [...new Set([...earlier, ...signedIn])]);
+    noteCredentials(site.starts, state);
     store.records.setMeta('plan', { plan, isSeeded: false });
     store.records.setMeta('reconversion', null);
     forgetSitemaps(state);
@@ -92,10 +91,9 @@ function announceLimits({ state: { options }, notify }: Opening): void {
 }
 
 /** Credentials and hooks are never remembered, so a run can only say that it lacks those of the last one. */
-function warnOfLacks({ state: { store, options, admission, warn }, site }: Opening): void {
-  const signedOut = (store.records.meta<string[]>('signedIn') ?? []).filter(
-    (start) => site.starts.includes(start) && !admission.rules.hasCredentials(start),
-  );
+function warnOfLacks({ state, site }: Opening): void {
+  const { options, warn } = state;
+  const signedOut = signedOutAmong(site.starts, state);
   if (signedOut.length > 0)
     warn(
       `The last run had credentials for ${signedOut.join(' and ')}, and this one has none. An export never keeps them: give --config, --header or --cookies again.`,

@@ -257,3 +257,13 @@ test('a site whose start URL is mistyped or has gone is a problem', async () => 
   expect((await run({ out })).summary.newProblems).toMatchObject([{ detail: expect.stringContaining('/docs/ gave') }]);
   expect((await run({ out })).summary).toMatchObject({ alerts: { length: 2 }, newProblems: [] });
 });
+
+test('a run without the credentials removes no page that guests cannot see', async () => {
+  const site = await serveTree();
+  site.routes['/docs/a'] = ({ headers }) => (headers['x-key'] ? page('Private') : { status: 404 });
+  const { out } = await run({ header: 'X-Key: 1' }, [site.url('/docs/')]);
+  for (let night = 0; night < 2; night++)
+    expect((await run({ out })).summary).toMatchObject({ pages: 3, removalsHeld: 1, result: 'partial' });
+  expect((await run({ out, confirmRemovals: true })).summary).toMatchObject({ pages: 2, removed: 1 });
+  expect((await run({ out })).summary.warnings).toEqual([]);
+});
