@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright';
 import { encodingOf } from '../../convert/decode.js';
 import { isPlainRead } from './reads.js';
-import type { RenderRequest, RenderSettings } from './types.js';
+import type { PausedRequest, RenderRequest, RenderSettings } from './types.js';
 import type { WaitingRequests } from './waiting-requests.js';
 
 const SKIPPED_TYPES = new Set(['Media', 'Ping', 'Prefetch', 'CSPViolationReport', 'Manifest', 'TextTrack']);
@@ -9,21 +9,6 @@ const SKIPPED_TYPES = new Set(['Media', 'Ping', 'Prefetch', 'CSPViolationReport'
 const SPENT_HEADERS = /^(content-(type|length|encoding|disposition)|transfer-encoding|set-cookie|refresh|link)$/i;
 /** The browser itself then refuses pop-ups, dialogs, downloads and form submissions, in frames too. */
 const SANDBOX = { name: 'content-security-policy', value: 'sandbox allow-scripts allow-same-origin' };
-
-/** The part of the DevTools protocol's `Fetch.requestPaused` that the filter reads. */
-export interface PausedRequest {
-  readonly requestId: string;
-  readonly networkId?: string;
-  readonly frameId: string;
-  readonly resourceType: string;
-  readonly request: {
-    readonly url: string;
-    readonly urlFragment?: string;
-    readonly method: string;
-    readonly headers: Record<string, string>;
-    readonly postData?: string;
-  };
-}
 
 export type BlockedWrite = Pick<PausedRequest['request'], 'method' | 'url'>;
 

@@ -57,6 +57,21 @@ export interface RenderRequest {
   readonly steer?: (stage: Stage) => Promise<Warning[]>;
 }
 
+/** The part of the DevTools protocol's `Fetch.requestPaused` that the filter reads. */
+export interface PausedRequest {
+  readonly requestId: string;
+  readonly networkId?: string;
+  readonly frameId: string;
+  readonly resourceType: string;
+  readonly request: {
+    readonly url: string;
+    readonly urlFragment?: string;
+    readonly method: string;
+    readonly headers: Record<string, string>;
+    readonly postData?: string;
+  };
+}
+
 /** Makes requests in the browser's place, where that would send the page's cookies to another of the user's sites. */
 export interface Relay {
   isNeededFor(url: string): boolean;

@@ -1,9 +1,8 @@
 import PQueue from 'p-queue';
 import { restAskedBy } from '../fetch/follow.js';
 import type { PageClock } from './page-clock.js';
-import type { PausedRequest } from './request-filter.js';
 import { shapeOf, type Traffic } from './traffic.js';
-import type { Pace } from './types.js';
+import type { Pace, PausedRequest } from './types.js';
 
 /** For a 429 that names no time. */
 const DEFAULT_REST_MS = 2000;
