@@ -10,7 +10,7 @@ export function readJson(text: string): DocumentContent {
   return { pieces: piecesOf(text), metadata: {}, warnings: [] };
 }
 
-function* piecesOf(text: string): Generator<Piece> {
+function* piecesOf(text: string): Generator<Piece, void, void> {
   const block = (code: string): string => `<pre><code class="language-json">${escapeHtml(code)}</code></pre>`;
   let longest = 0;
   for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);

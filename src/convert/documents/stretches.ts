@@ -28,7 +28,7 @@ export function blocksOf(tokens: readonly Token[]): Token[][] {
 }
 
 /** Cuts a text between its blocks, and inside a very long paragraph, table or list. */
-export function* stretchesOf(body: string, outline: (text: string) => Token[]): Generator<Stretch> {
+export function* stretchesOf(body: string, outline: (text: string) => Token[]): Generator<Stretch, void, void> {
   if (body.length <= MAX_WHOLE_LENGTH) return yield { text: body, doubted: false };
   let cutBlock: { kind: Piece['continues']; leadIn: string; doubted: boolean } | undefined;
   let isInBlock = false;

@@ -41,7 +41,7 @@ const isSubheading = ({ name }: Element): boolean => /^h[2-6]$/.test(name);
 function siblingOf(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
   let at = node[side];
   while (at && (!isTag(at) || UNSEEN_TAGS.has(at.name))) at = at[side];
-  return (at as Element | null) ?? undefined;
+  return at ?? undefined;
 }
 
 /** Tells what a page's sheets hide for good from what a reader can open. In doubt, the text stays. */

@@ -25,6 +25,7 @@ const TEXT_TYPE = /json|ya?ml|text\/plain|octet-stream|openapi|^$/;
 
 const { parse, stringify } = JSON;
 const ownFetch = fetch.bind(window);
+// eslint-disable-next-line @typescript-eslint/unbound-method -- called on each response, after the page may have replaced it
 const readText = Response.prototype.text;
 const seen: SeenApi[] = [];
 const pageUrl = (): string => document.baseURI.split('#')[0]!;
