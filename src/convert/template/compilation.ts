@@ -5,15 +5,17 @@ const SKETCH_LENGTH = 12;
 const MIN_PASSAGE_SIZE = 5;
 export const NEARLY_ALL = 0.9;
 /** An original stands in its compilation for the most part. The rest may be its comments or its navigation. */
-export const MOST_OF_ORIGINAL = 0.5;
+const MOST_OF_ORIGINAL = 0.5;
+/** A page that has more than this of another is a version of it. */
+const MAX_PART = 2 / 3;
 
 /** The sizes of a page's passages, by their hashes. */
-export type Passages = ReadonlyMap<number, number>;
+type Passages = ReadonlyMap<number, number>;
 
 const totalOf = (sizes: Iterable<number>): number => [...sizes].reduce((sum, size) => sum + size, 0);
 
 /** None for a page that is mostly links and labels. */
-export function passagesOf({ blocks }: Imprint): Passages {
+function passagesOf({ blocks }: Imprint): Passages {
   const passages = new Map<number, number>();
   let [prose, whole] = [0, 0];
   for (const { text, size, linkSize, traits } of blocks) {
@@ -34,16 +36,22 @@ export function sketchOf(imprint: Imprint): { size: number; sketch: number[] } {
 }
 
 /**
- * Whether nearly all of a page stands in these smaller ones. Where one of them has nearly all, the two are versions of
- * each other, and nothing tells which is the original.
+ * Whether nearly all of a page stands in smaller ones.
+ * @param holdersOf gives the smaller pages that may have some of these passages.
  */
-export function isCompilationOf(page: Passages, others: Iterable<Passages>): boolean {
+export function isCompilation(imprint: Imprint, holdersOf: (passages: number[]) => Iterable<Imprint>): boolean {
+  const page = passagesOf(imprint);
+  const lines = new Set(imprint.blocks.flatMap(({ text, traits }) => (traits & Trait.kept ? text : [])));
   const size = totalOf(page.values());
   const covered = new Map<number, number>();
-  for (const other of others) {
+  for (const holder of holdersOf([...page.keys()])) {
+    const other = passagesOf(holder);
     const shared = [...other].filter(([hash]) => page.has(hash));
     const sharedSize = totalOf(shared.map(([, part]) => part));
-    if (sharedSize >= size * NEARLY_ALL || sharedSize < totalOf(other.values()) * MOST_OF_ORIGINAL) continue;
+    // A page that says more, under a heading of its own, may well be quoting this one.
+    const isNamed = holder.blocks.some(({ text, traits }) => traits & Trait.heading && lines.has(text));
+    const least = totalOf(other.values()) * (isNamed ? MOST_OF_ORIGINAL : NEARLY_ALL);
+    if (sharedSize > size * MAX_PART || sharedSize < least) continue;
     for (const [hash, part] of shared) covered.set(hash, part);
   }
   return size > 0 && totalOf(covered.values()) >= size * NEARLY_ALL;

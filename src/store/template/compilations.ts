@@ -1,4 +1,5 @@
-import { isCompilationOf, NEARLY_ALL, passagesOf, type Passages } from '../../convert/template/compilation.js';
+import { isCompilation, NEARLY_ALL } from '../../convert/template/compilation.js';
+import type { Imprint } from '../../convert/template/imprint.js';
 import type { PageKind } from '../../model.js';
 import type { Store } from '../index.js';
 import type { ExportedRecord } from '../records.js';
@@ -17,18 +18,17 @@ const INDEX = `
 /** Gives the kind `compilation` to the pages that have earned it, and takes it from the others. Returns those changed. */
 export function markCompilations({ sql, records, imprints }: Store): string[] {
   sql.db.exec(INDEX);
-  function* originalsOf(page: Passages, size: number): Generator<Passages> {
+  function* originalsOf(passages: number[], size: number): Generator<Imprint> {
     const rows = sql.rows<{ page: string }>(
       `SELECT DISTINCT page FROM json_each(?) JOIN sketched ON hash = value WHERE size < ?
        AND page NOT IN (SELECT key FROM suspects WHERE isCompilation)`,
-      ...[JSON.stringify([...page.keys()]), size],
+      ...[JSON.stringify(passages), size],
     );
-    for (const row of rows) yield passagesOf(imprints.get(row.page));
+    for (const row of rows) yield imprints.get(row.page);
   }
   // The smallest first, so that what counts as an original is never left out itself.
   for (const { key, size } of sql.rows<{ key: string; size: number }>('SELECT * FROM suspects ORDER BY size, key')) {
-    const page = passagesOf(imprints.get(key));
-    if (isCompilationOf(page, originalsOf(page, size)))
+    if (isCompilation(imprints.get(key), (passages) => originalsOf(passages, size)))
       sql.run('UPDATE suspects SET isCompilation = 1 WHERE key = ?', key);
   }
   const wrong = sql.rows<{ key: string; due: PageKind }>(

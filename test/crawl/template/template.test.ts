@@ -133,6 +133,12 @@ test('a page made of other pages is a compilation, and its originals and version
     '/c-old': documentOf('C', `${textOf('c')}<p>This is an old version of it.</p>`),
     '/archive': documentOf('Archive', all('a', 'b')),
     '/print': documentOf('All', all('a', 'b', 'c')),
+    '/original': documentOf('Original', textOf('x') + textOf('y')),
+    '/reply-x': documentOf('Reply', `${textOf('x')}<p>${prose('reply x', 30)}</p>`),
+    '/reply-y': documentOf('Answer', `${textOf('y')}<p>${prose('reply y', 30)}</p>`),
+    '/v3': documentOf('Guide', ['g', 'h', 'i', 'j', 'k'].map(textOf).join('')),
+    '/v2': documentOf('Guide', ['g', 'h', 'i', 'j'].map(textOf).join('')),
+    '/v1': documentOf('Guide', ['g', 'h', 'i', 'k'].map(textOf).join('')),
     '/essay': documentOf('Essay', all('a', 'b', 'own')),
   };
   const site = await serveEditableSite({ ...pages, '/': documentOf('Home', textOf('home'), Object.keys(pages)) });
