@@ -1,4 +1,4 @@
-import { isTag, type AnyNode, type Element } from 'domhandler';
+import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import {
   BLOCK_TAGS,
   findNear,
@@ -44,9 +44,17 @@ function siblingOf(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
   return at ?? undefined;
 }
 
+/** The rest of a text that was cut short. */
+function continuesText({ prev }: Element): boolean {
+  const before = prev && isText(prev) && !prev.data.trim() ? prev.prev : prev;
+  const text = before && (isText(before) ? before.data : isTag(before) ? labelOf(before) : '');
+  return /(?:…|\.\.\.)[\])]?$/.test(text?.trimEnd().slice(-4) ?? '');
+}
+
 /** Tells what a page's sheets hide for good from what a reader can open. In doubt, the text stays. */
 export class HidingJudge {
   #words?: number;
+  #hasHandlers?: boolean;
   #named?: ReadonlySet<string>;
   readonly #scripts: readonly Element[];
 
@@ -68,7 +76,12 @@ export class HidingJudge {
     const isNotice = NOTICE_NAME.test(namesOf(element)) || attribs.role === 'alert' || attribs.role === 'status';
     const holdsSetPiece = isSetPiece(element) || !!findNear(element, NEAR, isSetPiece);
     if (SKELETON_NAME.test(namesOf(element)) && words < SIZE.notice) return 'notice';
-    if (isNotice && words < SIZE.notice && !(holdsSetPiece && revealer === 'state')) return 'notice';
+    // A section may be about errors, successes or templates.
+    const isSection =
+      siblingOf(element, 'prev')?.attribs['aria-expanded'] !== undefined ||
+      (holdsSetPiece && revealer === 'state') ||
+      (words >= SIZE.section && this.#hasOpener(element, false));
+    if (isNotice && words < SIZE.notice && !isSection) return 'notice';
     // Pictures are hidden until they load, or for another theme.
     if (revealer === 'state' || words === 0 || this.#standsInWidget(element)) return undefined;
     const isPassage = words >= SIZE.passage;
@@ -78,7 +91,12 @@ export class HidingJudge {
       findNear(element, NEAR, (inner) => this.cascade.styleOf(inner).visibility === 'visible')
     )
       return undefined;
-    if (this.#scripts.length === 0) return 'unshown';
+    if (
+      this.#scripts.length === 0 &&
+      !(this.#hasHandlers ??= this.page.elements.some(({ attribs }) => attribs.onclick))
+    )
+      return 'unshown';
+    if (isPassage && (continuesText(element) || this.#alternates(element))) return undefined;
     if (words * 2 > (this.#words ??= wordsOf(shownTextOf(this.page.body)).length) || this.#foldsLikeNeighbour(element))
       return undefined;
     // What keeps its room waits to be faded in.
@@ -124,7 +142,9 @@ export class HidingJudge {
 
   /** A question before its answer, or "Read more" after the rest of a text. */
   #hasOpener(element: Element, isPassage: boolean): boolean {
-    const before = isPassage || BLOCK_TAGS.has(element.name) ? siblingOf(element, 'prev') : undefined;
+    // A word or two beside a button only confirm the click, but a figure is what it was there to show.
+    const isAnswer = isPassage || BLOCK_TAGS.has(element.name) || /\d\d/.test(labelOf(element) ?? '');
+    const before = isAnswer ? siblingOf(element, 'prev') : undefined;
     const after = isPassage ? (siblingOf(element, 'next') ?? siblingOf(parentOf(element)!, 'next')) : undefined;
     const isControl = (other: Element): boolean => {
       const { href, role, type, onclick, 'aria-expanded': expanded } = other.attribs;
@@ -165,6 +185,19 @@ export class HidingJudge {
       BLOCK_TAGS.has(element.name) &&
       isLike(pair) &&
       (isLike(siblingOf(pair, 'prev')) || isLike(siblingOf(pair, 'next')))
+    );
+  }
+
+  /** Shown labels and hidden passages that take turns are an accordion too. */
+  #alternates(element: Element): boolean {
+    const label = siblingOf(element, 'prev');
+    if (!label || !labelOf(label) || hides(this.cascade.styleOf(label), 'display')) return false;
+    const isLike = (one: Element | undefined, other: Element): boolean =>
+      one?.name === other.name && one.attribs.class === other.attribs.class;
+    const [earlier, later] = [siblingOf(label, 'prev'), siblingOf(element, 'next')];
+    return (
+      (isLike(earlier, element) && isLike(siblingOf(earlier!, 'prev'), label)) ||
+      (isLike(later, label) && isLike(siblingOf(later!, 'next'), element))
     );
   }
 

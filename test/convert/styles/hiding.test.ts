@@ -61,6 +61,27 @@ test.each([
     '.x{display:none}',
     '<div><div>Size</div><div class="x">Zebra</div></div>'.repeat(2),
   ],
+  [
+    'it is a fold about errors',
+    '.error{display:none}',
+    `<button aria-expanded="false">E42</button>${box('class="error"')}`,
+  ],
+  [
+    'it is a story that a button opens',
+    '.success{display:none}',
+    `<button>Mehr</button><div class="success">${`<p>${TEXT}</p>`.repeat(4)}</div>`,
+  ],
+  [
+    'it takes turns with labels',
+    '.x{display:none}',
+    `<div class="q">Versand</div>${box()}<div class="q">Zahlung</div>${box()}`,
+  ],
+  ['it goes on where a text is cut', '.x{display:none}', `<p>Now<span>…</span> <span class="x">${TEXT}</span></p>`],
+  [
+    'it is the number that a click shows',
+    '.x{display:none}',
+    '<p><a href="#">Nummer</a> <span class="x">Zebra 040 1234</span></p>',
+  ],
   ['it follows its heading', '.x{display:none}', `<h3>Wann?</h3>${box()}`],
   ['a link after it shows more', '.x{display:none}', `<p>Now. <span class="x">${TEXT}</span> <a href="#">Mehr</a></p>`],
   [
