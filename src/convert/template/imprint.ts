@@ -37,7 +37,7 @@ export const BoxTrait = {
   structure: 1 << 1,
   /** Its markup says that it is no content. */
   boilerplate: 1 << 2,
-  /** A paragraph with no name, as an author writes it. */
+  /** A paragraph or a list with no name, as an author writes it. */
   bare: 1 << 3,
 } as const;
 
@@ -67,6 +67,10 @@ export const Trait = {
   figures: 1 << 14,
   /** Dropped for its markup, and no comment or second copy. */
   barred: 1 << 15,
+  /** It opens a section that is folded away. */
+  opener: 1 << 16,
+  /** An H1 in the main region with which the page's title starts, so it is no site's name even if many pages have it. */
+  ownTitle: 1 << 17,
 } as const;
 
 const [HEADER_FIELDS, BOX_FIELDS, BLOCK_FIELDS] = [2, 5, 8];

@@ -14,6 +14,10 @@ const MIN_OWN_WORDS = { forLinks: 30, forSentences: 12 };
 /** A longer text inside the container is no widget, whatever it links to. */
 const MAX_WIDGET_SIZE = 60;
 
+const MAX_LABEL_SIZE = 8;
+/** Of a site's name or logo above the title. */
+const MAX_NAME_SIZE = 3;
+
 const recurs = (likeness: Likeness): boolean => likeness === 'same' || likeness === 'similar';
 
 const MEASURES = {
@@ -35,6 +39,19 @@ const MEASURES = {
   /** As in "Package <a>": the link is what the line is there to say. */
   labelled: (block, likeness) => likeness === 'similar' && block.links === 1 && isLink(block),
   vetoes: ({ traits }, likeness) => traits & (likeness === 'same' ? Trait.protected : Trait.protected | Trait.money),
+  /** What the page says for itself, if only by a figure or a name in a set phrase. */
+  facts: ({ size, links, traits }, likeness) =>
+    likeness !== 'same' &&
+    size > 0 &&
+    links === 0 &&
+    (traits & (Trait.kept | Trait.echo | Trait.copyright)) === Trait.kept,
+  ownFigures: ({ traits }, likeness) => !recurs(likeness) && traits & Trait.kept && traits & Trait.figures,
+  /** As in terms of delivery, or a note on the version. */
+  terms: ({ size, linkSize, links, traits }, likeness) =>
+    likeness === 'same' &&
+    (traits & Trait.sentence || (links === 1 && size - linkSize > MAX_LABEL_SIZE)) &&
+    (traits & (Trait.figures | Trait.copyright)) === Trait.figures,
+  prices: ({ size, links, traits }) => size <= MAX_LABEL_SIZE && links === 0 && traits & Trait.money,
   keptSentences: ({ traits }) => (traits & Trait.kept) > 0 && traits & Trait.sentence,
 } satisfies Record<string, Parameters<PilotPage['totalsOf']>[0]>;
 
@@ -42,9 +59,14 @@ const MEASURES = {
 class Judge {
   private readonly totals = new Map<keyof typeof MEASURES | number, Totals>();
   private readonly inProse: Totals;
+  /** Nothing sets the content apart from the site's header and footer. */
+  private readonly isWholePage: boolean;
 
   constructor(private readonly page: PilotPage) {
     this.inProse = page.totalsOf(({ place }) => page.prosePlaces.has(place));
+    const { container, boxes } = page;
+    this.isWholePage =
+      !(container.traits & BoxTrait.landmark) && this.sum('size', container) === this.sum('size', boxes[0]!);
   }
 
   isOwn(box: BoxPrint): boolean {
@@ -59,9 +81,28 @@ class Judge {
       const isFilledIn = ownWords < MIN_OWN_WORDS.forSentences && this.sum('varying', box) > 0;
       return !(isFilledIn && this.sum('links', box) === 0) && this.isOwnInside(box);
     }
+    if (this.sum('links', box) === 0 && this.sum('ownFigures', box) > 0) return false;
     const [known, ownLinks] = [this.sum('known', box), this.sum('ownLinks', box)];
     const isPager = known > 0 && ownLinks > 0 && ownLinks <= MAX_VARYING_LINKS;
     return isPager || (known + (ownWords >= MIN_OWN_WORDS.forLinks ? this.sum('waysOut', box) : 0)) * 2 > size;
+  }
+
+  /** Whether a box is a folded section, which stays with the button that names it. */
+  isFold(box: BoxPrint): boolean {
+    const rest = { start: box.start + 1, end: box.end };
+    return (
+      this.has(Trait.opener, { start: box.start, end: rest.start }) &&
+      this.sum('keptSentences', rest) > 0 &&
+      !this.has(Trait.control, rest) &&
+      this.sum('buttons', rest) < MENU.minLinks
+    );
+  }
+
+  /** Whether a box is a small set of facts, whose labels stay with their values. */
+  isRecord(box: BoxPrint): boolean {
+    const isPlain = this.sum('links', box) === this.sum('ownLinks', box) && !this.has(Trait.control, box);
+    const values = this.sum('facts', box) + this.sum('ownLinks', box);
+    return isPlain && values > 0 && this.sum('size', box) <= MAX_WIDGET_SIZE;
   }
 
   /** A warning, a heading or a line of code may recur too, so here a box must also be a menu, a widget or a footer. */
@@ -75,9 +116,13 @@ class Judge {
     const isLaidOut = title >= 0 && blocks[title]!.traits & Trait.tabular;
     const isTabular = this.has(Trait.tabular, box) && (!isLaidOut || (box.traits & BoxTrait.structure && !isMenu));
     const isAtEdge = box.end <= text.start || box.start >= text.end;
-    if (isMenu && links >= MENU.minLinks) return isAtEdge || !isTabular;
+    const isSection =
+      box.traits & BoxTrait.bare && box.start - 1 !== title && (blocks[box.start - 1]?.traits ?? 0) & Trait.heading;
+    if (isMenu && links >= MENU.minLinks) return isAtEdge || !(isTabular || isSection);
     if (this.sum('known', box) < size * MOSTLY || size > MAX_WIDGET_SIZE || isTabular) return false;
 
+    const isMarked = box.traits & BoxTrait.boilerplate || this.has(Trait.copyright, box);
+    if (!isMarked && !this.isWholePage && this.isStatement(box)) return false;
     const isWritten = box.traits & BoxTrait.bare && (this.has(Trait.sentence, box) || this.sum('varying', box) > 0);
     const isApart = this.inProse.within(box) === 0 && !isWritten;
     const leadsAway = links > this.sum('signposts', box);
@@ -88,6 +133,20 @@ class Judge {
     if (isApart && leadsAway && this.sum('buttons', box) > 0 && this.has(Trait.sentence, box)) return true;
     if (!isAtEdge) return isMenu && !leadsAway;
     return isMenu || (isApart && links > 0) || this.isHeaderOrFooter(box, isApart);
+  }
+
+  /** Whether a box tells the reader something, where the container shows that the site's frame is elsewhere. */
+  private isStatement(box: BoxPrint): boolean {
+    const hasControl = this.has(Trait.control, box);
+    if (!hasControl && this.sum('terms', box) > 0) return true;
+    // All that is said beside a price may be a term of the offer.
+    if (!hasControl && this.sum('prices', this.page.container) > 0)
+      return this.sum('menuWords', box) * 2 <= this.sum('size', box);
+    if (this.sum('links', box) > 0) return false;
+    if (this.sum('facts', box) > 0) return !hasControl || box.end - box.start === 1;
+    const isAddress = box.end - box.start > 1 && this.has(Trait.figures, box);
+    const isName = box.end <= this.page.title && this.sum('size', box) <= MAX_NAME_SIZE;
+    return !hasControl && !isAddress && !isName && !this.has(Trait.echo, box);
   }
 
   private isHeaderOrFooter(box: BoxPrint, isApart: boolean): boolean {
@@ -125,10 +184,14 @@ export function ownBoxesOf(page: PilotPage): BoxPrint[] {
   const { boxes, blocks, container, title } = page;
   const judge = new Judge(page);
   const found: BoxPrint[] = [];
+  let settled = 0;
   for (const box of boxes) {
-    const isTaken = box.start < (found.at(-1)?.end ?? 0);
     const holdsContent = isWithin(container, box) || (title >= box.start && title < box.end);
-    if (!isTaken && !holdsContent && judge.isOwn(box)) found.push(box);
+    if (box.start < settled || holdsContent) continue;
+    const isFold = judge.isFold(box);
+    const isOwn = !isFold && judge.isOwn(box);
+    if (isOwn) found.push(box);
+    if (isOwn || isFold || judge.isRecord(box)) settled = box.end;
   }
 
   // A recurring heading goes with its section, if that is all the site's own.

@@ -28,8 +28,9 @@ export class PilotPage {
     const { boxes, blocks } = imprint;
     [this.boxes, this.blocks] = [boxes, blocks];
     this.likenesses = recurrence.likenessesIn(imprint);
+    const isOwn = (at: number): boolean => this.likenesses[at] !== 'same' || (blocks[at]!.traits & Trait.ownTitle) > 0;
     const headingWith = (trait: number): number =>
-      blocks.findIndex(({ traits }, at) => traits & trait && traits & Trait.kept && this.likenesses[at] !== 'same');
+      blocks.findIndex(({ traits }, at) => traits & trait && traits & Trait.kept && isOwn(at));
     const h1 = headingWith(Trait.h1);
     this.title = h1 >= 0 ? h1 : headingWith(Trait.heading);
     this.container = this.findContainer();

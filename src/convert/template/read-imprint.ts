@@ -23,6 +23,8 @@ const NOTICE_NAME =
   /warn|caution|danger|attention|important|admonition|callout|alert|deprecat|disclaimer|(?<![a-z])(?:note|notice|tip|hint)(?![a-z])/i;
 const NOTICE_SIGN = /^\s*[⚠❗‼⛔🚨ℹ]/u;
 const MAX_ADDRESS_LENGTH = 500;
+/** These scripts end a sentence with no mark. */
+const UNMARKED_SENTENCE = /[\p{sc=Thai}\p{sc=Lao}]{20}/u;
 const LABEL = /^\s*[^\s:：!]+\s?[:：!]/;
 
 const step = (hash: number, code: number): number => {
@@ -77,14 +79,16 @@ const withFiles = (hash: number, files: readonly string[]): number =>
 
 function traitsOf(block: Block, { tag, roles }: Box): number {
   const { text, context, size, links, words } = block;
-  const isWarning = NOTICE_SIGN.test(text) || (size >= ENDS.minSize && block.ending === Sign.stop && LABEL.test(text));
+  const isSentence = block.ending === Sign.stop || UNMARKED_SENTENCE.test(text);
+  const isWorded = isSentence || (block.digits + links === 0 && !text.includes('@'));
+  const isWarning = NOTICE_SIGN.test(text) || (size >= ENDS.minSize && isWorded && LABEL.test(text));
   const isNoteMark = block.anchorLinks > 0 && block.digits > 0 && block.digits === block.letters;
   return (
     (context & Role.heading ? Trait.heading : 0) |
     (tag === 'h1' ? Trait.h1 : 0) |
     (roles & Role.code || isWarning || isNoteMark ? Trait.protected : 0) |
     (block.controls > 0 && !(context & (Role.label | Role.heading)) ? Trait.control : 0) |
-    (block.ending === Sign.stop && block.linkSize < size * 0.8 ? Trait.sentence : 0) |
+    (isSentence && block.linkSize < size * 0.8 ? Trait.sentence : 0) |
     (block.digits > 0 && size < ENDS.maxSize && mayHoldMoney(text) && moneyIn(oneLine(text)).some(({ sign }) => sign)
       ? Trait.money
       : 0) |
@@ -94,6 +98,11 @@ function traitsOf(block: Block, { tag, roles }: Box): number {
     (context & TABULAR ? Trait.tabular : 0) |
     (block.codeSize * 2 > size ? Trait.code : 0)
   );
+}
+
+function isOpener({ context, controls }: Block, run: readonly ChildNode[]): boolean {
+  const opens = ({ attribs }: Element): boolean => 'aria-expanded' in attribs || 'aria-controls' in attribs;
+  return (context & Role.label) > 0 || (controls > 0 && elementsIn(run, 'button').some(opens));
 }
 
 /** The place of the box, a few levels down, that holds most of what is kept. */
@@ -129,6 +138,8 @@ export function readImprint(
       hasH1 && verdicts.keep[at] && text.length < title.length * 4 && !(context & Role.heading) && oneLine(text);
     return line ? line.length * 3 > title.length && title.includes(line) : false;
   };
+  const leadsTitle = ({ text, context, links, words }: Block): boolean =>
+    (context & LANDMARK) > 0 && links === 0 && words > 0 && title.startsWith(oneLine(text)) && title !== oneLine(text);
   const boxes: BoxPrint[] = [];
   const blocks: BlockPrint[] = [];
   /** For each box of the layout. */
@@ -169,6 +180,8 @@ export function readImprint(
             (isDropped ? (verdicts.barred[at] ? Trait.barred : Trait.doubted) : 0) |
             (holder.inNotice ? Trait.protected : 0) |
             (echoesTitle(block, at) ? Trait.echo : 0) |
+            (isOpener(block, layout.runs[at]!) ? Trait.opener : 0) |
+            (box.tag === 'h1' && leadsTitle(block) ? Trait.ownTitle : 0) |
             (followsRule ? Trait.afterRule : 0)
           : 0,
       });
@@ -183,7 +196,7 @@ export function readImprint(
     printed.push({ at: boxes.length, place, inNotice: above !== undefined && (above.inNotice || isNotice(element)) });
     if (above && start === end) return;
     const traits =
-      (box.tag === 'p' && !element.attribs.class && !element.attribs.id ? BoxTrait.bare : 0) |
+      (/^(?:p|ul|ol)$/.test(box.tag) && !element.attribs.class && !element.attribs.id ? BoxTrait.bare : 0) |
       (roles & LANDMARK ? BoxTrait.landmark : 0) |
       (roles & STRUCTURE || /^t(?:r|body|head|foot)$/.test(box.tag) ? BoxTrait.structure : 0) |
       (roles & (BOILERPLATE | Role.namedComments | Role.namedContents) ? BoxTrait.boilerplate : 0);

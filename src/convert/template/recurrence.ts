@@ -55,7 +55,7 @@ export class Recurrence {
     const lone = pilot.map((page) => {
       const h1s = page.blocks.filter(({ traits }) => traits & Trait.h1);
       const isFirstOfMany = h1s.filter(({ place }) => place === h1s[0]!.place).length > 2;
-      return { ...page, blocks: isFirstOfMany ? [] : h1s.slice(0, 1) };
+      return { ...page, blocks: isFirstOfMany || (h1s[0]?.traits ?? 0) & Trait.ownTitle ? [] : h1s.slice(0, 1) };
     });
     this.siteNames = recurrenceOf(lone, ({ text }) => [text]).onMost;
   }

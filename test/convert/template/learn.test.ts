@@ -176,6 +176,64 @@ test.each<[string, Body]>([
   expect(await underProfile(body)).toBe(`# ${titleOf(20)}\n\n${prose('a20', 50)}`);
 });
 
+const row = (name: string, value: string) =>
+  `<div class="r"><div class="n">${name}</div><div class="v">${value}</div></div>`;
+const TERMS =
+  '<div class="k"><p>Jede Marke liefern wir frei Haus und nehmen sie auch zurück.</p><a href="/v">Zum Versand</a></div>';
+
+test.each<[string, Body]>([
+  ['a warning with no full stop', () => '<div class="k">Kann Spuren von Nüssen der Marke enthalten</div>'],
+  ['a warning in Japanese', () => '<div class="k">Marke の本製品は医療機器ではありません</div>'],
+  ['a warning in Thai', () => '<div class="k">Marke ห้ามใช้ในเด็กอายุต่ำกว่าสามปี ควรเก็บให้พ้นมือเด็ก</div>'],
+  ['terms with a link', () => TERMS.replace('frei Haus', 'in 3 Tagen')],
+  [
+    'a note on the version',
+    () => '<div class="k">Dies beschreibt Marke 1.4, die nicht mehr gepflegt wird. <a href="/n">Zur neuen</a></div>',
+  ],
+  [
+    'a count of stock',
+    (page) => `<div class="k">Von der Marke sind noch ${page + 3} Stück bei uns im Lager sofort verfügbar</div>`,
+  ],
+  [
+    'an endpoint',
+    (page) => `<div class="k">POST /v1/Marke/accounts/${prose(`e${page}`, 1)}/items/latest <button>Copy</button></div>`,
+  ],
+  [
+    'a label among values',
+    (page) => `<div class="k">${row('Marke', 'Werkhof')}${row('Stoff', 'Stahl')}${row('Last', `${page} kg`)}</div>`,
+  ],
+  ['the label of a link', (page) => `<div class="k"><p>Marke</p><p>${links(titleOf(page + 1))}</p></div>`],
+  [
+    'a folded section',
+    () =>
+      '<div class="k"><button aria-expanded="false">Pflege</button><div><p>Waschen Sie jede Marke nur von Hand.</p></div></div>',
+  ],
+])('%s stays in the container, even at its edge', async (_, part) => {
+  for (const position of EVERYWHERE)
+    expect(await underProfile((page) => `<main>${POSITIONS[position](page, part(page))}</main>`)).toContain('Marke');
+});
+
+test("a product's terms stay, and so does a table beside the container", async () => {
+  expect(
+    await underProfile((page) => `<main><h1>${titleOf(page)}</h1><p>${page + 9},90 €</p>${TERMS}${text(page)}</main>`),
+  ).toContain('Marke');
+  const table = (page: number) =>
+    `<table><tr><th>Marke<td>Werkhof<tr><th>Stoff<td>Stahl<tr><th>Frist<td>2 Jahre<tr><th>Last<td>${page} kg</table>`;
+  expect(
+    await underProfile((page) => `<div><h1>${titleOf(page)}</h1>${text(page)}${text(page, 'b')}</div>${table(page)}`),
+  ).toMatch(/Marke.*20 kg/s);
+});
+
+test("an author's list of links stays under its heading", async () => {
+  const section = `<h2>Vorher</h2><ul><li>${links('Marke', 'Konto', 'Schlüssel').join('<li>')}</ul>`;
+  expect(await underProfile((page) => `<main>${POSITIONS.amid(page, section)}</main>`)).toContain('Marke');
+});
+
+test('the pages or versions of one text keep their title', async () => {
+  const markdown = await underProfile((page) => `<main><h1>Thema</h1>${text(page)}</main>`);
+  expect(markdown).toMatch(/^# Thema\n/);
+});
+
 test('a closing sentence with a link stays, also where no other paragraph is in its place', async () => {
   const closing = '<p>Alle Ausgaben stehen in <a href="/l">einer Liste</a>, die wir jeden Monat ergänzen.</p>';
   const markdown = await underProfile(
