@@ -6,7 +6,7 @@ const FIGURE = /\d+(?:[.,'’\s]\d{3})*(?:(?:[.,]\d)?[kKM](?!\p{L}))?/gu;
 const MAX_WORDS = { label: 4, sentence: 12 };
 /** A prior only: a counter under any other name is known by how it moves. */
 const COUNTER_NAME = new RegExp(
-  String.raw`(?<!\p{L})(?:(?:page)?views?|viewed|hits|visit(?:s|ed|ors?)|reads|accessed|aufrufe?|aufgerufen|abgerufen|zugriffe|gelesen|besucher|vues?|consultée?|visit[ae]s?|vistas|lecturas|visuali[sz]\p{L}+|weergaven|bekeken|visningar|wyświetl\p{L}+|odsłon\p{L}*|zobrazení|görüntülenme|dilihat|lượt xem|просмотр\p{L}*|перегляд\p{L}*)(?!\p{L})|浏览|瀏覽|阅读|閱讀|点击|點擊|访问|閲覧|アクセス|조회|مشاهد|بازدید|👁`,
+  String.raw`(?<!\p{L})(?:(?:page ?|post )?views?|viewed|hits|visit(?:s|ed|ors?)|reads|accessed|aufrufe?|aufgerufen|abgerufen|zugriffe|gelesen|besucher|vues?|consultée?|visit[ae]s?|vistas|lecturas|visuali[sz]\p{L}+|weergaven|bekeken|visningar|wyświetl\p{L}+|odsłon\p{L}*|zobrazení|görüntülenme|dilihat|lượt xem|просмотр\p{L}*|перегляд\p{L}*)(?!\p{L})|次?(?:浏览|瀏覽|阅读|閱讀|点击|點擊|访问|閲覧|アクセス)[量次回数數]*|조회수?|مشاهد\p{L}*|بازدید|👁`,
   'iu',
 );
 const UNIT = /\d\s?(?:[%°]|(?:[kmcµ]?[gmlwv]|[kmgt]i?b|lbs?|oz|ft|in|h|min|s)(?!\p{L}))/iu;
@@ -19,6 +19,8 @@ export interface Count {
   /** Its words call it a count of views. */
   readonly isNamed: boolean;
   readonly isLabel: boolean;
+  /** It has risen, and has no other word than that name. "Includes 3 visits" needs more evidence. */
+  readonly isPlain: boolean;
 }
 
 const valueOf = (figure: string): number =>
@@ -46,11 +48,16 @@ export function countOf(before: string, now: string, isSentence: boolean): Count
   const [lead, rest] = [now.slice(0, index), now.slice(index + figure.length)];
   const isPart = /\d[.,:/-]$/.test(lead) || /^[.,:/-]\d/.test(rest);
   if (isPart || UNIT.test(figure + rest.slice(0, 5)) || moneyIn(now).some(({ sign }) => sign)) return undefined;
-  const rise = valueOf(figure) - valueOf(old[figures.indexOf(changed[0]!)]![0]);
+  const oldFigure = old[figures.indexOf(changed[0]!)]![0];
+  // From one round figure to another is a quota or a limit.
+  if (figure.endsWith('00') && oldFigure.endsWith('00')) return undefined;
+  const rise = valueOf(figure) - valueOf(oldFigure);
   const [wordsBefore, wordsAfter] = [/\D*$/.exec(lead)![0], /^\D*/.exec(rest)![0]];
   // Among several figures, a name with a colon belongs to the one after it, and any other to the one before.
   const name = figures.length === 1 ? now : /[:：]\s*$/.test(lead) ? wordsBefore : wordsAfter;
   const isNamed = COUNTER_NAME.test(name);
   if (!isNamed && (figures.length > 1 || rise <= 0 || namesMonth(now))) return undefined;
-  return { wording, rise, isNamed, isLabel: !isSentence && (words <= MAX_WORDS.label || figures.length > 1) };
+  const isLabel = !isSentence && (words <= MAX_WORDS.label || figures.length > 1);
+  const isPlain = isNamed && isLabel && rise > 0 && !/\p{L}/u.test(name.replace(FIGURE, '').replace(COUNTER_NAME, ''));
+  return { wording, rise, isNamed, isLabel, isPlain };
 }

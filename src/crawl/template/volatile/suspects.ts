@@ -1,3 +1,4 @@
+import { moneyIn } from '../../../convert/kinds/product/money.js';
 import { countOf, wordingOf } from './counter.js';
 import { isLabel, partsOf, phrasesOf, plainOf, TARGET, wordCountOf, type Part } from './parts.js';
 import { withoutRelativeTimes } from './times.js';
@@ -5,8 +6,12 @@ import { withoutRelativeTimes } from './times.js';
 /** A counter with no name stands within so many lines of a page's top or end. */
 const EDGE_LINES = 4;
 const MAX_TIME_WORDS = 14;
-/** A time or a hash, and no page number. */
-const STAMP = /^(?=.*\d)[\w.-]{8,}$/;
+/** A time or a hash, and no page number or version. */
+const STAMP = /^(?=.*\d)(?!.*\d\.\d+\.\d)[\w.-]{8,}$/;
+const INLINE_CODE = /`[^`]+`/g;
+const VERSION = /\d+(?:\.\d+)+/g;
+/** In these scripts "3 days ago" also means "3 days before", as it does amid other words. */
+const AMID_WORDS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}] ?⏲ ?[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]/u;
 
 /** A difference that means nothing if most pages with the same `spot` show it too. */
 export interface Suspect {
@@ -41,8 +46,22 @@ export function suspectsBetween(before: string, now: string, setting: Setting): 
     // A list that has only grown, or only shrunk, was edited.
     const isReplaced = part.targets.filter(isOld).length < Math.min(oldPart.targets.length, part.targets.length);
     const spot = (isReplaced || oldPart.targets.length === part.targets.length) && teaserSpotOf(parts, at);
-    return lines() ?? (spot ? [{ spot }] : undefined);
+    return lines() ?? (spot && !hasNewTerms(oldPart, part) ? [{ spot }] : undefined);
   });
+}
+
+/** Whether a link that has stayed has another price, or one has only moved on to another version. */
+function hasNewTerms(old: Part, part: Part): boolean {
+  const sumsIn = (line: string): string =>
+    moneyIn(plainOf(line))
+      .flatMap(({ sign, amount }) => (sign ? amount : []))
+      .join();
+  const unversioned = (line: string): string => plainOf(line).replace(VERSION, '');
+  const isRevised = (before: string, now: string): boolean =>
+    (before.match(TARGET)?.[0] ?? '') === now.match(TARGET)?.[0]
+      ? sumsIn(before) !== sumsIn(now)
+      : old.targets.length === 1 && plainOf(before) !== plainOf(now) && unversioned(before) === unversioned(now);
+  return old.lines.some((before) => part.lines.some((now) => isRevised(before, now)));
 }
 
 /** The spots where a page could show a suspect. */
@@ -87,6 +106,7 @@ function teaserSpotOf(parts: readonly Part[], at: number): string | undefined {
 }
 
 function suspectsInLine(before: string, now: string, isAtEdge: boolean, { language }: Setting): Found {
+  if (before.match(INLINE_CODE)?.join() !== now.match(INLINE_CODE)?.join()) return undefined;
   const targetsOf = (line: string): string[] => line.match(TARGET) ?? [];
   const queries = inPairs(targetsOf(before), targetsOf(now), (old, target) => {
     if (old.replace(/\?[^#]*/, '') !== target.replace(/\?[^#]*/, '')) return undefined;
@@ -107,11 +127,11 @@ function suspectsInLine(before: string, now: string, isAtEdge: boolean, { langua
       const [first, second] = [old, phrase].map((text) =>
         mayTellTime ? withoutRelativeTimes(text, isSentence, language) : text,
       );
-      if (first === second) return [];
+      if (first === second) return AMID_WORDS.test(second!) ? [{ spot: 'times' }] : [];
       const count = countOf(first!, second!, isSentence);
       if (!count) return undefined;
       const spot = `counter ${wordingOf(phrase)}`;
-      if (count.isNamed) return count.isLabel ? [] : [{ spot }];
+      if (count.isNamed) return count.isPlain ? [] : [{ spot }];
       return count.isLabel && isLoose ? [{ spot, rise: count.rise }] : undefined;
     });
   // Markup that changed around the same words is a change too.
