@@ -40,6 +40,12 @@ const KETTLE = page(
   }),
 );
 
+test('the price comes without its label for screen readers', async () => {
+  const price = '<p class="price"><span class="visually-hidden">Regular price</span> <span>from $49.00</span></p>';
+  const { markdown } = await read(page('Kettle', `<h1>Kettle</h1>${price}${BUY}${about}`, offer('Kettle', 49)));
+  expect(markdown).toContain('# Kettle\n\nfrom $49.00\n');
+});
+
 test('a product is written in the order in which a buyer reads it', async () => {
   const { kind, markdown, metadata } = await read(KETTLE);
   expect(kind).toBe('product');

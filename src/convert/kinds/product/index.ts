@@ -58,7 +58,7 @@ function priceLine({ current, old, isOwn }: PriceChoice, all: readonly ShownPric
         price.amount !== current.amount &&
         price.amount !== old?.amount,
     );
-  const text = `${isPlain ? current.line : textOfPrice(current)}${current.sign || (isPlain && wordsBeside(current)) ? '' : ` ${currency}`}`;
+  const text = `${isPlain ? current.seenLine : textOfPrice(current)}${current.sign || (isPlain && wordsBeside(current)) ? '' : ` ${currency}`}`;
   return old ? element('p', element('del', textOfPrice(old)), ` ${text}`) : element('p', text);
 }
 

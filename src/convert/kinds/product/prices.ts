@@ -1,7 +1,10 @@
 import { isTag, isText, type Element } from 'domhandler';
 import type { Box } from '../../extract/box.js';
 import { Role } from '../../extract/roles.js';
+import type { Range } from '../../extract/totals.js';
 import { tagSet } from '../../html/markup.js';
+import { WIDGET } from '../../html/widgets.js';
+import { oneLine } from '../../text/spaces.js';
 import { wordsOf } from '../../text/words.js';
 import { moneyIn, type Money } from './money.js';
 import { namesOf, type Sheet } from './sheet.js';
@@ -10,6 +13,8 @@ import { namesOf, type Sheet } from './sheet.js';
 export interface ShownPrice extends Money {
   readonly block: number;
   readonly line: string;
+  /** The line without its words for screen readers. */
+  readonly seenLine: string;
   readonly isNamedPrice: boolean;
   readonly isStruck: boolean;
   /** Named as the usual price, which is an old one only beside a lower. */
@@ -33,8 +38,12 @@ const FILTER_NAME = /filter|facet|refine/i;
 const OTHER_SUM_BEFORE = /(?:^[-−]|\+|\d ?[x×](?: \p{L}+)?) ?$/u;
 
 /** A block's text with the elements around each piece. Cents that stand in an element of their own get their mark. */
-function piecesOf(sheet: Sheet, at: number): { line: string; pieces: { end: number; around: Element[] }[] } {
+function piecesOf(
+  sheet: Sheet,
+  at: number,
+): { line: string; seenLine: string; pieces: { end: number; around: Element[] }[] } {
   let line = '';
+  const unseen: Range[] = [];
   const pieces: { end: number; around: Element[] }[] = [];
   const open: Element[] = [];
   sheet.visit(at, (node) => {
@@ -51,13 +60,16 @@ function piecesOf(sheet: Sheet, at: number): { line: string; pieces: { end: numb
       line = line.trimEnd() + (/\.\d{3} ?$/.test(line) ? ',' : '.');
     else if (/\d$/.test(line) && /^[\d\p{L}]/u.test(text) && !/^[円元원]/.test(text)) line += ' ';
     line += text;
+    if (open.some(({ attribs }) => WIDGET in attribs))
+      unseen.push({ start: line.length - text.length, end: line.length });
     return void pieces.push({ end: line.length, around: open.slice(-NAME_LEVELS - 1) });
   });
-  return { line: line.trimEnd(), pieces };
+  const seenLine = unseen.reduceRight((rest, { start, end }) => `${rest.slice(0, start)} ${rest.slice(end)}`, line);
+  return { line: line.trimEnd(), seenLine: oneLine(seenLine), pieces };
 }
 
 function pricesAt(sheet: Sheet, at: number, name: number, currency: string | undefined): ShownPrice[] {
-  const { line, pieces } = piecesOf(sheet, at);
+  const { line, seenLine, pieces } = piecesOf(sheet, at);
   const sums = moneyIn(line, currency);
   if (sums.length === 0) return [];
   const around = sheet.nearBoxes(at, name, FILTER_LEVELS);
@@ -74,6 +86,7 @@ function pricesAt(sheet: Sheet, at: number, name: number, currency: string | und
       ...money,
       block: at,
       line,
+      seenLine,
       isNamedPrice: PRICE_NAME.test(
         money.sign ? [names, ...boxes.map(({ element }) => namesOf(element))].join() : names,
       ),
