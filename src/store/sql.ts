@@ -25,7 +25,7 @@ export class Sql {
 
   /** Makes commits cheap, and still safe against a kill. */
   useWal(): void {
-    this.db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    this.db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000');
     this.isInWalMode = true;
   }
 

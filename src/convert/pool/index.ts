@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { performance } from 'node:perf_hooks';
 import type { ConversionJob, ConversionResult } from '../job.js';
 import { Thread, type Order } from './thread.js';
 
@@ -7,9 +8,10 @@ const ORDERS_PER_THREAD = 3;
 const QUICK_PAGE_BYTES = 128 * 1024;
 /**
  * A new thread costs about 3 s of CPU before it is up to speed. On the core that the main thread and the compiler use,
- * that pays only for a long backlog, or to get past one slow job.
+ * that pays only for a long backlog, the longer the busier the main thread is, or to get past one slow job.
  */
-const LAST_CORE_AFTER_MS = { ofBacklog: 8000, withoutProgress: 1000 };
+const LAST_CORE_AFTER_MS = { ofBacklog: 3000, ofBacklogBesideBusyMain: 20_000, withoutProgress: 1000 };
+const BUSY_MAIN_SHARE = 0.3;
 
 const ABANDONED: ConversionResult = { kind: 'failed', reason: 'conversion-failed', detail: 'It was abandoned' };
 
@@ -80,7 +82,9 @@ export class ConversionPool {
     this.backlogSince = hasBacklog ? now : undefined;
     clearTimeout(this.stall);
     if (!hasBacklog) return;
-    const delayMs = this.backlogMs > LAST_CORE_AFTER_MS.ofBacklog ? 0 : LAST_CORE_AFTER_MS.withoutProgress;
+    const { ofBacklog, ofBacklogBesideBusyMain, withoutProgress } = LAST_CORE_AFTER_MS;
+    const isMainBusy = performance.eventLoopUtilization().utilization > BUSY_MAIN_SHARE;
+    const delayMs = this.backlogMs > (isMainBusy ? ofBacklogBesideBusyMain : ofBacklog) ? 0 : withoutProgress;
     this.stall = setTimeout(() => {
       this.limit = this.maxThreads;
       this.dispatch();

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { SitemillError } from '../../errors.js';
 import { version } from '../../version.js';
@@ -29,6 +30,9 @@ async function main(args: string[]): Promise<void> {
   }
   await program.showHelpAfterError('See `sitemill --help`.').parseAsync(args, { from: 'user' });
 }
+
+// A page's tree outlives a few collections, so V8 would take all later ones for long-lived, and collect them slowly.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 // A reader that stops early, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) {
