@@ -109,6 +109,13 @@ test(
         sites.forEach(({ routes }, index) => (routes['*'] = serving[index]));
 
         clean = await crawlSite(starts, { out, confirmRemovals: true });
+        // A page whose rewrite the bad night hid may now equal a copy that did arrive, and that takes a second look.
+        const isLateCopy = ({ page, detail }: { page: string; detail?: string }) =>
+          touched.map(victim.url).includes(page) && /same as \S+\/new\d+, .* if the next run finds/.test(detail ?? '');
+        if (clean.summary.problems.some(isLateCopy)) {
+          expect(clean.summary.problems.every(isLateCopy)).toBe(true);
+          clean = await crawlSite(starts, { out });
+        }
         expect(clean.summary.problems).toEqual([]);
         const exported = clean.rows.filter(({ status }) => status === 'ok').map(({ url }) => url!);
         expect(pagesOf(out)).toEqual(pagesOf((await crawlSite([...starts, ...exported])).out));
