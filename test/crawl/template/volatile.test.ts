@@ -125,3 +125,25 @@ test.each([
   ['Old price', '~~Old price~~', 'real'],
   ['Read this', '**Read this**', 'real'],
 ])('%j, then %j: %s', (before, now, verdict) => expect(judge(before, now)).toBe(verdict));
+
+test('a relative time that leaps on one page is a change', async () => {
+  const { summary, text } = await twoNights((page, night) =>
+    page === 2 ? `<p>Default: ${night === 1 ? 30 : 90} days ago</p>` : '',
+  );
+  expect(summary).toMatchObject({ changed: 1, unchanged: 11 });
+  expect(text('/p1.html')).toContain('90 days ago');
+});
+
+test.each([
+  ['30 days ago', '90 days ago', 1, false],
+  ['90 days ago', '30 days ago', 1, false],
+  ['30 days ago', '90 days ago', 60, true],
+  ['4 weeks ago', 'a month ago', 1, true],
+  ['3 days ago', '2 hours ago', 1, true],
+  ['23 hours ago', 'yesterday', 0.1, true],
+  ['vor einer Stunde', 'vor 3 Wochen', 1, false],
+  ['۳ روز پیش', '۴ روز پیش', 1, true],
+  ['۳ روز پیش', '۱۴ روز پیش', 1, false],
+])('%j, then %j after %d days, is idle: %s', (before, now, days, isIdle) => {
+  expect(suspectsBetween(before, now, { origin: 'https://a.test', elapsed: days * 86_400 })?.length === 0).toBe(isIdle);
+});

@@ -17,7 +17,7 @@ const learnedSpots = ({ store }: CrawlState): string[] => store.records.meta<str
  * Undefined for a real change, and where there is no change at all.
  */
 export function doubtsOfIdleness(
-  { url, conversion, rendering }: ConvertedOutcome,
+  { url, conversion, rendering, checkedAt }: ConvertedOutcome,
   state: CrawlState,
 ): Suspect[] | undefined {
   const { records, changes } = state.store;
@@ -31,7 +31,10 @@ export function doubtsOfIdleness(
   if (page.contentDigest === digestOf(bodyOf(markdown))) return undefined;
   if (signatureOf(record) !== signatureOf({ ...record, page: { ...page, metadata } })) return undefined;
   const { origin } = new URL(url);
-  const suspects = suspectsBetween(records.body(url), markdown, { origin, language: metadata.language });
+  const elapsed = page.retrievedAt
+    ? Math.max(0, Date.parse(checkedAt) - Date.parse(page.retrievedAt)) / 1000
+    : undefined;
+  const suspects = suspectsBetween(records.body(url), markdown, { origin, language: metadata.language, elapsed });
   // Several figures that rise together are data, and so is any on a product's page.
   if (suspects && suspects.filter(({ rise }) => rise !== undefined).length > (metadata.product ? 0 : 1))
     return undefined;

@@ -1,7 +1,7 @@
 import { moneyIn } from '../../../convert/kinds/product/money.js';
 import { countOf, wordingOf } from './counter.js';
 import { isLabel, partsOf, phrasesOf, plainOf, TARGET, wordCountOf, type Part } from './parts.js';
-import { withoutRelativeTimes } from './times.js';
+import { canAge, withoutRelativeTimes } from './times.js';
 
 /** A counter with no name stands within so many lines of a page's top or end. */
 const EDGE_LINES = 4;
@@ -23,6 +23,8 @@ export interface Suspect {
 export interface Setting {
   readonly origin: string;
   readonly language?: string;
+  /** The seconds between the two copies, if known. */
+  readonly elapsed?: number;
 }
 
 /** Undefined stands for a real change. */
@@ -71,7 +73,7 @@ export function spotsIn(markdown: string, origin: string): Set<string> {
   const names = [...markdown.matchAll(TARGET)].flatMap(([target]) => [...queryOf(target).keys()]);
   return new Set([
     ...parts.flatMap(({ targets }, at) => (targets.length > 0 && teaserSpotOf(parts, at)) || []),
-    ...phrases.map((phrase) => `counter ${wordingOf(phrase)}`),
+    ...phrases.map(wordingOf).flatMap((wording) => [`counter ${wording}`, `age ${wording}`]),
     ...names.map((name) => `query ${name}`),
   ]);
 }
@@ -105,7 +107,12 @@ function teaserSpotOf(parts: readonly Part[], at: number): string | undefined {
   return at >= parts.length - EDGE_LINES ? 'teasers' : undefined;
 }
 
-function suspectsInLine(before: string, now: string, isAtEdge: boolean, { language }: Setting): Found {
+function suspectsInLine(
+  before: string,
+  now: string,
+  isAtEdge: boolean,
+  { language, elapsed = Infinity }: Setting,
+): Found {
   if (before.match(INLINE_CODE)?.join() !== now.match(INLINE_CODE)?.join()) return undefined;
   const targetsOf = (line: string): string[] => line.match(TARGET) ?? [];
   const queries = inPairs(targetsOf(before), targetsOf(now), (old, target) => {
@@ -124,11 +131,16 @@ function suspectsInLine(before: string, now: string, isAtEdge: boolean, { langua
       if (wordCountOf(phrase) > MAX_TIME_WORDS * 2) return undefined;
       const isSentence = /[.。!]\s*$/.test(phrase);
       const mayTellTime = !isSentence || wordCountOf(now) <= MAX_TIME_WORDS;
-      const [first, second] = [old, phrase].map((text) =>
-        mayTellTime ? withoutRelativeTimes(text, isSentence, language) : text,
-      );
-      if (first === second) return AMID_WORDS.test(second!) ? [{ spot: 'times' }] : [];
-      const count = countOf(first!, second!, isSentence);
+      const read = (text: string): ReturnType<typeof withoutRelativeTimes> =>
+        mayTellTime ? withoutRelativeTimes(text, isSentence, language) : { text, ages: [] };
+      const [first, second] = [read(old), read(phrase)];
+      const hasAged = second.ages.every((age, at) => first.ages[at] && canAge(first.ages[at], age, elapsed));
+      if (first.text === second.text) {
+        // A stale cache makes times leap too, but on all pages at once.
+        if (!hasAged) return /\d/.test(phrase) ? [{ spot: `age ${wordingOf(phrase)}` }] : undefined;
+        return AMID_WORDS.test(second.text) ? [{ spot: 'times' }] : [];
+      }
+      const count = hasAged && countOf(first.text, second.text, isSentence);
       if (!count) return undefined;
       const spot = `counter ${wordingOf(phrase)}`;
       if (count.isNamed) return count.isPlain ? [] : [{ spot }];

@@ -3,7 +3,8 @@
 /** A page may state no language, or a wrong one. */
 const LANGUAGES =
   'en ar cs da de el es fa fi fr he hi hu id it ja ko nb nl pl pt ro ru sv th tr uk vi zh zh-Hant'.split(' ');
-const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
+const SECONDS = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800, month: 2_629_800, year: 31_557_600 };
+const UNITS = Object.keys(SECONDS) as (keyof typeof SECONDS)[];
 /** Between them they take every plural form. */
 const AMOUNTS = [1, 2, 3, 5, 11, 21];
 const TOKEN = /\p{Nd}+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]|[\p{L}\p{M}]+/gu;
@@ -11,8 +12,14 @@ const TOKEN = /\p{Nd}+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]|[\p{L}\p{M}]+/gu;
 const AMOUNT = /^(?:\p{Nd}+|an?|one|eine[mr]|un[ae]?|uma?|een|en|ett)$/u;
 const MAX_TOKENS = 20;
 
-/** Whether each form counts in months or years. */
-const forms = new Map([['just now', false]]);
+interface Age {
+  readonly amount: number;
+  /** In seconds. */
+  readonly unit: number;
+}
+
+/** What each form says, where it has no figure to give the amount. */
+const forms = new Map<string, Age>([['just now', { amount: 0, unit: SECONDS.minute }]]);
 const known = new Set<string>();
 let months: Set<string> | undefined;
 
@@ -21,37 +28,56 @@ const keyOf = (tokens: readonly string[]): string =>
 
 function learnForms(language: string): void {
   known.add(language);
-  const add = (form: string, isLong: boolean): void => {
-    if (!/^[-−]/.test(form)) forms.set(keyOf(form.match(TOKEN) ?? []), isLong);
+  const add = (form: string, amount: number, unit: number): void => {
+    if (!/^[-−]/.test(form)) forms.set(keyOf(form.match(TOKEN) ?? []), { amount, unit });
   };
   for (const style of ['long', 'short', 'narrow'] as const) {
     const format = new Intl.RelativeTimeFormat(language, { style });
     for (const unit of UNITS)
-      for (const amount of AMOUNTS) add(format.format(-amount, unit), unit === 'month' || unit === 'year');
+      for (const amount of AMOUNTS.toReversed()) add(format.format(-amount, unit), amount, SECONDS[unit]);
   }
   const named = new Intl.RelativeTimeFormat(language, { numeric: 'auto' });
-  for (const form of [named.format(-1, 'day'), named.format(0, 'day'), named.format(0, 'second')]) add(form, false);
+  for (const days of [1, 0]) add(named.format(-days, 'day'), days, SECONDS.day);
+  add(named.format(0, 'second'), 0, SECONDS.minute);
+}
+
+/** In any script: Unicode has each one's digits in a row, from zero. */
+function numberOf(figure: string): number {
+  const valueOf = (code: number): number =>
+    /\p{Nd}/u.test(String.fromCodePoint(code - 1)) ? valueOf(code - 1) + 1 : 0;
+  return [...figure].reduce((sum, digit) => sum * 10 + (valueOf(digit.codePointAt(0)!) % 10), 0);
+}
+
+/** Whether `elapsed` seconds can turn one age into the other, as the thing grows older or happens anew. */
+export function canAge(before: Age, now: Age, elapsed: number): boolean {
+  const [old, age] = [before.amount * before.unit, now.amount * now.unit];
+  const slack = Math.max(before.unit, now.unit);
+  return age <= elapsed + now.unit || (age >= old - slack && age <= old + elapsed + slack);
 }
 
 /**
- * The text with one sign for each "3 hours ago".
+ * The text with one sign for each "3 hours ago", and the ages that these gave.
  * @param isSentence then months and years stay, as they may be history.
  */
-export function withoutRelativeTimes(text: string, isSentence: boolean, language = ''): string {
+export function withoutRelativeTimes(text: string, isSentence: boolean, language = ''): { text: string; ages: Age[] } {
   const stated = /^[a-z]{2,3}(?![a-z])/.exec(language.toLowerCase()) ?? [];
   for (const each of [...LANGUAGES, ...stated]) if (!known.has(each)) learnForms(each);
   const tokens = [...text.matchAll(TOKEN)];
+  const ages: Age[] = [];
   let [result, copied] = ['', 0];
   for (let start = 0; start < tokens.length; start++) {
     for (let end = Math.min(start + MAX_TOKENS, tokens.length); end > start; end--) {
-      const isLong = forms.get(keyOf(tokens.slice(start, end).map(([token]) => token)));
-      if (isLong === undefined || (isLong && isSentence)) continue;
+      const words = tokens.slice(start, end).map(([token]) => token);
+      const form = forms.get(keyOf(words));
+      if (!form || (form.unit >= SECONDS.month && isSentence)) continue;
+      const figure = words.find((word) => /^\p{Nd}/u.test(word));
+      ages.push(figure ? { ...form, amount: numberOf(figure) } : form);
       const last = tokens[end - 1]!;
       result += `${text.slice(copied, tokens[start]!.index)}⏲`;
       [copied, start] = [last.index + last[0].length, end - 1];
     }
   }
-  return result + text.slice(copied);
+  return { text: result + text.slice(copied), ages };
 }
 
 export function namesMonth(text: string): boolean {
