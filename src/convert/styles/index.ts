@@ -4,6 +4,7 @@ import type { ParsedPage } from '../html/parse.js';
 import { traverse } from '../html/traverse.js';
 import { textOf } from '../html/walk.js';
 import { WIDGET } from '../html/widgets.js';
+import { Alternatives } from './alternatives.js';
 import { Cascade, hides } from './cascade.js';
 import { HidingJudge, type Hiding } from './hiding.js';
 import { Reshaper } from './reshape.js';
@@ -24,6 +25,7 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
   const { placed, urls, isWhole } = sheetsOf(page, given);
   const cascade = new Cascade(placed, page.elements);
   const judge = new HidingJudge(page, cascade);
+  const alternatives = new Alternatives(page, cascade);
   const reshaper = new Reshaper(cascade);
   const hidden = new Map<Element, Hiding>();
 
@@ -40,7 +42,10 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
     if (!isTag(node) || UNSEEN_TAGS.has(node.name) || OPAQUE_TAGS.has(node.name)) return false;
     const style = cascade.styleOf(node);
     const hiding = hidingOf(node, style);
-    if (!hiding) return reshaper.enter(node, style);
+    const isAlternative = (!hiding || hiding === 'unshown') && hides(style, 'display') && alternatives.has(node);
+    // The two values never show together, so the page needs no space between them.
+    if (isAlternative) for (const part of [node, node.next]) if (part && isTag(part)) reshaper.spaceBefore(part);
+    if (!hiding || isAlternative) return reshaper.enter(node, style);
     hidden.set(node, hiding);
     if (hiding === 'clipped' && node.next && isTag(node.next) && node.next.name !== 'sup')
       reshaper.spaceBefore(node.next);

@@ -137,3 +137,21 @@ test('no jumble of CSS stops a conversion', async () => {
     { seed: 1, numRuns: 100 },
   );
 });
+
+const YEARLY = '.y{display:none}.annual .y{display:inline}';
+const pair = (shown: string, hidden: string, name = 'y') =>
+  `<p><span class="m">${shown}</span><span class="${name}">${hidden}</span></p>`;
+
+test.each([
+  [YEARLY, pair('10 €', '96 €'), '10 € 96 €'],
+  [YEARLY, pair('Monthly', 'Yearly') + pair('$10', '$96'), 'Monthly Yearly\n\n$10 $96'],
+  ['.y{display:none}', `<input type="checkbox">${pair('30 cm', '12 in')}`, '30 cm 12 in'],
+  ['.y{display:none}', pair('10 €', '96 €'), '10 €'],
+  [YEARLY, pair('10 €', 'Now 10 €'), '10 €'],
+  [YEARLY, pair('10 €', '0,00 €'), '10 €'],
+  [YEARLY, pair('10 €', '20% off'), '10 €'],
+  [YEARLY, pair('10 €', 'Sold out'), '10 €'],
+  [YEARLY, pair('10 €', '12 €', 'y price--compare'), '10 €'],
+])('a hidden value stays only if a switch puts it in the place of another: %s %s', async (css, body, expected) => {
+  expect((await styled(css, body, SCRIPT)).middle.replaceAll('\\', '')).toBe(expected);
+});
