@@ -13,16 +13,18 @@ const MIN_INDEX_SIZE = 40;
 export interface Effect {
   readonly drops: readonly number[];
   readonly keeps: readonly number[];
+  /** Those of the drops that have figures, and a wording that varies from page to page. */
+  readonly filledIn: readonly number[];
   /** The H1 that names the site, on a page that has no other. */
   readonly siteName?: number;
 }
 
-const NO_EFFECT: Effect = { drops: [], keeps: [] };
+const NO_EFFECT: Effect = { drops: [], keeps: [], filledIn: [] };
 
-/** Two profiles give the same page exactly when this is the same, so it tells without converting which pages to redo. */
-export function digestOfEffect({ drops, keeps, siteName }: Effect): string {
+/** Two profiles give the same page when this is the same, so it tells without converting which pages to redo. */
+export function digestOfEffect({ drops, keeps, filledIn, siteName }: Effect): string {
   if (drops.length + keeps.length === 0 && siteName === undefined) return '';
-  return hash('sha1', JSON.stringify([drops, keeps, siteName]), 'base64').slice(0, 12);
+  return hash('sha1', JSON.stringify([drops, keeps, siteName, ...filledIn]), 'base64').slice(0, 12);
 }
 
 export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
@@ -54,7 +56,13 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
     drops.some((at) => names.includes(at)) && drops.reduce((sum, at) => sum + blocks[at]!.size, 0) < MIN_INDEX_SIZE;
   if (left === 0 && !isEmpty) return NO_EFFECT;
   const hasTitle = h1s.some((at) => !isOwn[at] && blocks[at]!.traits & Trait.kept);
-  return { drops, keeps, siteName: hasTitle ? undefined : names[0] };
+  const filledIn = drops.filter((at) => {
+    const block = blocks[at]!;
+    if ((block.traits & (Trait.figures | Trait.copyright)) !== Trait.figures) return false;
+    const isKnown = (print: number): boolean => profile.ownBlocks.includes(print);
+    return !isKnown(blockPrintOf(block)) && endPrintsOf(block).some(isKnown);
+  });
+  return { drops, keeps, filledIn, siteName: hasTitle ? undefined : names[0] };
 }
 
 function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint8Array {

@@ -12,6 +12,7 @@ import { digestOfEffect, effectOf, type Effect } from './effect.js';
 import { blockPrintOf, endPrintsOf, packImprint, type Imprint } from './imprint.js';
 import { NO_TEMPLATE, type Quote, type TemplateProfile, type TemplateUse } from '../../template.js';
 import { readImprint } from './read-imprint.js';
+import { withoutSpared } from './spared.js';
 import { withOwnTitle } from './title.js';
 
 /** The trace tells by this name what the profile dropped. */
@@ -36,7 +37,8 @@ export function selectInTemplate(
     ...((rules.selector || rules.wholePage || rules.noTemplate) && { shape: 0 }),
   };
   const effect = effectOf(imprint, profile);
-  const [drops, keeps] = [nodesOf(effect.drops, alone), nodesOf(effect.keeps, alone)];
+  const drops = nodesOf(withoutSpared(effect, imprint, alone.layout, page.url), alone);
+  const keeps = nodesOf(effect.keeps, alone);
   const selection = drops.length + keeps.length > 0 ? amend(alone, { drops, keeps }, RULE) : alone;
   return { selection, imprint, effect };
 }

@@ -58,7 +58,7 @@ function isNotice({ attribs: { class: names, role } }: Element): boolean {
   return role === 'alert' || role === 'note' || (names !== undefined && NOTICE_NAME.test(names));
 }
 
-function elementsIn(run: readonly ChildNode[], tag: string): Element[] {
+export function elementsIn(run: readonly ChildNode[], tag: string): Element[] {
   const matches = ({ name }: Element): boolean => name === tag;
   return run.flatMap((node) => (!isTag(node) ? [] : matches(node) ? node : findElements(node, matches)));
 }

@@ -266,3 +266,60 @@ test.each<[string, Body]>([
 ])('the place where pages differ is content, though it looks like %s', async (_, body) => {
   expect(await underProfile(body)).toContain(prose('a20', 50));
 });
+
+const pair = (first: string, second: string) =>
+  `<div class="k"><a href="${first}">Marke</a> <a href="${second}">Signatur</a></div>`;
+
+test.each<[string, Body]>([
+  ["a row of links to the page's own files", (page) => pair(`/laden/${page}`, `https://b.test/x-${page}.asc`)],
+  ['such a row with queries', (page) => pair(`/get.php?id=${page}`, `/sig.php?id=${page}`)],
+  [
+    'a figure before a link',
+    (page) => `<div class="k">Marke beginnt um ${page}:30 Uhr im großen Saal, <a href="/k">Anfahrt</a></div>`,
+  ],
+  [
+    'a figure that is a link',
+    (page) => `<div class="k">Marke gibt es seit Version <a href="/v/2.${page}">2.${page}</a></div>`,
+  ],
+  [
+    'a figure in a set phrase',
+    (page) =>
+      `<div class="k">Bewerbungen für die Marke nehmen wir entgegen bis zum ${page + 1}.05.2027 im Sekretariat</div>`,
+  ],
+])('%s stays, in the container or beside it', async (_, part) => {
+  expect(await layoutsWhere((alone, profiled) => alone && !profiled, part, ['before', 'last'])).toEqual([]);
+  const beside: Body = (page) => `<div class="w"><div class="c">${POSITIONS.last(page, '')}</div>${part(page)}</div>`;
+  expect((await underProfile(beside)).includes('Marke')).toBe(
+    (await convertPage(beside, 20)).markdown.includes('Marke'),
+  );
+});
+
+const note = (words: string) => `<div class="k"><p>${words}</p><p><a href="/s">Mehr dazu</a></p></div>`;
+
+test('a warning with no markup stays with its link', async () => {
+  const warning = note('Ziehen Sie vor jeder Arbeit den Stecker.');
+  for (const position of EVERYWHERE)
+    expect(await underProfile((page) => `<main>${POSITIONS[position](page, warning)}</main>`)).toMatch(
+      /Stecker.*dazu/s,
+    );
+});
+
+test.each<[string, Body]>([
+  ['a pager with set words', (page) => pair(`/${page - 1}`, `/${page + 1}`)],
+  [
+    'a pager that counts',
+    (page) => `<div class="k">Sie sind auf Seite ${page} von 40 der Marke, <a href="/${page + 1}">weiter</a></div>`,
+  ],
+  ["a row of the page's tools", (page) => pair(`/edit/${page}`, `https://b.test/?u=https://a.test/${page}`)],
+  ['a row of languages', (page) => pair(`/fr/${page}`, `/pt-br/${page}`)],
+  ['a question with a link', () => note('Haben Sie zu dieser Marke einen Fehler gefunden?')],
+])('%s still goes', async (_, part) => {
+  expect(await layoutsWhere((_, profiled) => profiled, part, ['last'])).toEqual([]);
+});
+
+test('a warning stays where it shares a wrapper with a widget', async () => {
+  const widget = '<div class="f"><p>Hat Ihnen diese Seite geholfen?</p><button>Ja</button><button>Nein</button></div>';
+  const part = `<div class="w">${note('Ziehen Sie vor jeder Arbeit den Stecker.')}${widget}</div>`;
+  const markdown = await underProfile((page) => `<main>${POSITIONS.last(page, part)}</main>`);
+  expect([markdown.includes('Stecker'), markdown.includes('geholfen')]).toEqual([true, false]);
+});
