@@ -26,9 +26,20 @@ export function withoutSessionIds(reference: string, ignored: readonly string[] 
   const isRooted = path.startsWith('/');
   const segments = path
     .split('/')
-    .filter((segment, index) => !KNOWN_SEGMENT.test(segment) && !(isRooted && ignored.includes(segmentNameOf(segment, index) ?? '')))
-    .map((segment) => segment.split(';').filter((part, index) => index === 0 || stays(part)).join(';'));
-  const kept = query?.split('&').map((part) => part.split(';').filter(stays).join(';') || (part && undefined)).filter((part) => part !== undefined);
+    .filter(
+      (segment, index) =>
+        !KNOWN_SEGMENT.test(segment) && !(isRooted && ignored.includes(segmentNameOf(segment, index) ?? '')),
+    )
+    .map((segment) =>
+      segment
+        .split(';')
+        .filter((part, index) => index === 0 || stays(part))
+        .join(';'),
+    );
+  const kept = query
+    ?.split('&')
+    .map((part) => part.split(';').filter(stays).join(';') || (part && undefined))
+    .filter((part) => part !== undefined);
   // An empty reference would keep the query of the page that it stands on.
   const mark = kept && (kept.length > 0 || !(origin + path)) ? `?${kept.join('&')}` : '';
   return origin + (segments.join('/') || (isRooted ? '/' : '')) + mark + fragment;

@@ -13,5 +13,7 @@ export function migrate(sql: Sql, format: number): void {
   if (format === FORMAT_VERSION) return;
   // A database that was killed before it got its tables has nothing to migrate.
   const isFilled = format > 0 && sql.value(`SELECT 1 FROM sqlite_master WHERE name = 'meta'`) !== undefined;
-  sql.transaction(() => sql.db.exec([...(isFilled ? STEPS.slice(format - 1) : []), `PRAGMA user_version = ${FORMAT_VERSION}`].join(';')));
+  sql.transaction(() =>
+    sql.db.exec([...(isFilled ? STEPS.slice(format - 1) : []), `PRAGMA user_version = ${FORMAT_VERSION}`].join(';')),
+  );
 }

@@ -42,8 +42,15 @@ export function changesNothing(name: string, page: string, first: readonly Link[
   const laterPages = new Set(later.map((url) => withoutSessionIds(url, [name])));
   const kept = carriers.filter((url) => laterPages.has(withoutSessionIds(url, [name])));
   // A link to a random story also changes its id, but it is alone, and its ids are short.
-  const isConvincing = carriers.length >= MIN_PAGES ? new Set(kept.map((url) => withoutSessionIds(url, [name]))).size >= MIN_PAGES : carriers.flatMap(valuesOf).every(isToken);
-  return isConvincing && kept.length * 2 > carriers.length && !carriers.flatMap(valuesOf).some((value) => laterValues.has(value));
+  const isConvincing =
+    carriers.length >= MIN_PAGES
+      ? new Set(kept.map((url) => withoutSessionIds(url, [name]))).size >= MIN_PAGES
+      : carriers.flatMap(valuesOf).every(isToken);
+  return (
+    isConvincing &&
+    kept.length * 2 > carriers.length &&
+    !carriers.flatMap(valuesOf).some((value) => laterValues.has(value))
+  );
 }
 
 function ownUrls(page: string, links: readonly Link[]): string[] {

@@ -93,11 +93,15 @@ describe('a notice at every address, known or not', () => {
     ['that names the home page as canonical', () => withHead('<link rel="canonical" href="/">')],
     ['that is noindex', () => withHead('<meta name="robots" content="noindex">')],
     ['behind a redirect', (path) => (path === '/down' ? withHead('') : redirect('/down'))],
-    ['behind a refresh', (path) => withHead(path === '/down' ? '' : '<meta http-equiv="refresh" content="0;url=/down">')],
+    [
+      'behind a refresh',
+      (path) => withHead(path === '/down' ? '' : '<meta http-equiv="refresh" content="0;url=/down">'),
+    ],
   ])('%s', async (_, notice) => {
     const { site, night } = await exported(ownText(25));
     site.routes['*'] = ({ url }) => notice(url!);
-    for (const options of [{}, { prune: true }]) expect(await night(options)).toMatchObject({ held: PATHS, changed: [] });
+    for (const options of [{}, { prune: true }])
+      expect(await night(options)).toMatchObject({ held: PATHS, changed: [] });
   });
 
   test('but the home page', async () => {

@@ -112,7 +112,9 @@ export function readMetadata(page: ParsedPage): Metadata {
   };
   const headline = isStory ? storyTitle() : undefined;
   const title = headline ?? titleOf(values.get('<title>'), otherTitles, site);
-  const isAuthorCard = /written by|auth?or|auteur|verfasst|geschrieben|[eé]s?crit/i.test(values.get('twitter:label1') ?? '');
+  const isAuthorCard = /written by|auth?or|auteur|verfasst|geschrieben|[eé]s?crit/i.test(
+    values.get('twitter:label1') ?? '',
+  );
   const metadata: Metadata = {
     title: (title && firstHeading && topicOf(page, firstHeading, title, url ?? canonicalUrl)) ?? title,
     description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(

@@ -37,7 +37,10 @@ export function ariaItemsOf(list: Element): Element[] {
   if (list.attribs.role !== 'list' || list.name !== 'div') return [];
   const items = list.children.filter(isTag);
   const isPlain = (item: Element): boolean =>
-    item.attribs.role === 'listitem' && item.name !== 'li' && !!labelOf(item) && !findNear(item, CARD_NODES, ({ name }) => /^(?:img|button|h\d)$/.test(name));
+    item.attribs.role === 'listitem' &&
+    item.name !== 'li' &&
+    !!labelOf(item) &&
+    !findNear(item, CARD_NODES, ({ name }) => /^(?:img|button|h\d)$/.test(name));
   return items.every(isPlain) ? items : [];
 }
 

@@ -66,7 +66,9 @@ export class Reshaper {
     for (const parent of new Set(Array.from([...this.#apart, ...this.#spaced], (node) => node.parent!)))
       adopt(
         parent,
-        parent.children.flatMap((node) => (this.#apart.has(node) ? spaced(node) : this.#spaced.has(node) ? [createText(' '), node] : node)),
+        parent.children.flatMap((node) =>
+          this.#apart.has(node) ? spaced(node) : this.#spaced.has(node) ? [createText(' '), node] : node,
+        ),
       );
     for (const edit of this.#edits) edit();
     for (const [parent, items] of this.#listParents) makeList(parent, items);

@@ -78,7 +78,12 @@ export function readSelectors(list: string): SelectorFacts[] {
   return parsed
     .filter((tokens) => tokens.length > 0 && !tokens.some((token) => typeOf(token) === 'pseudo-element'))
     .map((tokens) => {
-      const facts = { selector: stringify([tokens]), key: keyOf(tokens), needs: needOf(tokens), specificity: specificityOf(tokens) };
+      const facts = {
+        selector: stringify([tokens]),
+        key: keyOf(tokens),
+        needs: needOf(tokens),
+        specificity: specificityOf(tokens),
+      };
       if (!tokens.some(isState)) return facts;
       const rest = withoutStates(tokens);
       // A bare `.active` says nothing of which elements may become so.

@@ -30,7 +30,8 @@ export async function convertStyled(
     // A site's sign-in page has sheets of its own, and is not exported.
     const isWall = !!signals && !!signals.wall && !source.base;
     if (!('needsSheets' in result)) {
-      if (urls.length > 0 && !isWall) source.used?.(Object.fromEntries(urls.map(sheetKeyOf).map((key) => [key, sheets[key]!])));
+      if (urls.length > 0 && !isWall)
+        source.used?.(Object.fromEntries(urls.map(sheetKeyOf).map((key) => [key, sheets[key]!])));
       return { job, result };
     }
     await Promise.all(urls.map(async (url) => (sheets[sheetKeyOf(url)] ??= isWall ? 'unread' : await source.get(url))));

@@ -29,7 +29,12 @@ test.each([
     'green\n\nblack',
   ],
   ['a price in a row', '.a{display:flex}', '<p class="a"><span>$</span><span>40</span></p>', '$40'],
-  ['letters and tags in boxes', 'span{display:inline-block}', '<p><span>T</span><span>ea</span> <span>green</span><span>black</span>.</p>', 'Tea green black.'],
+  [
+    'letters and tags in boxes',
+    'span{display:inline-block}',
+    '<p><span>T</span><span>ea</span> <span>green</span><span>black</span>.</p>',
+    'Tea green black.',
+  ],
   ['a block in a heading', 'small{display:block}', '<h2>Green<small>and black</small></h2>', '## Green and black'],
   [
     'spans for paragraphs',
