@@ -55,7 +55,14 @@ export async function fileTypes(): Promise<void> {
     inScratch(async (folder) => {
       const path = join(folder, name);
       await save(path);
-      const { seconds, peakMb } = await measureSitemill('convert', path, '--out', join(folder, 'out'));
+      const { seconds, peakMb } = await measureSitemill(
+        'convert',
+        path,
+        '--out',
+        join(folder, 'out'),
+        '--timeout',
+        '600',
+      );
       rows.push([name, (statSync(path).size / 2 ** 20).toFixed(2), seconds.toFixed(2), peakMb.toFixed(0)]);
     });
   for (const type of ['docx', 'xlsx', 'pptx', 'pdf'])
