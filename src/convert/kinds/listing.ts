@@ -11,6 +11,7 @@ import {
   contains,
   familiesOf,
   groupsOf,
+  hrefOf,
   isMost,
   partsOf,
   sumOf,
@@ -19,7 +20,7 @@ import {
   type Part,
   type Parts,
 } from './parts.js';
-import { mayHoldMoney, moneyIn } from './product/money.js';
+import { holdsPrice, mayHoldMoney } from './product/money.js';
 import { isFiledAsDocs } from './prose.js';
 import type { Evidence, KindReader } from './reading.js';
 
@@ -49,8 +50,7 @@ const MAX_BUTTON_SIZE = 4;
 const AROUND_CONTENT = Role.navigation | Role.footer | Role.aside | Role.dialog | Role.header;
 const NO_PAGE = /^(?:#|javascript:|mailto:|tel:|$)/;
 
-const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';
-const isPrice = (text: string): boolean => mayHoldMoney(text) && moneyIn(oneLine(text)).some(({ sign }) => sign);
+const isPrice = (text: string): boolean => mayHoldMoney(text) && holdsPrice(oneLine(text));
 const most = (items: readonly Item[], passes: (item: Item) => unknown): boolean =>
   isMost(
     sumOf(items, (item) => Boolean(passes(item))),

@@ -211,3 +211,5 @@ export const isMost = (count: number, items: readonly unknown[]): boolean => cou
 /** The items that stand in a part, from a list in document order. */
 export const within = <Item>(items: readonly Item[], { at, end }: Part, numberOf: (item: Item) => number): Item[] =>
   items.slice(firstFrom(items, at, numberOf), firstFrom(items, end, numberOf));
+
+export const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';

@@ -1,5 +1,5 @@
 import { isTag, type Element } from 'domhandler';
-import { moneyIn } from '../kinds/product/money.js';
+import { holdsPrice } from '../kinds/product/money.js';
 import { labelOf } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { hides, type Cascade } from './cascade.js';
@@ -9,7 +9,6 @@ const NEAR = 40;
 const OFFER_NAME = /sale|compare|discount|saving|(?<![a-z])(?:old|was|save)(?![a-z])/i;
 
 const figuresIn = (text: string): string[] => text.match(/\p{Nd}+(?:[.,]\p{Nd}+)*/gu) ?? [];
-const isPrice = (text: string): boolean => moneyIn(text).some(({ sign }) => sign);
 const isSwitch = ({ name, attribs }: Element): boolean =>
   name === 'select' ||
   /^(?:checkbox|radio)$/.test(attribs.type ?? '') ||
@@ -49,7 +48,9 @@ export class Alternatives {
       if (other.name !== element.name || hides(this.cascade.styleOf(other), 'display')) return false;
       const text = labelOf(other) ?? '';
       const shown = figuresIn(text);
-      return shown.length > 0 && figures.some((figure) => !shown.includes(figure)) && isPrice(text) === isPrice(label);
+      return (
+        shown.length > 0 && figures.some((figure) => !shown.includes(figure)) && holdsPrice(text) === holdsPrice(label)
+      );
     };
     if (!hides(this.cascade.styleOf(element), 'display')) return false;
     if (!element.parent!.children.slice(0, NEAR).filter(isTag).some(isTwin)) return false;

@@ -6,7 +6,7 @@ import type { Selection } from '../extract/index.js';
 import { BOILERPLATE, LANDMARK, Role } from '../extract/roles.js';
 import { imageSourceOf } from '../html/embeds.js';
 import { findElements } from '../html/walk.js';
-import { mayHoldMoney, moneyIn } from '../kinds/product/money.js';
+import { holdsPrice, mayHoldMoney } from '../kinds/product/money.js';
 import { oneLine } from '../text/spaces.js';
 import { QUERY_OF_PICTURE } from '../text/pictures.js';
 import { BoxTrait, Trait, type BlockPrint, type BoxPrint, type Imprint } from './imprint.js';
@@ -89,9 +89,7 @@ function traitsOf(block: Block, { tag, roles }: Box): number {
     (roles & Role.code || isWarning || isNoteMark ? Trait.protected : 0) |
     (block.controls > 0 && !(context & (Role.label | Role.heading)) ? Trait.control : 0) |
     (isSentence && block.linkSize < size * 0.8 ? Trait.sentence : 0) |
-    (block.digits > 0 && size < ENDS.maxSize && mayHoldMoney(text) && moneyIn(oneLine(text)).some(({ sign }) => sign)
-      ? Trait.money
-      : 0) |
+    (block.digits > 0 && size < ENDS.maxSize && mayHoldMoney(text) && holdsPrice(oneLine(text)) ? Trait.money : 0) |
     (links > 0 && (block.anchorLinks === links || words === 0) ? Trait.signpost : 0) |
     (block.signs & Sign.copyright ? Trait.copyright : 0) |
     (block.digits > 0 ? Trait.figures : 0) |

@@ -99,3 +99,6 @@ export function statedAmountOf(value: unknown, currency?: string): number | unde
   // Shops state 0 for what has no price.
   return amount && amount < Number.MAX_SAFE_INTEGER ? amount : undefined;
 }
+
+/** Whether a line with single spaces has a number with a currency's sign. */
+export const holdsPrice = (line: string): boolean => moneyIn(line).some(({ sign }) => sign);

@@ -13,7 +13,8 @@ import { claimsOf, isNamedForComments, type Claims } from './claims.js';
 import { glanceAt } from './glance.js';
 import { headingOf, subjectOf } from './heading.js';
 import { marksOf, type Marks } from './marks.js';
-import { isNamed, postFamilies, type Post } from './posts.js';
+import { isNamed, type Post } from './attribution.js';
+import { postFamilies } from './posts.js';
 import { coreOf, lonePost, merged, partsBetween, spanOf, titlesOf } from './shape.js';
 import { writePosts, type Setting } from './write.js';
 

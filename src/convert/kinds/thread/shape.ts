@@ -4,7 +4,7 @@ import { textOf } from '../../html/walk.js';
 import { oneLine } from '../../text/spaces.js';
 import { ancestry, commonAncestor, contains, isMost, sumOf, type Part } from '../parts.js';
 import { NAMED_AUTHOR, type Marks } from './marks.js';
-import { attribute, isBeside, isNamed, type Post } from './posts.js';
+import { attribute, isBeside, isNamed, type Post } from './attribution.js';
 
 const MIN_TITLE_SIZE = 2.5;
 /** The least prose that a post has on average, in a family beside the main one. */

@@ -6,8 +6,8 @@ import { copyOf } from '../../html/node.js';
 import { findElements, textOf, walk } from '../../html/walk.js';
 import { create } from '../../markdown/repairs/edit.js';
 import { oneLine } from '../../text/spaces.js';
-import { ancestry, commonAncestor, contains, groupsOf, isMost, shapeOf, type Part } from '../parts.js';
-import type { Post } from './posts.js';
+import { ancestry, commonAncestor, contains, groupsOf, hrefOf, isMost, shapeOf, type Part } from '../parts.js';
+import type { Post } from './attribution.js';
 
 /** The page that the posts stand in. */
 export interface Setting {
@@ -30,7 +30,6 @@ const MAX_DIRECT_REPLIES = 3;
 const MAX_FIXTURE_SIZE = 5;
 const REPLY_SIGN = '↳ ';
 
-const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';
 const textIn = ({ element }: Part): string => oneLine(labelOf(element) ?? '');
 const partsIn = (all: readonly Part[], { at, end }: Part): Part[] => all.slice(at, end);
 

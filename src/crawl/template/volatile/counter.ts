@@ -1,4 +1,4 @@
-import { moneyIn } from '../../../convert/kinds/product/money.js';
+import { holdsPrice } from '../../../convert/kinds/product/money.js';
 import { wordsOf } from '../../../convert/text/words.js';
 import { namesMonth } from './times.js';
 
@@ -47,7 +47,7 @@ export function countOf(before: string, now: string, isSentence: boolean): Count
   const { 0: figure, index } = changed[0]!;
   const [lead, rest] = [now.slice(0, index), now.slice(index + figure.length)];
   const isPart = /\d[.,:/-]$/.test(lead) || /^[.,:/-]\d/.test(rest);
-  if (isPart || UNIT.test(figure + rest.slice(0, 5)) || moneyIn(now).some(({ sign }) => sign)) return undefined;
+  if (isPart || UNIT.test(figure + rest.slice(0, 5)) || holdsPrice(now)) return undefined;
   const oldFigure = old[figures.indexOf(changed[0]!)]![0];
   // From one round figure to another is a quota or a limit.
   if (figure.endsWith('00') && oldFigure.endsWith('00')) return undefined;
