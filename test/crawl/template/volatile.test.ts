@@ -74,6 +74,7 @@ test('a real change beside a counter is taken', async () => {
 test.each<[string, Line]>([
   ['price', (page, night) => `<p>Price: ${100 + page * night + night} kr</p>`],
   ['figure', (page, night) => `<p>In stock: ${page + night}</p>`],
+  ['span of time', (_, night) => `<p>Default: ${night === 1 ? 30 : 90} days ago</p>`],
 ])('a new %s on every page is a change', async (_, line) => {
   expect((await twoNights(line)).summary).toMatchObject({ changed: 12 });
 });

@@ -6,8 +6,8 @@ import type { CrawlState } from '../../state.js';
 import { spotsIn, suspectsBetween, type Suspect } from './suspects.js';
 
 const MIN_PAGES = 3;
-/** Readers come unevenly, while an editor changes a figure by the same step everywhere. */
-const MIN_RISES = 3;
+/** Readers come unevenly and pages differ in age, while an editor changes a figure alike everywhere. */
+const MIN_FIGURES = 3;
 
 /** The spots of a site that have been seen to change without meaning anything, each after its origin. */
 const learnedSpots = ({ store }: CrawlState): string[] => store.records.meta<string[]>('volatileSpots') ?? [];
@@ -54,16 +54,18 @@ export function* idleEdits(state: CrawlState): Generator<string> {
 /** Learns the spots that have changed on most of the pages that have them. Says whether there were any. */
 function learnSpots(state: CrawlState): boolean {
   const { store, proposals } = state;
-  const seen = new Map<string, { pages: number; rises: Set<number | undefined> }>();
+  const seen = new Map<string, { pages: number; figures: Set<number | undefined>; isRising: boolean }>();
   for (const { key, kind } of proposals.scan('open')) {
     const suspects = kind === 'edit' ? doubtsOfIdleness(proposals.outcomeOf(key)!, state) : undefined;
-    for (const [spot, rise] of new Map(suspects?.map((suspect) => [suspect.spot, suspect.rise]))) {
-      const { pages, rises } = seen.get(spot) ?? { pages: 0, rises: new Set<number | undefined>() };
-      seen.set(spot, { pages: pages + 1, rises: rises.size < MIN_RISES ? rises.add(rise) : rises });
+    for (const [spot, { rise, age }] of new Map(suspects?.map((suspect) => [suspect.spot, suspect]))) {
+      if (!seen.has(spot)) seen.set(spot, { pages: 0, figures: new Set(), isRising: rise !== undefined });
+      const tally = seen.get(spot)!;
+      tally.pages++;
+      if (tally.figures.size < MIN_FIGURES) tally.figures.add(rise ?? age);
     }
   }
   const likely = [...seen].filter(
-    ([, { pages, rises }]) => pages >= MIN_PAGES && (rises.has(undefined) || rises.size >= MIN_RISES),
+    ([, { pages, figures }]) => pages >= MIN_PAGES && (figures.has(undefined) || figures.size >= MIN_FIGURES),
   );
   if (likely.length === 0) return false;
   const holders = new Map(likely.map(([spot]) => [spot, 0]));
@@ -78,7 +80,7 @@ function learnSpots(state: CrawlState): boolean {
   // A figure with no name of a counter has to rise like one in two runs in a row.
   const last = store.records.meta<{ run: number; spots: string[] }>('risingSpots');
   const hadRisen = (spot: string): boolean => last?.run === store.run - 1 && last.spots.includes(spot);
-  const volatile = moved.filter(([spot, { rises }]) => rises.has(undefined) || hadRisen(spot)).map(([spot]) => spot);
+  const volatile = moved.filter(([spot, { isRising }]) => !isRising || hadRisen(spot)).map(([spot]) => spot);
   store.records.setMeta('risingSpots', { run: store.run, spots: moved.map(([spot]) => spot) });
   store.records.setMeta('volatileSpots', [...learnedSpots(state), ...volatile].sort());
   return volatile.length > 0;

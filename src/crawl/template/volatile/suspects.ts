@@ -18,6 +18,8 @@ export interface Suspect {
   readonly spot: string;
   /** For a figure that nothing calls a counter, and that has to move like one. */
   readonly rise?: number;
+  /** In seconds, for a relative time that has leapt. It has to differ between pages. */
+  readonly age?: number;
 }
 
 export interface Setting {
@@ -137,7 +139,8 @@ function suspectsInLine(
       const hasAged = second.ages.every((age, at) => first.ages[at] && canAge(first.ages[at], age, elapsed));
       if (first.text === second.text) {
         // A stale cache makes times leap too, but on all pages at once.
-        if (!hasAged) return /\d/.test(phrase) ? [{ spot: `age ${wordingOf(phrase)}` }] : undefined;
+        const age = second.ages.reduce((sum, { amount, unit }) => sum + amount * unit, 0);
+        if (!hasAged) return /\d/.test(phrase) ? [{ spot: `age ${wordingOf(phrase)}`, age }] : undefined;
         return AMID_WORDS.test(second.text) ? [{ spot: 'times' }] : [];
       }
       const count = hasAged && countOf(first.text, second.text, isSentence);
