@@ -53,6 +53,7 @@ export function readDeclarations(declarations: readonly Declaration[]): Declarat
     style = { ...style, ...found };
     if (isImportant) (important ??= []).push(property);
   }
+  if (style?.visibility && declarations.some(([name]) => /^animation(?:-name)?$/i.test(name))) style.animation = 'some';
   return style && { style, important };
 }
 

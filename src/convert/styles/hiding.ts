@@ -1,4 +1,4 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import {
   BLOCK_TAGS,
   findNear,
@@ -14,6 +14,7 @@ import { textOf } from '../html/walk.js';
 import { isPanelName } from '../html/panel-names.js';
 import { wordsOf } from '../text/words.js';
 import { hides, type Cascade } from './cascade.js';
+import { Folds, siblingOf } from './folds.js';
 import type { Style } from './rule.js';
 
 /** `unshown` text may yet turn up in the browser, and is then content. The others are not, even there. */
@@ -36,20 +37,6 @@ const STANDS_ALONE = tagSet('td th li dd dt a button summary label');
 const namesOf = ({ attribs }: Element): string => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
 
 const isSetPiece = (element: Element): boolean => SET_PIECES.has(element.name) && labelOf(element) !== '';
-const isSubheading = ({ name }: Element): boolean => /^h[2-6]$/.test(name);
-
-function siblingOf(node: AnyNode, side: 'prev' | 'next'): Element | undefined {
-  let at = node[side];
-  while (at && (!isTag(at) || UNSEEN_TAGS.has(at.name))) at = at[side];
-  return at ?? undefined;
-}
-
-/** The rest of a text that was cut short. */
-function continuesText({ prev }: Element): boolean {
-  const before = prev && isText(prev) && !prev.data.trim() ? prev.prev : prev;
-  const text = before && (isText(before) ? before.data : isTag(before) ? labelOf(before) : '');
-  return /(?:…|\.\.\.)[\])]?$/.test(text?.trimEnd().slice(-4) ?? '');
-}
 
 /** Tells what a page's sheets hide for good from what a reader can open. In doubt, the text stays. */
 export class HidingJudge {
@@ -57,11 +44,13 @@ export class HidingJudge {
   #hasHandlers?: boolean;
   #named?: ReadonlySet<string>;
   readonly #scripts: readonly Element[];
+  readonly #folds: Folds;
 
   constructor(
     private readonly page: ParsedPage,
     private readonly cascade: Cascade,
   ) {
+    this.#folds = new Folds(cascade);
     this.#scripts = page.all('script').filter(({ attribs }) => /^$|script|module/i.test(attribs.type ?? ''));
   }
 
@@ -73,41 +62,38 @@ export class HidingJudge {
     if (revealer === 'screen' || this.#isPanel(element) || isFormula(element)) return undefined;
     if (name === 'main' || findNear(element, NEAR, (inner) => inner.name === 'main')) return undefined;
     const words = wordsOf(shownTextOf(element)).length;
-    const isNotice = NOTICE_NAME.test(namesOf(element)) || attribs.role === 'alert' || attribs.role === 'status';
-    const holdsSetPiece = isSetPiece(element) || !!findNear(element, NEAR, isSetPiece);
     if (SKELETON_NAME.test(namesOf(element)) && words < SIZE.notice) return 'notice';
-    // A section may be about errors, successes or templates.
-    const isSection =
-      siblingOf(element, 'prev')?.attribs['aria-expanded'] !== undefined ||
-      (holdsSetPiece && revealer === 'state') ||
-      (words >= SIZE.section && this.#hasOpener(element, false));
-    if (isNotice && words < SIZE.notice && !isSection) return 'notice';
+    const [isPassage, folds] = [words >= SIZE.passage, this.#folds];
+    const holdsSetPiece = isSetPiece(element) || !!findNear(element, NEAR, isSetPiece);
+    const isAnnounced = attribs.role === 'alert' || attribs.role === 'status' || 'aria-live' in attribs;
+    if ((isAnnounced || NOTICE_NAME.test(namesOf(element))) && words < SIZE.notice) {
+      // A section may be about errors, successes or templates.
+      const isSection =
+        siblingOf(element, 'prev')?.attribs['aria-expanded'] !== undefined ||
+        (holdsSetPiece && revealer === 'state') ||
+        (words >= SIZE.section
+          ? folds.hasOpener(element, false)
+          : isPassage && !isAnnounced && folds.followsToggle(element));
+      if (!isSection) return 'notice';
+    }
     // Pictures are hidden until they load, or for another theme.
-    if (revealer === 'state' || words === 0 || this.#standsInWidget(element)) return undefined;
-    const isPassage = words >= SIZE.passage;
-    if (this.#hasOpener(element, isPassage)) return undefined;
-    if (
-      property === 'visibility' &&
-      findNear(element, NEAR, (inner) => this.cascade.styleOf(inner).visibility === 'visible')
-    )
-      return undefined;
-    if (
-      this.#scripts.length === 0 &&
-      !(this.#hasHandlers ??= this.page.elements.some(({ attribs }) => attribs.onclick))
-    )
-      return 'unshown';
-    if (isPassage && (continuesText(element) || this.#alternates(element))) return undefined;
-    if (words * 2 > (this.#words ??= wordsOf(shownTextOf(this.page.body)).length) || this.#foldsLikeNeighbour(element))
-      return undefined;
-    // What keeps its room waits to be faded in.
-    if (property === 'visibility' || words >= SIZE.section || holdsSetPiece || this.#hasShownPeer(element))
-      return undefined;
-    const before = siblingOf(element, 'prev');
-    const isUnderHeading =
-      !!before && labelOf(before) !== undefined && (isSubheading(before) || !!findNear(before, NEAR, isSubheading));
-    return isPassage && (revealer === 'class' || isUnderHeading || this.#isNamedInScript(element))
-      ? undefined
-      : 'unshown';
+    if (revealer === 'state' || words === 0 || standsInWidget(element)) return undefined;
+    if (folds.hasOpener(element, isPassage)) return undefined;
+    const isShown = (inner: Element): boolean => this.cascade.styleOf(inner).visibility === 'visible';
+    if (property === 'visibility' && (style.animation || findNear(element, NEAR, isShown))) return undefined;
+    if (!this.#isScripted) return 'unshown';
+    const mayBeShown =
+      // What keeps its room waits to be faded in.
+      property === 'visibility' ||
+      words >= SIZE.section ||
+      holdsSetPiece ||
+      (isPassage && (revealer === 'class' || folds.continuesText(element))) ||
+      ((isPassage || BLOCK_TAGS.has(name)) && (folds.followsLabel(element, isPassage) || folds.alternates(element))) ||
+      folds.foldsLikeNeighbour(element) ||
+      folds.hasShownPeer(element) ||
+      (revealer !== 'class' && this.#isNamedInScript(element)) ||
+      words * 2 > (this.#words ??= wordsOf(shownTextOf(this.page.body)).length);
+    return mayBeShown ? undefined : 'unshown';
   }
 
   /** For an element that only screen readers get. It stays where it says what a picture or a layout shows. */
@@ -133,71 +119,9 @@ export class HidingJudge {
     return !!id && (this.#named ??= namedIds(this.page)).has(id);
   }
 
-  #standsInWidget(element: Element): boolean {
-    let at = BLOCK_TAGS.has(element.name) || element.name.includes('-') ? parentOf(element) : undefined;
-    for (let up = 0; at && at.name !== 'body' && up < WIDGET_DEPTH; up++, at = parentOf(at))
-      if (isPanelName(at.name, at.attribs.class, at.attribs.id)) return true;
-    return false;
-  }
-
-  /** A question before its answer, or "Read more" after the rest of a text. */
-  #hasOpener(element: Element, isPassage: boolean): boolean {
-    // A word or two beside a button only confirm the click, but a figure is what it was there to show.
-    const isAnswer = isPassage || BLOCK_TAGS.has(element.name) || /\d\d/.test(labelOf(element) ?? '');
-    const before = isAnswer ? siblingOf(element, 'prev') : undefined;
-    const after = isPassage ? (siblingOf(element, 'next') ?? siblingOf(parentOf(element)!, 'next')) : undefined;
-    const isControl = (other: Element): boolean => {
-      const { href, role, type, onclick, 'aria-expanded': expanded } = other.attribs;
-      if (href !== undefined) return /^(?:#?$|#!|javascript:)/i.test(href) || !!onclick || !!expanded;
-      if (other.name === 'button') return type !== 'submit';
-      return role === 'button' || !!onclick || !!expanded || this.cascade.styleOf(other).cursor === 'pointer';
-    };
-    if (before && /[?？؟]\W{0,3}$/.test(labelOf(before) ?? '')) return true;
-    return [before, after].some((other) => other && (isControl(other) || findNear(other, 4, isControl)));
-  }
-
-  /** One of a row of slides, steps or items, of which a script shows more. */
-  #hasShownPeer(element: Element): boolean {
-    if (!BLOCK_TAGS.has(element.name)) return false;
-    const classes = element.attribs.class?.split(/\s+/) ?? [];
-    const isPeer = (other: AnyNode): other is Element =>
-      isTag(other) &&
-      other.name === element.name &&
-      (/^(?:li|tr)$/.test(other.name) ||
-        !!other.attribs.class?.split(/\s+/).some((name) => name && classes.includes(name)));
-    const peers = element.parent!.children.slice(0, NEAR).filter(isPeer);
-    return peers.some((peer) => !hides(this.cascade.styleOf(peer), 'display'));
-  }
-
-  /** The second half of a pair, in a row of such pairs, is an accordion's. */
-  #foldsLikeNeighbour(element: Element): boolean {
-    const pair = parentOf(element)!;
-    const isLike = (other: Element | undefined): boolean => {
-      const parts = other?.children.slice(0, NEAR).filter(isTag) ?? [];
-      return (
-        other?.name === pair.name &&
-        parts.length === 2 &&
-        parts[1]!.name === element.name &&
-        parts[1]!.attribs.class === element.attribs.class
-      );
-    };
+  get #isScripted(): boolean {
     return (
-      BLOCK_TAGS.has(element.name) &&
-      isLike(pair) &&
-      (isLike(siblingOf(pair, 'prev')) || isLike(siblingOf(pair, 'next')))
-    );
-  }
-
-  /** Shown labels and hidden passages that take turns are an accordion too. */
-  #alternates(element: Element): boolean {
-    const label = siblingOf(element, 'prev');
-    if (!label || !labelOf(label) || hides(this.cascade.styleOf(label), 'display')) return false;
-    const isLike = (one: Element | undefined, other: Element): boolean =>
-      one?.name === other.name && one.attribs.class === other.attribs.class;
-    const [earlier, later] = [siblingOf(label, 'prev'), siblingOf(element, 'next')];
-    return (
-      (isLike(earlier, element) && isLike(siblingOf(earlier!, 'prev'), label)) ||
-      (isLike(later, label) && isLike(siblingOf(later!, 'next'), element))
+      this.#scripts.length > 0 || (this.#hasHandlers ??= this.page.elements.some(({ attribs }) => attribs.onclick))
     );
   }
 
@@ -206,6 +130,13 @@ export class HidingJudge {
     const pattern = new RegExp(`['"\`.#](?:${names.join('|')})['"\`]`);
     return names.length > 0 && this.#scripts.some((script) => pattern.test(textOf(script)));
   }
+}
+
+function standsInWidget(element: Element): boolean {
+  let at = BLOCK_TAGS.has(element.name) || element.name.includes('-') ? parentOf(element) : undefined;
+  for (let up = 0; at && at.name !== 'body' && up < WIDGET_DEPTH; up++, at = parentOf(at))
+    if (isPanelName(at.name, at.attribs.class, at.attribs.id)) return true;
+  return false;
 }
 
 /** The hidden twin of a drawn formula holds its source. */

@@ -12,6 +12,8 @@ export interface Style {
   direction?: string;
   marker?: string;
   cursor?: string;
+  /** Noted only where the same rule hides the element, which the animation may then show. */
+  animation?: string;
 }
 
 export type Property = keyof Style;

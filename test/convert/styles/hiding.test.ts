@@ -17,6 +17,19 @@ test.each([
   ['a badge outside that state', '.price:not(.gone) .b{display:none}', BADGE],
   ['a badge beside a button', '.b{display:none}', `${BADGE}<button>Add to cart</button>`],
   ['a notice that a script would show', '.error{display:none}.error.show{display:block}', box('class="error"')],
+  [
+    'a word that confirms a click',
+    '.b{display:none}',
+    '<p><code>ls</code><button>Copy</button><span class="b">Zebra</span></p>',
+  ],
+  [
+    'a word after the button beside a price',
+    '.b{display:none}',
+    '<p>4,00 € <button>Kaufen</button><span class="b">Zebra</span></p>',
+  ],
+  ['one of two values', '.b{display:none}', '<p>Lager: <span class="b">Zebra</span> <span>Lieferbar</span></p>'],
+  ["a form's answer", '.success{display:none}', `<div><input><button>Los</button>${box('class="success"')}</div>`],
+  ['a passage under a price', '.x{display:none}', `<div>4,00 €</div>${box()}`],
   ['the stronger rule', 'main .x{display:none}.x{display:block}', box()],
   ['an important rule', '.x{display:none!important}', box('class="x" style="display:block"')],
   ['a rule for screens', '@media only screen{.x{display:none}}@media print{.x{display:block}}', box()],
@@ -82,6 +95,29 @@ test.each([
     '.x{display:none}',
     '<p><a href="#">Nummer</a> <span class="x">Zebra 040 1234</span></p>',
   ],
+  ['it follows a label', '.x{display:none}', `<div class="q">Versand ins Ausland</div>${box()}`],
+  ['it is all that a heading has', '.x{display:none}', '<h3>Frist</h3><div class="x">Zebra</div><h3>Preis</h3>'],
+  [
+    'a button shows its two words',
+    '.x{display:none}',
+    '<p>2+2 <button>Lösung</button><span class="x">Zebra vier</span></p>',
+  ],
+  [
+    'a box that is named as a button does',
+    '.x{display:none}',
+    '<p>Lösung <span class="btn">zeigen</span> <span class="x">Zebra</span></p>',
+  ],
+  ['it completes a line', '.x{display:none}', '<p>Das Tier heißt: <span class="x">Zebra</span></p>'],
+  [
+    'a script names its one word',
+    '.w{display:none}',
+    `<p>Es ist ein <span class="w wort">Zebra</span>.</p><script>$('.wort').show()</script>`,
+  ],
+  [
+    'it is a short section on errors that a button opens',
+    '.error-codes{display:none}.error-codes.open{display:block}',
+    `<button>Fehlercodes</button>${box('class="error-codes"')}`,
+  ],
   ['it follows its heading', '.x{display:none}', `<h3>Wann?</h3>${box()}`],
   ['a link after it shows more', '.x{display:none}', `<p>Now. <span class="x">${TEXT}</span> <a href="#">Mehr</a></p>`],
   [
@@ -98,6 +134,13 @@ test.each([
   ],
 ])('text stays when %s', async (_, css, body) => {
   expect((await styled(css, body, SCRIPT)).middle).toContain('Zebra');
+});
+
+test.each([
+  ['a handler shows it', '.x{display:none}', `<h3 onclick="show(this)">Mehr</h3><hr>${box()}`],
+  ['an animation shows it', '.x{visibility:hidden;animation:in 1s forwards}', box()],
+])('text stays on a page without scripts when %s', async (_, css, body) => {
+  expect((await styled(css, body)).middle).toContain('Zebra');
 });
 
 test("a sheet of the site's that was not read may show anything, but a font service's does not", async () => {
