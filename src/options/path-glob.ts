@@ -1,13 +1,8 @@
 import picomatch from 'picomatch';
-
-/** The same few globs are asked of every URL. */
-function compiledOnce<Test>(compile: (glob: string) => Test): (glob: string) => Test {
-  const tests = new Map<string, Test>();
-  return (glob) => tests.get(glob) ?? tests.set(glob, compile(glob)).get(glob)!;
-}
+import { remembering } from './remembering.js';
 
 /** Tests a URL's path against a glob. One with no slash, such as `*.pdf`, matches in any folder. */
-export const pathGlob = compiledOnce((glob): ((path: string) => boolean) => {
+export const pathGlob = remembering((glob: string): ((path: string) => boolean) => {
   const onPath = glob.replace(/^https?:\/\/[^/]+/, '') || '/';
   const rooted = /^(\/|\*\*)/.test(onPath) ? onPath : onPath.includes('/') ? `/${onPath}` : `**/${onPath}`;
   // Naming a folder means all that is in it.
@@ -17,7 +12,7 @@ export const pathGlob = compiledOnce((glob): ((path: string) => boolean) => {
 });
 
 /** Tests a URL against a glob. One that holds `?` or `=` is on the path and query, and only `*` is special in it. */
-export const urlGlob = compiledOnce((glob): ((url: URL) => boolean) => {
+export const urlGlob = remembering((glob: string): ((url: URL) => boolean) => {
   if (!/[?=]/.test(glob)) {
     const matches = pathGlob(glob);
     return ({ pathname }) => matches(pathname);

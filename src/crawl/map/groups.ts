@@ -1,9 +1,10 @@
+import { remembering } from '../../options/remembering.js';
 import type { Entry } from '../frontier/queue.js';
 import type { CrawlState } from '../state.js';
 
 const TAG = /[/.=]([a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)(?=[/.&]|$)/gi;
 const LANGUAGES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
-const knownCodes = new Map<string, boolean>();
+const isLanguage = remembering((code: string) => LANGUAGES.of(code) !== undefined);
 
 /** URLs of one group are expected to fare alike, so a few that are visited speak for the rest. */
 export function groupOf({ url, depth }: Pick<Entry, 'url' | 'depth'>, { sampling }: CrawlState): string {
@@ -14,9 +15,7 @@ export function groupOf({ url, depth }: Pick<Entry, 'url' | 'depth'>, { sampling
 export function languageTagIn(url: string): { tag: string; place: string } | undefined {
   const path = url.slice(url.indexOf('/', 'https://'.length));
   for (const { 0: match, 1: tag, index } of path.matchAll(TAG)) {
-    const code = tag!.slice(0, 2).toLowerCase();
-    if (!knownCodes.has(code)) knownCodes.set(code, LANGUAGES.of(code) !== undefined);
-    if (!knownCodes.get(code)) continue;
+    if (!isLanguage(tag!.slice(0, 2).toLowerCase())) continue;
     const place = match[0] === '/' ? path.slice(0, index) : match[0]!;
     return { tag: tag!.toLowerCase().replace('_', '-'), place };
   }

@@ -4,6 +4,7 @@ import { loadTokenCounter } from '../../convert/text/tokens.js';
 import type { PageChoice } from './choice.js';
 import { portablePage, type TextOptions } from './page-text.js';
 import { nameOf, originalPages, type PageRow } from './pages.js';
+import { rememberingLines } from './remembered-counts.js';
 import { fragmentOf, joinBareSections, sectionsOf, withFragment } from './sections.js';
 import { splitBlocks } from './split/index.js';
 
@@ -48,9 +49,10 @@ export function* chunksOfPage(
   row: PageRow,
   markdown: string,
   maxTokens: number,
-  count: (text: string) => number,
+  countTokens: (text: string) => number,
   metadata: Metadata = {},
 ): Generator<Chunk> {
+  const count = rememberingLines(countTokens);
   const fits = (text: string): boolean =>
     Buffer.byteLength(text) <= maxTokens ||
     (text.length <= maxTokens * MAX_CHARACTERS_A_TOKEN && count(text) <= maxTokens);

@@ -15,6 +15,7 @@ const INLINE = new RegExp(
   'g',
 );
 const HTML_ATTRIBUTE = /(?<=<(?:a href|img src)=")[^"]*/g;
+const MAY_LINK = /\][(:]|<(?:http|a |img )/;
 
 /** Gives a link's new target, already escaped, or nothing to leave it as it is. */
 type Retarget = (target: string, before: string) => string | undefined;
@@ -22,7 +23,7 @@ type Retarget = (target: string, before: string) => string | undefined;
 /** Offers each link and image outside code to `retarget`, with the start of the line that it stands on. */
 export function rewriteLinks(markdown: string, retarget: Retarget): string {
   const byLine = (rewrite: typeof rewriteInline) => (text: string) =>
-    text.replace(/[^\n]+/g, (line) => rewrite(line, retarget));
+    text.replace(/[^\n]+/g, (line) => (MAY_LINK.test(line) ? rewrite(line, retarget) : line));
   return rewriteOutsideCode(markdown, byLine(rewriteInline), byLine(rewriteHtml));
 }
 
@@ -60,13 +61,19 @@ function rewriteHtml(line: string, retarget: Retarget): string {
 }
 
 function rewriteInline(line: string, retarget: Retarget): string {
-  return line.replace(INLINE, (whole: string, ...rest: unknown[]) => {
-    const { lead, target, autolink } = rest.at(-1) as Record<string, string | undefined>;
+  let [text, done] = ['', 0];
+  INLINE.lastIndex = 0;
+  // Not `matchAll`, which would copy the pattern for each line.
+  for (let match = INLINE.exec(line); match; match = INLINE.exec(line)) {
+    const { 0: whole, index, groups } = match;
+    const { lead, target, autolink } = groups as Record<string, string | undefined>;
     const written = autolink ?? target?.replace(/^<|>$/g, '').replace(/\\([^\w\s])/g, '$1');
-    const moved = written && retarget(written, line.slice(0, rest.at(-3) as number));
-    if (!moved) return whole;
-    return autolink ? `[${autolink.replace(/[[\]*_~]/g, '\\$&')}](${moved})` : lead + moved;
-  });
+    const moved = written && retarget(written, line.slice(0, index));
+    if (!moved) continue;
+    text += line.slice(done, index) + (autolink ? `[${autolink.replace(/[[\]*_~]/g, '\\$&')}](${moved})` : lead + moved);
+    done = index + whole.length;
+  }
+  return text + line.slice(done);
 }
 
 /** The manifest's name for what a link on `page` leads to: a URL, or the path of a converted file. */

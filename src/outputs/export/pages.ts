@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { messageOf, SitemillError } from '../../errors.js';
 import type { ManifestRow } from '../../store/manifest.js';
 import { checkedRows } from './rows.js';
@@ -25,16 +25,22 @@ export async function* originalPages(root: string): AsyncGenerator<PageRow> {
 export function readPageFile(root: string, { file }: Pick<PageRow, 'file'>): string {
   if (!file.endsWith('.md'))
     throw new SitemillError('usage', `${file} of ${root} is not Markdown. Convert again with --format markdown.`);
-  return new TextDecoder().decode(readInside(root, 'pages', file)).replace(/\r\n?/g, '\n');
+  const text = readInside(root, 'pages', file, (path) => readFileSync(path, 'utf8'));
+  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+}
+
+export function readAsset(root: string, file: string): Buffer {
+  return readInside(root, 'assets', file, (path) => readFileSync(path));
 }
 
 /** An export may come from anyone, so neither `..` nor a symbolic link may lead out of `folder`. */
-export function readInside(root: string, folder: 'pages' | 'assets', file: string): Buffer {
+function readInside<Content>(root: string, folder: string, file: string, read: (path: string) => Content): Content {
   try {
     const path = realpathSync.native(join(root, file));
-    const isInside = path.startsWith(join(realpathSync.native(root), folder) + sep);
-    if (!isInside || !statSync(path).isFile()) throw new Error(`it is not a file inside ${folder}/`);
-    return readFileSync(path);
+    const isUnder = (top: string): boolean => path.startsWith(resolve(top, folder) + sep);
+    if (!(isUnder(root) || isUnder(realpathSync.native(root))) || !statSync(path).isFile())
+      throw new Error(`it is not a file inside ${folder}/`);
+    return read(path);
   } catch (cause) {
     const why = (cause as NodeJS.ErrnoException).code === 'ENOENT' ? 'it is missing' : messageOf(cause);
     const message = `Cannot read ${file} of the export ${root}: ${why}. Run \`crawl\` or \`convert\` again to restore it.`;

@@ -91,8 +91,8 @@ export function joinBareSections(sections: readonly Section[]): JoinedSection[] 
   return sections.flatMap((section, index) => {
     members.push(section);
     if (leadsInto(section, sections[index + 1])) return [];
-    const lead = members.find(({ level }) => level === section.level)!;
-    const joined = { ...lead, blocks: members.flatMap(({ blocks }) => blocks), members };
+    const { headings, level, label, anchor, slug } = members.find(({ level }) => level === section.level)!;
+    const joined = { headings, level, label, anchor, slug, blocks: members.flatMap(({ blocks }) => blocks), members };
     members = [];
     return joined;
   });
@@ -112,7 +112,8 @@ function leadsInto(section: Section, next: Section | undefined): boolean {
 export function fragmentOf(url: string | undefined, { anchor, slug }: Section): string {
   // A route is itself a fragment, so only an anchor that repeats the route can stand in for it.
   const fragment = url && isRoute(url) ? anchor?.match(/^!?\/.*/)?.[0] : (anchor ?? slug);
-  return fragment ? new URL(`about:#${fragment}`).hash : '';
+  if (!fragment) return '';
+  return /^[\w.-]+$/.test(fragment) ? `#${fragment}` : new URL(`about:#${fragment}`).hash;
 }
 
 export function withFragment(url: string, fragment: string): string {

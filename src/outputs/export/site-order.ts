@@ -7,6 +7,7 @@ import { placeOf } from './place.js';
 
 /** A link that opens a line, a list item, a heading or a table row is an entry; one in a sentence is a reference. */
 const ENTRY_START = /^(?:<tr><td><a href="|[\s>#|*_+\d.)\\-]*!?\[(?:\\.|[^\]\\])*)$/;
+const MAY_LIST = /^(?:<tr><td><a |[^\p{L}[\n]{0,400}\[)/mu;
 const MAX_ENTRY_LENGTH = 400;
 const RANK_WIDTH = 5;
 /** Below this, a chain of "next" links goes on in the order of its names. */
@@ -52,7 +53,10 @@ function parentOf(rank: string): string {
 /** The files of the pages that `page` lists, in its own folder or below. */
 function entriesOf(page: PageRow, root: string, catalogue: Catalogue): string[] {
   const names = new Set<string | undefined>();
-  rewriteLinks(bodyOfPageFile(readPageFile(root, page)), (target, before) => {
+  const body = bodyOfPageFile(readPageFile(root, page));
+  // Parsing is needed only to tell links from code, and most pages list nothing at all.
+  if (!MAY_LIST.test(body)) return [];
+  rewriteLinks(body, (target, before) => {
     if (before.length <= MAX_ENTRY_LENGTH && ENTRY_START.test(before)) names.add(nameLinkedBy(target, page));
     return undefined;
   });

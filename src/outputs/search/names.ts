@@ -61,6 +61,7 @@ export function namesOf(section: Section): Name[] {
 
 /** Names that a text defines by their place, with no anchor of their own. */
 export function namesListedIn(markdown: string): Name[] {
+  if (!/[`(]|<code>/.test(markdown)) return [];
   const names = new Set([...markdown.matchAll(LISTED)].map(([, inCode, declared]) => (inCode ?? declared)!));
   return [...names].filter(looksLikeCode).map((name) => named(name, STRENGTH.listed));
 }

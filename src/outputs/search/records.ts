@@ -1,4 +1,4 @@
-import { type PageRow } from '../export/pages.js';
+import type { PageRow } from '../export/pages.js';
 import { placeOf } from '../export/place.js';
 import { unlinked, withoutHtmlLinks } from '../export/plain-links.js';
 import { fragmentOf, isEntry, joinBareSections, sectionsOf, type Section } from '../export/sections.js';
@@ -29,8 +29,11 @@ export interface PassageRecord extends Target {
   readonly weight: number;
   /** It tells of one release or day. */
   readonly isDated: boolean;
-  readonly names: readonly (Name & Target)[];
+  readonly names: readonly DefinedName[];
 }
+
+/** Nearly always a name leads where its passage does, and then it has no target of its own. */
+type DefinedName = Name & { readonly target?: Target };
 
 export function recordsOf(row: PageRow, markdown: string): PassageRecord[] {
   const targetOf = (section: Section): Target => ({
@@ -44,22 +47,21 @@ export function recordsOf(row: PageRow, markdown: string): PassageRecord[] {
     const target = targetOf(section);
     const linkShare = plain.linked / Math.max(1, plain.text.length);
     const titles = isEntry(section) ? section.headings.slice(0, -1) : section.headings;
+    const definedBy = (member: Section): DefinedName[] => {
+      const names = namesOf(member);
+      const own = names.length > 0 ? targetOf(member) : target;
+      return own.fragment === target.fragment ? names : names.map((name) => ({ ...name, target: own }));
+    };
     return {
-      ...target,
+      fragment: target.fragment,
+      headings: target.headings,
       text: withoutHtmlLinks(plain.text),
       part: target.fragment ? piece : part,
       weight: (row.kind === 'listing' ? LISTING_WEIGHT : 1) * (1 - LINKS_PENALTY * linkShare),
       isDated: isReleasePage || (row.kind !== 'product' && titles.some((title) => RELEASE.test(title))),
-      names: [
-        ...(piece > 1 ? [] : section.members).flatMap((member) => leadingTo(targetOf(member), namesOf(member))),
-        ...leadingTo(target, namesListedIn(text)),
-      ],
+      names: [...(piece > 1 ? [] : section.members.flatMap(definedBy)), ...namesListedIn(text)],
     };
   });
-}
-
-function leadingTo(target: Target, names: readonly Name[]): (Name & Target)[] {
-  return names.map((name) => ({ ...name, ...target }));
 }
 
 /** The columns of the full-text index: the page's title, the headings above, the passage's own, and its text. */

@@ -3,7 +3,7 @@ import { wordsOf } from '../../convert/text/words.js';
 /** Accents, and the vowel signs of Hebrew and Arabic, which people leave out when they type. */
 const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]|\u0640/g;
 const ARABIC_ARTICLE = /(?<!\p{L})(?:[وبفك]?ال|لل)(?=\p{L}{3})/gu;
-const NOT_ASCII = /[^\p{ASCII}]/u;
+const NOT_ASCII = /[\x80-\uffff]/;
 /** Curly quotes, dashes and arrows need no folding. */
 const FOLDABLE = /[\xaa-\u1fff\u2070-\u218f\u2460-\uffff]/;
 

@@ -21,6 +21,12 @@ export type IndexedPage = Pick<PageRow, 'url' | 'path' | 'file' | 'kind' | 'dupl
   readonly grade?: string;
 };
 
+/** The stamp changes with anything in the row that the index depends on. */
+interface StampedRow {
+  readonly row: PageRow;
+  readonly stamp: string;
+}
+
 export interface UpdateWatcher {
   /** Stops the building of an index. The next search goes on with it. */
   readonly signal?: AbortSignal;
@@ -34,7 +40,7 @@ export async function update(sql: Sql, root: string, { signal, onNotice }: Updat
   const state = `${size} ${mtimeMs}`;
   if (factOf(sql, 'manifest') === state) return { unread: 0 };
   const listed = new Set<string>();
-  const due: PageRow[] = [];
+  const due: StampedRow[] = [];
   const counts = { unread: 0, ahead: 0 };
   let batches = 0;
   const commitDue = async (): Promise<void> => {
@@ -51,7 +57,8 @@ export async function update(sql: Sql, root: string, { signal, onNotice }: Updat
   for await (const row of checkedRows(root)) {
     if (!isPage(row) || listed.has(row.file)) continue;
     listed.add(row.file);
-    if (!isCurrent(sql, row) && due.push(row) === BATCH_PAGES) await commitDue();
+    const stamp = stampOf(row);
+    if (storedPage(sql, row.file)?.stamp !== stamp && due.push({ row, stamp }) === BATCH_PAGES) await commitDue();
   }
   await commitDue();
   const gone = sql.rows<{ file: string }>('SELECT file FROM pages').filter(({ file }) => !listed.has(file));
@@ -77,14 +84,15 @@ function stampOf(row: PageRow): string {
   return hash('sha1', JSON.stringify([indexedOf(row), row.content_digest, row.headings]), 'base64');
 }
 
-function isCurrent(sql: Sql, row: PageRow): boolean {
-  return sql.value('SELECT stamp FROM pages WHERE file = ?', row.file) === stampOf(row);
+function storedPage(sql: Sql, file: string): { id: number; title: string; stamp: string } | undefined {
+  return sql.row('SELECT id, title, stamp FROM pages WHERE file = ?', file);
 }
 
-function replacePage(sql: Sql, root: string, row: PageRow, counts: { unread: number; ahead: number }): void {
+function replacePage(sql: Sql, root: string, { row, stamp }: StampedRow, counts: { unread: number; ahead: number }): void {
+  const stored = storedPage(sql, row.file);
   // Another search may have got here first.
-  if (isCurrent(sql, row)) return;
-  removePage(sql, row.file);
+  if (stored?.stamp === stamp) return;
+  if (stored) removePage(sql, row.file);
   let text = '';
   try {
     if (!row.duplicate_of) text = readPageFile(root, row);
@@ -97,7 +105,7 @@ function replacePage(sql: Sql, root: string, row: PageRow, counts: { unread: num
   const isAhead = digest !== undefined && digest !== row.content_digest;
   if (isAhead) counts.ahead++;
   const title = row.title ?? '';
-  const values = [row.file, isAhead ? '' : stampOf(row), row.kind, title, JSON.stringify(indexedOf(row))];
+  const values = [row.file, isAhead ? '' : stamp, row.kind, title, JSON.stringify(indexedOf(row))];
   // With RETURNING, SQLite would open a savepoint, at which FTS5 writes out all that it has gathered.
   sql.run('INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?)', ...values);
   const page = sql.value<number>('SELECT last_insert_rowid()')!;
@@ -121,16 +129,15 @@ function replacePage(sql: Sql, root: string, row: PageRow, counts: { unread: num
         BigInt(id),
         ...columnsOf(title, record),
       );
-      for (const { name, strength, ...target } of record.names) {
-        // Nearly always, a name leads where its passage does.
-        const own = target.fragment === fragment ? [null, null] : [target.fragment, JSON.stringify(target.headings)];
+      for (const { name, strength, target } of record.names) {
+        const own = [target?.fragment, target && JSON.stringify(target.headings)];
         sql.run('INSERT INTO names VALUES (?, ?, ?, ?, ?)', id, name, strength, ...own);
       }
     });
 }
 
 function removePage(sql: Sql, file: string): void {
-  const page = sql.row<{ id: number; title: string }>('SELECT id, title FROM pages WHERE file = ?', file);
+  const page = storedPage(sql, file);
   if (!page) return;
   const range = [page.id, page.id + 1].map((id) => id * 2 ** PASSAGE_BITS);
   const passages = sql.rows<{ id: number; headings: string; text: string }>(

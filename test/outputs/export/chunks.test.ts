@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { chunksOfPage } from '../../../src/outputs/export/chunks.js';
+import { rememberingLines } from '../../../src/outputs/export/remembered-counts.js';
 import { loadTokenCounter } from '../../../src/convert/text/tokens.js';
 import { wordsOf } from '../../../src/convert/text/words.js';
 
@@ -162,4 +163,14 @@ test('any Markdown gives chunks within the limit that hold all of its words', ()
     );
   });
   fc.assert(property, { seed: 8, numRuns: 300 });
+});
+
+test('counting a text line by line gives the tokens of the whole', () => {
+  const parts = [...' \n\r\t/.)`\x85\xa0\ufeff1a漢é', '\n\n', '  ', "'s", 'Word', ' word', '1234', '\u0301', '| --'];
+  const text = fc.array(fc.constantFrom(...parts), { maxLength: 12 }).map((chosen) => chosen.join(''));
+  const countByLine = rememberingLines(count);
+  fc.assert(
+    fc.property(text, (sample) => countByLine(sample) === count(sample)),
+    { seed: 5, numRuns: 5000 },
+  );
 });

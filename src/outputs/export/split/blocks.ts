@@ -2,6 +2,8 @@ import MarkdownIt, { type Token } from 'markdown-it';
 
 // Without `reference`, a link's definition is a paragraph like any other, and so is never lost.
 const parser = new MarkdownIt({ html: true }).disable('reference');
+// Only the text of a link is ever used.
+parser.normalizeLink = (url) => url;
 const MARKUP = /[\n\\`*_~[<&]/;
 
 /** A top-level block of Markdown, as it was written. */

@@ -6,7 +6,7 @@ export function anchoredBody(
   body: string,
   known?: readonly Heading[],
 ): { markdown: string; slugs: Map<string, string> } {
-  const sections = known ? sectionsOf(body, known) : [];
+  const sections = known?.some(({ anchor }) => anchor) ? sectionsOf(body, known) : [];
   const taken = new Set(sections.map(({ slug }) => slug));
   const slugs = new Map<string, string>();
   const lines = body.split('\n');

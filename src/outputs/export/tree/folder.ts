@@ -43,6 +43,7 @@ export class TreeFolder {
       );
     mkdirSync(root, { recursive: true });
     appendFileSync(ledger, '');
+    rmSync(join(root, DRAFT), { force: true });
     sql.db.exec(`
       CREATE TABLE before (key TEXT, digest TEXT, PRIMARY KEY (key, digest)) WITHOUT ROWID;
       CREATE TABLE now (key TEXT PRIMARY KEY, digest TEXT) WITHOUT ROWID`);
@@ -67,7 +68,7 @@ export class TreeFolder {
     // Noted first, so that a run that is killed leaves no file that the next takes for a stranger's.
     appendFileSync(join(this.root, LEDGER), `${digest}  ${path}\n`);
     mkdirSync(dirname(join(this.root, path)), { recursive: true });
-    this.replace(path, (draft) => writeFileSync(draft, content));
+    this.replace(path, (draft) => writeFileSync(draft, content, { flag: 'wx' }));
   }
 
   /** Removes what an earlier run wrote and `isWanted` no longer names. */
@@ -107,7 +108,6 @@ export class TreeFolder {
 
   private replace(path: string, writeDraft: (draft: string) => void): void {
     const draft = join(this.root, DRAFT);
-    rmSync(draft, { force: true });
     writeDraft(draft);
     renameSync(draft, join(this.root, path));
   }
