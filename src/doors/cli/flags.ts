@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { optionNotes } from '../../options/fields.js';
 import { flagOf, parseOptions } from '../../options/parse.js';
 
@@ -56,7 +56,6 @@ export async function statedOptionsOf<T extends z.ZodObject>(
 export function acceptConfig(command: Command): void {
   if (command.options.some(({ long }) => long === '--config')) return;
   command.option('--config <FILE>', CONFIG_HELP).hook('preAction', async () => {
-    const { z } = await import('zod');
     const keys = command.options.map((option) => option.attributeName()).filter((key) => key !== 'config');
     const schema = z.strictObject(Object.fromEntries(keys.map((key) => [key, z.unknown().optional()])));
     for (const [key, value] of Object.entries(await optionsOf(command, schema))) command.setOptionValue(key, value);
