@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { SitemillError } from '../errors.js';
+import { PAGE_RULES } from '../options/content-rules.js';
 import { parseTypedUrl } from '../options/parse.js';
 import type { CrawlOptions, SiteOptions } from '../options/schema.js';
-import { overruled, scopeFolderOf, withoutUndefined } from '../options/sites.js';
+import { overruled, picked, scopeFolderOf } from '../options/sites.js';
 import { decoded } from '../options/path-glob.js';
 import { isSameSite, pageUrl } from '../url.js';
 import { isCredential } from '../visit/fetch/access.js';
@@ -13,23 +14,10 @@ import { isCredential } from '../visit/fetch/access.js';
 const MAX_NAME_LENGTH = 80;
 
 /** What every later run and `reconvert` go on using, until the user gives others. */
-const RULES = [
-  'selector',
-  'wholePage',
-  'remove',
-  'comments',
-  'keepHidden',
-  'noTemplate',
-  'fields',
-  'rules',
-  'actions',
-  'encoding',
-  'ignoreParam',
-] as const;
+const RULES = [...PAGE_RULES, 'rules', 'encoding', 'ignoreParam'] as const;
 export type Rules = Pick<SiteOptions, (typeof RULES)[number]>;
 
-export const rulesIn = (options: Rules): Rules =>
-  withoutUndefined(Object.fromEntries(RULES.map((key) => [key, options[key]])));
+export const rulesIn = (options: Rules): Rules => picked(options, RULES);
 
 /** What `crawl --out DIR` takes from the last run, beside the rules that every run does. No secret is among them. */
 const RECALLED = [
@@ -56,7 +44,7 @@ export function defaultFolderFor(start: string): string {
 }
 
 export function descriptionOf(starts: readonly string[], options: CrawlOptions): Description {
-  const recalled = Object.fromEntries(RECALLED.map((key) => [key, options[key]]));
+  const recalled = picked(options, RECALLED);
   // The default names the release, and has to follow it.
   const userAgent = /^sitemill\/\S+$/.test(options.userAgent) ? undefined : options.userAgent;
   return { starts, options: { ...recalled, userAgent, sitemap: withoutPasswords(options.sitemap) } };

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { buildDigest, CONVERTER_FOLDERS } from '../build-digest.js';
-import { contentRulesFor } from '../options/content-rules.js';
+import type { ContentRules } from '../model.js';
+import { contentRulesFor, UNSET_RULES } from '../options/content-rules.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { optionsAt } from '../options/sites.js';
 import { version } from '../version.js';
@@ -13,33 +14,9 @@ export function settingsDigestFor(options: CrawlOptions): (url: string) => strin
   const rulesFor = contentRulesFor(options);
   return (url) => {
     const { render, waitFor, acceptMarkdown, encoding, ignoreParam } = optionsAt(url, options);
-    const {
-      selector,
-      remove = [],
-      wholePage = false,
-      comments = false,
-      keepHidden = false,
-      noTemplate = false,
-      fields,
-      actions,
-    } = rulesFor(url);
-    const capture = [render, waitFor, acceptMarkdown, actions];
-    return hash(
-      'sha1',
-      JSON.stringify([
-        shared,
-        capture,
-        encoding,
-        ignoreParam,
-        selector,
-        remove,
-        wholePage,
-        comments,
-        keepHidden,
-        noTemplate,
-        fields,
-      ]),
-      'base64',
-    );
+    const rules = rulesFor(url);
+    const capture = [render, waitFor, acceptMarkdown, rules.actions];
+    const content = Object.entries(UNSET_RULES).map(([key, unset]) => rules[key as keyof ContentRules] ?? unset);
+    return hash('sha1', JSON.stringify([shared, capture, encoding, ignoreParam, ...content]), 'base64');
   };
 }

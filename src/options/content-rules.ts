@@ -1,43 +1,48 @@
 import type { ContentRules } from '../model.js';
 import { pathGlob } from './path-glob.js';
-import type { ContentOptions, PageOptions } from './schema.js';
-import { optionsAt } from './sites.js';
+import type { PageOptions } from './schema.js';
+import { optionsAt, picked } from './sites.js';
 import type { Action } from './steering.js';
 
-export type RuleOptions = Pick<
-  ContentOptions,
-  'selector' | 'remove' | 'wholePage' | 'comments' | 'keepHidden' | 'noTemplate' | 'fields' | 'rules'
-> &
-  Pick<PageOptions, 'actions' | 'sites'>;
+/** Each content rule, with what holds while it is not given. Stored digests depend on these values and their order. */
+export const UNSET_RULES = {
+  selector: undefined,
+  remove: [],
+  wholePage: false,
+  comments: false,
+  keepHidden: false,
+  noTemplate: false,
+  fields: undefined,
+} satisfies Record<keyof ContentRules, unknown>;
+
+/** What an entry of `rules` can give to its pages. */
+export const PAGE_RULES = [...(Object.keys(UNSET_RULES) as (keyof ContentRules)[]), 'actions'] as const;
+
+export type RuleOptions = Pick<PageOptions, (typeof PAGE_RULES)[number] | 'rules' | 'sites'>;
 
 export type PageRules = ContentRules & { readonly actions?: readonly Action[] };
 
 /** Gives each URL its overrides: the first matching rule, on top of its site's options and the general ones. */
 export function contentRulesFor(options: RuleOptions): (url: string | undefined) => PageRules {
   return (url = '') => {
-    const { selector, remove, wholePage, comments, keepHidden, noTemplate, fields, actions, rules } = optionsAt(
-      url,
-      options,
-    );
-    const general = { selector, remove, wholePage, comments, keepHidden, noTemplate, fields, actions };
-    const place = rules?.length ? URL.parse(url) : null;
+    const own = optionsAt(url, options);
+    const general: PageRules = picked(own, PAGE_RULES);
+    const address = own.rules?.length ? URL.parse(url) : null;
     const rule =
-      place &&
-      rules!.find(
+      address &&
+      own.rules!.find(
         ({ host = '*', path = '/**' }) =>
-          [place.hostname, place.host].some(pathGlob(host.toLowerCase())) && pathGlob(path)(place.pathname),
+          [address.hostname, address.host].some(pathGlob(host.toLowerCase())) && pathGlob(path)(address.pathname),
       );
     if (!rule) return general;
-    const choice = rule.selector === undefined && rule.wholePage === undefined ? general : rule;
+    const { selector, wholePage } = rule.selector === undefined && rule.wholePage === undefined ? general : rule;
     return {
-      selector: choice.selector,
-      wholePage: choice.wholePage,
-      comments: rule.comments ?? comments,
-      keepHidden: rule.keepHidden ?? keepHidden,
-      noTemplate: rule.noTemplate ?? noTemplate,
-      remove: [...(remove ?? []), ...(rule.remove ?? [])],
-      fields: rule.fields ? { ...fields, ...rule.fields } : fields,
-      actions: rule.actions ?? actions,
+      ...general,
+      ...picked(rule, PAGE_RULES),
+      selector,
+      wholePage,
+      remove: [...(general.remove ?? []), ...(rule.remove ?? [])],
+      fields: rule.fields ? { ...general.fields, ...rule.fields } : general.fields,
     };
   };
 }

@@ -1,5 +1,6 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js';
 import * as z from 'zod';
+import type { ContentRules } from '../model.js';
 import { version } from '../version.js';
 import { cssSelector, flag, headerLines, oneOrMany, option, proxyUrl, redisUrl, typedUrl, webUrl } from './fields.js';
 import { action, fieldSelectors, type Hooks } from './steering.js';
@@ -63,7 +64,7 @@ const contentRules = {
     'Names with CSS selectors; their values go under `fields` in the front matter',
     { fileOnly: true },
   ),
-};
+} satisfies Record<keyof ContentRules, z.ZodType>;
 
 const rule = z.strictObject({
   host: z.string().optional(),
@@ -78,7 +79,7 @@ export const contentOptions = z.strictObject({
   rules: option(
     z.array(rule).optional(),
     undefined,
-    '`selector`, `remove`, `wholePage`, `comments`, `noTemplate`, `fields` and `actions` for each `host` or `path` glob; the first match wins',
+    `${Object.keys(contentRules).map((key) => `\`${key}\``).join(', ')} and \`actions\` for each \`host\` or \`path\` glob; the first match wins`,
     { fileOnly: true },
   ),
   encoding: option(
@@ -192,31 +193,11 @@ export const crawlOptions = z.strictObject({
   redis: option(redisUrl.optional(), 'URL', 'Hand the visits to `sitemill worker` processes through this Redis'),
 });
 
-export const reconvertOptions = crawlOptions
-  .pick({
-    selector: true,
-    remove: true,
-    wholePage: true,
-    comments: true,
-    keepHidden: true,
-    noTemplate: true,
-    fields: true,
-    rules: true,
-    sites: true,
-    resetRules: true,
-    encoding: true,
-    assets: true,
-    countTokens: true,
-    concurrency: true,
-    timeout: true,
-  })
-  .extend({
-    site: option(
-      typedUrl.optional(),
-      'URL',
-      'In an export of several sites, give the content options to this one alone',
-    ),
-  });
+export const reconvertOptions = z.strictObject({
+  ...contentOptions.shape,
+  ...crawlOptions.pick({ sites: true, resetRules: true, concurrency: true, timeout: true }).shape,
+  site: option(typedUrl.optional(), 'URL', 'In an export of several sites, give the content options to this one alone'),
+});
 
 export const workerOptions = z.strictObject({
   redis: option(redisUrl, 'URL', 'The Redis that the crawls use'),
@@ -225,7 +206,6 @@ export const workerOptions = z.strictObject({
 });
 
 export type FetchOptions = z.output<typeof fetchOptions>;
-export type ContentOptions = z.output<typeof contentOptions>;
 /** `landsOn` is where its start URL was found to lead. */
 export type SiteOptions = z.output<typeof siteOptions> & { landsOn?: string };
 type Additions = { sites?: SiteOptions[] } & { -readonly [Name in keyof Hooks]: Hooks[Name] };

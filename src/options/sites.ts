@@ -75,3 +75,10 @@ export function overruled<Site extends object>(site: Site, keys: readonly string
 export function withoutUndefined<Values extends object>(values: Values): Partial<Values> {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<Values>;
 }
+
+/** Those of `keys` that have a value. */
+export function picked<Values, Key extends keyof Values>(values: Values, keys: readonly Key[]): Partial<Pick<Values, Key>> {
+  const chosen: Partial<Pick<Values, Key>> = {};
+  for (const key of keys) if (values[key] !== undefined) chosen[key] = values[key];
+  return chosen;
+}
