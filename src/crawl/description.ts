@@ -10,6 +10,7 @@ import { overruled, picked, scopeFolderOf } from '../options/sites.js';
 import { decoded } from '../options/path-glob.js';
 import { isSameSite, pageUrl } from '../url.js';
 import { isCredential } from '../visit/fetch/access.js';
+import type { CrawlWatcher } from './types.js';
 
 const MAX_NAME_LENGTH = 80;
 
@@ -63,6 +64,21 @@ function withoutPasswords(sitemap: CrawlOptions['sitemap']): CrawlOptions['sitem
  * @param stated the keys of `given` that are the user's and not defaults.
  */
 export async function resolveCrawl(
+  typed: readonly URL[],
+  given: CrawlOptions,
+  stated: readonly string[],
+  watcher: CrawlWatcher = {},
+): Promise<ResolvedCrawl> {
+  try {
+    return await startsAndOptionsOf(typed, given, stated);
+  } catch (error) {
+    if (!given.webhook) throw error;
+    // A list or an export that has gone missing ends a nightly crawl as surely as a site that is down.
+    return (await import('./webhook.js')).reportFailure(error, typed, given, watcher);
+  }
+}
+
+async function startsAndOptionsOf(
   typed: readonly URL[],
   given: CrawlOptions,
   stated: readonly string[],

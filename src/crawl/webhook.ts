@@ -25,33 +25,35 @@ export async function reportToWebhook(
   options: CrawlOptions,
   watcher: CrawlWatcher,
 ): Promise<CrawlSummary> {
-  const { signal } = watcher;
-  const tell = async (body: object): Promise<string[]> => {
-    const failure = signal?.aborted ? undefined : await deliver(JSON.stringify(body), options, signal);
-    if (!failure) return [];
-    const warning = `The webhook was not told of this run: ${failure.cause}.`;
-    watcher.onWarning?.(warning);
-    return [warning];
-  };
-  const summary = await run.catch(async (error: unknown) => {
-    await tell(failureBody(messageOf(error), starts, options));
-    throw error;
-  });
-  const warnings = await tell({ text: headlineOf(summary), ...summary });
+  const summary = await run.catch((error: unknown) => reportFailure(error, starts, options, watcher));
+  const warnings = await tell({ text: headlineOf(summary), ...summary }, options, watcher);
   return { ...summary, warnings: [...summary.warnings, ...warnings] };
 }
 
-function failureBody(error: string, starts: readonly URL[], { out }: CrawlOptions): object {
+/** Tells the webhook of an error, and throws that on. */
+export async function reportFailure(
+  error: unknown,
+  starts: readonly URL[],
+  options: CrawlOptions,
+  watcher: CrawlWatcher,
+): Promise<never> {
+  const { out } = options;
   const page = starts[0] ? pageUrl(starts[0].href)! : (out ?? '');
-  const newProblems = [{ page, reason: 'run-failed', detail: error }];
-  return {
-    text: chatText(`sitemill could not crawl ${page}`),
-    result: 'fatal',
-    error,
-    out,
-    newProblems,
-    newProblemCount: 1,
-  };
+  const detail = messageOf(error);
+  const text = chatText(`sitemill could not crawl ${page}`.trim());
+  const newProblems = [{ page, reason: 'run-failed', detail }];
+  await tell({ text, result: 'fatal', error: detail, out, newProblems, newProblemCount: 1 }, options, watcher);
+  throw error;
+}
+
+/** Gives the warnings. */
+async function tell(body: object, options: CrawlOptions, watcher: CrawlWatcher): Promise<string[]> {
+  const { signal } = watcher;
+  const failure = signal?.aborted ? undefined : await deliver(JSON.stringify(body), options, signal);
+  if (!failure) return [];
+  const warning = `The webhook was not told of this run: ${failure.cause}.`;
+  watcher.onWarning?.(warning);
+  return [warning];
 }
 
 /** Chat services show `text`. It holds none of a page's words. */

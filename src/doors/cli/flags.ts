@@ -52,6 +52,13 @@ export async function statedOptionsOf<T extends z.ZodObject>(
   return { options: parseOptions(schema, merged, nameOf), stated: Object.keys(merged), exportFolder };
 }
 
+/** A secret's option, from SITEMILL_<KEY>. Unlike a flag, the environment is hidden from the machine's other users. */
+export function secretInEnvironment(key: string, field: z.ZodType<string | undefined>): string | undefined {
+  const name = `SITEMILL_${key.toUpperCase()}`;
+  const given = { secret: process.env[name]?.trim() || undefined };
+  return parseOptions(z.object({ secret: field }), given, () => name).secret;
+}
+
 /** Lets a command that has no schema take the crawl's config file too, for whichever of its flags that sets. */
 export function acceptConfig(command: Command): void {
   if (command.options.some(({ long }) => long === '--config')) return;

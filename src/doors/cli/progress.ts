@@ -1,5 +1,6 @@
 import type { CrawlWatcher, Progress } from '../../crawl/types.js';
-import { counted, say } from './terminal.js';
+import { counted, number } from '../../outputs/report/wording.js';
+import { say } from './terminal.js';
 
 const LIVE_LINE_EVERY_MS = 100;
 const PLAIN_LINE_EVERY_MS = 5000;
@@ -25,7 +26,7 @@ export async function withProgress<Result>(
     if (Date.now() - lastLineAt < (bar ? LIVE_LINE_EVERY_MS : PLAIN_LINE_EVERY_MS)) return;
     lastLineAt = Date.now();
     const seconds = Math.round((lastLineAt - startedAt) / 1000);
-    const line = `${counted(pages, 'page')}, ${pending.toLocaleString('en')} to go, ${seconds} s`;
+    const line = `${counted(pages, 'page')}, ${number(pending)} to go, ${seconds} s`;
     if (!bar) return say(line);
     if (!bar.isActive) bar.start(done + pending, done, { line });
     bar.setTotal(done + pending);

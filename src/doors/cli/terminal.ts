@@ -8,6 +8,10 @@ export function say(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
+export function warn(message: string): void {
+  say(`warning: ${message}`);
+}
+
 /** A result, on stdout. */
 export function show(result: string): void {
   process.stdout.write(`${printable(result)}\n`);
@@ -16,5 +20,3 @@ export function show(result: string): void {
 export function showJson(result: unknown): void {
   show(JSON.stringify(result));
 }
-
-export { counted } from '../../outputs/report/wording.js';

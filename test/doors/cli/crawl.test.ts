@@ -1,6 +1,8 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
+import { Store } from '../../../src/store/index.js';
 import { sitemill, start } from '../../support/cli.js';
 import { readExport } from '../../support/exports.js';
 import { scratchFolder } from '../../support/folders.js';
@@ -112,4 +114,24 @@ test('doctor finds everything here, and gives the command for what is missing', 
   expect((await sitemill(['doctor'])).code).toBe(0);
   const missing = await sitemill(['doctor', '--browser', join(scratchFolder(), 'chrome')]);
   expect(missing).toMatchObject({ code: 3, stdout: expect.stringContaining('playwright install') });
+});
+
+test('the webhook hears of each error that comes before the first request', async () => {
+  const bodies: unknown[] = [];
+  const site = await serveSite({ '/hook': async (request) => (bodies.push(await json(request)), { status: 204 }) });
+  const cwd = scratchFolder();
+  const locked = Store.open(join(cwd, 'locked'));
+  const cases = [
+    [[site.url(), '--out', 'locked'], 1, 'locked'],
+    [[site.url(), '--cookies', 'absent.json'], 2, 'absent.json'],
+    [['--urls', 'absent.txt'], 2, 'absent.txt'],
+    [['--out', 'unmounted'], 2, 'remembers no crawl'],
+  ] as const;
+  const env = { SITEMILL_WEBHOOK: `${site.url('/hook')}\n` };
+  const runs = await Promise.all(cases.map(([flags]) => sitemill(['crawl', ...flags], { cwd, env })));
+  locked.close();
+  expect(runs.map(({ code }) => code)).toEqual(cases.map(([, code]) => code));
+  expect(bodies).toHaveLength(cases.length);
+  for (const [, , cause] of cases)
+    expect(bodies).toContainEqual(expect.objectContaining({ result: 'fatal', error: expect.stringContaining(cause) }));
 });

@@ -7,7 +7,7 @@ import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
 import { withProgress } from '../progress.js';
 import { describeTally } from '../summary.js';
-import { printable, say, show, showJson } from '../terminal.js';
+import { printable, say, show, showJson, warn } from '../terminal.js';
 
 export function define(command: Command): void {
   addFlags(command.argument('<input...>', 'Files, folders, single URLs, or - for stdin'), convertOptions)
@@ -52,7 +52,7 @@ async function printPage(input: Input, options: ConvertOptions, signal: AbortSig
   // A pipe gets the exact text, which the content digest covers.
   process.stdout.write(process.stdout.isTTY ? printable(text) : text);
   const { grade, reasons, warnings, partial } = page.quality;
-  for (const warning of warnings) say(`warning: ${warning}`);
+  for (const warning of warnings) warn(warning);
   if (grade !== 'A') say(`Grade ${grade}: ${reasons.join('; ')}`);
   return partial ? EXIT.partial : EXIT.done;
 }

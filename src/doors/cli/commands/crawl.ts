@@ -2,14 +2,13 @@ import type { Command } from 'commander';
 import { resolveCrawl } from '../../../crawl/description.js';
 import type { CrawlSummary } from '../../../crawl/types.js';
 import { messageOf, SitemillError } from '../../../errors.js';
-import { parseOptions } from '../../../options/parse.js';
 import { crawlOptions, DEFAULT_MAX_PAGES, type CrawlOptions } from '../../../options/schema.js';
 import { EXIT, interruptSignal } from '../exit.js';
-import { addExamples, addFlags, statedOptionsOf } from '../flags.js';
+import { addExamples, addFlags, secretInEnvironment, statedOptionsOf } from '../flags.js';
 import { withProgress } from '../progress.js';
 import { parseStartUrl } from '../start-urls.js';
 import { describeNewProblems, describeTally } from '../summary.js';
-import { say, show, showJson } from '../terminal.js';
+import { say, show, showJson, warn } from '../terminal.js';
 
 const MAX_FAMILIES = 8;
 
@@ -22,10 +21,9 @@ export function define(command: Command): void {
     .action(async (urls: string[], { json = false }: { json?: boolean }) => {
       const typed = urls.map(parseStartUrl);
       const given = await statedOptionsOf(command, crawlOptions);
-      const { starts, options } = await resolveCrawl(typed, given.options, given.stated);
+      given.options.webhook ??= secretInEnvironment('webhook', crawlOptions.shape.webhook);
+      const { starts, options } = await resolveCrawl(typed, given.options, given.stated, { onWarning: warn });
       const signal = interruptSignal();
-      // Unlike a flag, the environment is hidden from the machine's other users.
-      options.webhook ??= webhookInEnvironment();
       let { confirmChanges } = options;
       const crawlOnce = async (): Promise<CrawlSummary> => {
         const summary = await crawlAndTell(starts, { ...options, confirmChanges }, json, signal);
@@ -48,11 +46,6 @@ export function define(command: Command): void {
   );
 }
 
-function webhookInEnvironment(): string | undefined {
-  const given = { webhook: process.env.SITEMILL_WEBHOOK || undefined };
-  return parseOptions(crawlOptions.pick({ webhook: true }), given, () => 'SITEMILL_WEBHOOK').webhook;
-}
-
 async function crawlAndTell(
   starts: URL[],
   options: CrawlOptions,
@@ -61,11 +54,8 @@ async function crawlAndTell(
 ): Promise<CrawlSummary> {
   const { runCrawl } = await import('../../../crawl/index.js');
   const summary = await withProgress(signal, (watcher) => runCrawl(starts, options, watcher));
-  if (summary.cappedBy === 'default') {
-    say(
-      `warning: The default cap of ${DEFAULT_MAX_PAGES} pages stopped the run. Raise --max-pages, or lift it with 0.`,
-    );
-  }
+  if (summary.cappedBy === 'default')
+    warn(`The default cap of ${DEFAULT_MAX_PAGES} pages stopped the run. Raise --max-pages, or lift it with 0.`);
   if (summary.interrupted) say('Interrupted. The same command resumes.');
   if (json) showJson(summary);
   else if (!summary.interrupted)

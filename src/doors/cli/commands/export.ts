@@ -3,9 +3,10 @@ import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
 import type { Repackaged } from '../../../outputs/export/index.js';
 import { exportOptions } from '../../../options/export.js';
+import { counted } from '../../../outputs/report/wording.js';
 import { EXIT, interruptSignal } from '../exit.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { counted, printable, say, show, showJson } from '../terminal.js';
+import { printable, say, show, showJson, warn } from '../terminal.js';
 
 const MAX_LISTED = 10;
 
@@ -19,9 +20,8 @@ export function define(command: Command): void {
         throw new SitemillError('usage', '--json needs --out, or the summary would mix with the result.');
       const { repackage } = await import('../../../outputs/export/index.js');
       const signal = interruptSignal();
-      const onWarning = (message: string): void => say(`warning: ${message}`);
       try {
-        tell(await repackage(root, { ...options, out }, { stdout: standardOutput(), signal, onWarning }), out, json);
+        tell(await repackage(root, { ...options, out }, { stdout: standardOutput(), signal, onWarning: warn }), out, json);
       } catch (error) {
         if (signal.aborted) say('Interrupted.');
         else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
@@ -47,8 +47,8 @@ function tell(result: Repackaged, out: string | undefined, json: boolean): void 
   if (result.format === 'tree' && result.spared.length > 0) {
     const files = result.spared.slice(0, MAX_LISTED).map((path) => `\n  ${path}`);
     const count = counted(result.spared.length, 'file');
-    say(
-      `warning: Left ${count} alone that sitemill did not write, or that changed since. Move or delete, then export again:${files.join('')}`,
+    warn(
+      `Left ${count} alone that sitemill did not write, or that changed since. Move or delete, then export again:${files.join('')}`,
     );
     process.exitCode = EXIT.partial;
   }

@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import * as z from 'zod';
 import { SitemillError } from '../../../errors.js';
 import { explainWriteError } from '../../../outputs/export/write-whole.js';
+import { counted } from '../../../outputs/report/wording.js';
 import { option } from '../../../options/fields.js';
 import { parseTypedUrl } from '../../../options/parse.js';
 import { pageOptions } from '../../../options/schema.js';
@@ -12,7 +13,7 @@ import { rename } from '../../../rename.js';
 import type { SignedInState } from '../../../visit/render/login.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
 import { interruptSignal } from '../exit.js';
-import { counted, say, show } from '../terminal.js';
+import { say, show } from '../terminal.js';
 
 const loginOptions = z.strictObject({
   out: option(z.string().min(1).optional(), 'FILE', 'Where to save the state (default: storage/<host>.login.json)'),

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
 import type { SiteShare } from '../../../outputs/report/breakdown.js';
 import { addExamples } from '../flags.js';
-import { say, show, showJson } from '../terminal.js';
+import { show, showJson, warn } from '../terminal.js';
 
 export function define(command: Command): void {
   command
@@ -39,7 +39,7 @@ async function writeHtml(root: string, sites: readonly SiteShare[]): Promise<str
     return path;
   } catch (error) {
     if (!(error instanceof SitemillError)) throw error;
-    say(`warning: ${error.message}`);
+    warn(error.message);
     return undefined;
   }
 }

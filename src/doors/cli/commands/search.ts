@@ -4,7 +4,7 @@ import { oneLine } from '../../../outputs/export/markdown-text.js';
 import { search, type SearchResult } from '../../../outputs/search/api.js';
 import { isExport } from '../../../outputs/search/folders.js';
 import { addExamples, addFlags, optionsOf } from '../flags.js';
-import { say, show, showJson } from '../terminal.js';
+import { say, show, showJson, warn } from '../terminal.js';
 
 export function define(command: Command): void {
   command
@@ -15,11 +15,10 @@ export function define(command: Command): void {
     .action(async (first: string, rest: string[], { json = false }: { json?: boolean }) => {
       const options = await optionsOf(command, searchOptions);
       const start = rest.findIndex((word, index) => index === rest.length - 1 || !isExport(word));
-      const onWarning = (message: string): void => say(`warning: ${message}`);
       const results = await search([first, ...rest.slice(0, start)], rest.slice(start).join(' '), {
         ...options,
         onNotice: process.stderr.isTTY ? say : undefined,
-        onWarning,
+        onWarning: warn,
       });
       if (results.length === 0) say('Nothing was found.');
       else if (json) results.forEach(showJson);

@@ -1,15 +1,14 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { serveOptions } from '../../../options/doors.js';
-import { parseOptions } from '../../../options/parse.js';
-import { addExamples, addFlags, optionsOf } from '../flags.js';
+import { addExamples, addFlags, optionsOf, secretInEnvironment } from '../flags.js';
 import { interruptSignal } from '../exit.js';
 import { say } from '../terminal.js';
 
 export function define(command: Command): void {
   addFlags(command, serveOptions).action(async () => {
     const options = await optionsOf(command, serveOptions);
-    const token = options.token ?? tokenInEnvironment();
+    const token = options.token ?? secretInEnvironment('token', serveOptions.shape.token);
     const { startServer } = await import('../../server/index.js');
     const server = await startServer({ ...options, token }, (message) => say(`error: ${message}`));
     const interrupted = once(interruptSignal(), 'abort');
@@ -23,9 +22,4 @@ export function define(command: Command): void {
     "curl -H 'Accept: application/json' http://127.0.0.1:8787/https://example.com/",
     'SITEMILL_TOKEN=$(cat token.txt) sitemill serve --host 0.0.0.0',
   );
-}
-
-function tokenInEnvironment(): string | undefined {
-  const given = { token: process.env.SITEMILL_TOKEN?.trim() || undefined };
-  return parseOptions(serveOptions.pick({ token: true }), given, () => 'SITEMILL_TOKEN').token;
 }
