@@ -1,4 +1,5 @@
 import { urlOf } from '../../link.js';
+import { siteAt } from '../../options/sites.js';
 import type { SitemapNote } from '../discover/sitemap-log.js';
 import { hostOf } from '../frontier/hosts.js';
 import type { CrawlState } from '../state.js';
@@ -14,6 +15,12 @@ export interface Pace {
   readonly durations: ReadonlyMap<string, number>;
   /** The least time between two requests to each origin, in seconds. */
   readonly gaps: ReadonlyMap<string, number>;
+}
+
+/** A URL that was met, and how many of the crawl's it stands for. */
+interface Weighted {
+  readonly prospect: Prospect;
+  readonly weight: number;
 }
 
 /** @param named the sitemaps that robots.txt names, or nothing when the reading came to its end. */
@@ -37,6 +44,7 @@ export function estimateOf(
   prospects: readonly Prospect[],
   sitemaps: SiteMap['sitemaps'],
   pace: Pace,
+  cap: number,
   state: CrawlState,
 ): Estimate {
   const known = sum(prospects, ({ pages }) => pages);
@@ -47,13 +55,25 @@ export function estimateOf(
   const bases = grouped(prospects, ({ url }) => [hostOf(url)]).map(([, ofHost]) =>
     basisOf(ofHost, sitemaps, unseen > inUnread ? growth : 1),
   );
+  const weighted = withinCaps(prospects, growth, cap, state);
   return {
-    pages: Math.round(known + unseen),
-    bytes: Math.round(sum(prospects, ({ bytes }) => bytes) * growth),
-    seconds: Math.ceil(pace.secondsSpent + secondsFor(prospects, pace, state) * growth),
+    pages: Math.round(sum(weighted, ({ prospect, weight }) => prospect.pages * weight)),
+    bytes: Math.round(sum(weighted, ({ prospect, weight }) => prospect.bytes * weight)),
+    seconds: Math.ceil(pace.secondsSpent * Math.min(1, cap / (known || 1)) + secondsFor(weighted, pace, state)),
     basis: (['links', 'sitemap'] as const).find((basis) => bases.includes(basis)) ?? 'count',
-    unseen: Math.round(unseen),
+    unseen: Math.round(sum(weighted, ({ prospect, weight }) => prospect.pages * Math.max(0, weight - 1))),
   };
+}
+
+/** Each URL stands for `growth` of the crawl's, or for as many as its site's cap and the general one leave room for. */
+function withinCaps(prospects: readonly Prospect[], growth: number, cap: number, { options }: CrawlState): Weighted[] {
+  const bySite = grouped(prospects, ({ url }) => [siteAt(url, options.sites)?.url ?? '']).map(([, ofSite]) => {
+    const known = sum(ofSite, ({ pages }) => pages);
+    const ownCap = siteAt(ofSite[0]!.url, options.sites)?.maxPages || Infinity;
+    return { ofSite, known, weight: Math.min(growth, ownCap / known) };
+  });
+  const share = Math.min(1, cap / sum(bySite, ({ known, weight }) => known * weight));
+  return bySite.flatMap(({ ofSite, weight }) => ofSite.map((prospect) => ({ prospect, weight: weight * share })));
 }
 
 function listedPagesOf(prospects: readonly Prospect[]): number {
@@ -99,10 +119,10 @@ function unseenBehindLinks(prospects: readonly Prospect[], { store }: CrawlState
 }
 
 /** The visits that are left take as long as the slowest host's pace, or as the sample's did, whichever is longer. */
-function secondsFor(prospects: readonly Prospect[], { durations, gaps }: Pace, { options }: CrawlState): number {
+function secondsFor(weighted: readonly Weighted[], { durations, gaps }: Pace, { options }: CrawlState): number {
   const visitsTo = (origin: string): number =>
-    sum(prospects, ({ url, visits }) => (url.startsWith(origin) ? visits : 0));
-  const timed = prospects.filter(({ url, record }) => record && wasRequested(record) && durations.has(url));
+    sum(weighted, ({ prospect: { url, visits }, weight }) => (url.startsWith(origin) ? visits * weight : 0));
+  const timed = weighted.map(({ prospect }) => prospect).filter(({ url, record }) => record && wasRequested(record) && durations.has(url));
   // Medians, since the first visits also wait for threads and the browser to start.
   const seconds = sum([true, false], (isRendered) => {
     const alike = timed.filter(({ record }) => (record!.page?.rendered ?? false) === isRendered);

@@ -8,7 +8,7 @@ import { runCrawl } from '../index.js';
 import { crawlCommand } from './command.js';
 import type { MapOptions } from './options.js';
 import { Survey } from './survey.js';
-import type { Estimate, MapWatcher, SiteMap } from './types.js';
+import type { MapWatcher, SiteMap } from './types.js';
 
 export interface MapRequest {
   readonly starts: readonly URL[];
@@ -20,34 +20,18 @@ export interface MapRequest {
 
 /** Begins a real crawl in a scratch folder, so that all its rules apply, and stops after a sample. Rejects on abort. */
 export async function mapSite({ starts, options, given, trust }: MapRequest, watcher: MapWatcher): Promise<SiteMap> {
-  const { sample, maxPages, ...shared } = options;
-  const survey = new Survey(sample);
+  const { sample, ...shared } = options;
+  const crawl = await resolveCrawl(starts, { ...crawlOptions.parse({}), ...shared }, Object.keys(given));
+  const { maxPages } = crawl.options;
+  const survey = new Survey(sample, maxPages || Infinity);
   const out = await mkdtemp(join(tmpdir(), 'sitemill-map-'));
   try {
-    const crawl = await resolveCrawl(starts, { ...crawlOptions.parse({}), ...shared }, Object.keys(given));
     const { warnings } = await runCrawl(crawl.starts, { ...crawl.options, out, maxPages: 0 }, watcher, trust, survey);
     watcher.signal?.throwIfAborted();
     const { estimate, urls, ...findings } = survey.findings!;
-    const command = crawlCommand(
-      given.sites ? crawl.starts : starts,
-      given,
-      maxPages === undefined ? estimate.pages : 0,
-    );
-    return { estimate: capped(estimate, maxPages || Infinity), ...findings, warnings, command, urls };
+    const command = crawlCommand(given.sites ? crawl.starts : starts, given, maxPages === undefined ? estimate.pages : 0);
+    return { estimate, ...findings, warnings, command, urls };
   } finally {
     await rm(out, { recursive: true, force: true, maxRetries: 3 });
   }
-}
-
-function capped(estimate: Estimate, cap: number): Estimate {
-  const { pages, bytes, seconds, unseen } = estimate;
-  if (pages <= cap) return estimate;
-  const part = (whole: number): number => Math.ceil((whole * cap) / pages);
-  return {
-    ...estimate,
-    pages: cap,
-    bytes: part(bytes),
-    seconds: part(seconds),
-    unseen: Math.max(0, unseen - pages + cap),
-  };
 }

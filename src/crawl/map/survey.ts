@@ -26,8 +26,11 @@ export class Survey {
   private hasLeftSitemaps = false;
   private readonly startedAt = performance.now();
 
-  /** @param size lifts the limit on time. */
-  constructor(private readonly size: number | undefined) {}
+  /**
+   * @param size lifts the limit on time.
+   * @param cap the crawl's page cap, which holds for the estimate and not for the sample.
+   */
+  constructor(private readonly size: number | undefined, private readonly cap: number) {}
 
   hasEnoughSitemaps(lists: number, { queue }: CrawlState): boolean {
     const isLate = this.size === undefined && this.seconds > SITEMAP_LIMITS.seconds;
@@ -51,7 +54,7 @@ export class Survey {
     const sitemaps = sitemapsOf(prospects, this.hasLeftSitemaps ? named : undefined, state);
     this.findings = {
       scope: state.scope.describe(),
-      estimate: estimateOf(prospects, sitemaps, pace, state),
+      estimate: estimateOf(prospects, sitemaps, pace, this.cap, state),
       sample: {
         urls: sum(prospects, ({ record }) => Number(record !== undefined && wasRequested(record))),
         pages: sum(prospects, ({ record }) => Number(record?.page !== undefined)),

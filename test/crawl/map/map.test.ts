@@ -147,3 +147,18 @@ test('a site that is down gives exit 1, and an interruption leaves nothing behin
   expect(await running.done).toMatchObject({ code: 130, stdout: '' });
   expect(readdirSync(temporary)).toEqual([]);
 });
+
+test("the estimate keeps to each site's own cap, and then to the general one", async () => {
+  const serveListed = async () => {
+    const site = await serveSite({ '*': ({ url }) => (/^\/(p\d+)?$/.test(url!) ? prosePage(url!) : { status: 404 }) });
+    site.routes['/sitemap.xml'] = sitemap('url', range(199).map((at) => site.url(`/p${at}`)));
+    return site.url();
+  };
+  const [few, some, all] = [await serveListed(), await serveListed(), await serveListed()];
+  const sites = [{ url: few, maxPages: 3 }, { url: some, maxPages: 50 }, { url: all }];
+  const { estimate } = await map([], { ...QUICK, sites, sample: 30 });
+  expect(estimate).toMatchObject({ pages: 3 + 50 + 200, unseen: 0 });
+  const capped = (await map([], { ...QUICK, sites, sample: 30, maxPages: 100 })).estimate;
+  expect(capped.pages).toBe(100);
+  expect(capped.bytes).toBeLessThan(estimate.bytes / 2);
+});
