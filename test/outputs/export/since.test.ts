@@ -32,7 +32,7 @@ const page = fc.record({
 const versions = fc.array(fc.array(page, { maxLength: 3 }), { minLength: 2, maxLength: 4 });
 
 test('an index that takes every --since equals a fresh export, and is sent nothing that it has', async () => {
-  const kept = ({ text, headings, url }) => ({ text, headings, url });
+  const kept = ({ text, headings, url, title }) => ({ text, headings, url, title });
   const property = fc.asyncProperty(versions, async (history) => {
     const indexed = join(scratchFolder(), 'indexed.jsonl');
     const index = new Map();
