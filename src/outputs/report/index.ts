@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isPage } from '../export/pages.js';
 import type { Store } from '../../store/index.js';
 import { readManifest } from '../../store/manifest.js';
@@ -32,6 +34,8 @@ export async function writeReports(
         template: describeTemplate(store),
       }),
     );
+    // Only `report` begins this file, but an old one beside a new report.md would mislead.
+    if (existsSync(join(store.root, 'report.html'))) await (await import('./html/index.js')).writeHtmlReport(store.root, sites);
   } finally {
     index.close();
   }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fateOf } from '../../../src/outputs/report/fate.js';
@@ -79,4 +79,14 @@ test.each([
 ])('an edited manifest gives an error, not a wrong figure: %#', async (damage, field) => {
   const root = writeExport(scratchFolder(), [{ url: '/a' }, { url: '/b', ...damage }]);
   await expect(fateOf(root, 'other.test')).rejects.toThrow(new RegExp(`Row 2 of .* has a wrong ${field}`));
+});
+
+test('a crawl renews report.html where there is one, and begins none', async () => {
+  const site = await serveSite({ '/': article('Home', ['/later']) });
+  const { out } = await crawlSite(site.url());
+  expect(readdirSync(out)).not.toContain('report.html');
+  await sitemill(['report', out]);
+  site.routes['/later'] = article('Latecomer');
+  await crawlSite(site.url(), { out });
+  expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('Latecomer');
 });

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import { SitemillError } from '../../../errors.js';
 import type { SiteShare } from '../../../outputs/report/breakdown.js';
@@ -31,12 +30,9 @@ async function reportOnExport(root: string, json: boolean): Promise<void> {
 
 /** An export on a read-only disk still gets its summary. */
 async function writeHtml(root: string, sites: readonly SiteShare[]): Promise<string | undefined> {
-  const { reportHtml } = await import('../../../outputs/report/html/index.js');
-  const { writeWhole } = await import('../../../outputs/export/write-whole.js');
-  const path = join(root, 'report.html');
+  const { writeHtmlReport } = await import('../../../outputs/report/html/index.js');
   try {
-    await writeWhole(path, reportHtml(root, sites));
-    return path;
+    return await writeHtmlReport(root, sites);
   } catch (error) {
     if (!(error instanceof SitemillError)) throw error;
     warn(error.message);

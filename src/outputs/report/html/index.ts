@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
+import { join } from 'node:path';
 import { escapeHtml } from '../../../convert/documents/markup.js';
 import { FrontPage } from '../../export/front-page.js';
 import { isPage } from '../../export/pages.js';
 import { checkedRows } from '../../export/rows.js';
+import { writeWhole } from '../../export/write-whole.js';
 import { breakdownRows, size, type SiteShare } from '../breakdown.js';
 import { FigureCounter, type Figures } from '../figures.js';
 import { counted, describeFigures, GRADE_MEANINGS, number, percent } from '../wording.js';
@@ -22,8 +24,15 @@ const HEAD = `<!doctype html>
 <style>${STYLE}</style>
 `;
 
-/** The parts of report.html, which needs no other file. The rows come first, as the figures are known only after them. */
-export async function* reportHtml(root: string, sites: readonly SiteShare[]): AsyncGenerator<string> {
+/** Writes report.html, which needs no other file, and gives its path. */
+export async function writeHtmlReport(root: string, sites: readonly SiteShare[]): Promise<string> {
+  const path = join(root, 'report.html');
+  await writeWhole(path, reportHtml(root, sites));
+  return path;
+}
+
+/** The rows come first, as the figures are known only after them. */
+async function* reportHtml(root: string, sites: readonly SiteShare[]): AsyncGenerator<string> {
   const counter = new FigureCounter();
   const front = new FrontPage();
   let checkedAt = '';
