@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { flag, oneOrMany, option } from './fields.js';
 
 export const DEFAULT_MAX_TOKENS = 512;
-/** Below this, a fence or a table's frame leaves no room for any text. */
+/** Below this, a fence or a table's header leaves no room for any text. */
 const MIN_MAX_TOKENS = 16;
 
 const KINDS = ['article', 'documentation', 'product', 'thread', 'listing', 'compilation', 'other'] as const;

@@ -35,7 +35,7 @@ export const fetchOptions = z.strictObject({
 });
 
 /** When and how Chromium is used. */
-export const renderOptions = z.strictObject({
+const renderOptions = z.strictObject({
   render: option(z.enum(['auto', 'always', 'never']).default('auto'), 'MODE', 'Use Chromium: auto, always or never'),
   waitFor: option(z.string().min(1).optional(), 'SELECTOR', 'Render, and capture once this element appears'),
   actions: option(
@@ -74,7 +74,7 @@ const rule = z.strictObject({
 });
 
 /** What is kept of a page. */
-export const contentOptions = z.strictObject({
+const contentOptions = z.strictObject({
   ...contentRules,
   rules: option(
     z.array(rule).optional(),
@@ -137,7 +137,7 @@ function withoutDefaults<Shape extends z.ZodRawShape>({ shape }: { shape: Shape 
   return Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, bare(field)])) as WithoutDefaults<Shape>;
 }
 
-export const siteOptions = z.strictObject({
+const siteOptions = z.strictObject({
   url: typedUrl,
   ...withoutDefaults(scopeOptions),
   ...withoutDefaults(contentOptions.omit({ assets: true, countTokens: true })),

@@ -48,7 +48,7 @@ export const hookOptions = z.strictObject({
   transformVersion: z.union([z.string(), z.number()]).optional(),
 });
 
-export const HOOK_NAMES = ['filterUrl', 'beforeCapture', 'transform'] as const;
+const HOOK_NAMES = ['filterUrl', 'beforeCapture', 'transform'] as const;
 
 export function hookNamesIn(options: Hooks): string[] {
   return HOOK_NAMES.filter((name) => options[name]);

@@ -1,6 +1,6 @@
 import { oneLine, shortened } from '../../outputs/export/markdown-text.js';
 import { breakdownRows, size } from '../../outputs/report/breakdown.js';
-import { aligned, columns, counted, number } from '../../outputs/report/wording.js';
+import { aligned, columns, counted, describeBrowserNeed, number } from '../../outputs/report/wording.js';
 import type { SiteMap } from './types.js';
 
 const MAX_ROWS = 12;
@@ -10,7 +10,6 @@ const MAX_TEXT_LENGTH = 200;
 export function describeMap(map: SiteMap): string {
   const { estimate, sample, browser, sites, languages, parameters, skipped, skippedFamilies } = map;
   const about = estimate.basis === 'count' ? '' : '~';
-  const need = browser.needed === undefined ? 'not known' : browser.needed ? 'needed' : 'not needed';
   const facts = aligned([
     ['Scope', map.scope],
     ['Pages', `${about}${number(estimate.pages)}, with ${about}${size(estimate.bytes)} of Markdown`],
@@ -18,7 +17,7 @@ export function describeMap(map: SiteMap): string {
     ['Time', `~${duration(estimate.seconds)}`],
     ['Sitemaps', sitemapsOf(map)],
     ['Sample', `${counted(sample.urls, 'URL')} visited, which gave ${counted(sample.pages, 'page')}`],
-    ['Browser', `${need}: ${text(browser.why)}`],
+    ['Browser', describeBrowserNeed({ ...browser, why: text(browser.why) })],
   ]);
   const folders = breakdownRows(sites).map(({ name, level, urls, pages, bytes }) => [
     '  '.repeat(level) + text(name),

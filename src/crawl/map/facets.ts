@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { placeOf } from '../../outputs/export/place.js';
+import { locationOf } from '../../outputs/export/location.js';
 import { breakDown, type SiteShare } from '../../outputs/report/breakdown.js';
 import { keyOf, partsOf } from '../site/url-shape.js';
 import type { CrawlState } from '../state.js';
@@ -13,7 +13,7 @@ const UNSTATED = 'not stated';
 export function foldersOf(prospects: readonly Prospect[]): Promise<SiteShare[]> {
   return breakDown((breakdown) => {
     for (const { url, record, pages, bytes } of prospects)
-      if (!record || record.page) breakdown.add(placeOf({ url, file: '' }), bytes, pages);
+      if (!record || record.page) breakdown.add(locationOf({ url, file: '' }), bytes, pages);
   });
 }
 

@@ -1,5 +1,5 @@
 import { collapseSpaces } from '../../convert/text/spaces.js';
-import { counted, number } from '../report/wording.js';
+import { counted, describeBrowserNeed, number } from '../report/wording.js';
 import type { Diagnosis } from './diagnosis.js';
 import type { Suggestion } from './suggestions.js';
 
@@ -12,7 +12,6 @@ export type Fact = readonly [label: string, lines: readonly string[]];
 export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {
   const { page, redirects, httpStatus, words, browser, quality, next } = diagnosis;
   const counts = Object.entries({ 'as sent': words.sent, rendered: words.rendered, kept: words.kept });
-  const need = browser.needed === undefined ? 'not known' : browser.needed ? 'needed' : 'not needed';
   const inBrowser = (lines: string[]): string[] =>
     lines.length > 0 || words.rendered === undefined ? lines : ['none'];
   const facts: Fact[] = [
@@ -22,7 +21,7 @@ export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {
     ['Result', [resultOf(diagnosis), ...new Set([...(quality?.reasons ?? []), ...(quality?.warnings ?? [])])]],
     ['Words', joined(counts.flatMap(([name, count]) => (count === undefined ? [] : `${number(count)} ${name}`)))],
     ['Dropped', joined(diagnosis.dropped.map(({ reason, words }) => `${number(words)} ${reason}`))],
-    ['Browser', [`${need}: ${browser.why}`]],
+    ['Browser', [describeBrowserNeed(browser)]],
     [
       'Content from',
       diagnosis.contentRequests.map(
@@ -37,7 +36,7 @@ export function describeDiagnosis(diagnosis: Diagnosis): Fact[] {
     ['Frames left out', diagnosis.refusedFrames],
     ['Try next', [`${next.why}:`, next.command]],
   ];
-  return facts.filter(([, lines]) => lines.length > 0).map(([label, lines]) => [label, shortened(lines)]);
+  return facts.filter(([, lines]) => lines.length > 0).map(([label, lines]) => [label, firstLines(lines)]);
 }
 
 /** For the terminal, which has room for one command of each kind. */
@@ -69,7 +68,7 @@ function joined(parts: readonly string[]): string[] {
   return parts.length > 0 ? [parts.join(', ')] : [];
 }
 
-function shortened(lines: readonly string[]): readonly string[] {
+function firstLines(lines: readonly string[]): readonly string[] {
   const rest = lines.length - MAX_LISTED;
   return rest > 1 ? [...lines.slice(0, MAX_LISTED), `and ${rest} more in debug.json`] : lines;
 }

@@ -36,7 +36,7 @@ export async function claimFolder(folder: string): Promise<void> {
   );
 }
 
-export function namesOf(files: Files): string[] {
+export function fileNamesOf(files: Files): string[] {
   return FILES.filter((name) => files[name] !== undefined);
 }
 

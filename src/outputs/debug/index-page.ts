@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { describeDiagnosis, describePart } from './describe.js';
 import type { Diagnosis } from './diagnosis.js';
-import { escapeHtml } from './escape.js';
+import { escapeHtml } from '../../convert/documents/markup.js';
 import { STYLE } from './style.js';
 
 const POLICY = `default-src 'none'; img-src data:; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'`;

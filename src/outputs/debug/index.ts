@@ -8,7 +8,7 @@ import { Session } from '../../visit/session.js';
 import { adviceFor } from './advice.js';
 import { browserVerdict, robotsVerdict, type Diagnosis } from './diagnosis.js';
 import { examine, type Examination } from './examine.js';
-import { claimFolder, namesOf, writeFiles, type Files } from './folder.js';
+import { claimFolder, fileNamesOf, writeFiles, type Files } from './folder.js';
 import { cleanHar, cookieValuesIn, readHar, type Har } from './har.js';
 import { indexPage, type Panes } from './index-page.js';
 import type { DebugOptions } from './options.js';
@@ -79,11 +79,11 @@ export async function debugPage(
       'requests.har': har && cleanHar(har, redact, !isSignedIn),
       'trace.zip': existsSync(recording.tracePath) ? await readFile(recording.tracePath) : undefined,
     };
-    files['index.html'] = indexPage(diagnosis, panes, namesOf(files));
+    files['index.html'] = indexPage(diagnosis, panes, fileNamesOf(files));
     await writeFiles(options.out, files, isSignedIn);
     return {
       diagnosis,
-      files: namesOf(files),
+      files: fileNamesOf(files),
       wasReached: examination.fetched !== undefined,
       isTraceWithheld: !traces && har !== undefined,
     };

@@ -7,7 +7,7 @@ import type { ConversionJob } from '../../convert/job.js';
 import { readKind } from '../../convert/kinds/index.js';
 import { parsePage } from '../../convert/parse-page.js';
 import { selectInTemplate } from '../../convert/template/index.js';
-import { escapeHtml } from './escape.js';
+import { escapeHtml } from '../../convert/documents/markup.js';
 import { partsOf, type Parts } from './parts.js';
 
 /** Any other element becomes a `div` or a `span`, and only numbers survive of its attributes. */

@@ -11,7 +11,7 @@ const MAX_NAMES = 5;
 const MAX_ANCESTORS = 4;
 
 /** The simple selectors that match an element, the likeliest to hold across a site first. */
-export function namesOf({ name, attribs }: Element): string[] {
+export function simpleSelectorsOf({ name, attribs }: Element): string[] {
   const usable = (names = ''): string[] =>
     names.split(/\s+/).filter((one) => PLAIN_NAME.test(one) && !UNSTABLE_NAME.test(one));
   return [
@@ -41,13 +41,13 @@ export class Namer {
 
   private *candidatesFor(element: Element): Generator<string> {
     const tag = tagOf(element);
-    const own = namesOf(element);
+    const own = simpleSelectorsOf(element);
     yield* own;
     if (tag !== '*') yield* own.filter((one) => one !== tag).map((one) => tag + one);
     // Else by way of its ancestors, and at last by its place in each.
     let [loose, exact] = [own.length > 0 ? own : [tag], stepTo(element)];
     for (let at = parentOf(element), depth = 0; at && at.name !== 'html'; at = parentOf(at), depth++) {
-      const anchors = depth < MAX_ANCESTORS || at.name === 'body' ? namesOf(at).slice(0, 2) : [];
+      const anchors = depth < MAX_ANCESTORS || at.name === 'body' ? simpleSelectorsOf(at).slice(0, 2) : [];
       for (const anchor of anchors) for (const path of [...loose.slice(0, 2), exact]) yield `${anchor} > ${path}`;
       [loose, exact] = [loose.map((path) => `${tagOf(at)} > ${path}`), `${stepTo(at)} > ${exact}`];
     }

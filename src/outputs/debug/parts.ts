@@ -6,7 +6,7 @@ import { BLOCK_TAGS, UNSEEN_TAGS } from '../../convert/html/markup.js';
 import { traverse } from '../../convert/html/traverse.js';
 import { wordsOf } from '../../convert/text/words.js';
 import { shortened } from '../export/markdown-text.js';
-import { Namer, namesOf } from './naming.js';
+import { Namer, simpleSelectorsOf } from './naming.js';
 
 const MAX_LISTED = 5;
 const MAX_TRIED = 30;
@@ -104,7 +104,7 @@ function contentBoxes(body: Element, words: Words): Element[] {
   const tightened = (box: Element): Element => {
     let named = box;
     for (let holders = holdersIn(box); holders.length === 1 && isBox(holders[0]!); holders = holdersIn(holders[0]))
-      if (named.name === 'body' || namesOf(holders[0]).length > 0) named = holders[0];
+      if (named.name === 'body' || simpleSelectorsOf(holders[0]).length > 0) named = holders[0];
     return named;
   };
   const boxes = [tightened(body)];
@@ -113,7 +113,7 @@ function contentBoxes(body: Element, words: Words): Element[] {
     const holders = holdersIn(boxes[at]!);
     const isLayout = dropped > kept * MAX_DROPPED_SHARE || boxes[at] === body;
     // Paragraphs are no boxes to name: the next page has others.
-    const canSplit = holders.every((node) => isBox(node) && (holders.length === 1 || namesOf(node).length > 0));
+    const canSplit = holders.every((node) => isBox(node) && (holders.length === 1 || simpleSelectorsOf(node).length > 0));
     if (isLayout && canSplit && boxes.length + holders.length <= MAX_BOXES + 1) {
       boxes.splice(at, 1, ...(holders as Element[]).map(tightened));
       splits++;
@@ -128,7 +128,7 @@ function namedBoxesIn(roots: readonly Element[], keptIn: (node: AnyNode) => numb
   for (const root of roots)
     traverse(root, (node) => {
       if (!isTag(node) || keptIn(node) === 0) return false;
-      if (!BLOCK_TAGS.has(node.name) || keptIn(node) > maxWords || namesOf(node).length === 0) return undefined;
+      if (!BLOCK_TAGS.has(node.name) || keptIn(node) > maxWords || simpleSelectorsOf(node).length === 0) return undefined;
       found.push(node);
       return false;
     });

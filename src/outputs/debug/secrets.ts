@@ -1,5 +1,5 @@
 import type { Access } from '../../visit/fetch/access.js';
-import { escapeHtml } from './escape.js';
+import { escapeHtml } from '../../convert/documents/markup.js';
 
 export const REMOVED = 'REMOVED';
 /** Shorter values, such as `true` or `en`, are settings, and stand in harmless text everywhere. */

@@ -1,6 +1,6 @@
 import type { Sql } from '../../store/sql.js';
 import { isPage, nameOf, type PageRow } from './pages.js';
-import { placeOf, sortKeyOf } from './place.js';
+import { locationOf, sortKeyOf } from './location.js';
 import { checkedRows } from './rows.js';
 import { openScratch } from './scratch.js';
 
@@ -23,9 +23,9 @@ export class Catalogue {
         if (name && (file ?? row.redirect_to))
           sql.run('INSERT OR IGNORE INTO names VALUES (?, ?, ?)', name, file, row.redirect_to);
       if (!isPage(row)) continue;
-      const place = placeOf(row);
-      const key = `${sortKeyOf(place)}\x01\x01${nameOf(row)}`;
-      sql.run('INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?)', key, file, place.host, JSON.stringify(row));
+      const location = locationOf(row);
+      const key = `${sortKeyOf(location)}\x01\x01${nameOf(row)}`;
+      sql.run('INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?)', key, file, location.host, JSON.stringify(row));
     }
     return new Catalogue(sql);
   }

@@ -1,6 +1,6 @@
 import { markdownLine, markdownText, shortened } from './markdown-text.js';
 import { nameOf, type PageRow } from './pages.js';
-import { isIndex, placeOf } from './place.js';
+import { isIndex, locationOf } from './location.js';
 
 const MAX_SUMMARY_LENGTH = 500;
 
@@ -9,9 +9,9 @@ export class FrontPage {
   private best?: { row: PageRow; rank: number };
 
   consider(row: PageRow): void {
-    const place = placeOf(row);
+    const location = locationOf(row);
     // The highest page wins. Of one height, a folder's index does, then a start URL, then where one led.
-    const rank = place.folders.length * 6 + (isIndex(place) ? 0 : 3) + (row.found_on ? 1 : 0) + (row.depth ? 1 : 0);
+    const rank = location.folders.length * 6 + (isIndex(location) ? 0 : 3) + (row.found_on ? 1 : 0) + (row.depth ? 1 : 0);
     if (!this.best || rank < this.best.rank) this.best = { row, rank };
   }
 
@@ -29,6 +29,6 @@ export class FrontPage {
   /** Among converted files, only an index is more than the first of many. */
   private get row(): PageRow | undefined {
     const row = this.best?.row;
-    return row && (row.path === undefined || isIndex(placeOf(row))) ? row : undefined;
+    return row && (row.path === undefined || isIndex(locationOf(row))) ? row : undefined;
   }
 }

@@ -3,7 +3,7 @@ import { bodyOfPageFile } from '../../store/page-file.js';
 import type { Catalogue } from './catalogue.js';
 import { nameLinkedBy, rewriteLinks } from './links.js';
 import { readPageFile, type PageRow } from './pages.js';
-import { placeOf } from './place.js';
+import { locationOf } from './location.js';
 
 /** A link that opens a line, a list item, a heading or a table row is an entry; one in a sentence is a reference. */
 const ENTRY_START = /^(?:<tr><td><a href="|[\s>#|*_+\d.)\\-]*!?\[(?:\\.|[^\]\\])*)$/;
@@ -60,11 +60,11 @@ function entriesOf(page: PageRow, root: string, catalogue: Catalogue): string[] 
     if (before.length <= MAX_ENTRY_LENGTH && ENTRY_START.test(before)) names.add(nameLinkedBy(target, page));
     return undefined;
   });
-  const { folders } = placeOf(page);
+  const { folders } = locationOf(page);
   return [...names].flatMap((name) => {
     const listed = catalogue.pageIn(catalogue.fileNamed(name) ?? '');
     const original = listed?.duplicate_of ? catalogue.pageIn(`pages/${listed.duplicate_of}`) : listed;
-    const below = original && placeOf(original).folders;
+    const below = original && locationOf(original).folders;
     return below && folders.every((folder, index) => folder === below[index]) ? original.file : [];
   });
 }

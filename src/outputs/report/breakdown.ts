@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { ManifestRow } from '../../store/manifest.js';
 import { openScratch } from '../export/scratch.js';
 import { isPage } from '../export/pages.js';
-import { placeOf, type SiteLocation } from '../export/place.js';
+import { locationOf, type SiteLocation } from '../export/location.js';
 import { number } from './wording.js';
 
 const MAX_SITES = 50;
@@ -50,7 +50,7 @@ class Breakdown {
 
   /** A page whose file is missing has no size. */
   addRow(row: ManifestRow, root: string): void {
-    if (isPage(row)) this.add(placeOf(row), statSync(join(root, row.file), { throwIfNoEntry: false })?.size ?? 0);
+    if (isPage(row)) this.add(locationOf(row), statSync(join(root, row.file), { throwIfNoEntry: false })?.size ?? 0);
   }
 
   get sites(): SiteShare[] {

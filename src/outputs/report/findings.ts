@@ -7,7 +7,7 @@ export const LISTED = 50;
 const LISTED_FOR_A_REASON = 10;
 
 /** The first rows of a kind, and how many there are. */
-export interface Sample<Row = ManifestRow> {
+export interface FirstRows<Row = ManifestRow> {
   count: number;
   readonly rows: Row[];
 }
@@ -15,11 +15,11 @@ export interface Sample<Row = ManifestRow> {
 /** What a report says of a manifest, gathered in one pass and in bounded memory. */
 export class Findings extends FigureCounter {
   /** Pages not graded A, worst first. */
-  readonly doubtful: Sample = { count: 0, rows: [] };
-  readonly broken: Sample = { count: 0, rows: [] };
-  readonly duplicates: Sample = { count: 0, rows: [] };
-  readonly failed = new Map<string, Sample>();
-  readonly skipped = new Map<string, Sample>();
+  readonly doubtful: FirstRows = { count: 0, rows: [] };
+  readonly broken: FirstRows = { count: 0, rows: [] };
+  readonly duplicates: FirstRows = { count: 0, rows: [] };
+  readonly failed = new Map<string, FirstRows>();
+  readonly skipped = new Map<string, FirstRows>();
 
   override add(row: ManifestRow): void {
     super.add(row);
@@ -47,12 +47,12 @@ export function concernOf({ quality }: ManifestRow): number {
   return { A: 0, B: 4, C: 8 }[grade] + (partial ? 2 : 0) + 1 - (recall ?? 1) * (kept ?? 1);
 }
 
-function addTo(sample: Sample, row: ManifestRow, limit: number): void {
-  if (sample.count++ < limit) sample.rows.push(row);
+function addTo(first: FirstRows, row: ManifestRow, limit: number): void {
+  if (first.count++ < limit) first.rows.push(row);
 }
 
-function addByReason(samples: Map<string, Sample>, row: ManifestRow): void {
+function addByReason(byReason: Map<string, FirstRows>, row: ManifestRow): void {
   const reason = row.reason ?? 'unknown';
-  if (!samples.has(reason)) samples.set(reason, { count: 0, rows: [] });
-  addTo(samples.get(reason)!, row, LISTED_FOR_A_REASON);
+  if (!byReason.has(reason)) byReason.set(reason, { count: 0, rows: [] });
+  addTo(byReason.get(reason)!, row, LISTED_FOR_A_REASON);
 }

@@ -1,7 +1,7 @@
 import { FrontPage } from '../export/front-page.js';
 import { linkTarget, markdownText, shortened } from '../export/markdown-text.js';
 import { nameOf, type PageRow } from '../export/pages.js';
-import { isIndex, placeOf, sortKeyOf } from '../export/place.js';
+import { isIndex, locationOf, sortKeyOf } from '../export/location.js';
 import { openScratch } from '../export/scratch.js';
 
 const MAX_TEXT_LENGTH = 300;
@@ -26,12 +26,12 @@ export class LlmsTxt {
   private readonly fronts = new Map<string, FrontPage>();
 
   add(row: PageRow): void {
-    const place = placeOf(row);
-    const { host, folders } = place;
+    const location = locationOf(row);
+    const { host, folders } = location;
     if (!this.fronts.has(host)) this.fronts.set(host, new FrontPage());
     this.fronts.get(host)!.consider(row);
-    const parent = isIndex(place) && folders.length > 0 ? pathOf(folders.slice(0, -1)) : null;
-    const values = [host, pathOf(folders), parent, sortKeyOf(place), lineFor(row)];
+    const parent = isIndex(location) && folders.length > 0 ? pathOf(folders.slice(0, -1)) : null;
+    const values = [host, pathOf(folders), parent, sortKeyOf(location), lineFor(row)];
     this.sql.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?)', ...values);
   }
 

@@ -5,7 +5,7 @@ import type { Change, Changes } from '../../store/changes.js';
 import type { ManifestRow } from '../../store/manifest.js';
 import { breakdownRows, size, type SiteShare } from './breakdown.js';
 import type { Figures, StructureKind } from './figures.js';
-import { LISTED, type Findings, type Sample } from './findings.js';
+import { LISTED, type Findings, type FirstRows } from './findings.js';
 import { countList, describeFigures, number, percent } from './wording.js';
 
 const MAX_TEXT_LENGTH = 400;
@@ -71,13 +71,13 @@ function section(title: string, blocks: readonly string[], level = '##'): string
   return blocks.length === 0 ? [] : [`${level} ${title}`, ...blocks];
 }
 
-function list<Row>({ count, rows }: Sample<Row>, describe: (row: Row) => string, rest = 'manifest.jsonl'): string[] {
+function list<Row>({ count, rows }: FirstRows<Row>, describe: (row: Row) => string, rest = 'manifest.jsonl'): string[] {
   if (count === 0) return [];
   const more = count > rows.length ? [`- and ${number(count - rows.length)} more, in ${rest}`] : [];
   return [[...rows.map((row) => `- ${describe(row)}`), ...more].join('\n')];
 }
 
-function byReason(samples: ReadonlyMap<string, Sample>): string[] {
+function byReason(samples: ReadonlyMap<string, FirstRows>): string[] {
   return [...samples]
     .sort(([, first], [, second]) => second.count - first.count)
     .flatMap(([reason, sample]) => section(`${text(reason)} (${number(sample.count)})`, list(sample, problem), '###'));

@@ -4,7 +4,7 @@ import { checkedRows } from '../export/rows.js';
 import type { PageProblem } from '../../store/tally.js';
 import { breakDown, breakdownRows, size, type SiteShare } from './breakdown.js';
 import type { Figures } from './figures.js';
-import { Findings, type Sample } from './findings.js';
+import { Findings, type FirstRows } from './findings.js';
 import { aligned, columns, countList, describeFigures, number } from './wording.js';
 
 const MAX_PROBLEMS = 10;
@@ -26,8 +26,8 @@ export async function summarise(root: string): Promise<ExportSummary> {
     }
   });
   const { figures, failed, skipped, doubtful } = findings;
-  const counts = (samples: Map<string, Sample>): Record<string, number> =>
-    Object.fromEntries([...samples].map(([reason, { count }]) => [reason, count]));
+  const counts = (byReason: Map<string, FirstRows>): Record<string, number> =>
+    Object.fromEntries([...byReason].map(([reason, { count }]) => [reason, count]));
   const problems = [
     ...[...failed].flatMap(([reason, { rows }]) =>
       rows.map((row) => ({ page: nameOf(row), reason, detail: row.detail ?? '' })),

@@ -23,12 +23,16 @@ export function countList(counts: Readonly<Record<string, number>>): string {
     .join(', ');
 }
 
+export function describeBrowserNeed({ needed, why }: { needed?: boolean; why: string }): string {
+  return `${needed === undefined ? 'not known' : needed ? 'needed' : 'not needed'}: ${why}`;
+}
+
 /** The figures in words, as every form of the report shows them. */
 export function describeFigures(figures: Figures): [label: string, text: string][] {
   const { pages, grades, partial, duplicates, rendered, recall, kept, noise, lossy, tokens } = figures;
   const { redirected, skipped, broken, removed, failed } = figures.statuses;
   const ofWhich = countList({ duplicate: duplicates, rendered });
-  const losses = lossy > 0 ? `${number(lossy)} ${lossy === 1 ? 'page' : 'pages'} lost some` : 'no page lost any';
+  const losses = lossy > 0 ? `${counted(lossy, 'page')} lost some` : 'no page lost any';
   const rows = {
     Pages: `${number(pages)}${ofWhich && ` (${ofWhich})`}`,
     Grades: (['A', 'B', 'C'] as const)

@@ -3,7 +3,7 @@ import { SitemillError } from '../../errors.js';
 import { searchOptions } from '../../options/export.js';
 import { parseOptions } from '../../options/parse.js';
 import type { SearchResult } from './index.js';
-import type { OutlineItem, Reading } from './read.js';
+import type { OutlineItem, StoredSections } from './read.js';
 import type { UpdateWatcher } from './update.js';
 
 export type { OutlineItem, SearchResult };
@@ -64,15 +64,15 @@ export async function outline(folder: string, url: string): Promise<OutlineItem[
 }
 
 /** From the first export in `folder` that has the page. */
-async function readOrRefuse(folder: string, url: string): Promise<Reading> {
+async function readOrRefuse(folder: string, url: string): Promise<StoredSections> {
   const [{ readFirst }, { exportsAt }] = await Promise.all([import('./read.js'), import('./folders.js')]);
-  const reading = await readFirst(exportsAt(folder), url);
-  if ('fate' in reading) {
-    const { fate } = reading;
+  const stored = await readFirst(exportsAt(folder), url);
+  if ('fate' in stored) {
+    const { fate } = stored;
     const similar = fate.status === 'absent' && fate.similar.length > 0 ? ` Similar: ${fate.similar.join(' ')}` : '';
     throw new SitemillError('usage', `${folder} has no page ${url}: ${fate.detail ?? fate.status}.${similar}`);
   }
-  if (reading.unknownAnchor === undefined) return reading;
+  if (stored.unknownAnchor === undefined) return stored;
   const cure = 'Leave the anchor out for the whole page, or see its outline.';
-  throw new SitemillError('usage', `The page has no section #${reading.unknownAnchor}. ${cure}`);
+  throw new SitemillError('usage', `The page has no section #${stored.unknownAnchor}. ${cure}`);
 }

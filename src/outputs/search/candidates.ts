@@ -2,7 +2,7 @@ import type { ChoiceOptions } from '../../options/export.js';
 import type { Sql } from '../../store/sql.js';
 import { PageChoice } from '../export/choice.js';
 import { shorterNames } from './names.js';
-import { matchesOf, type Query } from './query.js';
+import { expressionsOf, type Query } from './query.js';
 import type { PassageRecord, Target } from './records.js';
 import { PASSAGE_BITS, type IndexedPage } from './update.js';
 
@@ -48,7 +48,7 @@ type Stored<Row> = Omit<Row, 'headings'> & { id: number; headings: string };
 export function evidenceIn(sql: Sql, query: Query, options: Partial<ChoiceOptions>): Evidence {
   const { leftOut, pageOf, unmatched } = chosenPages(sql, options);
   const named = namedIn(sql, query, leftOut);
-  const anyTopic = [...new Set(query.topics.flatMap(matchesOf))].join(' OR ');
+  const anyTopic = [...new Set(query.topics.flatMap(expressionsOf))].join(' OR ');
   const best = anyTopic ? sql.rows<{ id: number }>(BEST, anyTopic, leftOut) : [];
   const ids = JSON.stringify([...named.keys(), ...best.map(({ id }) => id)]);
   const candidates = new Map<number, Candidate>();
@@ -60,7 +60,7 @@ export function evidenceIn(sql: Sql, query: Query, options: Partial<ChoiceOption
     candidates.set(id, { ...row, ...target, page, named: name?.strength ?? 0, found: new Map() });
   }
   const counts = new Map<string, number>();
-  const matches = [...query.terms.flatMap(matchesOf), ...query.pairs];
+  const matches = [...query.terms.flatMap(expressionsOf), ...query.pairs];
   for (const match of new Set(matches)) {
     if (!query.pairs.includes(match))
       counts.set(match, sql.value<number>('SELECT count(*) FROM words WHERE words MATCH ?', match)!);

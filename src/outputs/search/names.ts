@@ -39,7 +39,7 @@ export function shorterNames({ name, strength }: Name): Name[] {
 }
 
 /** The names that an entry or a heading defines. Below the top of a page, a heading in plain words has none. */
-export function namesOf(section: Section): Name[] {
+export function namesDefinedBy(section: Section): Name[] {
   const { anchor = '', label, headings } = section;
   if (!label) return [];
   const text = (headings.at(-1) ?? '').replace(NUMBERING, '');

@@ -109,7 +109,7 @@ function uncutWords(terms: readonly Term[]): Term[] {
 }
 
 /** Every expression by which a term may be found. */
-export function matchesOf({ match, joined, root }: Term): string[] {
+export function expressionsOf({ match, joined, root }: Term): string[] {
   return [match, ...joined, ...(root ? [root.match] : [])];
 }
 

@@ -1,6 +1,6 @@
 import { nameOf } from '../export/pages.js';
 import type { Candidate, Evidence, Presence } from './candidates.js';
-import { matchesOf, type Query, type Term } from './query.js';
+import { expressionsOf, type Query, type Term } from './query.js';
 import { indexWordsOf } from './spelling.js';
 
 /** What each piece of evidence adds to a passage's score. */
@@ -73,7 +73,7 @@ function sharesOf(query: Query, evidence: readonly Evidence[]): Map<Term, number
   const passages = sum(evidence.map((one) => one.passages));
   const countOf = (match: string): number => sum(evidence.map(({ counts }) => counts.get(match) ?? 0));
   const values = query.terms.map((term) => {
-    const count = matchesOf(term).map(countOf).find(Boolean) ?? 0;
+    const count = expressionsOf(term).map(countOf).find(Boolean) ?? 0;
     return count > 0 ? term.weight * Math.log(1 + (passages - count + 0.5) / (count + 0.5)) : 0;
   });
   return new Map(query.terms.map((term, index) => [term, values[index]! / (sum(values) || 1)]));

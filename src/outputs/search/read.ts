@@ -6,7 +6,7 @@ import { isEntry, joinBareSections, sectionsOf, type JoinedSection, type Section
 import { fateOf, type Fate } from '../report/fate.js';
 
 /** A page of an export, or the section of it that was asked for. */
-export interface Reading {
+export interface StoredSections {
   readonly row: PageRow;
   readonly sections: readonly JoinedSection[];
   /** The anchor that was asked for, when the page has no such section. All of the page is given then. */
@@ -30,17 +30,17 @@ export interface OutlineItem {
  * Reads from the first of the exports that has the page, or else says what became of it.
  * @param typed a URL or a converted file's path. With an anchor, that section is read, with its subsections.
  */
-export async function readFirst(roots: readonly string[], typed: string): Promise<Reading | { fate: Fate }> {
+export async function readFirst(roots: readonly string[], typed: string): Promise<StoredSections | { fate: Fate }> {
   const fates: Fate[] = [];
   for (const root of roots) {
-    const reading = await readStored(root, typed);
-    if (!('fate' in reading)) return reading;
-    fates.push(reading.fate);
+    const stored = await readStored(root, typed);
+    if (!('fate' in stored)) return stored;
+    fates.push(stored.fate);
   }
   return { fate: fates.find((fate) => fate.status !== 'absent' || fate.similar.length > 0) ?? fates[0]! };
 }
 
-async function readStored(root: string, typed: string): Promise<Reading | { fate: Fate }> {
+async function readStored(root: string, typed: string): Promise<StoredSections | { fate: Fate }> {
   let { fate, row } = await pageNamed(root, typed);
   let anchor = /#(.*)/.exec(typed)?.[1];
   // A path may hold a "#" of its own, and a route is a fragment itself.
@@ -70,7 +70,7 @@ function sectionsUnder(sections: readonly JoinedSection[], typed: string): Joine
   return sections.slice(start, end < 0 ? undefined : end);
 }
 
-export function outlineOf({ sections }: Reading): OutlineItem[] {
+export function outlineOf({ sections }: StoredSections): OutlineItem[] {
   const itemOf = (section: Section): OutlineItem => ({
     heading: section.headings.at(-1) ?? '',
     depth: section.headings.length,

@@ -1,8 +1,8 @@
 import type { PageRow } from '../export/pages.js';
-import { placeOf } from '../export/place.js';
+import { locationOf } from '../export/location.js';
 import { unlinked, withoutHtmlLinks } from '../export/plain-links.js';
 import { fragmentOf, isEntry, joinBareSections, sectionsOf, type Section } from '../export/sections.js';
-import { namesListedIn, namesOf, type Name } from './names.js';
+import { namesListedIn, namesDefinedBy, type Name } from './names.js';
 import { passagesOf } from './passages.js';
 import { humpsOf, indexTextOf } from './spelling.js';
 
@@ -40,7 +40,7 @@ export function recordsOf(row: PageRow, markdown: string): PassageRecord[] {
     fragment: fragmentOf(row.path === undefined ? row.url : undefined, section),
     headings: section.headings,
   });
-  const { folders, name } = placeOf(row);
+  const { folders, name } = locationOf(row);
   const isReleasePage = RELEASE_PATH.test([...folders, name].join('/'));
   return passagesOf(joinBareSections(sectionsOf(markdown, row.headings))).map(({ section, text, part, piece }) => {
     const plain = unlinked(text);
@@ -48,7 +48,7 @@ export function recordsOf(row: PageRow, markdown: string): PassageRecord[] {
     const linkShare = plain.linked / Math.max(1, plain.text.length);
     const titles = isEntry(section) ? section.headings.slice(0, -1) : section.headings;
     const definedBy = (member: Section): DefinedName[] => {
-      const names = namesOf(member);
+      const names = namesDefinedBy(member);
       const own = names.length > 0 ? targetOf(member) : target;
       return own.fragment === target.fragment ? names : names.map((name) => ({ ...name, target: own }));
     };

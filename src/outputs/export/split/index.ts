@@ -1,5 +1,5 @@
 import { blocksOf, type Block } from './blocks.js';
-import { framed, pack, type Fits, type Split } from './pack.js';
+import { splitWrapped, pack, type Fits, type Split } from './pack.js';
 import { splitHtmlTable, splitPipeTable } from './tables.js';
 import { splitLiteral, splitProse } from './text.js';
 
@@ -54,16 +54,16 @@ function splitByKind({ token, text, items }: Block, fits: Fits, depth: number): 
   switch (token.type) {
     case 'fence': {
       const fenced = (code: string): string => `${token.markup}${token.info}\n${code}\n${token.markup}`;
-      return framed(token.content.replace(/\n$/, ''), fenced, fits, splitLiteral);
+      return splitWrapped(token.content.replace(/\n$/, ''), fenced, fits, splitLiteral);
     }
     case 'code_block':
-      return framed(token.content.trimEnd(), (code) => code.replace(/^/gm, '    '), fits, splitLiteral);
+      return splitWrapped(token.content.trimEnd(), (code) => code.replace(/^/gm, '    '), fits, splitLiteral);
     case 'table_open':
       return splitPipeTable(text, fits);
     case 'html_block':
       return splitHtmlTable(text, fits) ?? splitLiteral(text, fits);
     case 'blockquote_open':
-      return framed(text.replace(/^ {0,3}> ?/gm, ''), (quote) => quote.replace(/^/gm, '> '), fits, splitInner);
+      return splitWrapped(text.replace(/^ {0,3}> ?/gm, ''), (quote) => quote.replace(/^/gm, '> '), fits, splitInner);
     case 'bullet_list_open':
     case 'ordered_list_open':
       return pack(items, '\n', fits, (item) => splitItem(item, fits, splitInner));
@@ -80,6 +80,6 @@ function splitItem(item: string, fits: Fits, splitInner: Split): string[] {
   const indented = new RegExp(`\\n {1,${marker.length}}`, 'g');
   const unmarked = (piece: string): string => piece.slice(marker.length).replace(indented, '\n');
   const marked = (piece: string): string => marker + piece.replace(/\n(?=.)/g, `\n${indent}`);
-  const pieces = framed(unmarked(item), marked, fits, splitInner);
+  const pieces = splitWrapped(unmarked(item), marked, fits, splitInner);
   return pieces?.map((piece, index) => (index === 0 ? piece : unmarked(piece))) ?? splitProse(item, fits);
 }

@@ -2,7 +2,7 @@
 export type Fits = (text: string) => boolean;
 export type Split = (text: string, fits: Fits) => string[];
 
-/** What a frame must leave room for, or else it is not worth repeating. */
+/** What a wrapping must leave room for, or else it is not worth repeating. */
 const SOME_CONTENT = 'one two three four';
 
 /** Joins neighbouring parts into as few pieces as fit. A part that is too large alone goes to `split`. */
@@ -17,15 +17,15 @@ export function pack(parts: readonly string[], separator: string, fits: Fits, sp
   return pieces;
 }
 
-/** Splits `content` and puts each piece in `frame`, such as a fence. Undefined when the frame leaves no room. */
-export function framed(
+/** Splits `content` and wraps each piece, as in a fence. Undefined when the wrapping leaves no room. */
+export function splitWrapped(
   content: string,
-  frame: (piece: string) => string,
+  wrap: (piece: string) => string,
   fits: Fits,
   split: Split,
 ): string[] | undefined {
-  if (!fits(frame(SOME_CONTENT))) return undefined;
-  return split(content, (piece) => fits(frame(piece))).map(frame);
+  if (!fits(wrap(SOME_CONTENT))) return undefined;
+  return split(content, (piece) => fits(wrap(piece))).map(wrap);
 }
 
 /** Doubles, then halves, so that the cost follows the answer and not `most`. */

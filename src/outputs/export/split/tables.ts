@@ -1,6 +1,6 @@
 import { isTag, type Element } from 'domhandler';
 import { parseDocument } from 'htmlparser2';
-import { framed, pack, type Fits, type Split } from './pack.js';
+import { splitWrapped, pack, type Fits, type Split } from './pack.js';
 import { splitLiteral, splitProse } from './text.js';
 
 const CELL_EDGE = /(?<!\\)\|/;
@@ -25,7 +25,7 @@ function splitRow(row: string, fits: Fits): string[] {
     while (to < cells.length && fits(run(to + 1))) to++;
     const cell = cells[from]!.trim();
     if (fits(run(to))) rows.push([run(to)]);
-    else rows.push(framed(cell, (piece) => rowOf(from, piece), fits, splitProse) ?? splitProse(cell, fits));
+    else rows.push(splitWrapped(cell, (piece) => rowOf(from, piece), fits, splitProse) ?? splitProse(cell, fits));
   }
   return rows.flat();
 }
@@ -58,8 +58,8 @@ function isHeaderRow(row: Element): boolean {
   return row.children.filter(isTag).every(({ name }) => name === 'th');
 }
 
-function underHeader(rows: string, frame: (rows: string) => string, fits: Fits, byRow: Split): string[] | undefined {
+function underHeader(rows: string, wrap: (rows: string) => string, fits: Fits, byRow: Split): string[] | undefined {
   // A header that took nearly all the room would leave its rows in splinters.
-  const header = frame('');
-  return rows && fits(header + header.slice(0, header.length / 4)) ? framed(rows, frame, fits, byRow) : undefined;
+  const header = wrap('');
+  return rows && fits(header + header.slice(0, header.length / 4)) ? splitWrapped(rows, wrap, fits, byRow) : undefined;
 }

@@ -1,4 +1,4 @@
-import { framed, pack, type Fits, type Split } from './pack.js';
+import { splitWrapped, pack, type Fits, type Split } from './pack.js';
 
 const CODE_SPAN = String.raw`(?<!\x60)(?<ticks>\x60+)(?!\x60)(?<code>.{1,20000}?)(?<!\x60)\k<ticks>(?!\x60)`;
 /** Cut in two, these would show their syntax, or turn quoted text into markup. */
@@ -23,7 +23,7 @@ const byLiteralWord = cutting(String.raw`\s+`, undefined, byPunctuation);
 function aroundCodeSpan(word: string, fits: Fits): string[] {
   const span = FIRST_CODE_SPAN.exec(word);
   const { ticks, code } = span?.groups ?? {};
-  const pieces = code && framed(code, (piece) => `${ticks} ${piece} ${ticks}`, fits, byLiteralWord);
+  const pieces = code && splitWrapped(code, (piece) => `${ticks} ${piece} ${ticks}`, fits, byLiteralWord);
   if (!span || !pieces) return byPunctuation(word, fits);
   const [before, after] = [word.slice(0, span.index), word.slice(span.index + span[0].length)];
   return [...byPunctuation(before, fits), ...pieces, ...byWord(after, fits)];

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Sql } from '../../../store/sql.js';
 import { nameOf, type PageRow } from '../pages.js';
-import { placeOf } from '../place.js';
+import { locationOf } from '../location.js';
 
 const MAX_NAME_BYTES = 80;
 /** Leaves room, within Windows' 260 characters, for the name and the folder that the tree is in. */
@@ -25,7 +25,7 @@ export class TreeNames {
 
   /** False when the page shares the path of a copy of itself, as `/` and `/index.html` do. */
   assign(page: PageRow): boolean {
-    const { host, folders, name, query } = placeOf(page);
+    const { host, folders, name, query } = locationOf(page);
     const folder = (this.namesHosts && host ? [host, ...folders] : folders).reduce(
       (above, next) => this.folder(above, next),
       '',

@@ -13,7 +13,7 @@ export interface SiteLocation {
   readonly query: string;
 }
 
-export function placeOf({ url, path, file }: Pick<PageRow, 'url' | 'path' | 'file'>): SiteLocation {
+export function locationOf({ url, path, file }: Pick<PageRow, 'url' | 'path' | 'file'>): SiteLocation {
   const parsed = path === undefined ? URL.parse(url ?? '') : null;
   if (!parsed) return split('', file.split('/').slice(1), '');
   const [route, routeQuery] = parsed.hash.replace(/^#!?/, '').split('?');
@@ -33,9 +33,9 @@ export function isIndex({ name, query }: SiteLocation): boolean {
 }
 
 /** Sorts a folder's index page before the rest of it, and page 2 before page 10. */
-export function sortKeyOf(place: SiteLocation): string {
-  const name = isIndex(place) ? '' : place.name.replace(/\.\w+$/, '');
-  return [place.host, ...place.folders, name, place.query]
+export function sortKeyOf(location: SiteLocation): string {
+  const name = isIndex(location) ? '' : location.name.replace(/\.\w+$/, '');
+  return [location.host, ...location.folders, name, location.query]
     .filter(Boolean)
     .join('\x01')
     .toLowerCase()
