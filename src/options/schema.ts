@@ -79,7 +79,9 @@ const contentOptions = z.strictObject({
   rules: option(
     z.array(rule).optional(),
     undefined,
-    `${Object.keys(contentRules).map((key) => `\`${key}\``).join(', ')} and \`actions\` for each \`host\` or \`path\` glob; the first match wins`,
+    `${Object.keys(contentRules)
+      .map((key) => `\`${key}\``)
+      .join(', ')} and \`actions\` for each \`host\` or \`path\` glob; the first match wins`,
     { fileOnly: true },
   ),
   encoding: option(

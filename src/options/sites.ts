@@ -77,7 +77,10 @@ export function withoutUndefined<Values extends object>(values: Values): Partial
 }
 
 /** Those of `keys` that have a value. */
-export function picked<Values, Key extends keyof Values>(values: Values, keys: readonly Key[]): Partial<Pick<Values, Key>> {
+export function picked<Values, Key extends keyof Values>(
+  values: Values,
+  keys: readonly Key[],
+): Partial<Pick<Values, Key>> {
   const chosen: Partial<Pick<Values, Key>> = {};
   for (const key of keys) if (values[key] !== undefined) chosen[key] = values[key];
   return chosen;

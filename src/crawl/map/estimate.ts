@@ -122,7 +122,9 @@ function unseenBehindLinks(prospects: readonly Prospect[], { store }: CrawlState
 function secondsFor(weighted: readonly Weighted[], { durations, gaps }: Pace, { options }: CrawlState): number {
   const visitsTo = (origin: string): number =>
     sum(weighted, ({ prospect: { url, visits }, weight }) => (url.startsWith(origin) ? visits * weight : 0));
-  const timed = weighted.map(({ prospect }) => prospect).filter(({ url, record }) => record && wasRequested(record) && durations.has(url));
+  const timed = weighted
+    .map(({ prospect }) => prospect)
+    .filter(({ url, record }) => record && wasRequested(record) && durations.has(url));
   // Medians, since the first visits also wait for threads and the browser to start.
   const seconds = sum([true, false], (isRendered) => {
     const alike = timed.filter(({ record }) => (record!.page?.rendered ?? false) === isRendered);

@@ -29,7 +29,11 @@ export async function mapSite({ starts, options, given, trust }: MapRequest, wat
     const { warnings } = await runCrawl(crawl.starts, { ...crawl.options, out, maxPages: 0 }, watcher, trust, survey);
     watcher.signal?.throwIfAborted();
     const { estimate, urls, ...findings } = survey.findings!;
-    const command = crawlCommand(given.sites ? crawl.starts : starts, given, maxPages === undefined ? estimate.pages : 0);
+    const command = crawlCommand(
+      given.sites ? crawl.starts : starts,
+      given,
+      maxPages === undefined ? estimate.pages : 0,
+    );
     return { estimate, ...findings, warnings, command, urls };
   } finally {
     await rm(out, { recursive: true, force: true, maxRetries: 3 });

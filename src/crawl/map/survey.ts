@@ -30,7 +30,10 @@ export class Survey {
    * @param size lifts the limit on time.
    * @param cap the crawl's page cap, which holds for the estimate and not for the sample.
    */
-  constructor(private readonly size: number | undefined, private readonly cap: number) {}
+  constructor(
+    private readonly size: number | undefined,
+    private readonly cap: number,
+  ) {}
 
   hasEnoughSitemaps(lists: number, { queue }: CrawlState): boolean {
     const isLate = this.size === undefined && this.seconds > SITEMAP_LIMITS.seconds;

@@ -113,7 +113,9 @@ function contentBoxes(body: Element, words: Words): Element[] {
     const holders = holdersIn(boxes[at]!);
     const isLayout = dropped > kept * MAX_DROPPED_SHARE || boxes[at] === body;
     // Paragraphs are no boxes to name: the next page has others.
-    const canSplit = holders.every((node) => isBox(node) && (holders.length === 1 || simpleSelectorsOf(node).length > 0));
+    const canSplit = holders.every(
+      (node) => isBox(node) && (holders.length === 1 || simpleSelectorsOf(node).length > 0),
+    );
     if (isLayout && canSplit && boxes.length + holders.length <= MAX_BOXES + 1) {
       boxes.splice(at, 1, ...(holders as Element[]).map(tightened));
       splits++;
@@ -128,7 +130,8 @@ function namedBoxesIn(roots: readonly Element[], keptIn: (node: AnyNode) => numb
   for (const root of roots)
     traverse(root, (node) => {
       if (!isTag(node) || keptIn(node) === 0) return false;
-      if (!BLOCK_TAGS.has(node.name) || keptIn(node) > maxWords || simpleSelectorsOf(node).length === 0) return undefined;
+      if (!BLOCK_TAGS.has(node.name) || keptIn(node) > maxWords || simpleSelectorsOf(node).length === 0)
+        return undefined;
       found.push(node);
       return false;
     });

@@ -15,7 +15,17 @@ export interface Deletion {
 const CHUNK_KEYS =
   /^id,(deleted|url,(path,)?title,headings,text,tokens,retrieved_at,grade(,kind,language,published_at,modified_at,fields)?)$/;
 /** What an index shows, links to and filters by. An id covers only the page and the text. */
-const COMPARED = ['url', 'title', 'headings', 'grade', 'kind', 'language', 'published_at', 'modified_at', 'fields'] as const;
+const COMPARED = [
+  'url',
+  'title',
+  'headings',
+  'grade',
+  'kind',
+  'language',
+  'published_at',
+  'modified_at',
+  'fields',
+] as const;
 
 /**
  * The chunks that `since` lacks or describes otherwise, and then a deletion for each of its ids that is gone.

@@ -11,7 +11,8 @@ export class FrontPage {
   consider(row: PageRow): void {
     const location = locationOf(row);
     // The highest page wins. Of one height, a folder's index does, then a start URL, then where one led.
-    const rank = location.folders.length * 6 + (isIndex(location) ? 0 : 3) + (row.found_on ? 1 : 0) + (row.depth ? 1 : 0);
+    const rank =
+      location.folders.length * 6 + (isIndex(location) ? 0 : 3) + (row.found_on ? 1 : 0) + (row.depth ? 1 : 0);
     if (!this.best || rank < this.best.rank) this.best = { row, rank };
   }
 

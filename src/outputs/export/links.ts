@@ -70,7 +70,8 @@ function rewriteInline(line: string, retarget: Retarget): string {
     const written = autolink ?? target?.replace(/^<|>$/g, '').replace(/\\([^\w\s])/g, '$1');
     const moved = written && retarget(written, line.slice(0, index));
     if (!moved) continue;
-    text += line.slice(done, index) + (autolink ? `[${autolink.replace(/[[\]*_~]/g, '\\$&')}](${moved})` : lead + moved);
+    text +=
+      line.slice(done, index) + (autolink ? `[${autolink.replace(/[[\]*_~]/g, '\\$&')}](${moved})` : lead + moved);
     done = index + whole.length;
   }
   return text + line.slice(done);

@@ -35,7 +35,8 @@ export async function writeReports(
       }),
     );
     // Only `report` begins this file, but an old one beside a new report.md would mislead.
-    if (existsSync(join(store.root, 'report.html'))) await (await import('./html/index.js')).writeHtmlReport(store.root, sites);
+    if (existsSync(join(store.root, 'report.html')))
+      await (await import('./html/index.js')).writeHtmlReport(store.root, sites);
   } finally {
     index.close();
   }

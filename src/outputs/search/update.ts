@@ -88,7 +88,12 @@ function storedPage(sql: Sql, file: string): { id: number; title: string; stamp:
   return sql.row('SELECT id, title, stamp FROM pages WHERE file = ?', file);
 }
 
-function replacePage(sql: Sql, root: string, { row, stamp }: StampedRow, counts: { unread: number; ahead: number }): void {
+function replacePage(
+  sql: Sql,
+  root: string,
+  { row, stamp }: StampedRow,
+  counts: { unread: number; ahead: number },
+): void {
   const stored = storedPage(sql, row.file);
   // Another search may have got here first.
   if (stored?.stamp === stamp) return;

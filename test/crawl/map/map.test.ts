@@ -151,7 +151,10 @@ test('a site that is down gives exit 1, and an interruption leaves nothing behin
 test("the estimate keeps to each site's own cap, and then to the general one", async () => {
   const serveListed = async () => {
     const site = await serveSite({ '*': ({ url }) => (/^\/(p\d+)?$/.test(url!) ? prosePage(url!) : { status: 404 }) });
-    site.routes['/sitemap.xml'] = sitemap('url', range(199).map((at) => site.url(`/p${at}`)));
+    site.routes['/sitemap.xml'] = sitemap(
+      'url',
+      range(199).map((at) => site.url(`/p${at}`)),
+    );
     return site.url();
   };
   const [few, some, all] = [await serveListed(), await serveListed(), await serveListed()];

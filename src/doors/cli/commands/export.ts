@@ -21,7 +21,11 @@ export function define(command: Command): void {
       const { repackage } = await import('../../../outputs/export/index.js');
       const signal = interruptSignal();
       try {
-        tell(await repackage(root, { ...options, out }, { stdout: standardOutput(), signal, onWarning: warn }), out, json);
+        tell(
+          await repackage(root, { ...options, out }, { stdout: standardOutput(), signal, onWarning: warn }),
+          out,
+          json,
+        );
       } catch (error) {
         if (signal.aborted) say('Interrupted.');
         else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;

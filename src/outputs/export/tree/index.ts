@@ -73,7 +73,13 @@ class Tree {
     const head = text.slice(0, text.length - body.length).replace(EXPORTS_OWN_FIELDS, '');
     const { markdown, slugs } = anchoredBody(body, page.headings);
     if (this.names.assign(page))
-      sql.run('INSERT OR IGNORE INTO written VALUES (?, ?, ?, ?)', this.names.pathOf(page.file), page.file, head, markdown);
+      sql.run(
+        'INSERT OR IGNORE INTO written VALUES (?, ?, ?, ?)',
+        this.names.pathOf(page.file),
+        page.file,
+        head,
+        markdown,
+      );
     for (const [anchor, slug] of slugs)
       sql.run('INSERT OR IGNORE INTO slugs VALUES (?, ?, ?)', page.file, anchor, slug);
   }
