@@ -24,6 +24,9 @@ export interface GivenStyles {
   readonly base?: string;
 }
 
+/** A page's further sheets are not read. */
+export const MAX_LINKED_SHEETS = 100;
+
 const VERSION = /^(?:(?:_|v|ver|version|t|ts|time|cb|rev|hash|digest|dpl|nocache)=)?[\w.-]*\d[\w.-]*$/i;
 
 /** Some sites stamp the time on each link to a sheet, which is still one sheet. */

@@ -3,7 +3,7 @@ import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { RuleIndex, type PlacedSheet } from './cascade.js';
 import { digestOf, screensOf } from './digest.js';
-import { sheetKeyOf, type GivenStyles } from '../../sheet.js';
+import { MAX_LINKED_SHEETS, sheetKeyOf, type GivenStyles } from '../../sheet.js';
 import type { Digest, SheetLink } from './rule.js';
 
 /** The sheets of one page, in the order of the cascade. */
@@ -15,7 +15,6 @@ export interface PageSheets {
   readonly isWhole: boolean;
 }
 
-const MAX_LINKED = 100;
 const MAX_CACHED_CHARACTERS = 8_000_000;
 const NO_BASE = 'https://base.invalid/';
 const FONT_SERVICE = /font|typekit/i;
@@ -73,7 +72,7 @@ export function sheetsOf(page: ParsedPage, given: GivenStyles | undefined): Page
     url.hash = url.username = url.password = '';
     const [key, isOwn] = [sheetKeyOf(url.href), base.startsWith(`${url.origin}/`)];
     if (urls.has(key) || (!isOwn && FONT_SERVICE.test(url.href))) return;
-    const sheet = urls.size < MAX_LINKED ? urls.set(key, url.href) && given?.sheets[key] : 'unread';
+    const sheet = urls.size < MAX_LINKED_SHEETS ? urls.set(key, url.href) && given?.sheets[key] : 'unread';
     if (typeof sheet === 'object') {
       count.read++;
       place(

@@ -26,6 +26,8 @@ export async function downloadSheet(
   if (status === 404 || status === 410) return 'absent';
   if (status >= 300) return isOutage(status) ? 'failed' : 'unread';
   if (bytes.length > MAX_SHEET_BYTES) return 'unread';
-  // A site that answers every address with a page has no such sheet.
-  return /^\s*(?:$|<[!?]?[a-z])/i.test(bytes.toString('utf8', 0, 1024).trim()) ? 'absent' : sheetOf(bytes, landing);
+  const start = bytes.toString('utf8', 0, 1024).trim();
+  // A site that answers every address with a page, or with an error in words or JSON, has no such sheet.
+  const isSheet = !/^(?:<[!?]?[a-z]|\{)/i.test(start) && (bytes.includes('{') || /[/@]/.test(start[0] ?? ''));
+  return isSheet ? sheetOf(bytes, landing) : 'absent';
 }

@@ -1,4 +1,6 @@
-import type { SheetAnswer, Sheets } from '../../sheet.js';
+import { hash } from 'node:crypto';
+import type { Digest } from '../../convert/styles/rule.js';
+import { MAX_LINKED_SHEETS, sheetKeyOf, type SheetAnswer, type Sheets } from '../../sheet.js';
 import type { SheetSource } from './source.js';
 
 /** The sheets that a page was converted with, as its source holds them: the export stores each one's rules once. */
@@ -24,4 +26,27 @@ export function pinnedSheets(pins: SheetPins = {}, storedSheet?: (id: string) =>
 export function awaitsSheet(pins: SheetPins = {}, pageUrl: string): boolean {
   const own = `${new URL(pageUrl).origin}/`;
   return Object.entries(pins).some(([key, pin]) => pin === 'failed' && key.startsWith(own));
+}
+
+/** Equal for pages that had the same sheets. */
+export const digestOfPins = (pins: SheetPins | undefined): string | undefined =>
+  pins && hash('sha1', JSON.stringify(pins), 'base64').slice(0, 12);
+
+/** The pins of the same page under the sheets as they are now, or undefined if none that can be read has changed. */
+export async function renewedPins(pins: SheetPins = {}, get: SheetSource['get']): Promise<SheetPins | undefined> {
+  const news: Record<string, SheetAnswer> = {};
+  const renew = async (url: string): Promise<void> => {
+    const key = sheetKeyOf(url);
+    const [pin, sheet] = [pins[key], await get(url)];
+    if (pin && (typeof sheet === 'string' || (typeof pin === 'object' && pin.id === sheet.id))) return;
+    news[key] = sheet;
+    for (const link of typeof sheet === 'object' ? (JSON.parse(sheet.json) as Digest).imports : []) {
+      const imported = sheetKeyOf(link.url);
+      const hasRoom = Object.keys(news).length < MAX_LINKED_SHEETS;
+      if (hasRoom && /^https?:/.test(imported) && !pins[imported] && !news[imported]) await renew(link.url);
+    }
+  };
+  // A host that was out of reach would hold up every run.
+  await Promise.all(Object.keys(pins).flatMap((key) => (pins[key] === 'failed' ? [] : renew(key))));
+  return Object.keys(news).length > 0 ? { ...pins, ...pinsOf(news) } : undefined;
 }
