@@ -15,13 +15,14 @@ export function fromSource(
   state: CrawlState,
   gate?: Gate,
   template?: TemplateProfile,
+  source = state.store.records.source(url)!,
 ): Promise<SourcedPage | NoPage> {
   const { store } = state;
   const storedImage = (image: string): string | undefined => {
     const name = page.imageAssets?.[image];
     return name && store.files.sizeOf(`assets/${name}`) > 0 ? name : undefined;
   };
-  return remake({ url, source: store.records.source(url)! }, session, state, { gate, template, storedImage });
+  return remake({ url, source }, session, state, { gate, template, storedImage });
 }
 
 /** Makes a page from a source, under all that the crawl has learned unless `settings` names another profile. */

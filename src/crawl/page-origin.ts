@@ -2,13 +2,13 @@ import { hash } from 'node:crypto';
 import type { Freshness } from '../model.js';
 import type { ChangeCause, PageOrigin, PageRecord, StoredPage } from '../store/record.js';
 import type { ExportedRecord } from '../store/records.js';
-import type { ConvertedResponse } from '../visit/types.js';
+import type { SourcedPage } from '../visit/types.js';
 import type { CrawlState } from './state.js';
 import { optionsAt } from '../options/sites.js';
 
 /** What a new copy was made from. */
 export function originOf(
-  outcome: ConvertedResponse & { readonly url: string; readonly freshness: Freshness },
+  outcome: SourcedPage & { readonly url: string; readonly freshness: Freshness },
   lastmod: number | null | undefined,
   previous: PageRecord | undefined,
   state: CrawlState,
@@ -24,6 +24,7 @@ export function originOf(
     failures: rendering.failedRequests?.map((request) => failureKindOf(request, url)),
     settings: state.settingsDigestOf(url),
     rules,
+    sheets: outcome.sheets,
     capture: captureOf(url, state),
     isSelectorLost: (outcome.conversion.isSelectorUnmatched && hadMatch && !state.options.confirmChanges) || undefined,
   };

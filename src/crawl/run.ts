@@ -166,12 +166,14 @@ class Run {
     }
   }
 
-  /** An unchanged page is made again from its source when our settings have changed. Undefined if that source will not do. */
+  /** An unchanged page is made again from its source when our settings or its sheets have changed. Undefined if that source will not do. */
   private async madeCurrent(outcome: Outcome, gate: Gate): Promise<Outcome | undefined> {
     const { state, session } = this;
     const record = outcome.kind === 'unchanged' ? state.store.records.get(outcome.url) : undefined;
-    if (outcome.kind !== 'unchanged' || !isExported(record) || isCurrent(record, state)) return outcome;
-    const made = await fromSource(record, session, state, gate);
+    if (outcome.kind !== 'unchanged' || !isExported(record)) return outcome;
+    const restyled = await state.sheets.restyled(record, gate);
+    if (!restyled && isCurrent(record, state)) return outcome;
+    const made = await fromSource(record, session, state, gate, undefined, restyled);
     if (made.kind === 'converted') return { ...outcome, ...made, httpStatus: outcome.httpStatus! };
     // Without a source, the next request for it carries no validators.
     state.store.records.setSource(record.key, undefined);

@@ -38,6 +38,8 @@ export interface PageOrigin {
   readonly capture?: string;
   /** A digest of the user's selectors alone. */
   readonly rules?: string;
+  /** A digest of the style sheets that it had. */
+  readonly sheets?: string;
   /** The selector matched on an earlier copy, and not on this one. */
   readonly isSelectorLost?: true;
   readonly isSelfContained: boolean;

@@ -4,7 +4,7 @@ import { encodingIn, makePage, type ClientRedirect, type PageParts } from './mak
 import { render } from './render-response.js';
 import type { RenderResult } from './render/index.js';
 import { packSource, type PageSource, type RenderedPart } from './source-format.js';
-import { awaitsSheet, pinsOf, type SheetPins } from './styles/pins.js';
+import { awaitsSheet, digestOfPins, pinsOf, type SheetPins } from './styles/pins.js';
 import type { SheetSource } from './styles/source.js';
 import type { NoPage, RenderAdvice, SourcedPage } from './types.js';
 import type { PageResponse, VisitContext } from './context.js';
@@ -44,7 +44,12 @@ export async function readPage(
   const result = seen && storedPartOf(seen);
   const browser = result && { result, encoding: encodingIn(page, context), wasKept: made.rendering.rendered };
   const source = await packSource({ url, headers, bytes: response.bytes, frames, browser, sheets });
-  return { ...made, isSelfContained: made.isSelfContained && !awaitsSheet(sheets, url), source };
+  return {
+    ...made,
+    isSelfContained: made.isSelfContained && !awaitsSheet(sheets, url),
+    source,
+    sheets: digestOfPins(sheets),
+  };
 }
 
 /** A missing browser says nothing of the page. */

@@ -1,7 +1,7 @@
 import { messageOf } from '../errors.js';
 import { encodingIn, makePage, type PageParts } from './make-page.js';
 import { unpackSource } from './source-format.js';
-import { awaitsSheet, pinnedSheets } from './styles/pins.js';
+import { awaitsSheet, digestOfPins, pinnedSheets } from './styles/pins.js';
 import type { NoPage, SourcedPage } from './types.js';
 import type { VisitContext } from './context.js';
 
@@ -43,6 +43,7 @@ export async function convertSource(source: Uint8Array, context: VisitContext): 
       isSelfContained: made.isSelfContained && !awaitsSheet(sheets, url),
       rendering: { ...made.rendering, ...(lacking && { finding: undefined }) },
       source,
+      sheets: digestOfPins(sheets),
     };
   if (made.kind !== 'client-redirect' && made.kind !== 'converted' && !lacking) return made;
   const cause = made.kind === 'client-redirect' ? `it sends its reader to ${made.to}` : lacking;

@@ -76,6 +76,8 @@ export interface ConvertedResponse {
 export interface SourcedPage extends ConvertedResponse {
   /** What the page was made from, packed. `convertSource` makes the page again from it. */
   readonly source: Uint8Array;
+  /** A digest of the style sheets that the source names. */
+  readonly sheets?: string;
 }
 
 export type NoPage = Problem & {

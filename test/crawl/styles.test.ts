@@ -34,7 +34,7 @@ async function serveShop(routes: Record<string, Route>, sheet = () => '/main.css
 const soldOut = ({ text }: { text: (path: string) => string }) =>
   ['/', '/green', '/black'].filter((path) => text(path).includes('Sold out'));
 
-test('a crawl reads each sheet once, and neither a recrawl nor reconvert asks again', async () => {
+test('a run reads each sheet once, and reconvert asks for none', async () => {
   let stamp = 0;
   const shop = await serveShop(
     {
@@ -51,6 +51,8 @@ test('a crawl reads each sheet once, and neither a recrawl nor reconvert asks ag
 
   shop.requests.length = 0;
   expect((await crawlSite(shop.url(), { out: first.out })).summary.changed).toBe(0);
+  expect(shop.sheetRequests()).toBe(3);
+  shop.requests.length = 0;
   await reconvert(first.out, { remove: ['h1'] });
   expect(first.text('/green')).not.toContain('# Green');
   expect([soldOut(first), shop.sheetRequests()]).toEqual([['/black'], 0]);
@@ -67,6 +69,22 @@ test('a sheet that turns into an error, a page or nothing changes no page, even 
     const again = await crawlSite(shop.url(), { out });
     expect([again.summary.changed, again.summary.failed, soldOut(again)]).toEqual([0, 0, ['/black']]);
   }
+});
+
+test('a changed sheet makes unchanged pages again, and a failing one does not', async () => {
+  const shop = await serveShop({ '/main.css': css('p{color:red}'), '/badges.css': css(RULES) });
+  const { out } = await crawlSite(shop.url());
+  const night = async (sheet: Route) => {
+    shop.routes['/main.css'] = sheet;
+    const again = await crawlSite(shop.url(), { out });
+    return [again.summary.changed, soldOut(again).length];
+  };
+  expect(await night(css('p{color:blue}'))).toEqual([0, 3]);
+  expect(await night(css('@import "badges.css";'))).toEqual([2, 1]);
+  for (const fault of [{ status: 503 }, css('Back soon'), css('{"error":1}')])
+    expect(await night(fault)).toEqual([0, 1]);
+  expect(await reconvert(out, { remove: ['.nothing'] })).toMatchObject({ changed: 0, reconverted: 0 });
+  expect(await night(css('p{color:red}'))).toEqual([2, 3]);
 });
 
 test('pages keep all of their text while their sheet has never come, and are made again when it does', async () => {
