@@ -7,7 +7,6 @@ import {
   parentOf,
   tagSet,
   shownTextOf,
-  UNSEEN_TAGS,
 } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
