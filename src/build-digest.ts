@@ -3,8 +3,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
+const digests = new Map<string, string>();
+
 /** Identifies the built code in `folders`, so that no change to it can go out unnoticed under an old version number. */
 export function buildDigest(folders: readonly string[]): string {
+  const key = folders.join();
+  if (!digests.has(key)) digests.set(key, digestOf(folders));
+  return digests.get(key)!;
+}
+
+function digestOf(folders: readonly string[]): string {
   const built = join(dirname(createRequire(import.meta.url).resolve('sitemill/package.json')), 'dist');
   const digest = createHash('sha1');
   for (const folder of folders) {

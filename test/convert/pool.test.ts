@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ConversionPool } from '../../src/convert/pool/index.js';
 
 const job = (content: string, name?: string) => ({ resource: { bytes: Buffer.from(content), name }, rules: {} });
@@ -37,4 +37,23 @@ test('open pools, used or not, print nothing and let the process end', async () 
     console.log((await new ConversionPool(1).convert({ resource, rules: {} }, { timeoutMs: 60000 })).kind);`;
   const output = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script]);
   expect(output).toEqual({ stdout: 'failed\n', stderr: '' });
+});
+
+test('the next pool takes over an idle thread, and never a busy one', async () => {
+  const convertNext = async () => {
+    const pool = new ConversionPool(1);
+    expect(await pool.convert(job('<p>Next'), { timeoutMs: 60_000 })).toMatchObject({ kind: 'converted' });
+    return pool;
+  };
+  await (await convertNext()).close();
+  const started = vi.fn();
+  process.on('worker', started);
+  onTestFinished(() => void process.off('worker', started));
+
+  const second = await convertNext();
+  expect(started).toHaveBeenCalledTimes(0);
+  void second.convert(SLOW, { timeoutMs: 60_000 });
+  await second.close();
+  await (await convertNext()).close();
+  expect(started).toHaveBeenCalledTimes(1);
 });

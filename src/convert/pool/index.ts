@@ -56,7 +56,7 @@ export class ConversionPool {
     const threads = [...this.threads];
     this.threads.clear();
     for (const { finish } of [...this.waiting.splice(0), ...threads.flatMap(({ orders }) => orders)]) finish(ABANDONED);
-    await Promise.all(threads.map((thread) => thread.stop()));
+    await Promise.all(threads.map((thread) => thread.release()));
   }
 
   private withdraw(order: Order): void {
@@ -92,7 +92,7 @@ export class ConversionPool {
   }
 
   private startThread(): Thread {
-    const thread: Thread = new Thread({
+    const thread: Thread = Thread.take({
       onFree: () => this.dispatch(),
       onEnd: (unstarted) => {
         if (!this.threads.delete(thread)) return;

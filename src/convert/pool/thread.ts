@@ -5,6 +5,7 @@ import type { ConversionJob, ConversionResult } from '../job.js';
 
 /** Past this heap a thread ends and its page fails, instead of the process. */
 const HEAP_MB = 2048;
+const SPARE_MS = 10_000;
 
 export interface Assignment {
   readonly job: ConversionJob;
@@ -15,14 +16,30 @@ export interface Order extends Assignment {
   readonly finish: (result: ConversionResult) => void;
 }
 
+interface ThreadEvents {
+  onFree(): void;
+  onEnd(unstarted: Order[]): void;
+}
+
 /** One worker thread, which converts its orders in turn and keeps the process alive only while it has some. */
 export class Thread {
+  /** A new thread costs more than a small site does, so one is kept a while for a program that goes on to the next. */
+  private static spare?: Thread;
   readonly orders: Order[] = [];
   private readonly worker: Worker;
+  private events?: ThreadEvents;
   private isReady = false;
   private deadline?: NodeJS.Timeout;
 
-  constructor(private readonly events: { onFree(): void; onEnd(unstarted: Order[]): void }) {
+  static take(events: ThreadEvents): Thread {
+    const thread = Thread.spare ?? new Thread();
+    Thread.spare = undefined;
+    clearTimeout(thread.deadline);
+    thread.events = events;
+    return thread;
+  }
+
+  private constructor() {
     this.worker = new Worker(createRequire(import.meta.url).resolve('#conversion-worker'), {
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
       // The host program's flags, such as --input-type or a loader, are not meant for these threads.
@@ -48,10 +65,19 @@ export class Thread {
   end(result: ConversionResult): void {
     void this.stop();
     this.orders.shift()?.finish(result);
-    this.events.onEnd(this.orders.splice(0));
+    this.events?.onEnd(this.orders.splice(0));
   }
 
-  async stop(): Promise<void> {
+  /** Leaves its pool, to be the spare if it is idle. */
+  async release(): Promise<void> {
+    if (Thread.spare || !this.isReady || this.orders.length > 0) return this.stop();
+    Thread.spare = this;
+    this.events = undefined;
+    this.deadline = setTimeout(() => void this.stop(), SPARE_MS).unref();
+  }
+
+  private async stop(): Promise<void> {
+    if (Thread.spare === this) Thread.spare = undefined;
     clearTimeout(this.deadline);
     await this.worker.removeAllListeners('message').terminate();
   }
@@ -60,7 +86,7 @@ export class Thread {
     if (message === 'ready') this.isReady = true;
     else this.orders.shift()!.finish(message);
     this.beginNext();
-    this.events.onFree();
+    this.events?.onFree();
   }
 
   private beginNext(): void {
