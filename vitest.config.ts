@@ -1,6 +1,25 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
+/** These change the process before sitemill loads, or watch what loading does to it. */
+const NEED_A_NEW_PROCESS = ['test/rename.test.ts', 'test/crawl/library.test.ts'];
+
 export default defineConfig({
-  // Many tests start threads, processes and Chromium, which is slow on a busy two-core machine.
-  test: { include: ['test/**/*.test.ts'], testTimeout: 90_000, hookTimeout: 90_000, maxWorkers: 2 },
+  test: {
+    // Many tests start threads, processes and Chromium, which is slow on a busy two-core machine.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    // Tests often wait, for a pace or for a page to settle, and meanwhile others can use the core.
+    maxWorkers: availableParallelism() + 2,
+    unstubEnvs: true,
+    restoreMocks: true,
+    projects: [
+      // Loading sitemill and warming it up costs more than most files' tests do, so files share their processes.
+      {
+        extends: true,
+        test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: NEED_A_NEW_PROCESS, isolate: false },
+      },
+      { extends: true, test: { name: 'alone', include: NEED_A_NEW_PROCESS } },
+    ],
+  },
 });
