@@ -21,11 +21,23 @@ export interface ParsedPage {
   /** Its article was taken from JSON-LD. */
   readonly isMounted?: boolean;
   /** The elements with these tag names, a name at a time. */
-  all(...names: string[]): Element[];
+  readonly all: (...names: string[]) => Element[];
 }
 
 function addAttributes(element: Element, attributes: readonly Token.Attribute[]): void {
   for (const { name, value } of attributes) element.attribs[name] ??= value;
+}
+
+function appendChild(parent: ParentNode, node: ChildNode): void {
+  const { children } = parent;
+  node.parent = parent;
+  // Most elements have one child, and a first push would make room for seventeen.
+  if (children.length === 0) parent.children = [node];
+  else {
+    node.prev = children[children.length - 1]!;
+    node.prev.next = node;
+    children.push(node);
+  }
 }
 
 /** What strays out of a table goes before it, and the table is at or near the end of its parent. */
@@ -45,6 +57,7 @@ let made: Element[] | undefined;
 
 const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   ...adapter,
+  appendChild,
   createDocument,
   createDocumentFragment: createDocument,
   createCommentNode: createComment,
@@ -69,7 +82,7 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
   insertText(parent, text) {
     const last = parent.children.at(-1);
     if (last && isText(last)) last.data += text;
-    else adapter.appendChild(parent, createText(text));
+    else appendChild(parent, createText(text));
   },
   insertTextBefore(parent, text, next) {
     if (next.prev && isText(next.prev)) next.prev.data += text;
@@ -86,15 +99,15 @@ const treeAdapter: TreeAdapter<Htmlparser2TreeAdapterMap> = {
 class PageParser extends Parser<Htmlparser2TreeAdapterMap> {
   // For misnested tags. parse5 takes the children from the front one by one, which is quadratic.
   override _adoptNodes(donor: ParentNode, recipient: ParentNode): void {
-    for (const child of donor.children.splice(0)) adapter.appendChild(recipient, child);
+    for (const child of donor.children.splice(0)) appendChild(recipient, child);
   }
 }
 
 /** Parses as a browser does, bad markup included. */
 export function parseHtml(source: string): Document {
   const parser = new PageParser({ treeAdapter });
-  parser.tokenizer = new RunTokenizer(parser);
-  parser.tokenizer.write(source, true);
+  const tokenizer = (parser.tokenizer = new RunTokenizer(parser));
+  tokenizer.read(source);
   return parser.document;
 }
 
@@ -111,8 +124,14 @@ export function parseIndexed(source: string, url?: string): ParsedPage {
 export function indexPage(document: Document, url?: string, elements = findElements(document, () => true)): ParsedPage {
   const byName = new Map<string, Element[]>();
   for (const element of elements) if (!byName.get(element.name)?.push(element)) byName.set(element.name, [element]);
-  const all = (...names: string[]): Element[] =>
-    ([] as Element[]).concat(...names.map((name) => byName.get(name) ?? []));
+  const all = (...names: string[]): Element[] => {
+    let found: Element[] = [];
+    for (const name of names) {
+      const named = byName.get(name);
+      if (named) found = found.length > 0 ? found.concat(named) : named.slice();
+    }
+    return found;
+  };
   const stated = all('base').find(({ attribs }) => attribs.href !== undefined)?.attribs.href;
   const base = stated === undefined ? null : URL.parse(stated, url);
   const baseUrl = base && /^https?:$/.test(base.protocol) ? base.href : url;

@@ -1,85 +1,159 @@
-import { html, Token, Tokenizer, type Parser, type TreeAdapterTypeMap } from 'parse5';
+import { html, Token, Tokenizer, TokenizerMode, type Parser, type TreeAdapterTypeMap } from 'parse5';
+import { codeAt } from '../text/code-at.js';
+import { remembered } from '../text/remembered.js';
 
-// Each run stops before whatever the standard tokenizer has to look at: markup, entities, NUL and carriage returns.
-const TEXT = /[^<&\0\r]+/y;
-const BLANK = /[ \t\n\f]+/y;
-const RAW_TEXT = /[^<\0\r]+/y;
-const QUOTED_VALUE = /[^"&\0\r]+/y;
-const PLAIN_TAG = /\/?[a-z][a-z\d-]*(?:[ \t\n]+[\w:.@-]+(?:="[^"&\0\r]*"|='[^'&\0\r]*')?){0,20}[ \t\n]*\/?>/y;
-const [SPACE, AMPERSAND, SLASH, LESS_THAN, EQUALS, GREATER_THAN] = [0x20, 0x26, 0x2f, 0x3c, 0x3d, 0x3e];
+// Each run stops before whatever the standard tokenizer has to look at: markup, entities and NUL.
+const TEXT = /[^<&\0]+/y;
+const RAW_TEXT = /[^<\0]*(?:<(?![/!])[^<\0]*){0,1000}/y;
+const COMMENT = /[^<\0-]+/y;
+const IN_DOUBLE_QUOTES = /[^"&\0]+/y;
+const IN_SINGLE_QUOTES = /[^'&\0]+/y;
+/** What follows the name of an attribute that holds no entity. */
+const PLAIN_VALUE = /="[^"&\0]*"|='[^'&\0]*'|=[^\s"'&\0>][^\s&\0>]*(?=[ \t\n\f>])|(?=[/>]|[ \t\n\f]+[^ \t\n\f=])/y;
+const [SPACE, QUOTE, AMPERSAND, APOSTROPHE, SLASH] = [0x20, 0x22, 0x26, 0x27, 0x2f];
+const [LESS_THAN, EQUALS, GREATER_THAN, DELETE] = [0x3c, 0x3d, 0x3e, 0x7f];
+/** A state that parse5 does not export. */
+const BEFORE_ATTRIBUTE_NAME = 31;
 
 const { TAG_ID } = html;
 const { CHARACTER, WHITESPACE_CHARACTER } = Token.TokenType;
 /** In these, white space stays where it is and the words after it go elsewhere. */
 const HOLDS_NO_WORDS = new Set([TAG_ID.HEAD, TAG_ID.NOSCRIPT, TAG_ID.TEMPLATE, TAG_ID.COLGROUP, TAG_ID.FRAMESET]);
 
-/** V8 compares a name that is cut from the page letter by letter, and one that stands in the code by its address. */
-const KNOWN_NAMES = new Map<string, string>(
-  [...Object.values(html.TAG_NAMES), 'class', 'id', 'href', 'src', 'alt', 'role', 'rel'].map((name) => [name, name]),
-);
-const known = (name: string): string => KNOWN_NAMES.get(name) ?? name.toLowerCase();
+/** V8 compares a name that is cut from the page letter by letter, and a remembered one by its address. */
+const nameOf = remembered((written) => (/[A-Z]/.test(written) ? written.toLowerCase() : written));
+const classesOf = remembered((written) => written);
+
+const isSpace = (code: number): boolean => code === SPACE || code === 0x0a || code === 0x09 || code === 0x0c;
+const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
 
 /**
  * parse5 reads one character at a time, and makes a token of every word and every space. This takes plain runs whole,
- * and gives the same tree in a third of the time.
+ * leaves the rest to parse5, and gives the same tree in a quarter of the time.
  */
 export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
   constructor(private readonly parser: Parser<Nodes>) {
     super(parser.options, parser);
+    this.preprocessor.bufferWaterline = Infinity;
+  }
+
+  /** Reads a whole source. Its line ends are made alike first, so that no run has to stop at one. */
+  read(source: string): void {
+    this.write(source.includes('\r') ? source.replace(/\r\n?/g, '\n') : source, true);
   }
 
   protected override _stateData(codePoint: number): void {
-    if (codePoint === LESS_THAN ? this.emitPlainTag() : this.beginText(codePoint)) return;
+    if (codePoint === LESS_THAN ? this.readTag() : this.readText(codePoint)) return;
     super._stateData(codePoint);
-    if (codePoint !== LESS_THAN && codePoint !== AMPERSAND) this.extendText(TEXT);
+    // Only in a frameset, which shows no text, does the tree builder tell later spaces from words.
+    const token = this.currentCharacterToken;
+    if (codePoint !== LESS_THAN && codePoint !== AMPERSAND && token?.type === CHARACTER)
+      token.chars += this.takeRun(TEXT);
   }
 
   protected override _stateScriptData(codePoint: number): void {
-    super._stateScriptData(codePoint);
-    if (codePoint !== LESS_THAN) this.extendText(RAW_TEXT);
+    if (!this.readRawText(codePoint)) super._stateScriptData(codePoint);
   }
 
   protected override _stateRawtext(codePoint: number): void {
-    super._stateRawtext(codePoint);
-    if (codePoint !== LESS_THAN) this.extendText(RAW_TEXT);
+    if (!this.readRawText(codePoint)) super._stateRawtext(codePoint);
+  }
+
+  protected override _stateComment(codePoint: number): void {
+    const { state } = this;
+    super._stateComment(codePoint);
+    if (this.state === state && codePoint > 0) (this.currentToken as Token.CommentToken).data += this.takeRun(COMMENT);
+  }
+
+  protected override _stateBeforeAttributeName(codePoint: number): void {
+    if (!this.isAt(codePoint) || !this.readAttributes(this.preprocessor.pos))
+      super._stateBeforeAttributeName(codePoint);
   }
 
   protected override _stateAttributeValueDoubleQuoted(codePoint: number): void {
     const { state } = this;
     super._stateAttributeValueDoubleQuoted(codePoint);
-    if (this.state === state && codePoint > SPACE) this.currentAttr.value += this.takeRun(QUOTED_VALUE);
+    if (this.state === state && codePoint > 0) this.currentAttr.value += this.takeRun(IN_DOUBLE_QUOTES);
   }
 
-  /** Reads a tag in lower case whose values are quoted and hold no entity, as nearly all are, and says whether this was one. */
-  private emitPlainTag(): boolean {
-    const tag = this.takeRun(PLAIN_TAG);
-    if (!tag) return false;
-    const isEnd = tag.startsWith('/');
+  protected override _stateAttributeValueSingleQuoted(codePoint: number): void {
+    const { state } = this;
+    super._stateAttributeValueSingleQuoted(codePoint);
+    if (this.state === state && codePoint > 0) this.currentAttr.value += this.takeRun(IN_SINGLE_QUOTES);
+  }
+
+  /** Not so at the end of the source, or after a pair of surrogates. */
+  private isAt(codePoint: number): boolean {
+    return codePoint > 0 && codePoint <= 0xffff;
+  }
+
+  /** Reads as much as is plain of the tag that starts here, and says whether any was. */
+  private readTag(): boolean {
+    const { html: source, pos } = this.preprocessor;
+    const isEnd = codeAt(source, pos + 1) === SLASH;
+    const start = isEnd ? pos + 2 : pos + 1;
+    const end = endOfName(source, start);
+    const after = codeAt(source, end);
+    if (!isLetter(codeAt(source, start)) || !(after === GREATER_THAN || after === SLASH || isSpace(after)))
+      return false;
     if (isEnd) this._createEndTagToken();
     else this._createStartTagToken();
-    const token = this.currentToken as Token.TagToken;
-    let at = endOfName(tag, Number(isEnd));
-    token.tagName = known(tag.slice(Number(isEnd), at));
-    for (let code = tag.charCodeAt(at); code !== GREATER_THAN; code = tag.charCodeAt(++at)) {
-      token.selfClosing = code === SLASH;
-      if (code <= SPACE || code === SLASH) continue;
-      const nameEnd = endOfName(tag, at);
-      const name = known(tag.slice(at, nameEnd));
-      at = tag.charCodeAt(nameEnd) === EQUALS ? tag.indexOf(tag[nameEnd + 1]!, nameEnd + 2) : nameEnd - 1;
-      if (Token.getTokenAttr(token, name) === null) token.attrs.push({ name, value: tag.slice(nameEnd + 2, at) });
-    }
-    this.emitCurrentTagToken();
+    (this.currentToken as Token.TagToken).tagName = nameOf(source.slice(start, end));
+    this.state = BEFORE_ATTRIBUTE_NAME;
+    this.readAttributes(end);
     return true;
   }
 
+  /** Reads on to the tag's end, or to an attribute that is not plain. Says whether it got anywhere. */
+  private readAttributes(start: number): boolean {
+    const { preprocessor } = this;
+    const source = preprocessor.html;
+    const token = this.currentToken as Token.TagToken;
+    for (let at = start; ;) {
+      let code = codeAt(source, at);
+      while (isSpace(code)) code = codeAt(source, ++at);
+      if (code === GREATER_THAN || (code === SLASH && codeAt(source, at + 1) === GREATER_THAN)) {
+        token.selfClosing = code === SLASH;
+        preprocessor.pos = code === SLASH ? at + 1 : at;
+        this.state = TokenizerMode.DATA;
+        this.emitCurrentTagToken();
+        return true;
+      }
+      const nameEnd = (PLAIN_VALUE.lastIndex = endOfName(source, at));
+      if (nameEnd === at || !PLAIN_VALUE.test(source)) {
+        // parse5 has read the first character, if this is its turn.
+        if (at > preprocessor.pos) preprocessor.pos = at - 1;
+        return at > start;
+      }
+      const name = nameOf(source.slice(at, nameEnd));
+      at = PLAIN_VALUE.lastIndex;
+      const first = codeAt(source, nameEnd + 1);
+      const quotes = first === QUOTE || first === APOSTROPHE ? 1 : 0;
+      const value = source.slice(nameEnd + 1 + quotes, at - quotes);
+      if (Token.getTokenAttr(token, name) === null)
+        token.attrs.push({ name, value: name === 'class' ? classesOf(value) : value });
+    }
+  }
+
   /** Reads the text that starts here as one piece of the source, and says whether it could. */
-  private beginText(codePoint: number): boolean {
+  private readText(codePoint: number): boolean {
+    if (this.currentCharacterToken || !this.isAt(codePoint)) return false;
     const { html: source, pos } = this.preprocessor;
-    if (this.currentCharacterToken || codePoint < 0 || source.charCodeAt(pos) !== codePoint) return false;
-    const blankEnd = codePoint > SPACE ? pos : endOfRun(BLANK, source, pos);
-    const end = blankEnd > pos && this.treatsBlankApart() ? blankEnd : endOfRun(TEXT, source, blankEnd);
+    let blankEnd = pos;
+    while (isSpace(codeAt(source, blankEnd))) blankEnd++;
+    const isBlank = codeAt(source, blankEnd) === LESS_THAN || (blankEnd > pos && this.treatsBlankApart());
+    const end = isBlank ? blankEnd : endOfRun(TEXT, source, blankEnd);
     if (end === pos) return false;
     this._createCharacterToken(end > blankEnd ? CHARACTER : WHITESPACE_CHARACTER, source.slice(pos, end));
+    this.preprocessor.pos = end - 1;
+    return true;
+  }
+
+  private readRawText(codePoint: number): boolean {
+    const { html: source, pos } = this.preprocessor;
+    const end = this.isAt(codePoint) ? endOfRun(RAW_TEXT, source, pos) : pos;
+    if (end === pos) return false;
+    this._emitChars(source.slice(pos, end));
     this.preprocessor.pos = end - 1;
     return true;
   }
@@ -87,12 +161,6 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
   private treatsBlankApart(): boolean {
     const { skipNextNewLine, openElements } = this.parser;
     return skipNextNewLine || openElements.stackTop < 1 || HOLDS_NO_WORDS.has(openElements.currentTagId!);
-  }
-
-  // Only in a frameset, which shows no text, does the tree builder tell later spaces from words.
-  private extendText(run: RegExp): void {
-    const token = this.currentCharacterToken;
-    if (token?.type === CHARACTER) token.chars += this.takeRun(run);
   }
 
   private takeRun(run: RegExp): string {
@@ -109,9 +177,10 @@ function endOfRun(run: RegExp, source: string, start: number): number {
   return run.test(source) ? run.lastIndex : start;
 }
 
-function endOfName(tag: string, start: number): number {
+/** The end of a name in ASCII. */
+function endOfName(source: string, start: number): number {
   for (let at = start; ; at++) {
-    const code = tag.charCodeAt(at);
-    if (code <= SPACE || code === EQUALS || code === SLASH || code === GREATER_THAN) return at;
+    const code = codeAt(source, at);
+    if (!(code > SPACE && code < DELETE) || code === EQUALS || code === SLASH || code === GREATER_THAN) return at;
   }
 }
