@@ -51,13 +51,15 @@ export function finishDraft(
   job: ConversionJob,
   attempts: readonly Attempt[],
 ): Extract<ConversionResult, { kind: 'converted' }> | undefined {
-  const { source, inspection, embedded, passThrough } = draft;
-  const { content, kind = 'other', comments, metadata = draft.metadata, template, ...extraction } = draft.extraction;
+  const { source, extraction, inspection, embedded, passThrough } = draft;
+  const { content, kind = 'other', comments, metadata = draft.metadata, template } = extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
   const terms = termsOf(content, survey.index);
-  const options = { baseUrl: inspection.baseUrl, pageUrl: job.resource.url };
-  const tree = build(content, { ...options, mayBeSaved: (src) => 'name' in (embedded?.get(src) ?? {}) }, survey.index);
+  const { baseUrl } = inspection;
+  const pageUrl = job.resource.url;
+  const mayBeSaved = (src: string): boolean => 'name' in (embedded?.get(src) ?? {});
+  const tree = build(content, { baseUrl, pageUrl, mayBeSaved }, survey.index);
 
   const warnings = [...(job.warnings ?? []), ...extraction.warnings];
   const linked = job.savesImages ? tree.images.filter((src) => !embedded?.has(src) && !/^data:/i.test(src)) : [];
@@ -71,12 +73,12 @@ export function finishDraft(
       imageTargets.set(src, `${job.assetFolder}${image.name}`);
     }
   }
-  const marked = passThrough?.({ ...options, imageTargets }) ?? write(tree, imageTargets);
+  const marked = passThrough?.({ baseUrl, pageUrl, imageTargets }) ?? write(tree, imageTargets);
   const { markdown, imageSlots } = findSlots(marked, linked);
   if (!/\S/.test(markdown)) return undefined;
 
   warnings.push(...encodingWarnings(markdown, job.resource, source.encoding));
-  const losses = audit(survey, markdown, { ...extraction, attempts });
+  const losses = audit(survey, markdown, extraction, attempts);
   const title = metadata.title ?? firstHeadingOf(content);
   const conversion = {
     markdown,

@@ -16,7 +16,7 @@ export const markedTargets = (urls: readonly string[]): [string, string][] =>
   urls.map((url, at) => [url, [MARK, at, MARK, url, MARK].join('')]);
 
 export function findSlots(marked: string, urls: readonly string[]): { markdown: string; imageSlots: ImageSlot[] } {
-  const parts = marked.split(MARK);
+  const parts = urls.length > 0 ? marked.split(MARK) : [marked];
   const imageSlots: ImageSlot[] = [];
   let markdown = parts[0]!;
   for (let at = 1; at < parts.length; at += 3) {

@@ -27,7 +27,7 @@ export function parsePage(source: PageSource): ParsedPage {
   const stylings: Styling[] = [];
   // Each frame has styles of its own, and a shadow root is closed to the page's.
   const show = (part: ParsedPage): void => {
-    if (part !== page || /cfemail|email-protection/.test(source.html)) restoreAddresses(part);
+    restoreAddresses(part);
     markWidgets(part);
     stylings.push(applyStyles(part, source.styles, source.isRendered));
   };

@@ -13,7 +13,8 @@ const PROBE_LENGTH = 30;
 
 /** Cloudflare writes an address in hex, each byte mixed with the first. */
 function deciphered(hex: string | undefined): string | undefined {
-  const [key, ...bytes] = Buffer.from(hex ?? '', 'hex');
+  if (!hex) return undefined;
+  const [key, ...bytes] = Buffer.from(hex, 'hex');
   return bytes.length > 0 ? Buffer.from(bytes.map((byte) => byte ^ key!)).toString() : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { remembered } from '../text/remembered.js';
 import { nextOutside, walk } from './walk.js';
 
 export const tagSet = (names: string): ReadonlySet<string> => new Set(names.trim().split(/\s+/));
@@ -20,10 +21,21 @@ export const UNSEEN_TAGS = tagSet(
   'audio canvas datalist head iframe noembed noframes noscript rp script style template title video xml',
 );
 
+// An element is put to some thirty tests of its classes, one after the other, and a site has few lists of classes.
+const answersTo = remembered((): (boolean | undefined)[] => new Array<undefined>(classTests).fill(undefined));
+let classTests = 0;
+let lastClasses = '';
+let lastAnswers = answersTo(lastClasses);
+
 /** Makes a test for any of the given class names. Each is a regular expression that must match a whole name. */
 export function withClass(names: string): (element: Element) => boolean {
   const pattern = new RegExp(`(?:^|\\s)(?:${names.trim().split(/\s+/).join('|')})(?:\\s|$)`);
-  return ({ attribs }) => attribs.class !== undefined && pattern.test(attribs.class);
+  const test = classTests++;
+  return ({ attribs: { class: classes } }) => {
+    if (classes === undefined) return false;
+    if (classes !== lastClasses) lastAnswers = answersTo((lastClasses = classes));
+    return (lastAnswers[test] ??= pattern.test(classes));
+  };
 }
 
 const hasTabListClass = withClass('tabbed-labels nav-tabs nav-pills tabs tab-list ui-tabs-nav');
@@ -104,7 +116,8 @@ const NEW_PHRASE = /^(?:[\p{Ll}\d.:!?)%]\p{Lu}|\p{Ll}[\d$€£])/u;
  * `<span class="name">Tea</span><span class="price">4</span>`. A word split over two spans is left whole.
  */
 export function standsApart(element: Element): boolean {
-  if (CONTROL_TAGS.has(element.name) || BOX_ROLES.has(element.attribs.role ?? '')) return true;
+  const { role } = element.attribs;
+  if (CONTROL_TAGS.has(element.name) || (role && BOX_ROLES.has(role))) return true;
   const before = element.prev;
   if (!before || !isTag(before)) return false;
   if (CONTROL_TAGS.has(before.name)) return true;

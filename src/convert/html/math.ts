@@ -46,9 +46,9 @@ function fromPicture(image: Element): Formula | undefined {
 
 /** An editor keeps the TeX in an attribute of the box in which it is typeset. */
 function statedFormulaOf({ name, attribs }: Element): Formula | undefined {
+  if (name !== 'span' && name !== 'div' && name !== 'p') return undefined;
   const tex = attribs['data-math'] ?? attribs['data-latex'] ?? attribs['data-tex'] ?? attribs['data-formula'];
-  if (!tex?.trim() || !/^(?:span|div|p)$/.test(name) || /^(?:true|false|inline|block|display)$/.test(tex))
-    return undefined;
+  if (!tex?.trim() || /^(?:true|false|inline|block|display)$/.test(tex)) return undefined;
   const names = `${attribs.class} ${attribs['data-type']}`;
   // A spreadsheet's cell has a formula too.
   if (tex === attribs['data-formula'] && !/math|tex|equation/i.test(names)) return undefined;

@@ -3,7 +3,7 @@ import type { ParsedPage } from './parse.js';
 
 /** Takes session ids out of a page's links and images in place. The names that a site was found to use hold for that site only. */
 export function dropSessionIds(page: ParsedPage, ignored: readonly string[] = []): void {
-  const origin = URL.parse(page.url ?? '')?.origin;
+  const origin = ignored.length > 0 ? URL.parse(page.url ?? '')?.origin : undefined;
   for (const { attribs } of page.all('a', 'area', 'link', 'img', 'iframe', 'frame')) {
     const name = attribs.href === undefined ? 'src' : 'href';
     const reference = attribs[name];

@@ -17,7 +17,10 @@ export interface Placement<Cell> extends Span {
 /** HTML's own limit for one cell. Cells that span rows are followed this far too, which keeps placing linear. */
 const MAX_COLUMN_SPAN = 1000;
 
+export const ONE_SLOT: Span = { columns: 1, rows: 1 };
+
 export function spanOf({ attribs }: Element): Span {
+  if (attribs.colspan === undefined && attribs.rowspan === undefined) return ONE_SLOT;
   const columns = Math.min(parseInt(attribs.colspan ?? '1'), MAX_COLUMN_SPAN);
   const rows = parseInt(attribs.rowspan ?? '1');
   return { columns: columns > 0 ? columns : 1, rows: rows >= 0 ? rows : 1 };

@@ -86,7 +86,7 @@ function isWidgetLabel(element: Element): boolean {
   const text = element.children.length === 1 ? element.children[0]! : undefined;
   if (!text || !BOX_TAGS.has(element.name) || !isText(text) || text.data.length > MAX_LENGTH.question) return false;
   const label = text.data.trim();
-  return AD_LABEL.test(label) || WHOLE_WIDGET.test(label);
+  return label.length > 1 && (AD_LABEL.test(label) || WHOLE_WIDGET.test(label));
 }
 
 /** Marks "Was this helpful?", "Like Reply", "Copy link" and "Advertisement", wherever they stand. */

@@ -29,7 +29,7 @@ function markerOf(paragraph: Element): string {
 export function wordItemOf(paragraph: Element): WordItem | undefined {
   if (paragraph.name !== 'p') return undefined;
   const style = paragraph.attribs.style ?? '';
-  const level = /mso-list:\s*l\d+\s+level(\d)/.exec(style)?.[1];
+  const level = style && /mso-list:\s*l\d+\s+level(\d)/.exec(style)?.[1];
   if (!level && !hasListClass(paragraph)) return undefined;
   const marker = markerOf(paragraph);
   if (!level && !marker) return undefined;

@@ -15,7 +15,7 @@ const MAX_NOFOLLOW_SHARE = 0.9;
 /** Gives the cue of a page's links to one URL. */
 export function cueReaderFor(anchors: readonly Element[]): (links: readonly Element[]) => string {
   const local = anchors.filter(({ attribs }) => attribs.href && !attribs.href.startsWith('#'));
-  const heedsNofollow = local.filter(isNofollow).length < local.length * MAX_NOFOLLOW_SHARE;
+  const heedsNofollow = local.filter(hasNofollow).length < local.length * MAX_NOFOLLOW_SHARE;
   return (links) => {
     const titled = links.find(isTitled);
     const link = titled ?? links[0];
@@ -23,13 +23,13 @@ export function cueReaderFor(anchors: readonly Element[]): (links: readonly Elem
     return writeCue({
       slot: slotOf(link),
       isTitled: titled !== undefined,
-      isNofollow: heedsNofollow && links.every(isNofollow),
+      isNofollow: heedsNofollow && links.every(hasNofollow),
       isOnVariant: false,
     });
   };
 }
 
-function isNofollow({ attribs }: Element): boolean {
+export function hasNofollow({ attribs }: Element): boolean {
   return attribs.rel?.toLowerCase().includes('nofollow') ?? false;
 }
 

@@ -22,18 +22,19 @@ interface Refresh {
 export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): Link[] {
   // A search description or an alternate format carries a type; a related page does not.
   const related = outline.all('link').filter(({ attribs }) => PAGE_RELATION.test(attribs.rel ?? '') && !attribs.type);
-  const urls = new Map<string, string | undefined>();
+  const urls = new Map<string, string>();
   const anchorsByUrl = new Map<string, Element[]>();
   const add = (written: string | undefined, anchor?: Element): void => {
     if (written === undefined) return;
     // Dropping fragments first spares an index page from parsing one URL thousands of times.
-    const reference = written.replace(/#(?!!?\/).*/s, '');
-    if (!urls.has(reference)) urls.set(reference, pageUrl(reference, baseUrl));
-    const url = urls.get(reference);
+    const reference = written.includes('#') ? written.replace(/#(?!!?\/).*/s, '') : written;
+    let url = urls.get(reference);
+    if (url === undefined) urls.set(reference, (url = pageUrl(reference, baseUrl) ?? ''));
     if (!url) return;
-    if (!anchorsByUrl.has(url)) anchorsByUrl.set(url, []);
+    let anchors = anchorsByUrl.get(url);
+    if (!anchors) anchorsByUrl.set(url, (anchors = []));
     // A button at "#" acts by script, and a link to "/faq#delete" names a section.
-    if (anchor && reference && (reference === written || reference.includes('?'))) anchorsByUrl.get(url)!.push(anchor);
+    if (anchor && reference && (reference === written || reference.includes('?'))) anchors.push(anchor);
   };
   for (const anchor of outline.all('a', 'area')) add(anchor.attribs.href ?? anchor.attribs['xlink:href'], anchor);
   for (const { attribs } of related) add(attribs.href);

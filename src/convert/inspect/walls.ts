@@ -1,10 +1,9 @@
 import type { Element } from 'domhandler';
 import type { PageSignals } from '../../model.js';
 import { looksLikeSignIn } from '../../url.js';
-import { isInBoilerplate, type Outline } from './outline.js';
+import { isInBoilerplate, MAX_SHORT_WORDS, type Outline } from './outline.js';
 
 // An article about errors, sign-in or captchas uses the same words as a wall, but it is longer.
-const MAX_WALL_WORDS = 120;
 const MAX_NOTICE_WORDS = 40;
 const MAX_ERROR_WORDS = 30;
 
@@ -30,7 +29,7 @@ export function wallOf(outline: Outline, url: string | undefined): PageSignals['
   if (outline.all('pre').length > 0) return undefined;
   // Terms or advertising can stand beside the form at any length, and a script may yet have to show it.
   if (SIGN_IN_HEADLINE.test(outline.headlines[0] ?? '') && passwordFields(outline).length > 0) return 'login-wall';
-  if (outline.words > MAX_WALL_WORDS) return undefined;
+  if (outline.words > MAX_SHORT_WORDS) return undefined;
   if (isChallenge(outline)) return 'bot-challenge';
   if (isLoginWall(outline, url)) return 'login-wall';
   if (isNotFoundView(outline)) return 'not-found-view';

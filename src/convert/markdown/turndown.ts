@@ -5,11 +5,11 @@
 import TurndownService from 'turndown/lib/turndown.browser.cjs.js';
 import { tables, taskListItems } from 'turndown-plugin-gfm';
 import { BLOCK_RULES } from './rules/blocks.js';
-import { INLINE_RULES } from './rules/inline.js';
+import { writeInline } from './rules/inline.js';
 import type { Cursor, Rule } from './rules/rule.js';
 import { childrenOf, type MarkdownTree, type Node } from './tree/node.js';
 
-const RULES = { ...BLOCK_RULES, ...INLINE_RULES } as Partial<Record<Node['type'], Rule<Node['type']>>>;
+const RULES = BLOCK_RULES as Partial<Record<Node['type'], Rule<Node['type']>>>;
 
 /** The names by which Turndown and the plugin know what they write themselves, and the parent of a task's box. */
 const NAMES: Partial<Record<Node['type'], string>> = {
@@ -24,7 +24,10 @@ const NAMES: Partial<Record<Node['type'], string>> = {
 const AS_ELEMENT = { nodeType: 1, textContent: 'x' };
 const CHECKBOX = { ...AS_ELEMENT, nodeName: 'INPUT', type: 'checkbox', childNodes: [] };
 
-/** A node as Turndown sees it, with just as much of the DOM as it reads. It sets its own fields here, not in the tree. */
+/** Turndown settles the line ends between nodes, which is dear, and inside these there are none to settle. */
+const isWrittenWhole = ({ type }: Node): boolean => type === 'paragraph' || type === 'heading' || type === 'htmlTable';
+
+/** A block as Turndown sees it, with just as much of the DOM as it reads. It sets its own fields here, not in the tree. */
 class View implements Cursor {
   readonly nodeType = AS_ELEMENT.nodeType;
   readonly textContent = AS_ELEMENT.textContent;
@@ -44,7 +47,7 @@ class View implements Cursor {
     if (node.type === 'listItem' && node.checked !== undefined)
       this.childNodes.push({ ...CHECKBOX, checked: node.checked, parentNode: this });
     let last: View | undefined;
-    for (const child of node.type === 'htmlTable' ? [] : childrenOf(node)) {
+    for (const child of isWrittenWhole(node) ? [] : childrenOf(node)) {
       const view: View = new View(child, imageTargets, this, last);
       if (last) last.next = view;
       else this.firstChild = view;
@@ -73,7 +76,9 @@ turndown.addRule('nodes', {
   filter: ({ nodeName }) => nodeName === 'DIV' || nodeName === 'LI',
   replacement(content, element) {
     const at = element as unknown as View;
-    if (at.parent) return RULES[at.node.type]?.(at.node, content, at) ?? content;
+    const { node } = at;
+    if (node.type === 'paragraph' || node.type === 'heading') content = writeInline(node.children, at);
+    if (at.parent) return RULES[node.type]?.(node, content, at) ?? content;
     // Turndown trims its result with a pattern that is quadratic in each run of spaces, so it is taken before that.
     written.set(at, content.trim());
     return '';

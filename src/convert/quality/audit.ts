@@ -21,7 +21,6 @@ export interface Choice {
   readonly visibleWords: number;
   readonly keptWords: number;
   readonly dropped: readonly DroppedText[];
-  readonly attempts: readonly Attempt[];
   readonly findings?: Losses['findings'];
   /** The definitions of links, for Markdown that is only a piece of its document. */
   readonly definitions?: Env;
@@ -47,14 +46,18 @@ const isGap = (block: DroppedText): boolean => !!block.leavesGap && reaches(bloc
 export function audit(
   before: Survey,
   markdown: string,
-  { visibleWords, keptWords, dropped, attempts, findings, definitions }: Choice,
+  { visibleWords, keptWords, dropped, findings, definitions }: Choice,
+  attempts: readonly Attempt[],
 ): Losses {
   const after = surveyMarkdown(markdown, definitions);
-  const { lostPassages, shiftedCells, ...words } = compare(before, after);
+  const { recall, noise, lostWords, addedWords, lostPassages, shiftedCells } = compare(before, after);
   const expected = dropped.reduce((sum, block) => sum + expectedWords(block), 0);
   const doubted = dropped.filter((block) => reaches(block, DOUBTFUL_BLOCK) && !isGap(block));
   return {
-    ...words,
+    recall,
+    noise,
+    lostWords,
+    addedWords,
     lostPassages: sampled(lostPassages),
     shiftedCells: sampled(shiftedCells),
     structure: { before: before.structure, after: after.structure },

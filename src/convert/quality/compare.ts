@@ -32,6 +32,9 @@ function balanceOf(before: readonly string[], after: readonly string[]): Map<str
 }
 
 function findShiftedCells(before: Tally, after: Tally): string[] {
+  const stays = ({ column, text }: Tally['cells'][number], at: number): boolean =>
+    after.cells[at]?.column === column && after.cells[at].text === text;
+  if (before.cells.every(stays)) return [];
   const keysOf = ({ cells }: Tally): string[] => cells.map(({ column, text }) => `${column} ${text}`);
   const textOf = (key: string): string => key.slice(key.indexOf(' ') + 1);
   const balance = [...balanceOf(keysOf(before), keysOf(after))];

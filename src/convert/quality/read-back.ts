@@ -13,6 +13,19 @@ const ALERT_MARKER = /^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/;
 /** The tags that need no HTML parser to be understood, and of those the ones that part words. */
 const PLAIN_TAG = /^<\/?(?:(br|sub|sup)|code|del|em|strong)>$/;
 
+/** Up to the next sign at which one of the parser's inline rules can start. */
+const PLAIN_TEXT = /[^\n!$&*<[\\\]_`~]+/y;
+
+/** The parser's own rule reads letter by letter, and stops at a dozen more signs, for plugins that we do not use. */
+function text(state: StateInline, silent: boolean): boolean {
+  PLAIN_TEXT.lastIndex = state.pos;
+  if (!PLAIN_TEXT.test(state.src)) return false;
+  const end = Math.min(PLAIN_TEXT.lastIndex, state.posMax);
+  if (!silent) state.pending += state.src.slice(state.pos, end);
+  state.pos = end;
+  return true;
+}
+
 /** Keeps the TeX of a Markdown document as it was typed. The account reads without this, as GitHub does. */
 function formula(state: StateInline, silent: boolean): boolean {
   if (state.src[state.pos] !== '$' || !state.env.keepsTex) return false;
@@ -27,8 +40,9 @@ function formula(state: StateInline, silent: boolean): boolean {
 /** Shows an alert's marker as its name, and a task's as its box. */
 function showMarkers({ tokens }: StateCore): void {
   tokens.forEach(({ children }, at) => {
-    const [first, container] = [children?.[0], tokens[at - 2]?.type];
-    if (first?.type !== 'text') return;
+    const first = children?.[0];
+    if (first?.type !== 'text' || !first.content.startsWith('[')) return;
+    const container = tokens[at - 2]?.type;
     if (container === 'blockquote_open')
       first.content = first.content.replace(ALERT_MARKER, (marker) => marker[2] + marker.slice(3, -1).toLowerCase());
     if (container === 'list_item_open') first.content = first.content.replace(/^\[ \] /, '☐ ').replace(/^\[x\] /, '☑ ');
@@ -39,7 +53,10 @@ const labelOf = (note: Token | undefined): string => (note?.meta as { label: str
 const noteLabel: RendererRule = (tokens, at) => `<sup>${parser.utils.escapeHtml(labelOf(tokens[at]))}</sup>`;
 
 // Notes are read where they stand: the plugin's step that gathers them is quadratic.
-const parser = new MarkdownIt({ html: true }).use(footnotes).disable(['footnote_inline', 'footnote_tail']);
+const parser = new MarkdownIt({ html: true })
+  .use(footnotes)
+  .disable(['footnote_inline', 'footnote_tail', 'linkify', 'replacements', 'smartquotes']);
+parser.inline.ruler.at('text', text);
 parser.inline.ruler.before('escape', 'formula', formula);
 parser.core.ruler.push('markers', showMarkers);
 // Targets are only counted here, and encoding them is the parser's dearest step.
@@ -84,9 +101,9 @@ export function surveyMarkdown(markdown: string, definitions?: Env): Tally {
 
   const read = (token: Token): void => {
     const { type, content, children } = token;
+    if (type === 'text' || type === 'code_inline') return tally.show(content);
     if (token.nesting > 0) leavers.push(open(token));
     else if (token.nesting < 0) leavers.pop()?.();
-    else if (type === 'text' || type === 'code_inline') tally.show(content);
     else if (type === 'inline' && children?.some(needsHtmlParser))
       readHtml(parser.renderer.renderInline(children, parser.options, {}));
     else if (type === 'inline') children?.forEach(read);
@@ -96,9 +113,9 @@ export function surveyMarkdown(markdown: string, definitions?: Env): Tally {
       tally.show(content);
     } else if (type === 'image') tally.addImage(String(token.attrGet('src')));
     if (type === 'footnote_ref' || type === 'footnote_reference_open') tally.show(` ${labelOf(token)} `);
-    else if (token.block) tally.show(BLOCK_END);
+    else if (token.block) tally.part(BLOCK_END);
     else if (type === 'html_inline' ? PLAIN_TAG.exec(content)?.[1] : token.tag === 'br' || token.tag === 'img')
-      tally.show(' ');
+      tally.part(' ');
   };
   parser.parse(markdown, { ...definitions }).forEach(read);
   return tally;

@@ -46,6 +46,7 @@ export class SetAside {
   }
 
   #keep(text: string, minWords: number): void {
+    if (text.length < minWords) return;
     const words = lettersOf(text);
     if (lengthOf(words) >= minWords) this.#passages.push({ text, words, minWords });
   }

@@ -44,7 +44,7 @@ export class Surveyor extends Tally {
 
   readonly visit = (node: AnyNode, kind?: Kind): Leave | false => {
     if (isText(node)) {
-      this.show(node.data.slice(this.#markerLeft));
+      this.show(this.#markerLeft > 0 ? node.data.slice(this.#markerLeft) : node.data);
       this.#markerLeft = Math.max(0, this.#markerLeft - node.data.length);
     }
     if (!isTag(node)) return undefined;
@@ -52,14 +52,16 @@ export class Surveyor extends Tally {
     const isBlock = BLOCK_TAGS.has(node.name);
     const parts = isBlock || PARTING_TAGS.has(node.name) || (this.#inListing && isCodeLine(node));
     const gap = isBlock ? BLOCK_END : ' ';
-    if (parts || (!this.#inListing && !this.#inCode && standsApart(node))) this.show(gap);
+    if (parts || (!this.#inListing && !this.#inCode && standsApart(node))) this.part(gap);
     const leave = this.#inListing ? undefined : this.#count(node, kind);
     if (!parts) return leave;
     return () => {
       leave?.();
-      this.show(gap);
+      this.part(gap);
     };
   };
+
+  readonly #leaveCode = (): void => void this.#inCode--;
 
   /** Reads an element whose children are not what it shows, and says whether this was one. */
   #readWhole(element: Element, kind: Kind): boolean {
@@ -85,7 +87,7 @@ export class Surveyor extends Tally {
     if (kind?.type === 'signature') return this.#openListing(heading);
     if (INLINE_CODE_TAGS.has(name)) {
       this.#inCode++;
-      return () => this.#inCode--;
+      return this.#leaveCode;
     }
     switch (name) {
       case 'a':

@@ -1,7 +1,7 @@
 import { tagSet, withoutInvisibles } from '../html/markup.js';
 import type { Leave } from '../html/traverse.js';
 import type { Structure } from '../../model.js';
-import { oneLine } from '../text/spaces.js';
+import { isBlank, oneLine } from '../text/spaces.js';
 
 export const BLOCK_END = '\f';
 export const ALERT_NAMES = 'note tip important warning caution';
@@ -30,7 +30,13 @@ export class Tally {
 
   show(text: string): void {
     this.#parts.push(text);
-    if (/\S/.test(text)) this.#shown++;
+    if (!isBlank(text)) this.#shown++;
+  }
+
+  /** A gap beside a gap of its kind adds nothing. */
+  part(gap: ' ' | typeof BLOCK_END): void {
+    const parts = this.#parts;
+    if (parts.length > 0 && parts[parts.length - 1] !== gap) parts.push(gap);
   }
 
   addImage(source: string | undefined): void {
@@ -47,12 +53,14 @@ export class Tally {
 
   /** One in a cell is written in bold, and one that titles an alert as its marker. */
   openHeading(): Leave {
-    const [start, count] = [this.#parts.length, this.count('headings')];
+    const start = this.#parts.length;
+    const count = this.count('headings');
     return () => void (this.#cellDepth > 0 || ALERT_TITLES.has(this.#since(start).toLowerCase()) || count());
   }
 
   openCell(column: number, spans: boolean): Leave {
-    const [start, cellsMet] = [this.#parts.length, ++this.#cellsMet];
+    const start = this.#parts.length;
+    const cellsMet = ++this.#cellsMet;
     this.#cellDepth++;
     return () => {
       this.#cellDepth--;

@@ -13,7 +13,10 @@ export const bodyOf = (html) =>
 export const write = (html, options = { baseUrl: PAGE_URL, pageUrl: PAGE_URL }) => toMarkdown(bodyOf(html), options);
 
 /** The account of `html`, with its Markdown changed by `damage` and the rest of the evidence by `evidence`. */
-export function account(html, { damage = (markdown) => markdown, warnings = [], ...evidence } = {}) {
-  const choice = { visibleWords: 100, keptWords: 100, dropped: [], attempts: [{ step: 'main-content' }], ...evidence };
-  return gradeOf(audit(surveyContent(bodyOf(html)), damage(write(html).markdown), choice), warnings);
+export function account(
+  html,
+  { damage = (markdown) => markdown, warnings = [], attempts = [{ step: 'main-content' }], ...evidence } = {},
+) {
+  const choice = { visibleWords: 100, keptWords: 100, dropped: [], ...evidence };
+  return gradeOf(audit(surveyContent(bodyOf(html)), damage(write(html).markdown), choice, attempts), warnings);
 }

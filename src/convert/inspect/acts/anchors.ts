@@ -1,7 +1,9 @@
 import { isTag, isText, type Element } from 'domhandler';
 import { wider, type Act } from '../../../link.js';
 import { walk } from '../../html/walk.js';
+import { remembered } from '../../text/remembered.js';
 import { oneLine } from '../../text/spaces.js';
+import { hasNofollow } from '../cues.js';
 import type { Outline } from '../outline.js';
 import { Address, isRandom, SESSION_NAME } from './address.js';
 import { isGrave, termsOf, verbIn, type Verb } from './verbs.js';
@@ -129,10 +131,6 @@ function isOrder(
   return !(namesCommand && address.isManualPage);
 }
 
-function hasNofollow({ attribs }: Element): boolean {
-  return attribs.rel?.toLowerCase().includes('nofollow') ?? false;
-}
-
 function lookOf(anchor: Element, heedsNofollow: boolean): Look {
   const { attribs } = anchor;
   let method: string | undefined;
@@ -164,7 +162,7 @@ function lookOf(anchor: Element, heedsNofollow: boolean): Look {
     isButton ||= node.name === 'button';
     return true;
   });
-  const hasText = /\p{L}/u.test(text);
+  const hasText = /[a-z]/i.test(text) || /\p{L}/u.test(text);
   if (!hasText) names += text;
   return {
     method,
@@ -173,19 +171,23 @@ function lookOf(anchor: Element, heedsNofollow: boolean): Look {
     hasText,
     isNofollow: heedsNofollow && hasNofollow(anchor),
     label: labelAmong([text, ...labels], isCode),
-    icon: names ? iconOf(names.toLowerCase()) : undefined,
+    icon: iconOf(names) ?? undefined,
   };
 }
 
-function iconOf(names: string): Look['icon'] {
+const iconOf = remembered((written): NonNullable<Look['icon']> | null => {
+  const names = written.toLowerCase();
   if (VISITOR_NAME.test(names)) return 'visitor';
-  return GRAVE_NAME.test(names) ? 'grave' : undefined;
-}
+  return GRAVE_NAME.test(names) ? 'grave' : null;
+});
+
+/** A site's menus have the same labels on every page. */
+const verbOfLabel = remembered((label) => verbIn(termsOf(label)) ?? null);
 
 function labelAmong(texts: readonly (string | undefined)[], isCode: boolean): Look['label'] {
   for (const written of texts) {
     const text = written?.trim();
-    const verb = text && text.length <= MAX_LABEL_LENGTH && verbIn(termsOf(text));
+    const verb = text && text.length <= MAX_LABEL_LENGTH && verbOfLabel(text);
     if (verb && verb.others <= 2) return { text: oneLine(text), verb, isCode };
   }
   return undefined;

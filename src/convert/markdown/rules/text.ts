@@ -60,6 +60,7 @@ function escapeInline(value: string, at: Cursor): string {
 }
 
 function escapeLineStart(line: string): string {
+  if (/^[A-Za-z]/.test(line)) return line;
   const escaped = line.replace(BLOCK_START, '\\$&').replace(BLOCK_START_RUN, escapeEach).replace(ITEM_NUMBER, '$1\\$2');
   // "[label]: target" would define a link, and vanish.
   return escaped.startsWith('[') && escaped.includes(']:') ? `\\${escaped}` : escaped;
@@ -74,5 +75,6 @@ export function escapeText(value: string, at: Cursor): string {
   if (startsLine(at) && !within(at, 'tableCell')) escaped = escapeLineStart(escaped);
   if (previous?.node.type === 'footnoteReference')
     escaped = escaped.replace(startsLine(previous) ? /^[(:]/ : /^\(/, '\\$&');
-  return next?.node.type === 'link' || next?.node.type === 'footnoteReference' ? escaped.replace(/!$/, '\\!') : escaped;
+  const opensImage = (next?.node.type === 'link' || next?.node.type === 'footnoteReference') && escaped.endsWith('!');
+  return opensImage ? `${escaped.slice(0, -1)}\\!` : escaped;
 }

@@ -1,5 +1,5 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { indexContent, type ContentIndex } from '../../html/content-index.js';
+import { indexContent, type ContentIndex, type Kind } from '../../html/content-index.js';
 import { imageSourceOf } from '../../html/embeds.js';
 import { languageOf } from '../../html/languages.js';
 import {
@@ -50,7 +50,7 @@ const MAY_HOLD_TEX = /\$|\\(?:[([]|begin)/;
 const visibleLine = (text = ''): string => text && oneLine(withoutInvisibles(text));
 
 function alignmentOf({ attribs }: Element): string | undefined {
-  return attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? '')?.[1];
+  return attribs.align ?? (attribs.style ? /text-align:\s*(\w+)/.exec(attribs.style)?.[1] : undefined);
 }
 
 class TreeBuilder {
@@ -72,7 +72,9 @@ class TreeBuilder {
   build(content: Element): BuiltTree {
     traverse(content, (node) => {
       if (isText(node)) this.#addText(node.data);
-      return isTag(node) && !this.#takeWhole(node) && this.#open(node);
+      if (!isTag(node)) return false;
+      const kind = this.index.kindOf(node);
+      return !this.#takeWhole(node, kind) && this.#open(node, kind);
     });
     return { type: 'root', children: this.#blocks.root.children.concat(this.#notes), images: [...this.#images] };
   }
@@ -93,8 +95,7 @@ class TreeBuilder {
   }
 
   /** Adds or drops an element whose children are not to be built, and says whether this was one. */
-  #takeWhole(element: Element): boolean {
-    const kind = this.index.kindOf(element);
+  #takeWhole(element: Element, kind: Kind | undefined): boolean {
     if (kind?.type === 'formula') this.#addFormula(kind);
     else if (kind?.type === 'listing') {
       const value = codeOf(element, this.index);
@@ -109,11 +110,11 @@ class TreeBuilder {
     return true;
   }
 
-  #open(element: Element): Leave {
-    repair(element, this.index, this.#urls);
+  #open(element: Element, kind: Kind | undefined): Leave {
+    repair(element, kind, this.index, this.#urls);
     const { name } = element;
     const blocks = this.#blocks;
-    if (!BLOCK_TAGS.has(name) && !name.startsWith('#'))
+    if (!BLOCK_TAGS.has(name) && name[0] !== '#')
       return element.attribs[LAYOUT] && !this.#flow.isInCode ? this.#openAsBlock(element) : this.#openInline(element);
     if (name === 'hr' && this.#tableDepth === 0 && blocks.container.type !== 'list')
       return void blocks.add({ type: 'thematicBreak' });
@@ -137,11 +138,13 @@ class TreeBuilder {
   #openInline(element: Element): Leave {
     const { name, attribs } = element;
     const flow = this.#flow;
-    const url = attribs.href ?? '';
     if (!flow.isInCode && standsApart(element)) flow.addSpace();
     switch (name) {
       case 'a':
-        return flow.openMark({ type: 'link', url, title: visibleLine(attribs.title), children: [] }, name);
+        return flow.openMark(
+          { type: 'link', url: attribs.href ?? '', title: visibleLine(attribs.title), children: [] },
+          name,
+        );
       case 'img':
         return void this.#addImage(element);
       case 'br':
@@ -233,8 +236,9 @@ class TreeBuilder {
     const { name } = element;
     const isHeader = name === 'th' || name === 'thead';
     if (container.type === 'tableRow' && (name === 'td' || name === 'th')) {
-      const layout = { span: spanOf(element), align: alignmentOf(element) };
-      return blocks.enter(append(container.children, { type: 'tableCell', isHeader, ...layout, children: [] }));
+      const span = spanOf(element);
+      const align = alignmentOf(element);
+      return blocks.enter(append(container.children, { type: 'tableCell', isHeader, span, align, children: [] }));
     }
     if (container.type === 'rowGroup' && name === 'tr')
       return blocks.enter(append(container.children, { type: 'tableRow', children: [] }));

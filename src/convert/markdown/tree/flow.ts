@@ -1,26 +1,26 @@
 import { withoutInvisibles } from '../../html/markup.js';
-import { collapseSpaces } from '../../text/spaces.js';
+import { collapseSpaces, isBlank } from '../../text/spaces.js';
 import type { Line, Mark, Phrasing } from './node.js';
 
 /** An inline element that is open in the page. It gets a node only once it has something to show. */
 interface OpenMark {
   readonly empty: Mark;
   readonly tag: string;
-  node?: Mark;
+  node: Mark | undefined;
   /** A link around several blocks goes to the first text and to headings only. */
-  isSpent?: boolean;
+  isSpent: boolean;
 }
 
 /** These mean more when nested; bold within bold is only bold. */
 const NESTING_TAGS = ['em', 'strong', 'sup', 'sub'];
 const MAX_SAME_MARKS = 3;
-const UNSETTLED_SPACE = /[^\S ]| {2}/;
+/** Most texts are printable ASCII with single spaces, and need no cleaning. */
+const MAY_NEED_CLEANING = /[^ -~]| {2}/;
 const WIDE = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3001-\u303f\uff01-\uff60]`;
 /** Chinese and Japanese have no spaces, so a line end in their source is none either. */
 const WIDE_LINE_END = new RegExp(`(?<=${WIDE})\\n[ \\t]*(?=${WIDE})`, 'gu');
 
 function collapse(text: string): string {
-  if (!UNSETTLED_SPACE.test(text)) return text;
   return collapseSpaces(/[\u3001-\uff60]/.test(text) ? text.replace(WIDE_LINE_END, '') : text);
 }
 
@@ -44,30 +44,42 @@ export class Flow {
 
   /** Returns the function that closes the mark, or nothing when the mark would add nothing here. */
   openMark(empty: Mark, tag: string): (() => void) | undefined {
-    const same = this.#marks.filter((mark) => mark.empty.type === empty.type);
-    const mayNest = NESTING_TAGS.includes(tag) && same.length < MAX_SAME_MARKS;
-    if (same.length > 0 && !(mayNest && same.every((mark) => mark.tag === tag))) return undefined;
+    let same = 0;
+    for (const mark of this.#marks)
+      if (
+        mark.empty.type === empty.type &&
+        (mark.tag !== tag || !NESTING_TAGS.includes(tag) || ++same >= MAX_SAME_MARKS)
+      )
+        return undefined;
     if (this.isInCode && (empty.type === 'emphasis' || empty.type === 'strong')) return undefined;
-    this.#marks.push({ empty, tag });
-    return () => void this.#marks.pop();
+    this.#marks.push({ empty, tag, node: undefined, isSpent: false });
+    return this.#closeMark;
   }
+
+  readonly #closeMark = (): void => void this.#marks.pop();
+  readonly #closeCode = (): void => void this.#codeDepth--;
 
   openCode(): () => void {
     if (this.#codeDepth++ === 0) this.#isCodeBegun = false;
-    return () => void this.#codeDepth--;
+    return this.#closeCode;
   }
 
   addText(raw: string): void {
+    if (!MAY_NEED_CLEANING.test(raw)) return this.isInCode ? this.#addCode(raw) : this.#addWords(raw);
     const visible = withoutInvisibles(raw);
-    if (this.isInCode && !/[\n\r]/.test(visible)) return this.#addCode(visible.replace(/\s/g, ' '));
-    const text = collapse(visible);
-    if (text.startsWith(' ')) this.addSpace();
+    if (this.isInCode && !/[\n\r]/.test(visible)) this.#addCode(visible.replace(/\s/g, ' '));
+    else if (visible) this.#addWords(isBlank(visible) ? ' ' : collapse(visible));
+  }
+
+  /** @param text has single spaces only. */
+  #addWords(text: string): void {
     const words = text.trim();
+    if (text[0] === ' ') this.addSpace();
     if (!words) return;
     if (this.isInCode) this.#addCode(words);
     else extend(this.#place(), 'text', words);
     this.#hasText = true;
-    if (text.endsWith(' ')) this.addSpace();
+    if (text[text.length - 1] === ' ') this.addSpace();
   }
 
   addLeaf(leaf: Phrasing): void {
@@ -106,7 +118,9 @@ export class Flow {
   }
 
   #innermost(): Mark | Line | undefined {
-    return this.#marks.findLast((mark) => mark.node)?.node ?? this.#line;
+    let innermost: Mark | Line | undefined = this.#line;
+    for (const { node } of this.#marks) innermost = node ?? innermost;
+    return innermost;
   }
 
   /** Writes out the waiting gap and marks, and returns the siblings of the next leaf. */
@@ -116,16 +130,22 @@ export class Flow {
     if (this.#gap === 'space') extend(siblings, 'text', ' ');
     if (this.#gap === 'break') siblings.push({ type: 'break' });
     this.#gap = 'none';
-    for (const mark of outsideNewMarks ? [] : this.#marks) {
+    if (outsideNewMarks) return siblings;
+    for (const mark of this.#marks) {
       if (mark.node || (line.type === 'heading' ? mark.empty.type === 'strong' : mark.isSpent)) continue;
       const last = siblings.at(-1);
-      mark.node = last && continues(last, mark.empty) ? last : { ...mark.empty, children: [] };
+      mark.node = last && continues(last, mark.empty) ? last : anotherOf(mark.empty);
       if (mark.node !== last) siblings.push(mark.node);
       siblings = mark.node.children;
     }
     return siblings;
   }
 }
+
+const anotherOf = (mark: Mark): Mark =>
+  mark.type === 'link'
+    ? { type: 'link', url: mark.url, title: mark.title, children: [] }
+    : { type: mark.type, children: [] };
 
 const continues = (last: Phrasing, mark: Mark): last is Mark =>
   mark.type === 'link' ? last.type === 'link' && last.url === mark.url : last.type === mark.type;

@@ -1,10 +1,9 @@
-import { placeCells, type Placement } from '../../html/tables.js';
+import { ONE_SLOT, placeCells, type Placement } from '../../html/tables.js';
 import { childrenOf, nodesOf, type Block, type Node, type NodeOf, type TableCell, type TableRow } from './node.js';
 
 type Table = NodeOf<'htmlTable'>;
 type Slot = Placement<TableCell> | undefined;
 
-const ONE_SLOT = { columns: 1, rows: 1 };
 const MAX_COLUMNS = 500;
 const MAX_HEADER_ROWS = 3;
 /** Spelling spans out may multiply a table's cells, or its text, by this much; beyond it HTML is shorter. */
@@ -73,7 +72,7 @@ function cellOf(sources: readonly TableCell[], isHeader: boolean): TableCell {
     type: 'tableCell',
     isHeader,
     align: sources.at(-1)?.align,
-    children: sources.flatMap((cell) => cell.children),
+    children: sources.length === 1 ? sources[0]!.children : sources.flatMap((cell) => cell.children),
   };
 }
 
