@@ -6,7 +6,10 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** The libraries that every page or every command goes through. Joined to our code, they load and run faster. */
-const BUNDLED = /^(parse5|entities|domhandler|markdown-it|turndown|zod|p-queue)\b/;
+const BUNDLED = /^(parse5|entities|domhandler|markdown-it|turndown|zod|p-queue|commander|@crawlee)\b/;
+/** Crawlee loads these for what we never ask of it: parsing, cookies, storage. The bundle has them empty. */
+const UNUSED_BY_CRAWLEE =
+  /^(cheerio|sax|robots-parser|whatwg-mimetype|file-type|got-scraping|tldts|tough-cookie|minimatch|csv-stringify|stream-json|stream-chain|json5|@apify\/ps-tree|@sapphire\/async-queue|@crawlee\/memory-storage)\b/;
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
@@ -21,11 +24,25 @@ const options = /** @type {const} */ ({
   platform: 'node',
   target: 'node20.19',
   metafile: true,
+  // CommonJS libraries call it for Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
 });
 const external = Object.keys(dependencies).filter((name) => !BUNDLED.test(name));
+/** @type {import('esbuild').Plugin} */
+const leanCrawlee = {
+  name: 'lean-crawlee',
+  setup(plugin) {
+    plugin.onResolve({ filter: UNUSED_BY_CRAWLEE }, ({ importer }) =>
+      importer.includes('@crawlee') ? { path: 'empty', namespace: 'unused' } : undefined,
+    );
+    plugin.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }));
+  },
+};
 const bundles = await Promise.all([
   build({ ...options, external, entryPoints: ['dist/convert/pool/worker.js'], outdir: 'dist/thread' }),
-  build({ ...options, external, entryPoints: ['dist/doors/cli/main.js'], outdir: 'dist/cli' }),
+  build({ ...options, external, plugins: [leanCrawlee], entryPoints: ['dist/doors/cli/main.js'], outdir: 'dist/cli' }),
 ]);
 chmodSync('dist/cli/main.js', 0o755);
 

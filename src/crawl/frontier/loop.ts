@@ -1,8 +1,5 @@
-import type { BasicCrawlerOptions, Request as CrawleeRequest, RequestProvider } from '@crawlee/basic';
-import { GuestCrawler, Request } from './crawlee.js';
-
-/** Crawlee's handler timeout cannot stop a handler, so it is set out of reach and each visit keeps its own deadline. */
-const UNREACHABLE_TIMEOUT_SECONDS = 1_000_000;
+import type { BasicCrawlerOptions, Request, RequestProvider } from '@crawlee/basic';
+import { GuestCrawler } from './crawlee.js';
 
 /** The work as the loop sees it. */
 export interface Worklist {
@@ -24,8 +21,7 @@ export async function runLoop(work: Worklist, concurrency: number, stop: AbortCo
       return Promise.resolve(whenStopped);
     }
   };
-  const requestFor = (url: string | undefined): CrawleeRequest | null =>
-    url ? new Request({ url, uniqueKey: url }) : null;
+  const requestFor = (url: string | undefined): Pick<Request, 'url'> | null => (url ? { url } : null);
   let running = 0;
   let isRefilling = false;
   // Only what BasicCrawler calls while it runs. A commit marks its own URL done, in the same transaction as its page.
@@ -33,7 +29,6 @@ export async function runLoop(work: Worklist, concurrency: number, stop: AbortCo
     isEmpty: () => guarded(() => isRefilling || !work.hasReady(), true),
     isFinished: async () => running === 0 && (await guarded(() => !work.hasReady(), true)) && !(await refilled()),
     fetchNextRequest: () => guarded(() => requestFor(isRefilling ? undefined : work.take()), null),
-    markRequestHandled: () => Promise.resolve(),
     addRequest: () => Promise.reject(new Error('URLs enter the queue through admission')),
     getTotalCount: () => 0,
     handledCount: () => Promise.resolve(0),
@@ -52,10 +47,9 @@ export async function runLoop(work: Worklist, concurrency: number, stop: AbortCo
     useSessionPool: false,
     minConcurrency: concurrency,
     maxConcurrency: concurrency,
-    requestHandlerTimeoutSecs: UNREACHABLE_TIMEOUT_SECONDS,
     async requestHandler({ request }) {
       running++;
-      await work.handle(request.uniqueKey).catch((error: unknown) => stop.abort(error));
+      await work.handle(request.url).catch((error: unknown) => stop.abort(error));
       running--;
     },
   };
