@@ -18,6 +18,9 @@ export class Routes {
   readonly http2Origins = new Set<string>();
   private readonly dispatchers = new Map<string, Dispatcher>();
   private readonly closing = new AbortController();
+  private readonly hasProxyInEnvironment = Object.entries(process.env).some(
+    ([name, set]) => set && /^(https?|all)_proxy$/i.test(name),
+  );
 
   constructor(
     private readonly access: Pick<Access, 'proxy' | 'privateHosts'>,
@@ -28,15 +31,12 @@ export class Routes {
 
   /** Whether nothing stands between a request and the network. */
   get isOpen(): boolean {
-    const proxyInEnvironment = Object.entries(process.env).some(
-      ([name, set]) => set && /^(https?|all)_proxy$/i.test(name),
-    );
-    return !this.guard && !this.access.proxy && !proxyInEnvironment;
+    return !this.guard && !this.access.proxy && !this.hasProxyInEnvironment;
   }
 
   /** The proxy for `url`, if any. Throws when the guard refuses the URL. */
   async proxyFor(url: URL): Promise<URL | undefined> {
-    const proxy = this.access.proxy ?? getProxyForUrl(url.href);
+    const proxy = this.access.proxy ?? (this.hasProxyInEnvironment && getProxyForUrl(url.href));
     await this.guard?.check(url.hostname, proxy ? 'proxied' : 'direct');
     if (!proxy) return undefined;
     const parsed = URL.parse(proxy);
