@@ -52,17 +52,13 @@ export function crawl(first: StartUrls | CrawlInput, second: CrawlInput = {}): C
   const stop = signal ? AbortSignal.any([signal, leaving.signal]) : leaving.signal;
   const { readable, writable } = new TransformStream<CrawledPage, CrawledPage>();
   const writer = writable.getWriter();
-  let isRead = false;
+  const watcher: CrawlWatcher = { signal: stop, onNotice, onWarning, onProgress };
   let running: Promise<CrawlSummary> | undefined;
-  const onPage = (page: CrawledPage): Promise<void> | undefined =>
-    isRead && !stop.aborted ? until(stop, writer.write(page)).catch(() => {}) : undefined;
   const summary = (): Promise<CrawlSummary> =>
-    (running ??= run({ signal: stop, onNotice, onWarning, onProgress, onPage }).finally(
-      () => void writer.close().catch(() => {}),
-    ));
+    (running ??= run(watcher).finally(() => void writer.close().catch(() => {})));
 
   async function* pages(): AsyncGenerator<CrawledPage, CrawlSummary, void> {
-    isRead = true;
+    watcher.onPage = (page) => (stop.aborted ? undefined : until(stop, writer.write(page)).catch(() => {}));
     // The error is thrown below, once the pages before it are read.
     const ended = summary().catch(() => {});
     try {

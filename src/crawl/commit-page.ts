@@ -17,8 +17,11 @@ const AWAITING_REVIEW = {
 } as const;
 
 /** Stores a page that is no variant. Returns its record when the run had no such copy yet. */
-export function commitPage(outcome: PageOutcome, state: CrawlState): PageRecord | undefined {
-  const entry = state.queue.get(outcome.url)!;
+export function commitPage(
+  outcome: PageOutcome,
+  state: CrawlState,
+  entry = state.queue.get(outcome.url)!,
+): PageRecord | undefined {
   state.profile.corpus.add(outcome.url);
   return outcome.kind === 'unchanged' ? commitUnchanged(outcome, entry, state) : commitConverted(outcome, entry, state);
 }
@@ -113,13 +116,13 @@ function storePage(
     origin,
   };
   const row = { ...admission.rowFor(url, entry), status: 'ok', httpStatus, checkedAt } as const;
-  store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
+  const stored = store.putPage(row, conversion, copy, causeOf(previous?.page?.origin, origin));
   store.records.setSource(url, outcome.source);
   store.records.setLinks(url, conversion.links);
   proposals.drop(url);
   sampling.note(url, rendering, store.run);
   offerLinksOf(outcome, entry, state);
-  return store.records.get(url)!;
+  return stored;
 }
 
 function offerLinksOf({ url, conversion, rendering }: ConvertedOutcome, entry: Entry, state: CrawlState): void {

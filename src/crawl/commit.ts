@@ -94,7 +94,8 @@ function putEnding(outcome: Outcome, state: CrawlState): PageRecord | undefined 
     const regression = regressionOf(outcome, state);
     if (regression) return void putNoPage({ ...regression, links: conversion.links }, outcome, state);
   }
-  return keepBack(outcome, state) ? undefined : commitPage(outcome, state);
+  const entry = state.queue.get(outcome.url)!;
+  return keepBack(outcome, entry, state) ? undefined : commitPage(outcome, state, entry);
 }
 
 function putNoPage(noPage: NoPage, outcome: Outcome, state: CrawlState): void {

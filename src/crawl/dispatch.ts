@@ -20,7 +20,6 @@ export class Dispatch implements Worklist {
   keepsHostsInStep = false;
   private readonly turns: Turns;
   private readonly advancing = new Set<string>();
-  private readonly inFlight = new Map<string, Entry>();
 
   constructor(
     private readonly state: CrawlState,
@@ -41,20 +40,18 @@ export class Dispatch implements Worklist {
     const entry = this.turns.next();
     if (!entry) return undefined;
     this.state.queue.start(entry.url);
-    this.turns.begin(entry.url);
-    this.inFlight.set(entry.url, entry);
+    this.turns.begin(entry);
     return entry.url;
   }
 
   async handle(url: string): Promise<void> {
-    const entry = this.inFlight.get(url)!;
+    const entry = this.turns.inFlight.get(url)!;
     const task: Task = { url, purpose: 'page', renderAdvice: entry.look ?? undefined };
     try {
       const refusal = this.turns.refusalOf(entry);
       if (refusal) this.state.admission.refuse(this.state.queue.get(url)!, refusal);
-      else await this.announce(commit(this.trustedByLastmod(entry, task) ?? (await this.visit(task)), this.state));
+      else await this.store(this.trustedByLastmod(entry, task) ?? (await this.visit(task)));
     } finally {
-      this.inFlight.delete(url);
       this.turns.end(url);
     }
     if (this.turns.hasSeveralHosts && !this.keepsHostsInStep) await this.advance(hostOf(url));
@@ -72,6 +69,11 @@ export class Dispatch implements Worklist {
       if (this.hasReady()) return true;
     } while (state.store.transaction(() => this.offerMore()));
     return false;
+  }
+
+  private async store(outcome: Outcome): Promise<void> {
+    const { state } = this;
+    await this.announce(await state.store.commits.shared(() => commit(outcome, state)));
   }
 
   /** Takes a host whose queue has run dry into its next round, without waiting for the others. */

@@ -120,10 +120,10 @@ async function convertPage(record: ExportedRecord, session: Session, state: Craw
   const { key: url, page, status } = record;
   // A row that the last crawl left as failed is none of this run's failures.
   const row = status === 'ok' ? { ...record, run: store.run } : record;
-  if (isCurrent(record, state)) return store.transaction(() => store.records.put(row));
+  if (isCurrent(record, state)) return store.commits.shared(() => store.records.put(row));
   const made = await fromSource(record, session, state);
   session.stop.signal.throwIfAborted();
-  store.transaction(() => {
+  await store.commits.shared(() => {
     if (made.kind !== 'converted') {
       const detail = `reconvert left it as it was: ${made.detail}`;
       return store.records.put({ ...record, run: store.run, status: 'failed', reason: made.reason, detail });

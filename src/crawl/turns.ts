@@ -28,10 +28,10 @@ class Counts {
  * places. Each also gets a share of the page cap, or the fastest would take it all.
  */
 export class Turns {
+  readonly inFlight = new Map<string, Entry>();
   private readonly pages: Counts;
   private readonly keptBack: Counts;
-  private readonly inFlight: Counts;
-  private visits = 0;
+  private readonly visits: Counts;
   /** How many pages each host with work may come to. */
   private allowances?: Map<string, number>;
 
@@ -41,7 +41,7 @@ export class Turns {
   ) {
     const { queue, profile } = state;
     const counts = (): Counts => new Counts((url) => this.cappedSiteAt(url));
-    [this.pages, this.keptBack, this.inFlight] = [counts(), counts(), counts()];
+    [this.pages, this.keptBack, this.visits] = [counts(), counts(), counts()];
     if (!this.hasSeveralHosts && !state.options.sites) return;
     queue.watchPages((url) => this.pages.add(url));
     profile.probes.watchKeptBack((url, change) => this.keptBack.add(url, change));
@@ -55,20 +55,20 @@ export class Turns {
     const { queue, options } = this.state;
     const places = Math.ceil(options.concurrency / queue.busyHosts.size);
     for (const host of queue.busyHosts.keys()) {
-      const entry = this.inFlight.of(host) < places ? queue.peek(host) : undefined;
+      const entry = this.visits.of(host) < places ? queue.peek(host) : undefined;
       if (entry && this.hasRoomFor(entry, host)) return entry;
     }
     return undefined;
   }
 
-  begin(url: string): void {
-    this.inFlight.add(url);
-    this.visits++;
+  begin(entry: Entry): void {
+    this.inFlight.set(entry.url, entry);
+    this.visits.add(entry.url);
   }
 
   end(url: string): void {
-    this.inFlight.add(url, -1);
-    this.visits--;
+    this.inFlight.delete(url);
+    this.visits.add(url, -1);
   }
 
   /** A site's own cap leaves its other URLs out, so that the other sites can come to their end. */
@@ -100,11 +100,13 @@ export class Turns {
     if (entry.counted || this.refusalOf(entry)) return true;
     const site = this.cappedSiteAt(entry.url);
     if (site && this.usedBy(site) >= site.maxPages!) return false;
-    return this.usedBy(host) < allowance && queue.counts.pages + profile.probes.keptBack + this.visits < this.cap;
+    return (
+      this.usedBy(host) < allowance && queue.counts.pages + profile.probes.keptBack + this.inFlight.size < this.cap
+    );
   }
 
   private usedBy(account: Account): number {
-    return this.pages.of(account) + this.keptBack.of(account) + this.inFlight.of(account);
+    return this.pages.of(account) + this.keptBack.of(account) + this.visits.of(account);
   }
 
   private cappedSiteAt(url: string): SiteOptions | undefined {

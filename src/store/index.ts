@@ -1,6 +1,7 @@
 import type { Asset, Conversion } from '../model.js';
 import type { Sql } from './sql.js';
 import { Changes, signatureOf } from './changes.js';
+import { Commits } from './commits.js';
 import { compare, Edits } from './edits.js';
 import { ExportFiles } from './files.js';
 import { explainDiskError, lockFolder, type LockedFolder } from './folder.js';
@@ -29,6 +30,7 @@ export type Copy = Pick<StoredPage, 'file' | 'retrievedAt' | 'rendered' | 'rende
  */
 export class Store {
   readonly sql: Sql;
+  readonly commits: Commits;
   readonly records: Records;
   readonly changes: Changes;
   readonly files: ExportFiles;
@@ -56,6 +58,7 @@ export class Store {
     private readonly folder: LockedFolder,
   ) {
     this.sql = folder.sql;
+    this.commits = new Commits(this.sql, () => this.writeFiles());
     this.files = new ExportFiles(root);
     this.records = new Records(this.sql);
     this.changes = new Changes(this.sql, this.records);
@@ -90,18 +93,11 @@ export class Store {
 
   /** Everything that changes records goes through here. */
   transaction<T>(work: () => T): T {
-    if (this.sql.inTransaction) return work();
-    try {
-      const result = this.sql.transaction(work);
-      this.writeFiles();
-      return result;
-    } finally {
-      this.freshText.clear();
-    }
+    return this.commits.transaction(work);
   }
 
   /** Stores a page. One with the same body and metadata as before keeps its file untouched. */
-  putPage(row: PageRecord, conversion: Conversion, copy: Copy, cause: ChangeCause = 'site'): void {
+  putPage(row: PageRecord, conversion: Conversion, copy: Copy, cause: ChangeCause = 'site'): ExportedRecord {
     const { kind, comments, metadata, headings, quality, source, attempts, imageAssets } = conversion;
     const body = bodyOf(conversion.markdown);
     const assets = conversion.assets.length > 0 ? conversion.assets.map(({ name }) => name) : undefined;
@@ -125,9 +121,11 @@ export class Store {
     this.imprints.put(row, conversion);
     if (before && signatureOf(before) === signatureOf({ ...row, page })) {
       const { retrievedAt, duplicateOf } = before.page;
-      return this.records.put({ ...row, page: { ...page, retrievedAt, duplicateOf } });
+      const same = { ...row, page: { ...page, retrievedAt, duplicateOf } };
+      this.records.put(same);
+      return same;
     }
-    const retrievedAt = this.changes.retrievedAtIfUndone({ ...row, page }) ?? page.retrievedAt;
+    const retrievedAt = (previous && this.changes.retrievedAtIfUndone({ ...row, page })) ?? page.retrievedAt;
     const duplicateOf = this.records.originalFor(row.key, page.contentDigest);
     const after = { ...row, page: { ...page, retrievedAt, duplicateOf } };
     const text = this.records.fileText(after, body);
@@ -137,9 +135,11 @@ export class Store {
     this.records.setBody(row.key, body);
     this.rewrite(after, text);
     this.freshText.set(row.key, text);
-    if (previous?.status !== 'removed') return;
-    this.edits.save(removedFileOf(copy.file));
-    this.files.remove(removedFileOf(copy.file));
+    if (previous?.status === 'removed') {
+      this.edits.save(removedFileOf(copy.file));
+      this.files.remove(removedFileOf(copy.file));
+    }
+    return after;
   }
 
   /** Takes a page out of the export; its file moves to removed/. */
@@ -153,7 +153,7 @@ export class Store {
     this.records.setLinks(record.key, []);
     this.imprints.remove(record.key);
     this.records.put({ ...row, ...verdict });
-    this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', record.key, page.file);
+    this.noteUnwritten(record);
   }
 
   /** Names each duplicate's original, restores the page files that were lost or cut short, and writes the manifest. */
@@ -227,7 +227,12 @@ export class Store {
   private rewrite(record: ExportedRecord, text = this.records.fileText(record)): void {
     this.records.put(record);
     this.noteSize(record.key, text);
-    this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', record.key, record.page.file);
+    this.noteUnwritten(record);
+  }
+
+  private noteUnwritten({ key, page }: ExportedRecord): void {
+    this.freshText.delete(key);
+    this.sql.run('INSERT OR REPLACE INTO unwritten VALUES (?, ?)', key, page.file);
   }
 
   private writeFiles(): void {
@@ -242,6 +247,7 @@ export class Store {
         this.files.remove(file);
       }
     }
+    this.freshText.clear();
     if (wroteAny) this.sql.run('DELETE FROM unwritten');
   }
 

@@ -29,19 +29,22 @@ export class Sql {
     this.isInWalMode = true;
   }
 
-  /** All or nothing. Transactions nest. */
+  /** All or nothing. */
   transaction<T>(work: () => T): T {
-    const isNested = this.inTransaction;
-    this.run(isNested ? 'SAVEPOINT nested' : 'BEGIN');
+    this.run('BEGIN');
     try {
       const result = work();
-      this.run(isNested ? 'RELEASE nested' : 'COMMIT');
+      this.run('COMMIT');
       return result;
     } catch (error) {
-      // After some errors, such as a full disk, SQLite has rolled back already.
-      if (this.inTransaction) this.db.exec(isNested ? 'ROLLBACK TO nested; RELEASE nested' : 'ROLLBACK');
+      this.rollBack();
       throw error;
     }
+  }
+
+  /** After some errors, such as a full disk, SQLite has done so already. */
+  rollBack(): void {
+    if (this.inTransaction) this.run('ROLLBACK');
   }
 
   /** Returns the number of rows changed. */
@@ -90,7 +93,7 @@ export class Sql {
   close(): void {
     if (!this.connection.isOpen) return;
     try {
-      if (this.inTransaction) this.db.exec('ROLLBACK');
+      this.rollBack();
       if (this.isInWalMode) this.db.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
     } catch {
       // The disk is full, or somebody is reading. The log stays, as after a kill, and the next run takes it up.

@@ -18,19 +18,15 @@ test('undefined is null, a blob comes back as a Buffer, and a NUL does not end a
   expect(row).toEqual({ a: null, b: Buffer.from('é'), c: 'x\ufffdy', d: 2 ** 53 - 1 });
 });
 
-test('a nested transaction fails alone', () => {
+test('a transaction that throws leaves nothing', () => {
   const { sql, add } = table();
-  const failing = () =>
-    sql.transaction(() => {
-      add('inner');
-      throw new Error('no');
-    });
-  sql.transaction(() => {
-    add('outer');
-    expect(failing).toThrow('no');
-  });
-  expect(failing).toThrow('no');
-  expect(sql.rows('SELECT a FROM t')).toEqual([{ a: 'outer' }]);
+  sql.transaction(() => add('first'));
+  const failing = () => {
+    add('second');
+    throw new Error('no');
+  };
+  expect(() => sql.transaction(failing)).toThrow('no');
+  expect(sql.rows('SELECT a FROM t')).toEqual([{ a: 'first' }]);
 });
 
 test('a full disk is named, and leaves the database usable', () => {

@@ -1,5 +1,6 @@
 import type { Metadata } from '../../model.js';
 import { pageUrl } from '../../url.js';
+import type { Entry } from '../frontier/queue.js';
 import type { CrawlState } from '../state.js';
 import { isChain } from './chains.js';
 import { Turn, WANTED } from './family.js';
@@ -7,10 +8,9 @@ import type { PageOutcome } from './probes.js';
 import { optionsAt } from '../../options/sites.js';
 
 /** Keeps a page out of the export until it is judged, if it may be a variant. Start URLs and those of a sitemap never are. */
-export function keepBack(outcome: PageOutcome, state: CrawlState): boolean {
+export function keepBack(outcome: PageOutcome, entry: Entry, state: CrawlState): boolean {
   const { url } = outcome;
   const { probes } = state.profile;
-  const entry = state.queue.get(url)!;
   if (entry.depth === 0 || entry.counted || optionsAt(url, state.options).allUrls) return false;
   const probe = probes.get(url);
   if (probe?.family === WANTED) return false;
