@@ -1,21 +1,23 @@
-import { assetOf, type Image } from './image.js';
-import { BINARY_READERS, TEXT_READERS, type DocumentContent, type Piece, type SaveImage } from './documents/index.js';
-import { parseIndexed } from './html/parse.js';
-import { inspect, type Inspection } from './inspect/index.js';
 import type { SourceInfo } from '../model.js';
 import { decode, encodingWarnings } from './decode.js';
+import { BINARY_READERS, TEXT_READERS, type DocumentContent, type Piece, type SaveImage } from './documents/index.js';
 import { dataImagesOf, finishDraft, keepAll } from './draft.js';
+import { descend, type Step } from './fallbacks.js';
+import { parseIndexed } from './html/parse.js';
+import { assetOf, type Image } from './image.js';
+import { inspect, type Inspection } from './inspect/index.js';
 import type { ConversionJob, ConversionResult } from './job.js';
 import { MEDIA_TYPES, type Format } from './media-type.js';
 import { PassThrough } from './pass-through.js';
-import { JoinedPieces } from './pieces.js';
+import { JoinedPieces, type ConvertedPiece } from './pieces.js';
+import { PlainRows } from './plain-rows.js';
 import { paragraphsOf } from './plain-text.js';
-import { descend, type Step } from './fallbacks.js';
 
 /** Until the writer puts its file's path there, an image inside a document goes by a URL that nothing can serve. */
 const EMBEDDED = 'https://embedded.invalid/';
 
 type DocumentFormat = Exclude<Format, 'html'>;
+type PieceResult = ConvertedPiece | Exclude<ConversionResult, { kind: 'converted' }>;
 
 /** A document is all content, so nothing is extracted from it: it is written whole or, failing that, as plain text. */
 export async function convertDocument(
@@ -38,8 +40,7 @@ export async function convertDocument(
   const typed = new PassThrough();
   const joined = new JoinedPieces();
 
-  const convertPiece = async (piece: Piece): Promise<ConversionResult> => {
-    const { html, passages } = piece;
+  const convertPiece = async ({ html, passages }: Piece): Promise<PieceResult> => {
     let inspection: Inspection | undefined;
     let words = 0;
     const step = (name: 'whole-page' | 'plain-text'): Step => ({
@@ -68,13 +69,37 @@ export async function convertDocument(
     });
     const steps = [step('whole-page'), step('plain-text')];
     const result = await descend({ steps, size: html.length, deadline, inspection: () => inspection! });
-    if (result.kind === 'converted') joined.add(piece, result.conversion, words);
-    return result;
+    return result.kind === 'converted' ? { ...result, words } : result;
   };
 
-  let result: ConversionResult | undefined;
-  for (const piece of pieces) if ((result = await convertPiece(piece)).kind === 'failed') return result;
-  if (joined.isEmpty) return result ?? convertPiece({ html: '' });
+  const addRows = async (piece: Piece, rows: PlainRows): Promise<boolean> => {
+    const table = joined.endsWithHtmlTable ? undefined : rows.markedTable();
+    const result = table && (await convertPiece(table));
+    const marked = result?.kind === 'converted' ? result : undefined;
+    const markdown = joined.endsWithHtmlTable ? rows.asHtml() : rows.asPipes(marked?.conversion.markdown);
+    if (markdown) joined.addIntact(piece, markdown, { tables: 1, rows: piece.rows!.length + 1 }, marked);
+    return markdown !== undefined;
+  };
+
+  /** Adds a later piece of which little or nothing needs the writer, and says whether this was one. */
+  const addPlain = async (piece: Piece): Promise<boolean> => {
+    const { markdown, passages, rows } = piece;
+    if (rows) return addRows(piece, new PlainRows(rows));
+    if (markdown) joined.addIntact(piece, markdown, { codeBlocks: 1 });
+    else if (passages && typed.passesAsProse(passages)) joined.addIntact(piece, typed.write(passages, {}));
+    else return false;
+    return true;
+  };
+
+  let empty: ConversionResult | undefined;
+  for (const piece of pieces) {
+    if (!joined.isEmpty && (await addPlain(piece))) continue;
+    const result = await convertPiece(piece);
+    if (result.kind === 'failed') return result;
+    if (result.kind === 'converted') joined.add(piece, result);
+    else empty = result;
+  }
+  if (joined.isEmpty) return empty ?? convertPiece({ html: '' });
   const conversion = joined.whole((markdown) => encodingWarnings(markdown, job.resource, encoding));
   return { kind: 'converted', conversion: { ...conversion, source: { ...source, ...(encoding && { encoding }) } } };
 }

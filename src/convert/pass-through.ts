@@ -16,6 +16,11 @@ export class PassThrough {
   /** Empty lines that wait for text to follow. */
   private held = '';
 
+  /** Whether these would come out just as they were typed, with nothing in them to account for. */
+  passesAsProse(passages: readonly Passage[]): boolean {
+    return !this.followsRewritten && passages.every(({ isProse }) => isProse);
+  }
+
   write(passages: readonly Passage[], options: MarkdownOptions): string {
     const isFinal = (link: string): boolean =>
       !options.imageTargets?.has(link) && (SAFE_ABSOLUTE.test(link) || (!options.baseUrl && !SCHEME.test(link)));
@@ -23,17 +28,18 @@ export class PassThrough {
     let text = this.held;
     const add = (part: string): void => void (text += `\n${(this.last = part)}`);
 
-    for (const { source, html, hasRawHtml, links } of passages) {
+    for (const passage of passages) {
+      const { source, hasRawHtml, links } = passage;
       // Indented text after a changed block could come to be read as part of it, and code as live HTML.
-      const isUnsettled = this.followsRewritten && html !== '' && /^[ \t]/.test(source);
+      const isUnsettled = this.followsRewritten && /^[ \t]/.test(source) && passage.html !== '';
       if (hasRawHtml || isUnsettled || !links.every(isFinal)) {
-        const written = toMarkdown(bodyOf(parseHtml(`<body>${html}`)), options).markdown;
+        const written = toMarkdown(bodyOf(parseHtml(`<body>${passage.html}`)), options).markdown;
         if (/[^\n]$/.test(this.last ?? '')) add('');
         if (written) [written, ''].forEach(add);
         this.followsRewritten = true;
       } else if (/\S/.test(source) || !this.followsRewritten) {
         add(source);
-        this.followsRewritten &&= html === '';
+        this.followsRewritten &&= passage.html === '';
       }
     }
     const isBlank = !/\S/.test(text);

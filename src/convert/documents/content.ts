@@ -1,9 +1,13 @@
 import type { Env } from 'markdown-it';
 import type { Metadata, Warning } from '../../model.js';
 import { oneLine } from '../text/spaces.js';
+import type { TableCell } from './markup.js';
 
 /** The tree of a piece takes hundreds of times its length. One this long is gone again before the collector keeps it. */
 export const PIECE_LENGTH = 4_000;
+/** A document, and then a block, is cut only when it is longer than this, as a log or a table of data is. */
+export const MAX_WHOLE_LENGTH = 60_000;
+const BLOCK_TAG = /<(\/?)(table|[uo]l|blockquote|section)\b|<(?:p|h[1-6])>/g;
 /** Stands for what came before, in a piece that goes on with a block. */
 export const LEAD_IN = '…';
 
@@ -24,6 +28,10 @@ export interface Piece {
   readonly continues?: 'table' | 'paragraph' | 'code';
   /** For a document that is Markdown already: its text, in the parts that make up `html`. */
   readonly passages?: readonly Passage[];
+  /** For more of a table with no merged cells: the rows that make up `html`, below its lead-in. */
+  readonly rows?: readonly (readonly TableCell[])[];
+  /** For more of a block of code that holds nothing to mend: all of the piece's Markdown. */
+  readonly markdown?: string;
 }
 
 /** A top-level block of Markdown. */
@@ -33,6 +41,8 @@ export interface Passage {
   readonly hasRawHtml: boolean;
   /** The targets of its links and images. */
   readonly links: readonly string[];
+  /** It holds only words: nothing that the writer would mend, or the account would count. */
+  readonly isProse: boolean;
 }
 
 /** Takes an image out of a document, and gives the `src` that stands for it. */
@@ -52,11 +62,25 @@ export function statedMetadata(fields: {
   );
 }
 
+/**
+ * Cuts the HTML that a reader has made, before a paragraph or heading that no other block holds. Its text is escaped
+ * and its tags are closed, so counting them is enough.
+ */
+export function* piecesIn(html: string): Generator<Piece> {
+  let [start, depth] = [0, 0];
+  for (const { 1: slash, 2: holder, index } of html.length > MAX_WHOLE_LENGTH ? html.matchAll(BLOCK_TAG) : []) {
+    if (holder) depth += slash ? -1 : 1;
+    else if (depth === 0 && index - start >= PIECE_LENGTH) yield { html: html.slice(start, (start = index)) };
+  }
+  yield { html: html.slice(start) };
+}
+
 /** Gathers short pieces of HTML into ones that are worth a pass of the writer. */
 export function* gathered(pieces: Iterable<Piece>): Generator<Piece> {
   let held: Piece | undefined;
   for (const piece of pieces) {
-    if (held && !piece.continues && held.html.length < PIECE_LENGTH) held = { ...held, html: held.html + piece.html };
+    if (held && !held.rows && !piece.continues && held.html.length < PIECE_LENGTH)
+      held = { ...held, html: held.html + piece.html };
     else {
       if (held) yield held;
       held = piece;

@@ -1,7 +1,6 @@
 import Papa from 'papaparse';
 import { gathered, type DocumentContent } from './content.js';
 import { layOut } from './grid.js';
-import { linesHtml } from './markup.js';
 import { Grid } from './packed-grid.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -45,10 +44,9 @@ function parse(text: string, config: { delimiter: string; fastMode?: true }): Pa
   let width: number | undefined;
   const step = ({ data: values, errors }: Papa.ParseStepResult<string[]>): void => {
     const index = parsed.rows++;
-    const cells = values.flatMap((value, column) => (/\S/.test(value) ? { html: linesHtml(value), column } : []));
-    parsed.grid.add({ index, cells });
+    const isFilled = parsed.grid.add(index, values);
     width ??= values.length;
-    parsed.isEven &&= values.length === width || cells.length === 0;
+    parsed.isEven &&= values.length === width || !isFilled;
     for (const { code } of errors) if (!parsed.faults.has(code)) parsed.faults.set(code, index);
   };
   Papa.parse<string[]>(text, { ...PARSING, ...config, step });

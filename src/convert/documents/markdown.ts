@@ -3,6 +3,7 @@ import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
 import { parse as parseYaml } from 'yaml';
 import type { Metadata } from '../../model.js';
+import { withoutControls } from '../html/markup.js';
 import { statedMetadata, type DocumentContent, type Passage, type Piece } from './content.js';
 import { blocksOf, stretchesOf } from './stretches.js';
 
@@ -10,7 +11,10 @@ const FRONT_MATTER = /^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 const TAG_NAME = /<\/?([a-z][^\s/>]*)/gi;
 const SCRIPT_DEFINITION = /^ *\[.*\]:\s*<?(javascript|vbscript|data):.*$/gim;
 const FOOTNOTE = /\[\^[^\]\s]{1,100}\]:/;
-const CONTROL = /(?![\n\t])\p{Cc}/gu;
+const PROSE_TOKENS = new Set([
+  ...['inline', 'text', 'code_inline', 'softbreak', 'hardbreak', 'hr'],
+  ...['paragraph', 'blockquote', 'em', 'strong', 's'].flatMap((name) => [`${name}_open`, `${name}_close`]),
+]);
 const HTML_TAGS = new Set<string>([...htmlTags, 'center', 'font', 'tt']);
 
 type Parser = InstanceType<typeof MarkdownIt>;
@@ -37,17 +41,23 @@ function parserOf(options: { html: boolean; breaks?: boolean }): Parser {
 
 /** Splits Markdown or plain text into passages, so that all but those with raw HTML or doubtful links stay as typed. */
 export function readMarkdown(text: string, syntax: Syntax): DocumentContent {
-  const { metadata, body } = splitFrontMatter(text.replace(/\r\n?|\f/g, '\n').replace(CONTROL, ''));
+  const { metadata, body } = splitFrontMatter(withoutControls(text.replace(/\r\n?|[\f\v]/g, '\n')));
   const definitions = {};
   // Footnotes tie a text's blocks together, and readers with and without them see different HTML in it.
   const pieces = FOOTNOTE.test(body)
-    ? [pieceOf([passageOf(body, [...withHtml.parse(body, {}), ...withoutFootnotes.parse(body, {})], syntax, {})])]
+    ? [pieceOf([passageOf(body, withHtml.parse(body, {}), syntax, {}, withoutFootnotes.parse(body, {}))])]
     : piecesOf(body, syntax, definitions);
   return { pieces, metadata, warnings: [], definitions };
 }
 
 function pieceOf(passages: readonly Passage[], continues?: Piece['continues']): Piece {
-  return { html: passages.map(({ html }) => html).join(''), passages, continues };
+  return {
+    get html() {
+      return passages.map(({ html }) => html).join('');
+    },
+    passages,
+    continues,
+  };
 }
 
 function* piecesOf(body: string, syntax: Syntax, references: Env): Generator<Piece> {
@@ -56,7 +66,7 @@ function* piecesOf(body: string, syntax: Syntax, references: Env): Generator<Pie
   if (body.includes(']:')) for (const { text } of stretchesOf(body, outline)) blocksOnly.parse(text, references);
   for (const { text, continues, doubted } of stretchesOf(body, outline)) {
     const passages = passagesOf(text, syntax, references);
-    if (doubted) passages[0] = { ...passages[0]!, hasRawHtml: true };
+    if (doubted) passages[0] = { ...passages[0]!, hasRawHtml: true, isProse: false };
     yield pieceOf(passages, continues);
   }
 }
@@ -68,7 +78,7 @@ function passagesOf(body: string, syntax: Syntax, references: Env): Passage[] {
   // Between blocks stand only empty lines and the definitions of links.
   const passBetween = (end: number): void => {
     const source = lines.slice(next, end).join('\n').replace(SCRIPT_DEFINITION, '');
-    if (end > next) passages.push({ source, html: '', hasRawHtml: false, links: [] });
+    if (end > next) passages.push({ source, html: '', hasRawHtml: false, links: [], isProse: true });
   };
   for (const block of blocksOf(withHtml.parse(body, references))) {
     const [start, end] = block[0]!.map!;
@@ -80,19 +90,42 @@ function passagesOf(body: string, syntax: Syntax, references: Env): Passage[] {
   return passages;
 }
 
-function passageOf(source: string, parsed: readonly Token[], syntax: Syntax, references: Env): Passage {
+/** @param alsoParsed how another reader sees the source. */
+function passageOf(source: string, parsed: Token[], syntax: Syntax, references: Env, alsoParsed: readonly Token[] = []): Passage {
   // A table hides the cells past its width, which a reader without tables shows.
-  const untabled = parsed.some(({ type }) => type === 'table_open')
+  const untabled = [...parsed, ...alsoParsed].some(({ type }) => type === 'table_open')
     ? withoutTables.parse(source, { ...references })
     : [];
-  const tokens = [...parsed, ...untabled].flatMap((token) => [token, ...(token.children ?? [])]);
-  const raw = tokens.filter(({ type }) => type.startsWith('html_')).map(({ content }) => content);
-  const links = tokens.flatMap((token) => token.attrGet('href') ?? token.attrGet('src') ?? []).map(String);
-  // In `List<String>` or a component such as `<Tabs>`, the brackets are text.
-  const isHtml = [...raw.join('').matchAll(TAG_NAME)].every(([, name]) => HTML_TAGS.has(name!.toLowerCase()));
-  const parser = syntax === 'text' ? keepingLines : isHtml ? withHtml : withoutHtml;
-  const html = parser.render(source, references).replaceAll('<table>', '<table role="table">');
-  return { source, html, hasRawHtml: raw.length > 0, links };
+  const raw: string[] = [];
+  const links: string[] = [];
+  let isProse = true;
+  const see = (token: Token): void => {
+    if (PROSE_TOKENS.has(token.type)) return token.children?.forEach(see);
+    isProse = false;
+    if (token.type.startsWith('html_')) raw.push(token.content);
+    const link = token.attrGet('href') ?? token.attrGet('src');
+    if (link !== null) links.push(String(link));
+  };
+  for (const tokens of [parsed, alsoParsed, untabled]) tokens.forEach(see);
+
+  const render = (): string => {
+    // In `List<String>` or a component such as `<Tabs>`, the brackets are text.
+    const isHtml = [...raw.join('').matchAll(TAG_NAME)].every(([, name]) => HTML_TAGS.has(name!.toLowerCase()));
+    const parser = syntax === 'text' ? keepingLines : isHtml ? withHtml : withoutHtml;
+    const tokens = raw.length > 0 ? parser.parse(source, references) : parsed;
+    return parser.renderer.render(tokens, parser.options, references).replaceAll('<table>', '<table role="table">');
+  };
+  let html: string | undefined;
+  return {
+    source,
+    // Prose seldom needs it.
+    get html() {
+      return (html ??= render());
+    },
+    hasRawHtml: raw.length > 0,
+    links,
+    isProse,
+  };
 }
 
 function splitFrontMatter(text: string): { metadata: Metadata; body: string } {

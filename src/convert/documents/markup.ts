@@ -2,6 +2,9 @@ import { oneLine } from '../text/spaces.js';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
+/** A number, a date or a price: digits, and no letter. */
+export const FIGURE = /^[^\p{L}\d]*\d[^\p{L}]*$/u;
+
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ENTITIES[character]!);
 }
@@ -21,17 +24,15 @@ export function imageHtml(src: string | undefined, description: string): string 
   return src ? `<img src="${escapeHtml(src)}" alt="${alt}">` : alt;
 }
 
-export interface TableCell {
-  readonly html: string;
-  readonly columns?: number;
-  readonly rows?: number;
-}
+/** A string is the cell's text. */
+export type TableCell = string | { readonly html: string; readonly columns?: number; readonly rows?: number };
 
 export function tableHtml(rows: readonly (readonly TableCell[])[]): string {
   const span = (name: string, count = 1): string => (count > 1 ? ` ${name}="${count}"` : '');
   const rowHtml = (cells: readonly TableCell[], index: number): string => {
     const tag = index === 0 ? 'th' : 'td';
     return cells
+      .map((cell) => (typeof cell === 'string' ? { html: linesHtml(cell) } : cell))
       .map((c) => `<${tag}${span('colspan', c.columns)}${span('rowspan', c.rows)}>${c.html}</${tag}>`)
       .join('');
   };

@@ -1,8 +1,6 @@
 import type { Token } from 'markdown-it';
-import { LEAD_IN, PIECE_LENGTH, type Piece } from './content.js';
+import { LEAD_IN, MAX_WHOLE_LENGTH, PIECE_LENGTH, type Piece } from './content.js';
 
-/** A text, and then a block, is cut only when it is longer than this, as a log or a table of data is. */
-const MAX_WHOLE_LENGTH = 60_000;
 /** A tag, or a link whose target may need the writer. */
 const MARKUP = /<[a-z/!?]|\]\((?!https?:\/\/)/gi;
 /** The writer leaves a sign unescaped that has no partner in its paragraph, and an earlier part may hold one. */

@@ -1,9 +1,12 @@
+import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { convertResource } from '../../../src/convert/index.js';
 import { fillSlots } from '../../../src/convert/image-slots.js';
 import { TEXT_READERS } from '../../../src/convert/documents/index.js';
-import { converted, markdownOf } from '../support.js';
+import { piecesIn } from '../../../src/convert/documents/content.js';
+import { Grid } from '../../../src/convert/documents/packed-grid.js';
+import { attempt, converted, markdownOf } from '../support.js';
 
 const lines = (count: number, lineAt: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => lineAt(at)).join('\n');
@@ -70,4 +73,37 @@ test("each piece's images are found in the whole", async () => {
   expect(fillSlots(markdown, imageSlots, (url) => url.slice(18))).toBe(
     text.trimEnd().replaceAll('https://site.test/', ''),
   );
+});
+
+test('a cell far down a sheet is written and counted as one in its first rows is', async () => {
+  const parts = [...'aZé語7_*~`\\|<>[]()&#;$^{}!:.-+="\'/@ \t\n\u00a0\u00ad\u200b\u200c\x01😀', '&amp;', '$x^2$', 'http://a.test/_'];
+  const cell = fc.array(fc.constantFrom(...parts), { maxLength: 6 }).map((signs) => signs.join(''));
+  const filler = lines(300, (at) => `${at},b,c`);
+  const property = fc.asyncProperty(fc.array(fc.tuple(cell, cell), { minLength: 40, maxLength: 40 }), async (rows) => {
+    const csv = rows.map((row) => ['1', ...row].map((text) => `"${text.replaceAll('"', '""')}"`).join()).join('\n');
+    const early = await converted(`a,b,c\n${csv}\n${filler}`, { name: 'a.csv' });
+    const late = await converted(`a,b,c\n${filler}\n${csv}`, { name: 'a.csv' });
+    expect(late.markdown.split('\n').slice(-40)).toEqual(early.markdown.split('\n').slice(2, 42));
+    expect(late.quality.structure).toEqual(early.quality.structure);
+    expect(late.quality.recall).toBeCloseTo(early.quality.recall, 3);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 25 });
+});
+
+test('a sheet past the limit is refused, whether its cells are filled or only implied', async () => {
+  const csv = `${Array(5000).fill('a').join()}\n${lines(2100, () => '1,2')}`;
+  expect(await attempt(csv, { name: 'a.csv' })).toMatchObject({
+    reason: 'too-large',
+    detail: 'A sheet has more than 10,000,000 cells',
+  });
+  const [grid, row] = [new Grid(), Array(10_000).fill('a')];
+  expect(() => Array.from({ length: 1001 }, (_, at) => grid.add(at, row))).toThrow('10,000,000 cells');
+});
+
+test('a long document is cut only between its blocks', () => {
+  const html = lines(3000, (at) => `<p>${at}</p><ul><li><p>a</p><table role="table"><tr><td><p>b</p></td></tr></table></li></ul>`);
+  const pieces = [...piecesIn(html)].map((piece) => piece.html);
+  expect(pieces.join('')).toBe(html);
+  expect(pieces.length).toBeGreaterThan(5);
+  for (const piece of pieces) expect(piece).toMatch(/^<p>\d/);
 });

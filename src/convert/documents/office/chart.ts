@@ -29,7 +29,7 @@ export function chartHtml(xml: Xml): string {
       .sort((a, b) => a - b)
       .map((index) => [labels.get(index) ?? String(index + 1), ...series.map(({ values }) => values.get(index) ?? '')]);
     const table = [['Category', ...series.map(({ name }) => name)], ...rows];
-    return rows.length > 0 ? tableHtml(table.map((row) => row.map((text) => ({ html: escapeHtml(text) })))) : [];
+    return rows.length > 0 ? tableHtml(table) : [];
   });
   const caption = `<p><strong>${escapeHtml(title ? `Chart: ${title}` : 'Chart')}</strong></p>`;
   return caption + (axes.length > 0 ? `<p>Axes: ${escapeHtml(axes.join(', '))}</p>` : '') + data.join('');

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import mammoth from 'mammoth';
-import type { DocumentContent, SaveImage } from '../content.js';
+import { piecesIn, type DocumentContent, type SaveImage } from '../content.js';
 import { findUnshown } from './docx-hidden.js';
 import { applyNumbers, Numbering } from './docx-numbering.js';
 import { styleMapOf } from './docx-styles.js';
@@ -60,7 +60,8 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
 
   let html = annotate(applyNumbers(value));
   for (const [marker, graphic] of graphics) html = html.replace(marker, () => graphic);
-  return file.content([{ html }]);
+  // Notes are numbered, and found from their marks, within one piece.
+  return file.content(html.includes('<section role="doc-endnotes">') ? [{ html }] : piecesIn(html));
 }
 
 /** The text, footnotes or endnotes of a document. */

@@ -1,4 +1,4 @@
-import type { DocumentContent, SaveImage } from '../content.js';
+import { piecesIn, type DocumentContent, type SaveImage } from '../content.js';
 import { escapeHtml } from '../markup.js';
 import { textBodyHtml } from './drawing-text.js';
 import { shapeHtml, shapesOf } from './drawing.js';
@@ -19,7 +19,7 @@ export async function readPptx(bytes: Uint8Array, saveImage?: SaveImage): Promis
     if (name && file.archive.has(name)) html += await slideHtml(await file.part(name), at + 1, file);
     else file.warn(`Slide ${at + 1} is missing from the file`, true);
   }
-  return file.content([{ html }]);
+  return file.content(piecesIn(html));
 }
 
 const placeholderOf = (shape: Xml): Xml | undefined => child(shape, 'nvSpPr', 'nvPr', 'ph');

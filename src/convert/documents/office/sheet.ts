@@ -1,5 +1,4 @@
-import { Grid, type GridCell } from '../packed-grid.js';
-import { linesHtml, linkHtml } from '../markup.js';
+import { Grid } from '../packed-grid.js';
 import { formatNumber } from './number-format.js';
 import type { OfficePackage, Part } from './package.js';
 import { child, children, descendants, isOn, prefixed, type Xml } from './xml.js';
@@ -21,15 +20,15 @@ export interface Sheet {
 }
 
 export async function readSheet(file: OfficePackage, name: string, workbook: Workbook): Promise<Sheet> {
-  const grid = new Grid();
+  const rows = new Grid();
   let index = 0;
   let uncalculated = 0;
   let hasHiddenRows = false;
-  const usedColumns = new Set<number>();
   const part = await file.part(name, (row) => {
     if (row.name !== 'row') return false;
     index = Number(row.attributes.r ?? index + 1);
-    const cells: GridCell[] = [];
+    const texts: string[] = [];
+    const columns: number[] = [];
     let column = 0;
     for (const cell of children(row, 'c')) {
       column = cell.attributes.r ? addressOf(cell.attributes.r).column : column + 1;
@@ -39,25 +38,29 @@ export async function readSheet(file: OfficePackage, name: string, workbook: Wor
         text = `=${formula.text}`;
         uncalculated++;
       }
-      if (/\S/.test(text)) cells.push({ html: linesHtml(text), column });
+      // Some libraries write a row's cells in any order, and a cell again to change it.
+      const at = columns.findLastIndex((before) => before < column) + 1;
+      if (at === columns.length || columns[at] === column) [columns[at], texts[at]] = [column, text];
+      else {
+        columns.splice(at, 0, column);
+        texts.splice(at, 0, text);
+      }
     }
-    for (const cell of cells) usedColumns.add(cell.column);
-    hasHiddenRows ||= cells.length > 0 && isOn(row.attributes.hidden);
-    grid.add({ index, cells: cells.sort((a, b) => a.column - b.column) });
+    if (rows.add(index, texts, columns)) hasHiddenRows ||= isOn(row.attributes.hidden);
     return true;
   });
 
-  grid.sort();
+  const grid = rows.sorted();
   for (const { attributes } of descendants(part.xml, 'mergeCell')) {
     const [first = '', last = ''] = attributes.ref?.split(':') ?? [];
     const { row: lastRow, column: lastColumn } = addressOf(last);
-    grid.amend(addressOf(first), (cell) => ({ ...cell, lastRow, lastColumn }));
+    grid.note(addressOf(first), { lastRow, lastColumn });
   }
   for (const link of descendants(part.xml, 'hyperlink')) {
-    const target = part.relations.get(prefixed(link, 'id'))?.target;
-    grid.amend(addressOf(link.attributes.ref ?? ''), (cell) => ({ ...cell, html: linkHtml(target, cell.html) }));
+    const href = part.relations.get(prefixed(link, 'id'))?.target;
+    grid.note(addressOf(link.attributes.ref ?? ''), { href });
   }
-  return { part, grid, uncalculated, hasHiddenCells: hasHiddenRows || hidesAny(part.xml, [...usedColumns]) };
+  return { part, grid, uncalculated, hasHiddenCells: hasHiddenRows || hidesAny(part.xml, grid.columnsIn()) };
 }
 
 function hidesAny(sheet: Xml, columns: readonly number[]): boolean {

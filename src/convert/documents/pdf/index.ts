@@ -1,6 +1,6 @@
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import type { Metadata, Warning } from '../../../model.js';
-import { statedMetadata, type DocumentContent, type SaveImage } from '../content.js';
+import { piecesIn, statedMetadata, type DocumentContent, type SaveImage } from '../content.js';
 import { blocksOf, type Style } from './blocks.js';
 import { regionsOf } from './columns.js';
 import type { Font } from './fonts.js';
@@ -29,7 +29,7 @@ export async function readPdf(bytes: Uint8Array, saveImage?: SaveImage): Promise
     const images = saveImage && Buffer.from(bytes).includes('/Image') ? new ImageReader(saveImage) : undefined;
     const { pages, warnings } = await readPages(pdf, images);
     const html = layOut(pages, await bookmarksOf(pdf));
-    return { pieces: [{ html }], metadata: await metadataOf(pdf), warnings };
+    return { pieces: piecesIn(html), metadata: await metadataOf(pdf), warnings };
   } finally {
     await pdf.destroy();
   }

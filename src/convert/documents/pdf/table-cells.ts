@@ -1,9 +1,9 @@
+import { FIGURE } from '../markup.js';
 import { leftOf, rightOf, runsOf, type Line, type Span } from './span.js';
 
 // Distances are in ems.
 export const MAX_WRAP_PITCH = 1.45;
 const MIN_GUTTER = 0.15;
-const FIGURE = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
 export interface Column {
   left: number;
