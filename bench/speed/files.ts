@@ -34,6 +34,7 @@ const sheetRow = (row: number): string =>
 const LARGE: Record<string, () => string | Uint8Array | Promise<Uint8Array>> = {
   '50,000 rows.csv': () => csvOf(50_000),
   '500,000 rows.csv': () => csvOf(500_000),
+  '2,000,000 rows.csv': () => csvOf(2_000_000),
   '50,000 paragraphs.txt': () => textOf(50_000),
   '10,000 paragraphs.md': () => textOf(10_000),
   '100,000 rows.xlsx': () =>
@@ -48,27 +49,26 @@ const LARGE: Record<string, () => string | Uint8Array | Promise<Uint8Array>> = {
   '500 pages.pdf': () => pdfOf(500),
 };
 
-/** Converts a small real file of each type, and large generated ones. */
+/** Converts a small real file of each type, and large generated ones up to the limit of cells, with default options. */
 export async function fileTypes(): Promise<void> {
   const rows: string[][] = [];
+  // What converting the smallest file takes: Node, the thread and their code.
+  let leastMb: number | undefined;
   const add = (name: string, save: (path: string) => void | Promise<void>): Promise<void> =>
     inScratch(async (folder) => {
       const path = join(folder, name);
       await save(path);
-      const { seconds, peakMb } = await measureSitemill(
-        'convert',
-        path,
-        '--out',
-        join(folder, 'out'),
-        '--timeout',
-        '600',
-      );
-      rows.push([name, (statSync(path).size / 2 ** 20).toFixed(2), seconds.toFixed(2), peakMb.toFixed(0)]);
+      const { seconds, peakMb } = await measureSitemill('convert', path, '--out', join(folder, 'out'));
+      const megabytes = statSync(path).size / 2 ** 20;
+      const aboveMb = peakMb - (leastMb ??= peakMb);
+      const times = (mb: number): string => (megabytes < 1 ? '' : (mb / megabytes).toFixed(0));
+      const memory = [peakMb, aboveMb].flatMap((mb) => [mb.toFixed(0), times(mb)]);
+      rows.push([name, megabytes.toFixed(2), seconds.toFixed(2), ...memory]);
     });
+  await add('small.csv', (path) => writeFileSync(path, csvOf(20)));
   for (const type of ['docx', 'xlsx', 'pptx', 'pdf'])
     await add(`small.${type}`, (path) => cpSync(sampleOf(type), path));
-  await add('small.csv', (path) => writeFileSync(path, csvOf(20)));
   for (const [name, contentOf] of Object.entries(LARGE))
     await add(name, async (path) => writeFileSync(path, await contentOf()));
-  printTable(['File', 'MB', 'Seconds', 'Peak MB'], rows);
+  printTable(['File', 'MB', 'Seconds', 'Peak MB', 'Times its size', 'MB above small.csv', 'Times its size'], rows);
 }

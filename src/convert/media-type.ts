@@ -1,5 +1,6 @@
 import type { Resource } from '../model.js';
 import { decodeOpening } from './decode.js';
+import { bufferOf } from './documents/content.js';
 
 const OFFICE = 'application/vnd.openxmlformats-officedocument';
 
@@ -68,7 +69,7 @@ export async function detectFormat(resource: Resource): Promise<Format | { reado
   const controls = opening.match(BINARY_DATA)?.length ?? 0;
   const isBinary = controls > 0;
   if (found?.ext === 'cfb') {
-    if (Buffer.from(resource.bytes).includes(ENCRYPTED_STREAM))
+    if (bufferOf(resource.bytes).includes(ENCRYPTED_STREAM))
       throw new Error('It is encrypted; save a copy without the password');
     return { unsupported: 'The old binary Office format' };
   }

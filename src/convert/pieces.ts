@@ -146,7 +146,8 @@ export class JoinedPieces {
 }
 
 function addTo<Sum extends Counts>(sum: Sum, counts: Counts): Sum {
-  for (const [kind, count] of Object.entries(counts) as [keyof Structure, number][]) sum[kind] = (sum[kind] ?? 0) + count;
+  const totals: Partial<Record<string, number>> = sum;
+  for (const [kind, count] of Object.entries(counts)) totals[kind] = (totals[kind] ?? 0) + count;
   return sum;
 }
 
@@ -168,7 +169,8 @@ function sumOf(first: Losses, second: Losses, weight: number): Losses {
     count: first[kind].count + second[kind].count,
     samples: [...first[kind].samples, ...second[kind].samples].slice(0, MAX_SAMPLES),
   });
-  const structure = (side: 'before' | 'after'): Structure => addTo({ ...first.structure[side] }, second.structure[side]);
+  const structure = (side: 'before' | 'after'): Structure =>
+    addTo({ ...first.structure[side] }, second.structure[side]);
   return {
     ...first,
     ...meansOf(first, second, weight),

@@ -51,6 +51,9 @@ export type SaveImage = (bytes: Uint8Array, extension: string) => string;
 /** The document is past one of the fixed limits. */
 export class TooLargeError extends Error {}
 
+/** The same memory, with no copy. */
+export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
 /** Leaves out the fields that the document does not state. */
 export function statedMetadata(fields: {
   [Key in 'title' | 'description' | 'author' | 'language']?: unknown;

@@ -25,6 +25,13 @@ function* piecesOf(text: string): Generator<Piece, void, void> {
     const isLast = index + stretch.length === filled.length;
     const code = (index > 0 ? mark : '') + (isLast ? text.slice(index) : stretch + mark);
     if (index === 0 || isLast) yield { html: block(code), continues: index > 0 ? 'code' : undefined };
-    else yield { get html() { return block(code); }, continues: 'code', markdown: `${fence}\n${code}\n${fence}` };
+    else
+      yield {
+        get html() {
+          return block(code);
+        },
+        continues: 'code',
+        markdown: `${fence}\n${code}\n${fence}`,
+      };
   }
 }

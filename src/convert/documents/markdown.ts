@@ -1,8 +1,8 @@
+import { createRequire } from 'node:module';
 import htmlTags from 'html-tags';
 import MarkdownIt, { type Env, type Token } from 'markdown-it';
 import footnotes from 'markdown-it-footnote';
-import { parse as parseYaml } from 'yaml';
-import type { Metadata } from '../../model.js';
+import type * as Yaml from 'yaml';
 import { withoutControls } from '../html/markup.js';
 import { statedMetadata, type DocumentContent, type Passage, type Piece } from './content.js';
 import { blocksOf, stretchesOf } from './stretches.js';
@@ -15,6 +15,7 @@ const PROSE_TOKENS = new Set([
   ...['inline', 'text', 'code_inline', 'softbreak', 'hardbreak', 'hr'],
   ...['paragraph', 'blockquote', 'em', 'strong', 's'].flatMap((name) => [`${name}_open`, `${name}_close`]),
 ]);
+const MAX_NAMED_FIELDS = 10;
 const HTML_TAGS = new Set<string>([...htmlTags, 'center', 'font', 'tt']);
 
 type Parser = InstanceType<typeof MarkdownIt>;
@@ -41,13 +42,13 @@ function parserOf(options: { html: boolean; breaks?: boolean }): Parser {
 
 /** Splits Markdown or plain text into passages, so that all but those with raw HTML or doubtful links stay as typed. */
 export function readMarkdown(text: string, syntax: Syntax): DocumentContent {
-  const { metadata, body } = splitFrontMatter(withoutControls(text.replace(/\r\n?|[\f\v]/g, '\n')));
+  const { metadata, warnings, body } = splitFrontMatter(withoutControls(text.replace(/\r\n?|[\f\v]/g, '\n')));
   const definitions = {};
   // Footnotes tie a text's blocks together, and readers with and without them see different HTML in it.
   const pieces = FOOTNOTE.test(body)
     ? [pieceOf([passageOf(body, withHtml.parse(body, {}), syntax, {}, withoutFootnotes.parse(body, {}))])]
     : piecesOf(body, syntax, definitions);
-  return { pieces, metadata, warnings: [], definitions };
+  return { pieces, metadata, warnings, definitions };
 }
 
 function pieceOf(passages: readonly Passage[], continues?: Piece['continues']): Piece {
@@ -91,7 +92,13 @@ function passagesOf(body: string, syntax: Syntax, references: Env): Passage[] {
 }
 
 /** @param alsoParsed how another reader sees the source. */
-function passageOf(source: string, parsed: Token[], syntax: Syntax, references: Env, alsoParsed: readonly Token[] = []): Passage {
+function passageOf(
+  source: string,
+  parsed: Token[],
+  syntax: Syntax,
+  references: Env,
+  alsoParsed: readonly Token[] = [],
+): Passage {
   // A table hides the cells past its width, which a reader without tables shows.
   const untabled = [...parsed, ...alsoParsed].some(({ type }) => type === 'table_open')
     ? withoutTables.parse(source, { ...references })
@@ -128,18 +135,25 @@ function passageOf(source: string, parsed: Token[], syntax: Syntax, references: 
   };
 }
 
-function splitFrontMatter(text: string): { metadata: Metadata; body: string } {
+function splitFrontMatter(text: string): Pick<DocumentContent, 'metadata' | 'warnings'> & { body: string } {
   const match = FRONT_MATTER.exec(text);
   const fields = match && mappingOf(match[1]!);
-  if (!fields) return { metadata: {}, body: text };
-  const { title, description, author, language = fields.lang } = fields;
-  return { metadata: statedMetadata({ title, description, author, language }), body: text.slice(match[0].length) };
+  if (!fields) return { metadata: {}, warnings: [], body: text };
+  const { title, description, author, lang, language = lang, ...others } = fields;
+  const message = `These fields of its front matter are left out: ${Object.keys(others).slice(0, MAX_NAMED_FIELDS).join(', ')}`;
+  return {
+    metadata: statedMetadata({ title, description, author, language }),
+    warnings: Object.keys(others).length > 0 ? [{ message, partial: false }] : [],
+    body: text.slice(match[0].length),
+  };
 }
 
 /** Text between two rules is front matter only if it is a YAML mapping. */
 function mappingOf(yaml: string): Record<string, unknown> | undefined {
+  // Few texts have front matter, and the library is slow to load.
+  const { parse } = createRequire(import.meta.url)('yaml') as typeof Yaml;
   try {
-    const value: unknown = parseYaml(yaml, { schema: 'failsafe', logLevel: 'error' });
+    const value: unknown = parse(yaml, { schema: 'failsafe', logLevel: 'error' });
     return value && typeof value === 'object' && !Array.isArray(value) ? (value as Record<string, unknown>) : undefined;
   } catch {
     return undefined;

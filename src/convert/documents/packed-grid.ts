@@ -71,7 +71,8 @@ export class Grid {
     if (rising >= this.length) return this;
     const places = new Map(Array.from({ length: this.length }, (_, at) => [this.indexAt(at), at]));
     const grid = new Grid();
-    for (const [index, at] of [...places].sort(([a], [b]) => a - b)) grid.add(index, this.textsAt(at), this.columnsAt(at));
+    for (const [index, at] of [...places].sort(([a], [b]) => a - b))
+      grid.add(index, this.textsAt(at), this.columnsAt(at));
     return grid;
   }
 

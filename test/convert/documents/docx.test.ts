@@ -111,3 +111,38 @@ test('equations are reported as missing', async () => {
   const { quality } = await converted(docx(paragraph(`${run('So ')}<m:oMath><m:r><m:t>E=mc</m:t></m:r></m:oMath>`)));
   expect(quality).toMatchObject({ partial: true, warnings: ['1 equation is missing: "E=mc"'] });
 });
+
+test('a long document keeps its lists whole, and its notes in order', async () => {
+  const count = 900;
+  const each = (text: (at: number) => string, gap = '') =>
+    Array.from({ length: count }, (_, at) => text(at + 1)).join(gap);
+  const item = (text: string) => paragraph(run(text), '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>');
+  const part = (at: number) =>
+    paragraph(`${run(`Part ${at}`)}<w:r><w:footnoteReference w:id="${at}"/></w:r>`) + item('one') + item('two');
+  const file = docx(each(part), {
+    [RELATIONS]: relations({ n: ['numbering', 'numbering.xml'], f: ['footnotes', 'footnotes.xml'] }),
+    'word/numbering.xml': xml(
+      'w:numbering',
+      '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="decimal"/></w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>',
+    ),
+    'word/footnotes.xml': xml(
+      'w:footnotes',
+      each((at) => `<w:footnote w:id="${at}"><w:p><w:r><w:t>Note on ${at}</w:t></w:r></w:p></w:footnote>`),
+    ),
+  });
+  expect(await markdownOf(file)).toBe(
+    each((at) => `Part ${at}[^${at}]\n\n${2 * at - 1}. one\n${2 * at}. two\n\n`) +
+      each((at) => `[^${at}]: Note on ${at}`, '\n\n'),
+  );
+});
+
+test.each([
+  ['Page 1 of 9', []],
+  ['Confidential draft', ['Headers and footers are left out']],
+])('a footer that says "%s" gives the warnings %j', async (text, warnings) => {
+  const file = docx(paragraph(run('Body')), {
+    [RELATIONS]: relations({ f: ['footer', 'footer1.xml'] }),
+    'word/footer1.xml': xml('w:ftr', paragraph(run(text))),
+  });
+  expect(await converted(file)).toMatchObject({ markdown: 'Body', quality: { warnings } });
+});

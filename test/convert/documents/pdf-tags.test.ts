@@ -1,11 +1,12 @@
 import { chromium } from 'playwright';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { findBrowser } from '../../../src/visit/render/find-browser.js';
 import { markdownOf } from '../support.js';
 
+const browser = await chromium.launch({ executablePath: await findBrowser() });
+afterAll(() => browser.close());
+
 async function printed(html: string) {
-  const browser = await chromium.launch({ executablePath: await findBrowser() });
-  onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.setContent(html);
   return page.pdf({ tagged: true });
@@ -24,5 +25,14 @@ test('a tagged table keeps its cells, though they touch and sit at different hei
     <tr><td>East<td><td>none</table>`);
   expect(await markdownOf(file)).toBe(
     '| Quay | use | ships |\n| --- | --- | --- |\n| North | bulk and containers | many |\n| East |  | none |',
+  );
+});
+
+test('a page that reads from right to left keeps the order of its words and columns', async () => {
+  const file =
+    await printed(`<body dir=rtl style="font-family: 'DejaVu Sans'"><p>הנמל <b>נוסד</b> בשנת 1820 על ידי <i>דייגים</i> מן הצפון.</p>
+    <table cellpadding=9><tr><th>רציף<th>אוניות<tr><td>צפון<td>רבות<tr><td>מזרח<td>אין</table>`);
+  expect(await markdownOf(file)).toBe(
+    'הנמל נוסד בשנת 1820 על ידי דייגים מן הצפון.\n\n| רציף | אוניות |\n| --- | --- |\n| צפון | רבות |\n| מזרח | אין |',
   );
 });

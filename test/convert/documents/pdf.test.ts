@@ -1,5 +1,5 @@
 import { decode } from 'fast-png';
-import { PDFDocument, PDFString, StandardFonts } from 'pdf-lib';
+import { PDFDocument, PDFName, PDFString, StandardFonts } from 'pdf-lib';
 import { expect, test } from 'vitest';
 import { attempt, converted, markdownOf, PNG } from '../support.js';
 
@@ -154,4 +154,47 @@ test('a scan, an encrypted file and a cut one fail with their causes', async () 
   expect(await attempt(encrypted)).toMatchObject(failure('encrypted'));
   expect(await attempt((await pdf(text)).subarray(0, 500))).toMatchObject(failure('cut short'));
   expect(await attempt('Not found', { name: 'a.pdf' })).toMatchObject(failure('not a PDF'));
+});
+
+test('what is filled into a form stands beside its labels, but for a password', async () => {
+  const labels = ['Ship', 'Quay', 'Paid', 'Code'].map((label, at): Mark => [label, 50, 100 + 30 * at]);
+  const file = await pdf([labels], (document) => {
+    const [form, page] = [document.getForm(), document.getPage(0)];
+    const [ship, quay] = [form.createTextField('ship'), form.createDropdown('quay')];
+    const [paid, code] = [form.createCheckBox('paid'), form.createTextField('code')];
+    ship.setText('Mary Rose');
+    quay.setOptions(['North', 'East']);
+    quay.select('East');
+    code.setText('secret');
+    code.enablePassword();
+    for (const [at, field] of [ship, quay, paid, code].entries())
+      field.addToPage(page, { x: 150, y: 695 - 30 * at, width: 100, height: 16 });
+    paid.check();
+  });
+  expect(await markdownOf(file)).toBe('| Ship | Mary Rose |\n| --- | --- |\n| Quay | East |\n| Paid | ☑ |\n\nCode');
+});
+
+test('vertical writing is read down each line, and its lines from the right', async () => {
+  const columns = ['港は漁師たちによって開かれ町はその後五百年の間に', 'ゆっくりと大きくなった。'];
+  const file = await pdf([[]], (document) => {
+    const { context } = document;
+    const name = { Type: 'Font', BaseFont: 'HeiseiMin-W3' };
+    const CIDSystemInfo = { Registry: PDFString.of('Adobe'), Ordering: PDFString.of('Japan1'), Supplement: 2 };
+    const FontDescriptor = { Type: 'FontDescriptor', FontName: name.BaseFont, Flags: 6 };
+    const DescendantFonts = [{ ...name, Subtype: 'CIDFontType0', CIDSystemInfo, FontDescriptor }];
+    const font = context.obj({ ...name, Subtype: 'Type0', Encoding: 'UniJIS-UCS2-V', DescendantFonts });
+    const hexOf = (text: string) => Buffer.from(text, 'utf16le').swap16().toString('hex');
+    const drawn = columns.map((text, at) => `BT /V 10 Tf ${500 - 12 * at} 700 Td <${hexOf(text)}> Tj ET`);
+    const { node } = document.getPage(0);
+    node.setFontDictionary(PDFName.of('V'), context.register(font));
+    node.addContentStream(context.register(context.stream(drawn.join('\n'))));
+  });
+  expect(await markdownOf(file)).toBe(columns.join(''));
+});
+
+test("reading a PDF leaves the thread's built-ins as they were", async () => {
+  await markdownOf(await pdf([[['Word', 50, 50]]]));
+  const { push } = Array.prototype;
+  // The library's own hide behind a `toString` of its own, but cannot hide their prototypes.
+  expect([push, JSON.parse, JSON.stringify].map((builtIn) => builtIn.prototype)).toEqual(Array(3).fill(undefined));
 });

@@ -76,7 +76,12 @@ test("each piece's images are found in the whole", async () => {
 });
 
 test('a cell far down a sheet is written and counted as one in its first rows is', async () => {
-  const parts = [...'aZé語7_*~`\\|<>[]()&#;$^{}!:.-+="\'/@ \t\n\u00a0\u00ad\u200b\u200c\x01😀', '&amp;', '$x^2$', 'http://a.test/_'];
+  const parts = [
+    ...'aZé語7_*~`\\|<>[]()&#;$^{}!:.-+="\'/@ \t\n\u00a0\u00ad\u200b\u200c\x01😀',
+    '&amp;',
+    '$x^2$',
+    'http://a.test/_',
+  ];
   const cell = fc.array(fc.constantFrom(...parts), { maxLength: 6 }).map((signs) => signs.join(''));
   const filler = lines(300, (at) => `${at},b,c`);
   const property = fc.asyncProperty(fc.array(fc.tuple(cell, cell), { minLength: 40, maxLength: 40 }), async (rows) => {
@@ -101,7 +106,10 @@ test('a sheet past the limit is refused, whether its cells are filled or only im
 });
 
 test('a long document is cut only between its blocks', () => {
-  const html = lines(3000, (at) => `<p>${at}</p><ul><li><p>a</p><table role="table"><tr><td><p>b</p></td></tr></table></li></ul>`);
+  const html = lines(
+    3000,
+    (at) => `<p>${at}</p><ul><li><p>a</p><table role="table"><tr><td><p>b</p></td></tr></table></li></ul>`,
+  );
   const pieces = [...piecesIn(html)].map((piece) => piece.html);
   expect(pieces.join('')).toBe(html);
   expect(pieces.length).toBeGreaterThan(5);

@@ -57,6 +57,11 @@ describe('Markdown and plain text', () => {
     });
   });
 
+  test('the fields of front matter that are not kept are named', async () => {
+    const { quality } = await converted('---\ntitle: Guide\nlang: en\ntags: [a]\nslug: b\n---\nText', { name: 'a.md' });
+    expect(quality.warnings).toEqual(['These fields of its front matter are left out: tags, slug']);
+  });
+
   test('HTML is converted in Markdown, and is text in plain text', async () => {
     expect(await markdownOf('A <b>bold</b> word\n\nList<String>', { name: 'a.md' })).toBe(
       'A **bold** word\n\nList\\<String>',

@@ -49,6 +49,21 @@ test.each([
   expect(await markdownOf(xlsx({ Data: rows({ 1: cell }) }))).toBe(`## Data\n\n${shown}`);
 });
 
+test('rows and cells may come in any order, and the later of two counts', async () => {
+  const second = `<row r="2">${text('B2', 'd') + text('A2', 'old') + text('A2', 'c')}</row>`;
+  const sheet = `<sheetData>${second}<row r="1">${text('A1', 'a') + text('B1', 'b')}</row></sheetData>`;
+  expect(await markdownOf(xlsx({ Data: sheet }))).toBe('## Data\n\n| a | b |\n| --- | --- |\n| c | d |');
+});
+
+test('cells that are merged far down a sheet keep their columns', async () => {
+  const row = (at: number) => (at === 900 ? '' : text(`A${at}`, `a${at}`)) + text(`B${at}`, 'b');
+  const data = rows(Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [at + 1, row(at + 1)])));
+  const markdown = await markdownOf(xlsx({ Data: `${data}<mergeCells><mergeCell ref="A899:A900"/></mergeCells>` }));
+  expect(markdown.split('\n').slice(4)).toEqual(
+    Array.from({ length: 1999 }, (_, at) => `| a${at + 2 === 900 ? 899 : at + 2} | b |`),
+  );
+});
+
 test('dates may count from 1904', async () => {
   expect(await markdownOf(xlsx({ Data: rows({ 1: number('A1', 43890, 14) }) }, 'date1904="1"'))).toContain(
     '2024-03-01',

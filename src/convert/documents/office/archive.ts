@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import yauzl, { type Entry } from 'yauzl';
 import { messageOf } from '../../../errors.js';
-import { TooLargeError } from '../content.js';
+import { bufferOf, TooLargeError } from '../content.js';
 
 const MIB = 1024 * 1024;
 const MAX_ENTRIES = 100_000;
@@ -11,16 +11,18 @@ const MAX_TOTAL_BYTES = 512 * MIB;
 /** A ZIP file, whose entries are named without regard to case and inflated only when read. */
 export interface Archive {
   has(name: string): boolean;
+  sizeOf(name: string): number;
   read(name: string): Promise<Buffer>;
   chunks(name: string): AsyncIterable<Buffer>;
 }
 
 export async function openArchive(bytes: Uint8Array): Promise<Archive> {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   // The limits are checked on declared sizes, and `validateEntrySizes` stops an entry as soon as it passes its own.
-  const zip = await yauzl.fromBufferPromise(file, { lazyEntries: true, validateEntrySizes: true }).catch((cause) => {
-    throw new Error('It is cut short, damaged or not an Office file: it has no ZIP directory', { cause });
-  });
+  const zip = await yauzl
+    .fromBufferPromise(bufferOf(bytes), { lazyEntries: true, validateEntrySizes: true })
+    .catch((cause) => {
+      throw new Error('It is cut short, damaged or not an Office file: it has no ZIP directory', { cause });
+    });
   if (zip.entryCount > MAX_ENTRIES)
     throw new TooLargeError(`The archive has more than ${MAX_ENTRIES.toLocaleString('en')} entries`);
 
@@ -47,6 +49,7 @@ export async function openArchive(bytes: Uint8Array): Promise<Archive> {
   const inflated = new Map<string, Promise<Buffer>>();
   return {
     has: (name) => entries.has(name.toLowerCase()),
+    sizeOf: (name) => entries.get(name.toLowerCase())?.uncompressedSize ?? 0,
     chunks,
     read(name) {
       const key = name.toLowerCase();

@@ -1,11 +1,13 @@
-import { child, children, descendants, prefixed, type Xml } from './xml.js';
+import { stylesById } from './docx-styles.js';
+import { child, children, descendants, prefixed, valueAt, type Xml } from './xml.js';
 
 /** Private-use characters around a paragraph's number and its label, which carry them through mammoth. */
 const MARKER = /\uf8f0(\d+):([\d.]*)\uf8f1/g;
 const MARKED_BLOCK = new RegExp(`(<ol><li>|<h[1-6]>)((?:<[^>]*>)*)${MARKER.source}`, 'g');
 
-const valueOf = (parent: Xml | undefined, ...path: string[]): string | undefined =>
-  prefixed(child(parent, ...path), 'val');
+/** Whether a tracked change has taken the paragraph's end away. */
+export const isJoinedToNext = (paragraph: Xml): boolean =>
+  ['del', 'moveFrom'].some((change) => child(paragraph, 'pPr', 'rPr', change));
 
 /** Word works out numbers as it shows a document. mammoth starts every list at 1, and numbers no heading. */
 export class Numbering {
@@ -21,37 +23,37 @@ export class Numbering {
       new Map(descendants(root, name).map((element) => [prefixed(element, id), element]));
     this.#lists = byId(numbering, 'num', 'numId');
     this.#definitions = byId(numbering, 'abstractNum', 'abstractNumId');
-    this.#styles = byId(styles, 'style', 'styleId');
+    this.#styles = stylesById(styles);
   }
 
   /** The marker for a numbered paragraph. Call it on each paragraph in order. */
   markerFor(paragraph: Xml): string | undefined {
-    const style = this.#styles.get(valueOf(paragraph, 'pPr', 'pStyle'));
+    const style = this.#styles.get(valueAt(paragraph, 'pPr', 'pStyle'));
     const setting = (name: string): string | undefined =>
-      valueOf(paragraph, 'pPr', 'numPr', name) ?? valueOf(style, 'pPr', 'numPr', name);
+      valueAt(paragraph, 'pPr', 'numPr', name) ?? valueAt(style, 'pPr', 'numPr', name);
     const [id, depth = '0'] = [setting('numId'), setting('ilvl')];
     const list = this.#lists.get(id);
-    const definition = this.#definitions.get(valueOf(list, 'abstractNumId'));
+    const definition = this.#definitions.get(valueAt(list, 'abstractNumId'));
     const levelAt = (parent: Xml | undefined, name: string, at: string): Xml | undefined =>
       children(parent, name).find((level) => prefixed(level, 'ilvl') === at);
     const level = levelAt(definition, 'lvl', depth);
     if (!definition || !level || !/^[0-8]$/.test(depth)) return undefined;
-    if (child(paragraph, 'pPr', 'rPr', 'del') ?? child(paragraph, 'pPr', 'rPr', 'moveFrom')) return undefined;
+    if (isJoinedToNext(paragraph)) return undefined;
 
     const counts = this.#counters.get(definition) ?? [];
     const restart = this.#started.has(`${id} ${depth}`)
       ? undefined
-      : valueOf(levelAt(list, 'lvlOverride', depth), 'startOverride');
+      : valueAt(levelAt(list, 'lvlOverride', depth), 'startOverride');
     const before = counts[Number(depth)];
-    const number = Number(restart ?? (before === undefined ? (valueOf(level, 'start') ?? 1) : before + 1)) || 0;
+    const number = Number(restart ?? (before === undefined ? (valueAt(level, 'start') ?? 1) : before + 1)) || 0;
     counts.length = Number(depth);
     counts.push(number);
     this.#counters.set(definition, counts);
     this.#started.add(`${id} ${depth}`);
 
-    const format = valueOf(level, 'numFmt');
+    const format = valueAt(level, 'numFmt');
     if (format === 'bullet' || format === 'none') return undefined;
-    const places = format === 'decimal' ? (valueOf(level, 'lvlText')?.match(/(?<=%)\d/g) ?? []) : [];
+    const places = format === 'decimal' ? (valueAt(level, 'lvlText')?.match(/(?<=%)\d/g) ?? []) : [];
     return `\uf8f0${Math.abs(number)}:${places.map((place) => counts[Number(place) - 1] ?? 1).join('.')}\uf8f1`;
   }
 }

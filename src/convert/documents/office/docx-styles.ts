@@ -1,5 +1,4 @@
-import type { Part } from './package.js';
-import { child, descendants, prefixed, type Xml } from './xml.js';
+import { child, descendants, prefixed, valueAt, type Xml } from './xml.js';
 
 const MAX_HEADING_LEVEL = 6;
 /** Word's outline level for ordinary text. */
@@ -11,10 +10,10 @@ const CODE_SPAN = /^(html (code|typewriter)|verbatim char|source text|(inline )?
 const QUOTE = /^((intense )?quote|quotations|block (text|quotation))$/i;
 
 /** mammoth's rules for this document's styles. It knows headings only by their English names, and five list levels. */
-export function styleMapOf(styles: Part | undefined): string[] {
-  const byId = stylesById(styles?.xml);
+export function styleMapOf(styles: Xml | undefined): string[] {
+  const byId = stylesById(styles);
   const rules = [...byId.values()].flatMap((style) => {
-    const name = prefixed(child(style, 'name'), 'val') ?? '';
+    const name = valueAt(style, 'name') ?? '';
     const matcher = `[style-name='${name.replace(/['\\]/g, '\\$&')}']`;
     if (prefixed(style, 'type') === 'character') {
       if (/^emphasis$/i.test(name)) return `r${matcher} => em`;
@@ -35,6 +34,14 @@ export function styleMapOf(styles: Part | undefined): string[] {
   return rules;
 }
 
+/** Whether the paragraph may be part of a list, a listing or a quotation. */
+export function mayShareBlock(paragraph: Xml, byId: ReadonlyMap<string | undefined, Xml>): boolean {
+  const style = byId.get(valueAt(paragraph, 'pPr', 'pStyle'));
+  const numberingOf = (holder: Xml): Xml | undefined => child(holder, 'pPr', 'numPr');
+  const name = valueAt(style, 'name') ?? '';
+  return !!(numberingOf(paragraph) ?? inherited(style, byId, numberingOf)) || CODE_BLOCK.test(name) || QUOTE.test(name);
+}
+
 export function stylesById(styles: Xml | undefined): ReadonlyMap<string | undefined, Xml> {
   return new Map(descendants(styles, 'style').map((style) => [prefixed(style, 'styleId'), style]));
 }
@@ -49,11 +56,11 @@ export function inherited<Value>(
   for (let step = 0; at && step < MAX_INHERITANCE; step++) {
     const value = read(at);
     if (value !== undefined) return value;
-    at = byId.get(prefixed(child(at, 'basedOn'), 'val'));
+    at = byId.get(valueAt(at, 'basedOn'));
   }
   return undefined;
 }
 
 function outlineLevelOf(style: Xml, byId: ReadonlyMap<string | undefined, Xml>): number {
-  return Number(inherited(style, byId, (at) => prefixed(child(at, 'pPr', 'outlineLvl'), 'val')) ?? BODY_LEVEL);
+  return Number(inherited(style, byId, (at) => valueAt(at, 'pPr', 'outlineLvl')) ?? BODY_LEVEL);
 }

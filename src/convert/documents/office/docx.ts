@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import mammoth from 'mammoth';
 import { piecesIn, type DocumentContent, type SaveImage } from '../content.js';
+import { batchesOf } from './docx-batches.js';
 import { findUnshown } from './docx-hidden.js';
 import { applyNumbers, Numbering } from './docx-numbering.js';
 import { styleMapOf } from './docx-styles.js';
@@ -22,46 +23,72 @@ const ALIGNED_TAB_TAG = /<w:ptab\s[^>]*\/>/g;
 const INDENTED_ROW = /<w:gridBefore w:val="([1-9]\d?)"\s*\/>.{0,2000}?<\/w:trPr>/gs;
 /** Few authors mark a table's header, and Markdown needs one. */
 const FIRST_ROW = /<table><tr>(?:(?!<table>|<\/tr>).)*<\/tr>(?=<tr>)/gs;
+const NOTES = /<ol>(<li id="(?:foot|end)note-\d+">.*)<\/ol>/s;
+/** "Page 1 of 9" has no more, in most languages. */
+const MAX_PAGE_NUMBER_LETTERS = 10;
+/** mammoth reads the styles and notes again for each batch of the text, so a batch is at least as long as they are. */
+const MIN_BATCH_LENGTH = 128 * 1024;
 
 export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
   const file = await OfficePackage.open(bytes, saveImage);
   const mainName = await file.mainName('word/document.xml');
   const main = { relations: await file.relations(mainName) };
-  const stories = [mainName, ...targetsOf(main, 'footnotes'), ...targetsOf(main, 'endnotes')];
-  const styles = await file.related(main, 'styles');
-  const numbering = await file.related(main, 'numbering');
+  const styles = (await file.related(main, 'styles'))?.xml;
+  const numbering = (await file.related(main, 'numbering'))?.xml;
   const graphics = new Map<string, string>();
+  const prepare = async (name: string, source: string, numbers: Numbering): Promise<string> =>
+    prepareStory({ ...shownOf(source, file, styles), relations: await file.relations(name) }, file, numbers, graphics);
 
+  const stories = new Map<string, string>();
+  const namesOf = (...kinds: string[]): string[] =>
+    kinds.flatMap((kind) => targetsOf(main, kind)).filter((name) => file.archive.has(name));
+  for (const name of namesOf('footnotes', 'endnotes'))
+    stories.set(name, await prepare(name, await file.text(name), new Numbering(numbering, styles)));
+  const shared = namesOf('styles', 'numbering', 'footnotes', 'endnotes', 'comments');
+  const length = shared.reduce((sum, name) => sum + file.archive.sizeOf(name), MIN_BATCH_LENGTH);
+
+  const numbers = new Numbering(numbering, styles);
+  let [text, notes] = ['', ''];
+  for (const batch of batchesOf(await file.text(mainName), styles, length)) {
+    stories.set(mainName, await prepare(mainName, batch, numbers));
+    const [blocks = '', batchNotes = ''] = (await toHtml(file, stories, styles)).split(NOTES);
+    text += blocks;
+    notes += batchNotes;
+  }
+  const comments = descendants((await file.related(main, 'comments'))?.xml, 'comment').filter(runText).length;
+  if (comments > 0) file.warn(`Reviewers' comments (${comments}) are left out`, false);
+  for (const name of namesOf('header', 'footer')) {
+    const letters = runText(parseXml(await file.text(name))).match(/\p{L}/gu) ?? [];
+    if (letters.length > MAX_PAGE_NUMBER_LETTERS) file.warn('Headers and footers are left out', false);
+  }
+
+  let html = annotate(applyNumbers(notes ? `${text}<section role="doc-endnotes"><ol>${notes}</ol></section>` : text));
+  for (const [marker, graphic] of graphics) html = html.replace(marker, () => graphic);
+  // Notes are numbered, and found from their marks, within one piece.
+  return file.content(notes ? [{ html }] : piecesIn(html));
+}
+
+/** @param stories stand in for the parts of their names. */
+async function toHtml(file: OfficePackage, stories: ReadonlyMap<string, string>, styles?: Xml): Promise<string> {
   // mammoth reads through our archive, so that the size limits hold for it too.
   const archive = {
     exists: (name: string) => file.archive.has(name),
-    async read(name: string, encoding?: string): Promise<string | Buffer> {
-      if (!encoding) return file.archive.read(name);
-      if (!stories.includes(name)) return file.text(name);
-      const story = await readShown(name, file, styles?.xml);
-      return prepareStory(story, file, new Numbering(numbering?.xml, styles?.xml), graphics);
-    },
+    read: async (name: string, encoding?: string): Promise<string | Buffer> =>
+      encoding ? (stories.get(name) ?? file.text(name)) : file.archive.read(name),
   };
   const { value, messages } = await mammoth.convertToHtml({ file: archive } as never, {
     styleMap: styleMapOf(styles),
     includeEmbeddedStyleMap: false,
     convertImage: mammoth.images.imgElement(async (image) => ({
-      src: saveImage?.(await image.readAsBuffer(), image.contentType?.replace(/^image\/(x-)?|\+xml$/g, '')) ?? '',
+      src: file.saveImage?.(await image.readAsBuffer(), image.contentType?.replace(/^image\/(x-)?|\+xml$/g, '')) ?? '',
     })),
   });
-
   for (const { type, message } of messages) {
     const lost =
       type === 'error' ? `An image is missing: ${message}` : LOST_OBJECT[IGNORED_ELEMENT.exec(message)?.[1] ?? ''];
     if (lost) file.warn(lost, true);
   }
-  const comments = descendants((await file.related(main, 'comments'))?.xml, 'comment').filter(runText).length;
-  if (comments > 0) file.warn(`Reviewers' comments (${comments}) are left out`, false);
-
-  let html = annotate(applyNumbers(value));
-  for (const [marker, graphic] of graphics) html = html.replace(marker, () => graphic);
-  // Notes are numbered, and found from their marks, within one piece.
-  return file.content(html.includes('<section role="doc-endnotes">') ? [{ html }] : piecesIn(html));
+  return value;
 }
 
 /** The text, footnotes or endnotes of a document. */
@@ -70,14 +97,13 @@ interface Story extends Part {
 }
 
 /** A story as Word shows it with all changes accepted, so that nothing later can quote what is hidden. */
-async function readShown(name: string, file: OfficePackage, styles: Xml | undefined): Promise<Story> {
-  const whole = await file.text(name);
+function shownOf(whole: string, file: OfficePackage, styles: Xml | undefined): Omit<Story, 'relations'> {
   const xml = parseXml(whole);
   const { edits, hasHiddenText, hasDeletions } = findUnshown(xml, styles);
   if (hasHiddenText) file.warn('Hidden text is left out', false);
   if (hasDeletions) file.warn('Tracked deletions are left out', false);
   const source = applyEdits(whole, edits);
-  return { source, xml: edits.length > 0 ? parseXml(source) : xml, relations: await file.relations(name) };
+  return { source, xml: edits.length > 0 ? parseXml(source) : xml };
 }
 
 /** Mends what mammoth would drop in silence. Numbers, charts and diagrams are read here, and leave markers in the text. */
@@ -109,11 +135,15 @@ async function prepareStory(
 
 /** Gives mammoth's markup the roles that the writer knows. Its text is escaped, so these match only its own tags. */
 function annotate(html: string): string {
+  // mammoth counts the notes of each batch from 1.
+  let count = 0;
   return html
     .replace(FIRST_ROW, (row) => row.replace(/<(\/?)td\b/g, '<$1th'))
     .replaceAll('<table>', '<table role="table">')
     .replace(/<img(?: alt="([^"]*)")? src="" \/>/g, '$1')
-    .replace(/<a (href="#(?:foot|end)note-\d+") id="[^"]*">\[(\d+)\]/g, '<a role="doc-noteref" $1>$2')
-    .replace(/ <a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '')
-    .replace(/<ol><li id="(?:foot|end)note-\d+">.*/s, '<section role="doc-endnotes">$&</section>');
+    .replace(
+      /<a (href="#(?:foot|end)note-\d+") id="[^"]*">\[\d+\]/g,
+      (_, href: string) => `<a role="doc-noteref" ${href}>${++count}`,
+    )
+    .replace(/ <a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '');
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { decodeBuffer, DecodeStream } from 'encoding-sniffer';
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import type { Warning } from '../../../model.js';
 import { statedMetadata, type DocumentContent, type SaveImage } from '../content.js';
 import { openArchive, type Archive } from './archive.js';
@@ -43,17 +42,24 @@ export class OfficePackage {
   }
 
   async text(name: string): Promise<string> {
-    return decodeBuffer(await this.archive.read(name), { defaultEncoding: 'utf-8' });
+    let text = '';
+    await this.#read(name, (more) => (text += more));
+    return text;
   }
 
   /** Parses the part as it is inflated. */
   async part(name: string, consume?: Consumer): Promise<Part> {
     const { parser, top } = xmlParser(consume);
-    await pipeline(this.archive.chunks(name), new DecodeStream({ defaultEncoding: 'utf-8' }), async (texts) => {
-      for await (const text of texts) parser.write(text as string);
-    });
+    await this.#read(name, (more) => parser.write(more));
     parser.end();
     return { xml: top, relations: await this.relations(name) };
+  }
+
+  /** A part is in UTF-8, or in UTF-16 with a byte order mark. */
+  async #read(name: string, take: (text: string) => unknown): Promise<void> {
+    let decoder: TextDecoder | undefined;
+    for await (const chunk of this.archive.chunks(name))
+      take((decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8')).decode(chunk, { stream: true }));
   }
 
   /** The first part of a kind that `from` refers to, if the file has one. */

@@ -3,6 +3,8 @@ import { formatNumber } from './number-format.js';
 import type { OfficePackage, Part } from './package.js';
 import { child, children, descendants, isOn, prefixed, type Xml } from './xml.js';
 
+const LETTER_A = 'A'.charCodeAt(0);
+
 /** What the sheets of one file share. */
 export interface Workbook {
   readonly strings: readonly string[];
@@ -31,7 +33,7 @@ export async function readSheet(file: OfficePackage, name: string, workbook: Wor
     const columns: number[] = [];
     let column = 0;
     for (const cell of children(row, 'c')) {
-      column = cell.attributes.r ? addressOf(cell.attributes.r).column : column + 1;
+      column = cell.attributes.r ? columnOf(cell.attributes.r) : column + 1;
       let text = valueOf(cell, workbook);
       const formula = child(cell, 'f');
       if (formula && !child(cell, 'v')?.text && cell.attributes.t !== 'str') {
@@ -71,10 +73,15 @@ function hidesAny(sheet: Xml, columns: readonly number[]): boolean {
 }
 
 function addressOf(reference: string): { row: number; column: number } {
-  const [, letters = '', digits] = /([A-Z]+)\$?(\d+)/.exec(reference) ?? [];
+  return { row: Number(/\d+/.exec(reference)?.[0]), column: columnOf(reference.replace(/^\$/, '')) };
+}
+
+/** The number of the letters with which a reference such as `AB12` opens. */
+function columnOf(reference: string): number {
   let column = 0;
-  for (const letter of letters) column = column * 26 + parseInt(letter, 36) - 9;
-  return { row: Number(digits), column };
+  for (let at = 0; reference.charCodeAt(at) >= LETTER_A; at++)
+    column = column * 26 + reference.charCodeAt(at) - LETTER_A + 1;
+  return column;
 }
 
 function valueOf(cell: Xml, { strings, formats, countsFrom1904 }: Workbook): string {
@@ -97,8 +104,9 @@ function valueOf(cell: Xml, { strings, formats, countsFrom1904 }: Workbook): str
 
 /** The text of a string item, without the reading aids that Japanese text carries in `rPh`. */
 export function stringOf(item: Xml | undefined): string {
-  return descendants(item, 't', 'rPh')
-    .map(({ name, text }) => (name === 't' ? text : ''))
-    .join('')
-    .replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+  let text = '';
+  for (const part of item?.children ?? [])
+    text += (part.name === 't' ? part : part.name === 'r' ? child(part, 't') : undefined)?.text ?? '';
+  if (!text.includes('_x')) return text;
+  return text.replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }

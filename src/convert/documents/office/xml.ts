@@ -15,11 +15,11 @@ export interface Xml {
  * Sees each element as it closes. By returning true it keeps that element out of the tree, so that a sheet's rows need
  * not all be in memory at once.
  */
-export type Consumer = (element: Xml) => boolean;
+export type Consumer = (element: Xml, parent: Xml) => boolean;
 
 /** Gives a node that holds the root element. */
-export function parseXml(source: string): Xml {
-  const { parser, top } = xmlParser();
+export function parseXml(source: string, consume?: Consumer): Xml {
+  const { parser, top } = xmlParser(consume);
   parser.end(source);
   return top;
 }
@@ -35,12 +35,13 @@ export function xmlParser(consume?: Consumer): { parser: Parser; top: Xml } {
         open.push({ name: localName, attributes, children: [], text: '', start: parser.startIndex, end: 0 });
       },
       ontext(text) {
-        open.at(-1)!.text += text;
+        open[open.length - 1]!.text += text;
       },
       onclosetag() {
         const element = open.pop()!;
         element.end = parser.endIndex + 1;
-        if (!consume?.(element)) open.at(-1)!.children.push(element);
+        const parent = open[open.length - 1]!;
+        if (!consume?.(element, parent)) parent.children.push(element);
       },
     },
     { xmlMode: true },
@@ -63,7 +64,9 @@ export function applyEdits(source: string, edits: readonly Edit[]): string {
 
 /** The first element at the end of a path of children. */
 export function child(parent: Xml | undefined, ...path: string[]): Xml | undefined {
-  return path.reduce((at, name) => at?.children.find((element) => element.name === name), parent);
+  let at = parent;
+  for (const name of path) at = at?.children.find((element) => element.name === name);
+  return at;
 }
 
 export function children(parent: Xml | undefined, name: string): Xml[] {
@@ -76,14 +79,20 @@ export function descendants(parent: Xml | undefined, ...names: string[]): Xml[] 
   const pending = parent?.children.toReversed() ?? [];
   for (let element = pending.pop(); element; element = pending.pop()) {
     if (names.includes(element.name)) found.push(element);
-    else for (const inner of element.children.toReversed()) pending.push(inner);
+    else for (let at = element.children.length - 1; at >= 0; at--) pending.push(element.children[at]!);
   }
   return found;
 }
 
 /** An attribute that has a namespace prefix, such as `r:id` or `w:val`. */
 export function prefixed(element: Xml | undefined, name: string): string | undefined {
-  return Object.entries(element?.attributes ?? {}).find(([key]) => key.endsWith(`:${name}`))?.[1];
+  for (const key in element?.attributes) if (key.endsWith(`:${name}`)) return element.attributes[key];
+  return undefined;
+}
+
+/** The `w:val` of the element at the end of a path, in which Word keeps each setting. */
+export function valueAt(parent: Xml | undefined, ...path: string[]): string | undefined {
+  return prefixed(child(parent, ...path), 'val');
 }
 
 export function isOn(value: string | undefined): boolean {

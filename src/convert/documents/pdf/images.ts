@@ -1,8 +1,9 @@
 import { encode } from 'fast-png';
 import type { PDFPageProxy } from 'pdfjs-dist';
-import { ImageKind, OPS, Util } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import type { SaveImage } from '../content.js';
 import { imageHtml } from '../markup.js';
+import type { Matrix } from './items.js';
+import { ImageKind, OPS, Util } from './library.js';
 import type { Span } from './span.js';
 
 /** Smaller images, in points on the page, are bullets and rules. */
@@ -13,8 +14,6 @@ const operators = (name: RegExp): Set<number> =>
   new Set(Object.entries(OPS).flatMap(([key, code]) => (name.test(key) ? code : [])));
 const PICTURES = operators(/^paint.*Image/);
 const MARKS = operators(/^(paint.*Image|constructPath|shading|show)/);
-
-type Matrix = [number, number, number, number, number, number];
 
 interface Bitmap {
   readonly width: number;

@@ -1,6 +1,6 @@
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import type { Metadata, Warning } from '../../../model.js';
-import { piecesIn, statedMetadata, type DocumentContent, type SaveImage } from '../content.js';
+import { bufferOf, piecesIn, statedMetadata, type DocumentContent, type SaveImage } from '../content.js';
 import { blocksOf, type Style } from './blocks.js';
 import { regionsOf } from './columns.js';
 import type { Font } from './fonts.js';
@@ -26,7 +26,7 @@ export async function readPdf(bytes: Uint8Array, saveImage?: SaveImage): Promise
   const pdf = await openPdf(bytes);
   try {
     // Reading every page's drawing is slow, and an image's dictionary is never compressed.
-    const images = saveImage && Buffer.from(bytes).includes('/Image') ? new ImageReader(saveImage) : undefined;
+    const images = saveImage && bufferOf(bytes).includes('/Image') ? new ImageReader(saveImage) : undefined;
     const { pages, warnings } = await readPages(pdf, images);
     const html = layOut(pages, await bookmarksOf(pdf));
     return { pieces: piecesIn(html), metadata: await metadataOf(pdf), warnings };

@@ -1,16 +1,14 @@
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
 import type { PDFDocumentProxy } from 'pdfjs-dist';
-import { getDocument, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { messageOf } from '../../../errors.js';
+import { bufferOf } from '../content.js';
+import { getDocument, LIBRARY_FOLDER, VerbosityLevel } from './library.js';
 
-const LIBRARY = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
 /** The header may come after this much other data. */
 const HEADER_BYTES = 4096;
 
 export async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
   // pdf.js would make what it can of a cut file, and say nothing of the pages that are gone.
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const file = bufferOf(bytes);
   if (!file.subarray(0, HEADER_BYTES).includes('%PDF-')) throw new Error('It is not a PDF: it has no %PDF header');
   const end = file.lastIndexOf('%%EOF');
   if (end < 0 || file.includes(' obj', end)) throw new Error('The PDF is cut short: its end is missing');
@@ -20,9 +18,9 @@ export async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
     data: new Uint8Array(bytes),
     verbosity: VerbosityLevel.ERRORS,
     isEvalSupported: false,
-    cMapUrl: `${LIBRARY}/cmaps/`,
-    standardFontDataUrl: `${LIBRARY}/standard_fonts/`,
-    wasmUrl: `${LIBRARY}/wasm/`,
+    cMapUrl: `${LIBRARY_FOLDER}/cmaps/`,
+    standardFontDataUrl: `${LIBRARY_FOLDER}/standard_fonts/`,
+    wasmUrl: `${LIBRARY_FOLDER}/wasm/`,
   });
   try {
     return await loading.promise;

@@ -19,7 +19,7 @@ export interface Span {
 }
 
 /** The spans that stand side by side. */
-export interface Line extends Readonly<Omit<Span, 'order'>> {
+export interface Line extends Readonly<Omit<Span, 'order' | 'tag' | 'isFormula'>> {
   readonly spans: readonly Span[];
 }
 
@@ -38,10 +38,14 @@ export function linesOf(spans: readonly Span[]): Line[] {
 }
 
 function lineOf(spans: readonly Span[]): Line {
-  const main = spans.reduce((longest, span) => (span.text.length > longest.text.length ? span : longest));
+  const { baseline, size, isImage } = spans.reduce((longest, span) =>
+    span.text.length > longest.text.length ? span : longest,
+  );
   return {
-    ...main,
     spans,
+    baseline,
+    size,
+    isImage,
     text: spans.map(({ text }) => text).join(' '),
     html: spans.map(({ html }) => html).join(' '),
     left: spans[0]!.left,

@@ -1,22 +1,19 @@
 import type { PDFPageProxy } from 'pdfjs-dist';
-import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { escapeHtml, linkHtml } from '../markup.js';
 import { learnFonts, type Font } from './fonts.js';
-import type { Span } from './span.js';
-import { tagsOf, type CellTag } from './tags.js';
+import { BULLET, fieldItems, itemsOf, type Annotation, type Item, type Matrix } from './items.js';
+import { runsOf, type Span } from './span.js';
 
 // Distances are in ems.
 const WORD_GAP = 0.12;
 const SPAN_GAP = 0.85;
 /** Cells may stand closer than the words of a justified line. */
 const CELL_GAP = 0.55;
-const BULLET_GAP = 0.5;
 const MAX_BACKSTEP = 0.8;
 const MAX_SHIFT = 0.6;
 const SCRIPT_SHIFT = 0.12;
 /** Superscripts and subscripts are set at most this large, against their line. */
 const SCRIPT_SIZE = 0.86;
-const BULLET = '•';
 /** TeX draws an accent and then steps back to draw its letter. */
 const COMBINING: Record<string, string> = {
   '´': '\u0301',
@@ -27,36 +24,41 @@ const COMBINING: Record<string, string> = {
   '`': '\u0300',
 };
 
-type Item = TextItem & { tag?: CellTag };
-
-interface Link {
-  readonly url?: string;
-  readonly rect: readonly [number, number, number, number];
-}
-
-/** A page's text, with one list for each direction of writing: a table may lie on its side, or a stamp in the margin. */
+/**
+ * A page's text, with one list for each direction of writing: a table may lie on its side, or a stamp in the margin.
+ * A page that reads from right to left is mirrored, and vertical writing is turned, so that all lines run to the right.
+ */
 export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Promise<Map<number, Span[]>> {
-  const items = await itemsOf(page);
-  await learnFonts(page, items, fonts);
-  const links = ((await page.getAnnotations()) as Link[]).filter(({ url }) => url);
+  const drawn = await itemsOf(page);
+  await learnFonts(page, drawn, fonts);
+  const annotations = (await page.getAnnotations()) as Annotation[];
+  const links = annotations.filter(({ url }) => url);
+  const isMirrored = readsRightToLeft(drawn);
+  const items = (isMirrored ? fromTheRight(drawn) : drawn).concat(annotations.flatMap((it) => fieldItems(it, drawn)));
 
   const byAngle = new Map<number, Span[]>();
   for (const [order, item] of items.entries()) {
-    const [a, b, c, d, x, y] = item.transform as [number, number, number, number, number, number];
-    const angle = Math.atan2(b, a);
+    const [a, b, c, d, x, y] = item.transform as Matrix;
+    const isVertical = item.dir === 'ttb';
+    const angle = isVertical ? Math.atan2(-d, -c) : Math.atan2(b, a);
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const left = x * cos + y * sin;
+    const length = isVertical ? item.height : item.width;
+    const start = x * cos + y * sin;
+    const left = isMirrored ? page.view[2]! - start - length : start;
+    const size = Math.abs(isVertical ? b * cos - a * sin : d * cos - c * sin);
+    const font = fonts.get(item.fontName);
     const piece: Span = {
       text: item.str,
       html: linkedHtml(item, x, y, links),
       left,
-      right: left + item.width,
+      right: left + length,
       baseline: x * sin - y * cos,
-      size: Math.round(Math.abs(d * cos - c * sin) * 10) / 10 || 1,
+      size: Math.round(size * 10) / 10 || 1,
       order,
       tag: item.tag,
-      ...fonts.get(item.fontName)!,
-      ...(item.str === BULLET && { monospace: false }),
+      bold: font?.bold ?? false,
+      monospace: !!font?.monospace && item.str !== BULLET,
+      isFormula: font?.isFormula,
     };
     const degrees = Math.round((angle * 180) / Math.PI / 5) * 5 || 0;
     if (!byAngle.has(degrees)) byAngle.set(degrees, []);
@@ -66,33 +68,19 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
   return byAngle;
 }
 
-async function itemsOf(page: PDFPageProxy): Promise<Item[]> {
-  const { cells, labels } = await tagsOf(page);
-  const marks: (CellTag | undefined)[] = [];
-  const { items } = await page.getTextContent({ includeMarkedContent: cells.size + labels.size > 0 });
-  // Chrome draws a bullet as a shape, which leaves the item's label without text.
-  let label: 'open' | 'drawn' | undefined;
-  return items.flatMap((item): Item[] => {
-    if ('str' in item) {
-      if (!/\S/.test(item.str)) return [];
-      const bullet = label === 'drawn' ? [bulletBefore(item)] : [];
-      label = undefined;
-      return [...bullet, { ...item, tag: marks.at(-1) }];
-    }
-    if (item.type === 'endMarkedContent') {
-      marks.pop();
-      label &&= 'drawn';
-    } else {
-      marks.push(cells.get(item.id) ?? marks.at(-1));
-      if (labels.has(item.id)) label = 'open';
-    }
-    return [];
-  });
+function readsRightToLeft(items: readonly Item[]): boolean {
+  const lettersIn = (direction: string): number =>
+    items.reduce((sum, { dir, str }) => sum + (dir === direction ? str.replace(/\P{L}/gu, '').length : 0), 0);
+  return items.some(({ dir }) => dir === 'rtl') && lettersIn('rtl') > lettersIn('ltr');
 }
 
-function bulletBefore(item: TextItem): Item {
-  const [a, b, c, d, x, y] = item.transform as [number, number, number, number, number, number];
-  return { ...item, str: BULLET, width: 0, transform: [a, b, c, d, x - a * BULLET_GAP, y - b * BULLET_GAP] };
+/** Programs draw a line's parts from either side. */
+function fromTheRight(items: readonly Item[]): Item[] {
+  const xOf = ({ transform }: Item): number => transform[4] as number;
+  const yOf = ({ transform }: Item): number => transform[5] as number;
+  return runsOf(items, (item, before) => Math.abs(yOf(item) - yOf(before)) > MAX_SHIFT * item.height).flatMap((line) =>
+    line.sort((a, b) => xOf(b) - xOf(a)),
+  );
 }
 
 /** Adds `piece` to the span if it goes on from there. */
@@ -127,12 +115,13 @@ function extend(span: Span | undefined, piece: Span): boolean {
 }
 
 /** A link is a rectangle on the page. It takes the words whose middles lie in it, judged by their place in the text. */
-function linkedHtml({ str, width }: TextItem, x: number, y: number, links: readonly Link[]): string {
+function linkedHtml({ str, width, dir }: Item, x: number, y: number, links: readonly Annotation[]): string {
   const near = links.filter(({ rect }) => y + 1 >= rect[1] && y + 1 <= rect[3] && rect[0] < x + width && rect[2] > x);
   if (near.length === 0) return escapeHtml(str);
   const parts: { url?: string; text: string }[] = [];
   for (const { 0: word, index } of str.matchAll(/\S+/g)) {
-    const middle = x + (width * (index + word.length / 2)) / str.length;
+    const share = (index + word.length / 2) / str.length;
+    const middle = x + width * (dir === 'rtl' ? 1 - share : share);
     const url = near.find(({ rect }) => rect[0] <= middle && middle <= rect[2])?.url;
     const last = parts.at(-1);
     if (last && last.url === url) last.text += ` ${word}`;
