@@ -6,7 +6,7 @@ const TOKEN = /^(?=.*\d)[\w.~%-]{8,}$/;
 const PARTS = /^((?:\w+:)?\/\/[^/?#]*)?([^?#]*)(?:\?([^#]*))?(.*)$/s;
 
 /** A path segment that may be an id has no name, so it goes by its place and its length. */
-export function segmentNameOf(segment: string, index: number): string | undefined {
+function segmentNameOf(segment: string, index: number): string | undefined {
   return TOKEN.test(segment) && !segment.includes('.') ? `/${index}:${segment.length}` : undefined;
 }
 

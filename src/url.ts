@@ -40,6 +40,10 @@ export function pageUrl(reference: string, base?: string): string | undefined {
   return page.replace(ORIGIN_AND_PATH, () => url.origin + ORIGIN_AND_PATH.exec(absoluteUrl(reference, base)!)![1]);
 }
 
+/** For a page URL. These two spare parsing it. */
+export const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
+export const withoutOrigin = (url: string): string => url.slice(url.indexOf('/', 'https://'.length));
+
 export function withoutFragment(url: string): string {
   const hash = url.indexOf('#');
   return hash < 0 ? url : url.slice(0, hash);

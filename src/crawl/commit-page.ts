@@ -3,7 +3,7 @@ import type { PageOrigin, PageRecord } from '../store/record.js';
 import { isExported } from '../store/records.js';
 import type { Outcome } from '../visit/types.js';
 import type { Entry } from './frontier/queue.js';
-import { causeOf, originOf } from './page-origin.js';
+import { causeOf, pageOriginOf } from './page-origin.js';
 import type { ConvertedOutcome } from './review/proposals.js';
 import { plainEditOf, proposalFor } from './review/propose.js';
 import type { PageOutcome } from './site/probes.js';
@@ -51,7 +51,7 @@ function commitConverted(outcome: ConvertedOutcome, entry: Entry, state: CrawlSt
   const { store, admission, proposals, sampling } = state;
   const { url, rendering, httpStatus, checkedAt } = outcome;
   const previous = store.records.get(url);
-  const origin = originOf(outcome, entry.lastmod, previous, state);
+  const origin = pageOriginOf(outcome, entry.lastmod, previous, state);
   const doubts = doubtsOfIdleness(outcome, state);
   if (doubts?.length === 0) {
     const kept = keepOldCopy(outcome, entry, state);
@@ -85,7 +85,7 @@ export function commitBelieved(url: string, state: CrawlState): PageRecord | und
     const [outcome, previous, entry] = [proposals.outcomeOf(url), store.records.get(url), queue.get(url)!];
     if (!outcome) return void proposals.drop(url);
     if (doubtsOfIdleness(outcome, state)?.length === 0) return keepOldCopy(outcome, entry, state);
-    return storePage(outcome, originOf(outcome, entry.lastmod, previous, state), entry, previous, state);
+    return storePage(outcome, pageOriginOf(outcome, entry.lastmod, previous, state), entry, previous, state);
   });
 }
 

@@ -7,7 +7,7 @@ import type { CrawlState } from './state.js';
 import { optionsAt } from '../options/sites.js';
 
 /** What a new copy was made from. */
-export function originOf(
+export function pageOriginOf(
   outcome: SourcedPage & { readonly url: string; readonly freshness: Freshness },
   lastmod: number | null | undefined,
   previous: PageRecord | undefined,

@@ -13,7 +13,7 @@ import { alertsOf } from './alerts.js';
 import { lacksHooks } from './description.js';
 import { fromSource } from './from-source.js';
 import { missesOf } from '../store/misses.js';
-import { isCurrent, originOf } from './page-origin.js';
+import { isCurrent, pageOriginOf } from './page-origin.js';
 import { Site } from './site.js';
 import { openState, type CrawlState } from './state.js';
 import { CrawlTemplate } from './template/index.js';
@@ -129,7 +129,7 @@ async function convertPage(record: ExportedRecord, session: Session, state: Craw
       return store.records.put({ ...record, run: store.run, status: 'failed', reason: made.reason, detail });
     }
     const { freshness, lastmod } = page.origin!;
-    const origin = originOf({ ...made, url, freshness }, lastmod, record, state);
+    const origin = pageOriginOf({ ...made, url, freshness }, lastmod, record, state);
     const { rendered, reason: renderReason } = made.rendering;
     const mended =
       record.detail?.startsWith('reconvert ') &&

@@ -1,12 +1,11 @@
 import type { Problem } from '../model.js';
 import { addedWords } from '../visit/render-gain.js';
-import type { Outcome } from '../visit/types.js';
 import { failureKindOf } from './page-origin.js';
+import type { ConvertedOutcome } from './review/proposals.js';
 import type { CrawlState } from './state.js';
 
 /** What is known to have gone wrong in making this copy, if that has left it poorer than the stored one. */
-export function regressionOf(outcome: Outcome, state: CrawlState): Problem | undefined {
-  if (outcome.kind !== 'converted') return undefined;
+export function regressionOf(outcome: ConvertedOutcome, state: CrawlState): Problem | undefined {
   const { url, conversion, rendering, freshness, isUnfilledShell, isSelfContained, httpStatus } = outcome;
   const { markdown, quality } = conversion;
   const isInDoubt = isUnfilledShell || !isSelfContained || rendering.finding;

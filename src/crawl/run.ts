@@ -92,13 +92,11 @@ class Run {
     rememberProblems(store);
     const conclusion = await this.visitAll();
     const news = conclusion && newProblemsOf(conclusion, this.state);
-    if (store.hasOpenRun) store.publish();
-    if (store.hasOpenRun)
-      await writeReports(store, {
-        warnings: this.warnings,
-        interrupted: !conclusion,
-        skippedFamilies: conclusion?.skippedFamilies,
-      });
+    if (store.hasOpenRun) {
+      store.publish();
+      const { skippedFamilies } = conclusion ?? {};
+      await writeReports(store, { warnings: this.warnings, interrupted: !conclusion, skippedFamilies });
+    }
     if (conclusion) await store.endRun();
     const summary = {
       ...tallyOf(store),

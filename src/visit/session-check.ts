@@ -1,5 +1,6 @@
 import { urlOf, type Link } from '../link.js';
 import { isToken, namedValuesOf, withoutSessionIds } from '../session-ids.js';
+import { originOf } from '../url.js';
 
 /** Names that sites use for a session and for other things too, so that only a second response can tell. */
 const SUSPECT_NAME = /^(s|sid|sess|session|sess(ion)?[_-]?(id|key))$/i;
@@ -54,6 +55,6 @@ export function changesNothing(name: string, page: string, first: readonly Link[
 }
 
 function ownUrls(page: string, links: readonly Link[]): string[] {
-  const origin = page.slice(0, page.indexOf('/', 'https://'.length) + 1);
+  const origin = `${originOf(page)}/`;
   return links.filter((link) => link.startsWith(origin)).map(urlOf);
 }

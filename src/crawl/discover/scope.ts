@@ -3,7 +3,7 @@ import type { Problem } from '../../model.js';
 import { decoded, urlGlob } from '../../options/path-glob.js';
 import type { CrawlOptions, SiteOptions } from '../../options/schema.js';
 import { claimOn, isInFolder, optionsAt, optionsOfSite, scopeFolderOf, siteAt } from '../../options/sites.js';
-import { isSameSite, pageUrl } from '../../url.js';
+import { isSameSite, originOf, pageUrl } from '../../url.js';
 import { hostOf } from '../frontier/hosts.js';
 
 type ScopeOptions = Pick<CrawlOptions, 'include' | 'exclude' | 'sites' | 'urls'>;
@@ -14,8 +14,6 @@ interface Part {
   readonly site?: SiteOptions;
   readonly include: readonly string[];
 }
-
-const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
 
 /** Which URLs belong to a crawl. */
 export class Scope {

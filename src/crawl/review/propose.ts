@@ -3,13 +3,13 @@ import { decoded } from '../../options/path-glob.js';
 import { bodyOf, digestOf } from '../../store/page-file.js';
 import type { PageOrigin, PageRecord } from '../../store/record.js';
 import { isExported, type ExportedRecord } from '../../store/records.js';
+import { MAX_REDIRECTS } from '../../visit/fetch/follow.js';
 import { causeOf } from '../page-origin.js';
 import type { CrawlState } from '../state.js';
 import { isSameButForIds, losesText, stopsShort } from './evidence.js';
 import { wordingOf, type ConvertedOutcome, type NewProposal } from './proposals.js';
 import { Wording } from './wording.js';
 
-const MAX_REDIRECTS = 10;
 const PLAIN = { ending: null, isUnderNewRules: 0 } as const;
 
 /** The proposal for a page that has to wait for the review. Most pages need none, and are stored at once. */

@@ -1,4 +1,5 @@
 import type { Sql } from '../../store/sql.js';
+import { withoutOrigin } from '../../url.js';
 import type { Idleness } from './novelty.js';
 import { shapeOf } from './url-shape.js';
 import { isOnHost } from '../frontier/hosts.js';
@@ -21,7 +22,7 @@ export function continuesChain(page: string, url: string, isView: boolean): bool
   if (from.naming === 'date' && to.naming === 'date') return !isView;
   return (
     chainOf(page) === chainOf(url) ||
-    (to.naming === 'name' && /\/[^/]+\/$/.test(page.slice(page.indexOf('/', 8))) && url.startsWith(page))
+    (to.naming === 'name' && /\/[^/]+\/$/.test(withoutOrigin(page)) && url.startsWith(page))
   );
 }
 

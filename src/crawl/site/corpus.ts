@@ -1,5 +1,5 @@
 import type { Sql } from '../../store/sql.js';
-import { fingerprintOf, labelWordsOf, textOf, wordFingerprintOf, type PageText } from './passages.js';
+import { fingerprintOf, labelWordsOf, pageTextOf, wordFingerprintOf, type PageText } from './passages.js';
 import { hostOf, isOnHost } from '../frontier/hosts.js';
 
 const SCHEMA = `
@@ -51,7 +51,7 @@ export class Corpus {
       if (!id) continue;
       this.sql.run(
         'INSERT INTO passages SELECT value + CAST(? AS INTEGER), ?, 1 FROM json_each(?) WHERE true ON CONFLICT DO UPDATE SET pages = pages + 1',
-        ...[fingerprintOf(host), id, fingerprintsOf(textOf(body))],
+        ...[fingerprintOf(host), id, fingerprintsOf(pageTextOf(body))],
       );
     }
     this.sql.run(`DELETE ${unread}`, host);

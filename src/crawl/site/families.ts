@@ -1,4 +1,5 @@
 import type { Sql } from '../../store/sql.js';
+import { withoutOrigin } from '../../url.js';
 import type { Yield } from './allowance.js';
 import type { Membership } from './family.js';
 import { fingerprintOf } from './passages.js';
@@ -89,7 +90,7 @@ export class Families {
   /** The rank spreads the probes over a family, and still depends on the URL alone. */
   place({ url, cue }: Member, family: string, base?: string, mode?: string): void {
     const source = 'UPDATE sightings SET (family, base, mode, rank) = (?, ?, ?, ?) WHERE url = ? AND cue = ?';
-    this.sql.run(source, family, base, mode, fingerprintOf(url.replace(/^\w+:\/\/[^/]*/, '')), url, cue);
+    this.sql.run(source, family, base, mode, fingerprintOf(withoutOrigin(url)), url, cue);
   }
 
   drop({ url, cue }: Member): void {

@@ -11,18 +11,11 @@ import { idlenessOf, pageOf, storedPageAt } from './pages.js';
 import { isListing, type PageText } from './passages.js';
 import type { PageOutcome, Probe } from './probes.js';
 import { shapeOf } from './url-shape.js';
-import {
-  canonicalCopyOf,
-  copyOf,
-  earlierAddressOf,
-  echoOf,
-  filteredOf,
-  isPaged,
-  viewOf,
-  type Page,
-  type Precedent,
-  type Variant,
-} from './variant.js';
+import { isPaged } from './variants/addresses.js';
+import { copyOf, filteredOf } from './variants/copy.js';
+import { canonicalCopyOf, earlierAddressOf, echoOf } from './variants/echo.js';
+import type { Page, Precedent, Variant } from './variants/types.js';
+import { viewOf } from './variants/view.js';
 import { hostOf } from '../frontier/hosts.js';
 
 /** Two paths with one text are ordinary duplicates. It takes this many to show that a template makes them. */
@@ -157,7 +150,7 @@ class Batch {
       isSibling: (url) => state.profile.probes.get(url)?.family === family.key,
       pageAt: (url) => storedPageAt(url, state),
       fellows: this.fellows.filter(({ url }) => url !== probe.url),
-      origin: probe.ledBy === null ? undefined : this.originOf(probe),
+      viewedPage: probe.ledBy === null ? undefined : this.viewedPageOf(probe),
     };
     if (family.kind === 'filter') return base && filteredOf(page, base, precedent);
     return base ? viewOf(page, base, probe.base!, precedent, hints) : copyOf(page, precedent, hints);
@@ -197,14 +190,14 @@ class Batch {
     return queue.get(url)?.state === 'parked' || store.records.get(url)?.reason === 'variant';
   }
 
-  private originOf({ url }: Probe): Page | undefined {
+  private viewedPageOf({ url }: Probe): Page | undefined {
     const { store, queue } = this.state;
     let at = queue.get(url)!.foundOn ?? undefined;
     for (let step = 0; at && step < MAX_STEPS && !store.records.get(at)?.page; step++)
       at = store.records.get(at)?.variantOf ?? queue.get(at)?.foundOn ?? undefined;
-    const origin = at === undefined ? undefined : storedPageAt(at, this.state);
-    const title = origin?.metadata.title;
-    return title && !this.startMetadata()?.title?.includes(title) ? origin : undefined;
+    const page = at === undefined ? undefined : storedPageAt(at, this.state);
+    const title = page?.metadata.title;
+    return title && !this.startMetadata()?.title?.includes(title) ? page : undefined;
   }
 
   private startMetadata(): Metadata | undefined {

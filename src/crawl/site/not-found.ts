@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { Conversion, Problem } from '../../model.js';
 import { decoded } from '../../options/path-glob.js';
 import type { Records } from '../../store/records.js';
+import { originOf } from '../../url.js';
 import type { Outcome, Task } from '../../visit/types.js';
 import type { Scope } from '../discover/scope.js';
 import type { Proposals } from '../review/proposals.js';
@@ -45,7 +46,7 @@ export class NotFound {
   }
 
   viewFor(url: string): NotFoundViews[string] {
-    return this.views[url.slice(0, url.indexOf('/', 'https://'.length))];
+    return this.views[originOf(url)];
   }
 
   problemOf(url: string, { markdown, metadata }: Conversion): Problem | undefined {

@@ -1,3 +1,4 @@
+import { withoutOrigin } from '../../url.js';
 import { isPicture, passagesNotIn, wordCountOf, type PageText } from './passages.js';
 
 /** A page that has this much in sentences of its own is no mere turn of a calendar, whatever its words. */
@@ -29,7 +30,7 @@ export interface Idleness {
 
 export const NO_PAGE: Idleness = { words: [], isBlank: false, isCopy: false };
 
-export interface Sample {
+export interface ComparedPage {
   readonly markdown: string;
   readonly text: PageText;
 }
@@ -38,7 +39,11 @@ export interface Sample {
  * A page is idle when it differs from its neighbours only in numbers and a few words, as a calendar's pages do.
  * Undefined for a page with sentences, pictures or figures of its own, as those of a book, a comic or a series have.
  */
-export function idlenessAmong(url: string, page: Sample, neighbours: readonly Sample[]): Idleness | undefined {
+export function idlenessAmong(
+  url: string,
+  page: ComparedPage,
+  neighbours: readonly ComparedPage[],
+): Idleness | undefined {
   const own = passagesNotIn(page.text, ...neighbours.map(({ text }) => text));
   const worded = own.filter(({ words }) => words.some((word) => !COUNT.test(word)));
   if (own.some(isPicture) || wordCountOf(worded) > MAX_TRIFLE_WORDS) return undefined;
@@ -61,6 +66,6 @@ function numbersIn(markdown: string): string[] {
 /** Whether a number is no date, no time and no place near that of `url`. */
 function isFigure(number: string, url: string): boolean {
   if (!/^\d+$/.test(number)) return DECIMAL.test(number) && !DAY_AND_MONTH.test(number);
-  const places = [0, TYPICAL_YEAR, ...(url.replace(/^\w+:\/\/[^/]*/, '').match(/\d+/g) ?? []).map(Number)];
+  const places = [0, TYPICAL_YEAR, ...(withoutOrigin(url).match(/\d+/g) ?? []).map(Number)];
   return places.every((place) => Math.abs(Number(number) - place) > COUNTING_REACH);
 }

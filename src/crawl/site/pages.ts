@@ -1,14 +1,14 @@
 import { urlOf } from '../../link.js';
 import { isExported } from '../../store/records.js';
+import { MAX_REDIRECTS } from '../../visit/fetch/follow.js';
 import type { CrawlState } from '../state.js';
 import { chainOf } from './chains.js';
-import { idlenessAmong, NO_PAGE, type Idleness, type Sample } from './novelty.js';
-import { isListing, isPicture, isRecombined, textOf, wordCountOf } from './passages.js';
+import { idlenessAmong, NO_PAGE, type Idleness, type ComparedPage } from './novelty.js';
+import { isListing, isPicture, isRecombined, pageTextOf, wordCountOf } from './passages.js';
 import type { PageOutcome } from './probes.js';
 import { partsOf, shapeOf } from './url-shape.js';
-import type { Page } from './variant.js';
+import type { Page } from './variants/types.js';
 
-const MAX_REDIRECTS = 10;
 /** No page this long is idle, so it need not be read. */
 const MAX_IDLE_CHARACTERS = 50_000;
 /** A listing may put its own name, and a count, around the items that others have. */
@@ -24,7 +24,7 @@ export function storedPageAt(url: string, { store }: CrawlState): Page | undefin
   return {
     url: key,
     metadata: page.metadata,
-    text: textOf(store.records.body(key)),
+    text: pageTextOf(store.records.body(key)),
     links: new Set(store.records.links(key).map(urlOf)),
     isRendered: page.rendered,
     isPlainText: page.source.type === 'text/plain',
@@ -38,7 +38,7 @@ export function pageOf(outcome: PageOutcome, state: CrawlState): Page {
   return {
     url,
     metadata: conversion.metadata,
-    text: textOf(conversion.metadata.noindex ? withoutLogo(conversion.markdown, url, state) : conversion.markdown),
+    text: pageTextOf(conversion.metadata.noindex ? withoutLogo(conversion.markdown, url, state) : conversion.markdown),
     links: new Set(conversion.links.map(urlOf)),
     isRendered: outcome.rendering.rendered,
     isPlainText: conversion.source.type === 'text/plain',
@@ -56,15 +56,15 @@ function withoutLogo(markdown: string, url: string, { starts }: CrawlState): str
 export function idlenessOf(url: string, state: CrawlState, unstored?: string): Idleness | undefined {
   const { store, queue, profile } = state;
   const markdownAt = (at: string): string | undefined => store.records.get(at)?.page && store.records.body(at);
-  const sampleOf = (markdown: string): Sample => ({ markdown, text: textOf(markdown) });
+  const compared = (markdown: string): ComparedPage => ({ markdown, text: pageTextOf(markdown) });
   const markdown = unstored ?? markdownAt(url);
   if (markdown === undefined)
     return ['empty', 'trap'].includes(store.records.get(url)?.reason ?? '') ? NO_PAGE : undefined;
   if (markdown.length > MAX_IDLE_CHARACTERS) return undefined;
-  const page = sampleOf(markdown);
+  const page = compared(markdown);
   const { foundOn } = queue.get(url)!;
   const others = new Set([foundOn, profile.chains.exampleFor(chainOf(url), url)]);
-  const neighbours = [...others].flatMap((other) => (other && other !== url && markdownAt(other)) || []).map(sampleOf);
+  const neighbours = [...others].flatMap((other) => (other && other !== url && markdownAt(other)) || []).map(compared);
   if (neighbours.length === 0) return undefined;
   const idleness = idlenessAmong(url, page, neighbours);
   if (idleness || !foundOn || !isRelisting(url, foundOn, page, unstored === undefined, state)) return idleness;
@@ -75,7 +75,7 @@ export function idlenessOf(url: string, state: CrawlState, unstored?: string): I
 function isRelisting(
   url: string,
   foundOn: string,
-  { text }: Sample,
+  { text }: ComparedPage,
   isStored: boolean,
   { profile }: CrawlState,
 ): boolean {

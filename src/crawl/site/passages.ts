@@ -32,7 +32,7 @@ export interface PageText {
   readonly wordCount: number;
 }
 
-export function textOf(markdown: string): PageText {
+export function pageTextOf(markdown: string): PageText {
   const passages = new Map<number, Passage>();
   const links = new Set<string>();
   const add = (source: string, words: readonly string[], isLabel = false): void => {

@@ -9,7 +9,9 @@ import { NO_PAGE } from './novelty.js';
 import { idlenessOf, pageOf, storedPageAt } from './pages.js';
 import { wordCountOf } from './passages.js';
 import { partsOf } from './url-shape.js';
-import { earlierAddressOf, overlapOf, type Page } from './variant.js';
+import { earlierAddressOf } from './variants/echo.js';
+import type { Page } from './variants/types.js';
+import { overlapOf } from './variants/view.js';
 import { EVERY_HOST } from '../frontier/hosts.js';
 
 /** Dead links are common among real pages too. */

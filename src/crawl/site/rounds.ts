@@ -18,14 +18,13 @@ const LATER_TURNS = [Turn.pagers, Turn.views, Turn.untitledItems];
  */
 export function* nextRound(state: CrawlState, host: string): Generator<PageRecord> {
   const { store, queue } = state;
-  const release = (turn: number): boolean =>
-    Boolean(Number(releaseFamilies(turn, state, host)) + Number(turn === Turn.pages && releaseChains(state, host)));
+  const release = (turn: number): boolean => releaseFamilies(turn, state, host);
   const steps = [
     () => lineUpArrivals(state, host),
     () => bookResults(state, host),
     () => judgeBatch(Turn.pages, state, host),
     () => assignNewcomers(state, host),
-    () => release(Turn.pages),
+    () => [release(Turn.pages), releaseChains(state, host)].includes(true),
     () => judgeBatch(Turn.canonicals, state, host),
     ...LATER_TURNS.flatMap((turn) => [() => release(turn), () => judgeBatch(turn, state, host)]),
     () => followVariants(state, host),

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { idlenessAmong } from '../../../src/crawl/site/novelty.js';
-import { textOf } from '../../../src/crawl/site/passages.js';
+import { pageTextOf } from '../../../src/crawl/site/passages.js';
 
 type Sequence = (n: number) => [markdown: string, path: string];
 
 function isIdle(page: Sequence) {
-  const sample = (n: number) => ({ markdown: page(n)[0], text: textOf(page(n)[0]) });
+  const sample = (n: number) => ({ markdown: page(n)[0], text: pageTextOf(page(n)[0]) });
   return idlenessAmong(`http://site.test${page(9)[1]}`, sample(9), [sample(8), sample(3)]) !== undefined;
 }
 const from = (start: number, count: number) => Array.from({ length: count }, (_, at) => start + at);
