@@ -24,7 +24,7 @@ export async function convert(
   inputs: ConvertInput | readonly ConvertInput[],
   { signal, ...settings }: ConvertSettings = {},
 ): Promise<ConvertSummary | ConvertedPage | Unconverted> {
-  const options = parseOptions(convertOptions, settings);
+  const options = { ...parseOptions(convertOptions, settings), hasDefaultTimeout: settings.timeout === undefined };
   const sources = [inputs].flat().map(inputSourceOf);
   if (options.out !== undefined) return (await import('./run.js')).convertToExport(sources, options, { signal });
   const [source] = sources;

@@ -37,7 +37,10 @@ export const convertOptions = z.strictObject({
   ...pageOptions.shape,
 });
 
-export type ConvertOptions = z.output<typeof convertOptions>;
+export type ConvertOptions = z.output<typeof convertOptions> & {
+  /** The user gave no `timeout`, so a large file gets longer than its default. */
+  readonly hasDefaultTimeout?: boolean;
+};
 /** A session may also be told where and when its saved pages were fetched. */
-export type SessionOptions = PageOptions & Pick<ConvertOptions, 'sourceUrl' | 'retrievedAt'>;
+export type SessionOptions = PageOptions & Pick<ConvertOptions, 'sourceUrl' | 'retrievedAt' | 'hasDefaultTimeout'>;
 export type OutputFormat = ConvertOptions['format'];

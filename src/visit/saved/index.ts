@@ -14,7 +14,10 @@ import type { VisitContext } from '../context.js';
 import { savedFramesOf, savedImageOf } from './parts.js';
 import { provenanceOf, statedProvenance, type Provenance, type Stated } from './provenance.js';
 
+const MIB = 1024 * 1024;
 const MAX_FILE_MIB = 256;
+/** Three times what the slowest files take: a packed sheet, a PDF, or a text that is all links. */
+const SECONDS_PER_MIB = 15;
 /** A session has one pool. */
 const sheetsBySession = new WeakMap<Tools['pool'], SavedSheets>();
 
@@ -43,6 +46,10 @@ function standInWarning({ shell, scripts, wall }: PageSignals): Warning | undefi
   );
 }
 
+export function secondsFor(size: number, options: Pick<SessionOptions, 'timeout' | 'hasDefaultTimeout'>): number {
+  return options.timeout + (options.hasDefaultTimeout ? Math.floor(size / MIB) * SECONDS_PER_MIB : 0);
+}
+
 export async function loadSaved(
   task: SavedTask,
   options: Stated,
@@ -51,7 +58,7 @@ export async function loadSaved(
   if (task.kind === 'bytes') return { bytes: task.bytes, ...statedProvenance(options) };
   if (task.problem) return task.problem;
   try {
-    if ((await stat(task.file)).size > MAX_FILE_MIB * 1024 * 1024)
+    if ((await stat(task.file)).size > MAX_FILE_MIB * MIB)
       return { kind: 'failed', reason: 'too-large', detail: `It is larger than ${MAX_FILE_MIB} MiB` };
     const provenance = await provenanceOf(task, options);
     return {
@@ -90,7 +97,7 @@ export async function convertSaved(
   const savesImages = assets && assetFolder !== undefined;
   const job = { resource, frames, rules: rulesFor(url ?? ''), template, countTokens, assetFolder, savesImages };
   const { result } = await convertStyled(job, sheets, (styled) =>
-    pool.convert(styled, { timeoutMs: options.timeout * 1000, signal }),
+    pool.convert(styled, { timeoutMs: secondsFor(bytes.length, options) * 1000, signal }),
   );
 
   if (result.kind === 'unsupported') return { kind: 'skipped', reason: 'unsupported-type', detail: result.detail, url };

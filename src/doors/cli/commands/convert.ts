@@ -4,7 +4,7 @@ import { SitemillError } from '../../../errors.js';
 import type { Input, InputSource } from '../../../files/locate.js';
 import { convertOptions, type ConvertOptions } from '../../../options/convert.js';
 import { EXIT, interruptSignal } from '../exit.js';
-import { addExamples, addFlags, optionsOf } from '../flags.js';
+import { addExamples, addFlags, statedOptionsOf } from '../flags.js';
 import { withProgress } from '../progress.js';
 import { describeTally } from '../summary.js';
 import { printable, say, show, showJson, warn } from '../terminal.js';
@@ -13,7 +13,8 @@ export function define(command: Command): void {
   addFlags(command.argument('<input...>', 'Files, folders, single URLs, or - for stdin'), convertOptions)
     .option('--json', 'Print the summary as JSON; for one page on stdout, the same as --format json')
     .action(async (typed: string[], { json = false }: { json?: boolean }) => {
-      const options = await optionsOf(command, convertOptions);
+      const { options: parsed, stated } = await statedOptionsOf(command, convertOptions);
+      const options = { ...parsed, hasDefaultTimeout: !stated.includes('timeout') };
       const { inputSourceOf } = await import('../../../files/locate.js');
       const stdin = typed.includes('-') ? await buffer(process.stdin) : undefined;
       const sources = typed.map((input) => inputSourceOf(input === '-' ? stdin! : input));
