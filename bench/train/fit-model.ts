@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import { FeatureReader } from '../../src/convert/extract/features.js';
+import { FeatureReader, FEATURES } from '../../src/convert/extract/features.js';
 import type { Lexicon } from '../../src/convert/extract/lexicon.js';
-import { chanceOf, firstOpinions, isOpen, type Model, type Trees } from '../../src/convert/extract/model.js';
+import { chancesOf, firstOpinions, isOpen, type Model, type Trees } from '../../src/convert/extract/model.js';
 import { PageStatistics } from '../../src/convert/extract/page-statistics.js';
-import { ReviewReader } from '../../src/convert/extract/review.js';
-import { Row } from '../../src/convert/extract/row.js';
+import { ALL_FEATURES, ReviewReader } from '../../src/convert/extract/review.js';
 import { TOKEN_SLOTS } from '../../src/convert/extract/tokens.js';
 import type { Example } from './examples.js';
 import { fitLexicon } from './fit-lexicon.js';
@@ -37,17 +36,17 @@ export function lessonOf(example: Example, lexicon: Lexicon, random: () => numbe
 
 /** Samples for the first trees or, given those, for the trees that review them. */
 export function samplesOf({ page, labels, weights }: Lesson, random: () => number, first?: Trees): Sample[] {
-  const row = new Row();
+  const row = new Float32Array((first ? ALL_FEATURES : FEATURES).names.length);
   const features = new FeatureReader(page, row);
-  const logOdds = first && firstOpinions(page, first, features, row);
-  const opinions = logOdds && new ReviewReader(page, logOdds.map(chanceOf), row);
+  const logOdds = first && firstOpinions(page, first, features);
+  const opinions = logOdds && new ReviewReader(page, chancesOf(logOdds), row);
   const samples: Sample[] = [];
   page.textBlocks.forEach((at, rank) => {
     if (!isOpen(logOdds?.[at] ?? 0) || random() * MIN_SAMPLE_WEIGHT >= weights[at]!) return;
     features.read(rank);
     opinions?.read(rank);
     const weight = Math.max(weights[at]!, MIN_SAMPLE_WEIGHT);
-    samples.push({ values: row.values.slice(0, row.length), label: labels[at]!, weight });
+    samples.push({ values: row.slice(), label: labels[at]!, weight });
   });
   return samples;
 }

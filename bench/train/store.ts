@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { decodeModel, featureNames, type Model, type StoredModel } from '../../src/convert/extract/model.js';
+import { decodeModel, type Model, type StoredModel } from '../../src/convert/extract/model.js';
+import { ALL_FEATURES } from '../../src/convert/extract/review.js';
 
 const CREDIT =
   'Weights learned from WCXB by Murrough Foley (CC BY 4.0), the article and product extraction benchmarks by Zyte ' +
@@ -11,7 +12,7 @@ const inBase64 = (_: string, value: unknown): unknown =>
   ArrayBuffer.isView(value) ? Buffer.from(value.buffer).toString('base64') : value;
 
 export function writeModel(path: string, model: Model): void {
-  const stored = { credit: CREDIT, featureNames: featureNames(model.lexicon), ...model };
+  const stored = { credit: CREDIT, featureNames: ALL_FEATURES.names, ...model };
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, `${JSON.stringify(stored, inBase64, 1)}\n`);
 }

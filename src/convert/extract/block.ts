@@ -14,8 +14,18 @@ export const Sign = {
   quotationMark: 64,
 } as const;
 
+const OPENING_WORDS = 24;
+/** English words that one character stands for: in Chinese and Japanese, and in Thai and its neighbours. */
+const IDEOGRAPH_SIZE = 0.55;
+const UNSPACED_LETTER_SIZE = 0.2;
+const FIRST_CJK_CODE = 0x2e80;
+const FULL_STOP = 0x2e;
+
 /** A run of inline content between two line-level boundaries, and its measurements. */
 export class Block {
+  /** Shows V8 from the start that sizes have fractions. Else the first Chinese page voids all code compiled so far. */
+  static readonly SAMPLE = new Block(0, 0).grow(IDEOGRAPH_SIZE, -1);
+
   text = '';
   words = 0;
   /** Length in English words or their equivalent in other scripts. */
@@ -58,14 +68,18 @@ export class Block {
     readonly box: number,
     readonly context: number,
   ) {}
-}
 
-const OPENING_WORDS = 24;
-/** English words that one character stands for: in Chinese and Japanese, and in Thai and its neighbours. */
-const IDEOGRAPH_SIZE = 0.55;
-const UNSPACED_LETTER_SIZE = 0.2;
-const FIRST_CJK_CODE = 0x2e80;
-const FULL_STOP = 0x2e;
+  /** Counts text of this size, whose ancestors have these roles. */
+  grow(size: number, roles: number): this {
+    if (size > 0) this.endsInLink = (roles & Role.link) !== 0;
+    this.size += size;
+    if (roles & Role.link) this.linkSize += size;
+    if (roles & Role.code) this.codeSize += size;
+    if (roles & Role.emphasis) this.emphasisSize += size;
+    if (roles & Role.control) this.controlSize += size;
+    return this;
+  }
+}
 
 const SIGNS: readonly (readonly [sign: number, characters: RegExp])[] = [
   [Sign.stop, /\p{Sentence_Terminal}/u],
@@ -78,8 +92,8 @@ const SIGNS: readonly (readonly [sign: number, characters: RegExp])[] = [
 ];
 
 /** The kind of a sign is `OTHER` plus its bit. */
-const [UNKNOWN, LETTER, CAPITAL, DIGIT, UNSPACED, COMMA, OTHER] = [0, 1, 2, 3, 4, 5, 6];
-/** The kind of each UTF-16 unit, filled as they are met. */
+const [LETTER, CAPITAL, DIGIT, UNSPACED, COMMA, OTHER] = [1, 2, 3, 4, 5, 6];
+/** The kind of each UTF-16 unit, or 0 until it is met. */
 const kinds = new Uint8Array(0x10000);
 
 function learnKind(code: number): number {
@@ -93,40 +107,58 @@ function learnKind(code: number): number {
   return (kinds[code] = kind);
 }
 
-/** Adds a text node, whose ancestors have the given roles, to the block's measurements in one pass. */
+const kindOf = (code: number): number => kinds[code] || learnKind(code);
+
+/** Adds a character of a script without spaces, and returns its size. */
+function addUnspaced(block: Block, code: number, previous: number): number {
+  block.hash = mix(block.hash, code);
+  if (block.wordTokens.length < OPENING_WORDS) block.wordTokens.push(slotOf(mix(mix(Seed.text, previous), code)));
+  return code >= FIRST_CJK_CODE ? IDEOGRAPH_SIZE : UNSPACED_LETTER_SIZE;
+}
+
+/** Adds the word between two places to the block's opening words. */
+function addOpeningWord(block: Block, text: string, start: number, end: number): void {
+  let hash: number = Seed.text;
+  for (let at = start; at < end && at < start + STEM_LENGTH; at++) {
+    const code = codeAt(text, at);
+    hash = mix(hash, kinds[code] === DIGIT ? 48 : code | 32);
+  }
+  block.terms |= addWord(block.wordTokens, hash, text, start, end);
+}
+
+/** Reads the word that starts here, and returns where it ends. */
+function readWord(block: Block, text: string, start: number): number {
+  const end = text.length;
+  let { hash } = block;
+  let digits = 0;
+  let at = start;
+  for (; at < end; at++) {
+    const code = codeAt(text, at);
+    const kind = kindOf(code);
+    if (kind > DIGIT) break;
+    if (kind === DIGIT) digits++;
+    hash = mix(hash, code);
+  }
+  block.hash = hash;
+  block.digits += digits;
+  block.letters += at - start;
+  if (block.wordTokens.length < OPENING_WORDS) addOpeningWord(block, text, start, at);
+  return at;
+}
+
+/** Adds a text node, whose ancestors have the given roles, to the block's measurements. */
 export function addText(block: Block, text: string, roles: number): void {
   let size = 0;
-  let hash = 0;
-  let wordStart = -1;
   let previous = 0;
-  for (let at = 0, end = text.length; at <= end; at++) {
-    const code = at < end ? codeAt(text, at) : 32;
-    const kind = kinds[code] === UNKNOWN ? learnKind(code) : kinds[code]!;
-    if (kind <= DIGIT) {
-      if (wordStart < 0) {
-        wordStart = at;
-        hash = Seed.text;
-        if (kind === CAPITAL) block.capitals++;
-      }
-      if (kind === DIGIT) block.digits++;
-      if (at - wordStart < STEM_LENGTH) hash = mix(hash, kind === DIGIT ? 48 : code | 32);
-      block.hash = mix(block.hash, code);
-      block.letters++;
-      continue;
-    }
-    if (wordStart >= 0) {
-      if (block.wordTokens.length < OPENING_WORDS) block.terms |= addWord(block.wordTokens, hash, text, wordStart, at);
+  for (let at = 0, end = text.length; at < end;) {
+    const code = codeAt(text, at);
+    const kind = kindOf(code);
+    at = kind <= DIGIT ? readWord(block, text, at) : at + 1;
+    if (kind <= UNSPACED) {
       block.words++;
       block.ending = 0;
-      wordStart = -1;
-      size++;
-    }
-    if (kind === UNSPACED) {
-      block.hash = mix(block.hash, code);
-      block.words++;
-      block.ending = 0;
-      if (block.wordTokens.length < OPENING_WORDS) block.wordTokens.push(slotOf(mix(mix(Seed.text, previous), code)));
-      size += code >= FIRST_CJK_CODE ? IDEOGRAPH_SIZE : UNSPACED_LETTER_SIZE;
+      if (kind === CAPITAL) block.capitals++;
+      size += kind === UNSPACED ? addUnspaced(block, code, previous) : 1;
     } else if (kind > OTHER) {
       const sign = kind - OTHER;
       block.signs |= sign;
@@ -134,13 +166,8 @@ export function addText(block: Block, text: string, roles: number): void {
       if (sign !== Sign.quotationMark)
         block.ending = code === FULL_STOP && previous === FULL_STOP ? Sign.ellipsis : sign;
     } else if (kind === COMMA) block.commas++;
-    previous = kind === UNSPACED || code === FULL_STOP ? code : 0;
+    if (kind > DIGIT) previous = kind === UNSPACED || code === FULL_STOP ? code : 0;
   }
-  if (size > 0) block.endsInLink = (roles & Role.link) !== 0;
   block.text += text;
-  block.size += size;
-  if (roles & Role.link) block.linkSize += size;
-  if (roles & Role.code) block.codeSize += size;
-  if (roles & Role.emphasis) block.emphasisSize += size;
-  if (roles & Role.control) block.controlSize += size;
+  block.grow(size, roles);
 }

@@ -9,6 +9,8 @@ export interface Box {
   /** -1 for the root. */
   readonly parent: number;
   readonly depth: number;
+  /** From 1 to 6, or `NO_HEADING`. */
+  readonly headingLevel: number;
   /** The roles of the element itself. */
   readonly roles: number;
   /** Its roles and those of its ancestors. */
@@ -22,7 +24,11 @@ export interface Box {
   /** Its blocks are those from `start` up to, but not including, `end`. */
   readonly start: number;
   end: number;
+  /** The first box after it and its descendants. */
+  next: number;
 }
+
+export const NO_HEADING = 7;
 
 function namedRoles(terms: number, roles: number): number {
   return (
@@ -57,5 +63,6 @@ export function boxOf(element: Element, roles: number, parent: number, above: Bo
   terms |= addTokens(tokens, attribs['data-testid'], Seed.name);
   const context = (above?.context ?? 0) | roles;
   const depth = (above?.depth ?? 0) + 1;
-  return { tag: name, parent, depth, roles, context, tokens, terms, path, start, end: start };
+  const headingLevel = roles & Role.heading ? Number(name[1]) : NO_HEADING;
+  return { tag: name, parent, depth, headingLevel, roles, context, tokens, terms, path, start, end: start, next: 0 };
 }

@@ -1,7 +1,6 @@
 import type { ChildNode } from 'domhandler';
 import type { MappedLayout } from './layout.js';
 import { Role } from './roles.js';
-import { Totals } from './totals.js';
 import type { Verdicts } from './verdicts.js';
 
 /** Nodes that are left out, each with the name of the rule that decided. */
@@ -17,12 +16,13 @@ const KEEPS_ITS_PLACE = /visibility\s*:\s*hidden/i;
 export function cutsFor({ keep, decidedBy }: Verdicts, layout: MappedLayout, unwanted: Cuts): Cuts {
   const { blocks, boxes, elements, runs } = layout;
   const cuts = new Map(unwanted);
-  const kept = Totals.of(keep, (one) => one);
   const gone = new Uint8Array(boxes.length);
-  for (let at = 1; at < boxes.length; at++) {
+  for (let at = 1, nextKept = 0; at < boxes.length; at++) {
     const box = boxes[at]!;
     gone[at] = gone[box.parent]!;
-    if (gone[at] || kept.within(box) > 0) continue;
+    // Boxes start in order, so the first kept block from each one's start only moves on.
+    while (nextKept < box.start || (nextKept < box.end && !keep[nextKept])) nextKept++;
+    if (gone[at] || nextKept < box.end) continue;
     if (box.start === box.end) {
       // A hidden frame, such as a tracker's, has no block to be judged by.
       if (box.roles & Role.hidden && box.roles & Role.media) cuts.set(elements[at]!, 'hidden');

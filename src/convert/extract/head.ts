@@ -16,18 +16,11 @@ export interface Head {
   /** How many tags address social networks. Manuals and plain pages have few or none. */
   readonly socialTags: number;
   /** Whether JSON-LD names a type of each family. */
-  readonly linkedTypes: Readonly<Record<keyof typeof LINKED_TYPES, boolean>>;
+  readonly linkedTypes: Readonly<Record<'news' | 'article' | 'product' | 'thread' | 'listing', boolean>>;
   /** Each pair of neighbouring words in the texts that JSON-LD quotes. */
   readonly linkedPairs: ReadonlySet<number>;
 }
 
-const LINKED_TYPES = {
-  news: /^\w*NewsArticle$/,
-  article: /^(?:\w*Article|BlogPosting)$/,
-  product: /^Product(?:Group)?$/,
-  thread: /^(?:DiscussionForumPosting|QAPage)$/,
-  listing: /^(?:ItemList|CollectionPage)$/,
-};
 const LINKED_TYPE = /"@type"\s*:[\s[]*"(\w+)"/g;
 const LINKED_TEXT = /"(?:articleBody|description|text)"\s*:\s*"((?:[^"\\]|\\.){40,20000})/g;
 /** Short enough for all its words to be opening words. */
@@ -42,27 +35,36 @@ function tokensOf(text: string): number[] {
   return block.wordTokens;
 }
 
-/** Patterns read it, because they cost less than parsing and pass over broken JSON. */
-function readLinked(page: ParsedPage): Pick<Head, 'linkedTypes' | 'linkedPairs'> {
+/** Patterns read JSON-LD here, because they pass over broken JSON. */
+function linkedSourceOf(page: ParsedPage): string {
   const scripts = page.all('script').filter(({ attribs }) => attribs.type === 'application/ld+json');
-  const source = scripts
-    .map((script) => textOf(script))
-    .join('')
-    .slice(0, MAX_LINKED_LENGTH);
-  const types = Array.from(source.matchAll(LINKED_TYPE), ([, type]) => type!);
-  const linkedPairs = new Set<number>();
-  for (const [, quoted] of source.matchAll(LINKED_TEXT)) {
-    const text = quoted!.replace(/\\(?:u([\da-f]{4})|.)/gi, (_, code?: string) =>
+  return scripts.map(textOf).join('').slice(0, MAX_LINKED_LENGTH);
+}
+
+function linkedTypesIn(source: string): Head['linkedTypes'] {
+  const types = source ? Array.from(source.matchAll(LINKED_TYPE), (match) => match[1]!) : [];
+  const has = (family: RegExp): boolean => types.some((type) => family.test(type));
+  return {
+    news: has(/^\w*NewsArticle$/),
+    article: has(/^(?:\w*Article|BlogPosting)$/),
+    product: has(/^Product(?:Group)?$/),
+    thread: has(/^(?:DiscussionForumPosting|QAPage)$/),
+    listing: has(/^(?:ItemList|CollectionPage)$/),
+  };
+}
+
+function linkedPairsIn(source: string): Set<number> {
+  const pairs = new Set<number>();
+  if (!source) return pairs;
+  for (const match of source.matchAll(LINKED_TEXT)) {
+    const text = match[1]!.replace(/\\(?:u([\da-f]{4})|.)/gi, (_, code?: string) =>
       code ? String.fromCharCode(parseInt(code, 16)) : ' ',
     );
-    const tokens = text.match(PHRASE)!.flatMap(tokensOf);
-    for (let at = 1; at < tokens.length; at++) linkedPairs.add(pairOf(tokens, at));
+    const tokens: number[] = [];
+    for (const phrase of text.match(PHRASE)!) tokens.push(...tokensOf(phrase));
+    for (let at = 1; at < tokens.length; at++) pairs.add(pairOf(tokens, at));
   }
-  const families = Object.entries(LINKED_TYPES).map(([name, family]) => [
-    name,
-    types.some((type) => family.test(type)),
-  ]);
-  return { linkedTypes: Object.fromEntries(families) as Head['linkedTypes'], linkedPairs };
+  return pairs;
 }
 
 const heads = new WeakMap<ParsedPage, Head>();
@@ -73,7 +75,11 @@ export function readHead(page: ParsedPage): Head {
 }
 
 function headOf(page: ParsedPage): Head {
-  let [title, description, type, generator, socialTags] = ['', '', '', '', 0];
+  let title = '';
+  let description = '';
+  let type = '';
+  let generator = '';
+  let socialTags = 0;
   const addresses = [page.url];
   for (const element of page.all('title', 'meta')) {
     if (parentOf(element)?.name !== 'head') continue;
@@ -86,6 +92,7 @@ function headOf(page: ParsedPage): Head {
     if (key === 'og:type') type = content.toLowerCase();
     if (/^(?:og|twitter|fb|article):/.test(key)) socialTags++;
   }
+  const linked = linkedSourceOf(page);
   return {
     titleTokens: tokensOf(title),
     descriptionTokens: tokensOf(description),
@@ -93,6 +100,7 @@ function headOf(page: ParsedPage): Head {
     type,
     generator,
     socialTags,
-    ...readLinked(page),
+    linkedTypes: linkedTypesIn(linked),
+    linkedPairs: linkedPairsIn(linked),
   };
 }

@@ -1,10 +1,10 @@
-import type { ChildNode, Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import type { ContentRules, Warning } from '../../model.js';
 import { parentOf } from '../html/markup.js';
 import { copyOf } from '../html/node.js';
 import type { ParsedPage } from '../html/parse.js';
 import { findElements, textOf } from '../html/walk.js';
-import { cutsFor, type Cuts } from './cuts.js';
+import type { Cuts } from './cuts.js';
 import { readHead } from './head.js';
 import type { MappedLayout } from './layout.js';
 import { decodeModel, scoreBlocks, type Model } from './model.js';
@@ -14,29 +14,15 @@ import { PageStatistics } from './page-statistics.js';
 import { Role } from './roles.js';
 import { applyRules, RULES, type Rule } from './rules/index.js';
 import { barHidden } from './rules/scores.js';
-import { traceNode, traceVerdicts, type DroppedBlock } from './trace.js';
+import { Selection } from './selection.js';
 import { Verdicts } from './verdicts.js';
 
 export { readMetadata } from './metadata.js';
 
-/** What stays of a page, and why the rest goes. */
-export interface Selection {
-  /** The tree that was judged: the page's body or, where its text is in `<noscript>`, a copy that shows it. */
-  readonly body: Element;
-  /** The largest nodes that go, each with the name of the rule that decided. */
-  readonly cuts: ReadonlyMap<ChildNode, string>;
-  readonly layout: MappedLayout;
-  /** What the user's selectors cut. */
-  readonly unwanted: Cuts;
-  readonly verdicts: Verdicts;
-  readonly visibleWords: number;
-  readonly keptWords: number;
-  readonly dropped: DroppedBlock[];
-  readonly warnings: Warning[];
-}
+export type { Selection };
 
 /** A selection's account, with a tree of its content. */
-export type Extraction = Omit<Selection, 'body' | 'cuts' | 'layout' | 'unwanted' | 'verdicts'> & {
+export type Extraction = Pick<Selection, 'visibleWords' | 'keptWords' | 'dropped' | 'warnings'> & {
   readonly content: Element;
 };
 
@@ -78,7 +64,8 @@ export function extractionOf(selection: Selection, content = contentOf(selection
 }
 
 export function scorePage(page: ParsedPage, rules: ContentRules, model: Model = shippedModel): ScoredPage {
-  const { wanted, unwanted, layout } = readBody(page, rules);
+  const { matches, layout } = readBody(page, rules);
+  const { wanted, unwanted } = matches;
   const instead = rules.wholePage ? 'the whole page was kept' : 'the content was chosen automatically';
   const message = `The selector "${rules.selector}" matched nothing, so ${instead}`;
   const warnings: Warning[] =
@@ -91,23 +78,8 @@ export function scorePage(page: ParsedPage, rules: ContentRules, model: Model = 
 
 export function selectScored(page: ScoredPage, rules: readonly Rule[] = RULES): Selection {
   const { layout, statistics } = page;
-  const verdicts = new Verdicts(layout, page.scores);
+  const verdicts = new Verdicts(layout, page.scores, statistics?.size);
   if (statistics) applyRules(rules, verdicts, statistics);
   else barHidden(Object.assign(verdicts, { rule: 'hidden' }));
-  return selectionOf(verdicts, page);
-}
-
-/** The cuts and the account that follow from the verdicts. */
-export function selectionOf(verdicts: Verdicts, page: Omit<ScoredPage, 'scores'>): Selection {
-  const { layout, unwanted, warnings } = page;
-  const removed = Array.from(unwanted, ([node, reason]) => traceNode(node, reason)).filter(({ words }) => words > 0);
-  let keptWords = 0;
-  let visibleWords = removed.reduce((sum, { words }) => sum + words, 0);
-  layout.blocks.forEach(({ words, context }, at) => {
-    if (verdicts.keep[at]) keptWords += words;
-    if (verdicts.keep[at] || !(context & Role.hidden)) visibleWords += words;
-  });
-  const dropped = removed.concat(traceVerdicts(verdicts));
-  const cuts = cutsFor(verdicts, layout, unwanted);
-  return { body: layout.elements[0]!, cuts, layout, unwanted, verdicts, visibleWords, keptWords, dropped, warnings };
+  return new Selection(verdicts, page);
 }

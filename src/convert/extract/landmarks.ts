@@ -17,17 +17,18 @@ export function proseOf({ size, linkSize, context }: Block): number {
 /** The share of the block's opening words that are among `tokens`. */
 export function overlap({ wordTokens }: Block, tokens: ReadonlySet<number>): number {
   let shared = 0;
-  if (tokens.size > 0) for (const token of wordTokens) if (tokens.has(token)) shared++;
+  if (tokens.size > 0) for (let at = 0; at < wordTokens.length; at++) if (tokens.has(wordTokens[at]!)) shared++;
   return ratio(shared, wordTokens.length);
 }
 
 /** The heading that most looks like the page's own title, or -1. */
 export function findTitle({ boxes, blocks }: Layout, head: Head): number {
   const titleTokens = new Set(head.titleTokens);
-  let [best, bestScore] = [-1, 0];
-  for (const { tag, roles, context, start, end } of boxes) {
-    if (!(roles & (Role.heading | Role.namedTitle))) continue;
-    const at = blocks[start]?.words === 0 ? start + 1 : start;
+  let best = -1;
+  for (let index = 0, bestScore = 0; index < boxes.length; index++) {
+    const { tag, roles, context, start, end } = boxes[index]!;
+    if (!(roles & (Role.heading | Role.namedTitle)) || start === end) continue;
+    const at = blocks[start]!.words === 0 ? start + 1 : start;
     if (at >= end || blocks[at]!.words === 0) continue;
     const block = blocks[at]!;
     const share = overlap(block, titleTokens);
@@ -39,7 +40,9 @@ export function findTitle({ boxes, blocks }: Layout, head: Head): number {
       (context & (Role.main | Role.article) ? 0.5 : 0) -
       (context & OFF_STAGE ? 1.9 : 0) -
       (block.linkSize === block.size && block.anchorLinks === 0 ? 1.5 : 0);
-    if (score > bestScore) [best, bestScore] = [at, score];
+    if (score <= bestScore) continue;
+    best = at;
+    bestScore = score;
   }
   return best;
 }
@@ -47,14 +50,17 @@ export function findTitle({ boxes, blocks }: Layout, head: Head): number {
 /** The box whose children and grandchildren hold the most prose. */
 export function findDensest({ boxes, blocks }: Layout, wider: Int32Array): number {
   const density = new Float32Array(boxes.length);
-  for (const block of blocks) {
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at]!;
     const { context, start, end } = boxes[block.box]!;
     const prose = proseOf(block) * (context & Role.namedComments ? 0.3 : 1);
     const holder = end - start > 1 ? block.box : wider[block.box]!;
     density[holder]! += prose;
     if (holder > 0) density[wider[holder]!]! += prose / 2;
   }
-  return density.reduce((best, value, at) => (value > density[best]! ? at : best), 0);
+  let densest = 0;
+  for (let at = 1; at < boxes.length; at++) if (density[at]! > density[densest]!) densest = at;
+  return densest;
 }
 
 /** For each box, the nearest ancestor that holds more blocks than it does. Mere wrappers say nothing of structure. */
@@ -82,18 +88,18 @@ export function findJoints({ boxes }: Layout, target: number): { joint: Int32Arr
 }
 
 /** A record is a box of several texts that has siblings like it. `nearest` is 0 for a box in none. */
-export function findRecords({ boxes }: Layout, texts: Totals): { nearest: Int32Array; counts: Int32Array } {
+export function findRecords({ boxes }: Layout, texts: Totals, firstTwins: Int32Array): { nearest: Int32Array; counts: Int32Array } {
   const nearest = new Int32Array(boxes.length);
   const counts = new Int32Array(boxes.length);
   const firsts = new Int32Array(boxes.length);
-  const lastByPath = new Map<number, number>();
+  const lastTwins = new Int32Array(boxes.length);
   for (let at = 1; at < boxes.length; at++) {
     const box = boxes[at]!;
     if (texts.within(box) < 2) continue;
-    const last = lastByPath.get(box.path) ?? 0;
+    const last = lastTwins[firstTwins[at]!]!;
     firsts[at] = boxes[last]!.parent === box.parent ? firsts[last]! : at;
     counts[firsts[at]!]!++;
-    lastByPath.set(box.path, at);
+    lastTwins[firstTwins[at]!] = at;
   }
   for (let at = 1; at < boxes.length; at++) {
     counts[at] = counts[firsts[at]!]!;
@@ -104,8 +110,9 @@ export function findRecords({ boxes }: Layout, texts: Totals): { nearest: Int32A
 
 /** The host that most links name, which is taken for the page's own. 0 stands for relative links. */
 export function findHost({ blocks }: Layout): number {
-  let [leader, lead] = [0, 0];
-  for (const { links, anchorLinks, host } of blocks) {
+  let leader = 0;
+  for (let at = 0, lead = 0; at < blocks.length; at++) {
+    const { links, anchorLinks, host } = blocks[at]!;
     if (links === anchorLinks) continue;
     if (lead === 0) leader = host;
     lead += host === leader ? 1 : -1;

@@ -40,6 +40,8 @@ class LayoutReader implements MappedLayout {
   private readonly wrappers = new Set<AnyNode>();
   /** Ids that a button says it opens. */
   private readonly controlled = new Set<string>();
+  /** Within a line, the context of each open element's parent. */
+  private readonly contexts: number[] = [];
   private box = -1;
   private block: Block | undefined;
 
@@ -81,9 +83,9 @@ class LayoutReader implements MappedLayout {
 
   private rolesOf(element: Element): number {
     const roles = rolesOf(element);
-    const { id = '', 'aria-controls': controls } = element.attribs;
+    const controls = element.attribs['aria-controls'];
     if (controls) this.controlled.add(controls);
-    const opens = roles & Role.hidden && (this.controlled.has(id) || this.shown.has(element));
+    const opens = roles & Role.hidden && (this.controlled.has(element.attribs.id ?? '') || this.shown.has(element));
     return opens ? (roles & ~Role.hidden) | Role.panel : roles;
   }
 
@@ -106,33 +108,33 @@ class LayoutReader implements MappedLayout {
   private open(element: Element, roles: number): void {
     this.block = undefined;
     this.elements.push(element);
-    this.box = this.boxes.push(boxOf(element, roles, this.box, this.boxes[this.box], this.blocks.length)) - 1;
+    const above = this.box < 0 ? undefined : this.boxes[this.box];
+    this.box = this.boxes.push(boxOf(element, roles, this.box, above, this.blocks.length)) - 1;
   }
 
   private close(): Element {
     const box = this.boxes[this.box]!;
     const element = this.elements[this.box]!;
     // A rule has no content, yet it must leave with its section.
-    if (box.tag === 'hr') this.startBlock();
+    if (box.tag === 'hr') this.startBlock([]);
     box.end = this.blocks.length;
+    box.next = this.boxes.length;
     this.block = undefined;
     this.box = box.parent;
     return element;
   }
 
-  private startBlock(): Block {
+  private startBlock(run: ChildNode[]): Block {
     this.block = new Block(this.box, this.boxes[this.box]!.context);
     this.blocks.push(this.block);
-    this.runs.push([]);
+    this.runs.push(run);
     return this.block;
   }
 
   private addInline(top: ChildNode, topRoles: number): void {
-    const block = this.block ?? this.startBlock();
-    this.runs[this.runs.length - 1]!.push(top);
-    const contexts = [this.boxes[this.box]!.context];
-    for (let node = top; ;) {
-      const context = contexts[contexts.length - 1]!;
+    if (this.block) this.runs[this.runs.length - 1]!.push(top);
+    const block = this.block ?? this.startBlock([top]);
+    for (let node = top, depth = 0, { context } = block; ;) {
       if (this.isCut(node)) {
         // Nor does it count in a line.
       } else if (isText(node)) addText(block, node.data, context);
@@ -142,12 +144,13 @@ class LayoutReader implements MappedLayout {
         if (roles & Role.hidden) this.hiddenInline.push(node);
         else addElement(block, node, roles);
         if (node.firstChild && !(roles & Role.hidden) && !isOpaque(node, roles)) {
-          contexts.push(context | roles);
+          this.contexts[depth++] = context;
+          context |= roles;
           node = node.firstChild;
           continue;
         }
       }
-      for (; node !== top && !node.next; contexts.pop()) node = node.parent as Element;
+      for (; node !== top && !node.next; context = this.contexts[--depth]!) node = node.parent as Element;
       if (node === top) return;
       node = node.next!;
     }
@@ -163,7 +166,7 @@ function addElement(block: Block, { name, attribs }: Element, roles: number): vo
   if (href !== undefined) {
     if (block.links++ === 0) {
       block.addressLength = href.length;
-      block.isDownload = DOWNLOAD.test(href.slice(-5));
+      block.isDownload = DOWNLOAD.test(href);
       block.host = hostOf(href);
     }
     if (href.startsWith('#') && !href.startsWith('#/')) block.anchorLinks++;

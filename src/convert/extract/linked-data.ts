@@ -1,5 +1,6 @@
 import { parseHtml, type ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
+import { tidy } from './raw-metadata.js';
 
 export type Item = Readonly<Record<string, unknown>>;
 
@@ -26,7 +27,7 @@ const unescaped = (text: string): string =>
 export const stringOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value ? unescaped(value) : undefined;
 export const hasType = (item: Item, type: RegExp): boolean =>
-  listOf(item['@type']).some((name) => type.test(stringOf(name) ?? ''));
+  listOf(item['@type']).some((name) => typeof name === 'string' && type.test(name));
 
 function itemsIn(source: string): Item[] {
   let parsed: unknown;
@@ -53,7 +54,7 @@ export function linkedItemsOf(page: ParsedPage): readonly Item[] {
   return itemsByPage.get(page)!;
 }
 
-function namesOf(people: unknown, items: readonly Item[]): string | undefined {
+function peopleIn(people: unknown, items: readonly Item[]): string | undefined {
   const names = listOf(people).map((person) => {
     if (!isItem(person)) return stringOf(person);
     const id = person['@id'];
@@ -65,14 +66,14 @@ function namesOf(people: unknown, items: readonly Item[]): string | undefined {
 /** Reads the work that the page holds, then the page, and ignores the site, its owner and broken JSON. */
 export function readLinkedData(items: readonly Item[]): LinkedData {
   const subjects = [WORK_TYPE, PAGE_TYPE].map((type) => items.find((item) => hasType(item, type))).filter(isItem);
-  const first = (read: (item: Item) => string | undefined): string | undefined => subjects.map(read).find(Boolean);
+  const first = (read: (item: Item) => string | undefined): string | undefined => tidy(subjects.map(read).find(Boolean));
   return {
     headline: first((item) => stringOf(item.headline)),
     description: first((item) => stringOf(item.description)),
     language: first((item) => stringOf(item.inLanguage)),
-    author: first((item) => namesOf(item.author, items)),
+    author: first((item) => peopleIn(item.author, items)),
     published: first((item) => stringOf(item.datePublished)),
     modified: first((item) => stringOf(item.dateModified)),
-    publisher: first((item) => namesOf(item.publisher, items)),
+    publisher: first((item) => peopleIn(item.publisher, items)),
   };
 }

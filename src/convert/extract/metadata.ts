@@ -3,8 +3,8 @@ import type { Metadata } from '../../model.js';
 import type { ParsedPage } from '../html/parse.js';
 import { breadcrumbsOf } from './breadcrumbs.js';
 import { headlineOf } from './headline.js';
-import { ARTICLE_TYPE, hasType, linkedItemsOf, readLinkedData } from './linked-data.js';
-import { nameIn, readRawMetadata, tidy } from './raw-metadata.js';
+import { ARTICLE_TYPE, hasType, linkedItemsOf, readLinkedData, type LinkedData } from './linked-data.js';
+import { nameIn, readRawMetadata, type RawMetadata } from './raw-metadata.js';
 import { topicOf } from './topic.js';
 
 const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued
@@ -14,12 +14,15 @@ const DATE_KEYS = `article:published_time citation_publication_date citation_dat
 const MODIFIED_KEYS = 'article:modified_time og:updated_time dcterms.modified dc.date.modified <modified>'.split(' ');
 const AUTHOR_KEYS =
   'author article:author citation_author dc.creator parsely-author <author> <byline> <author-page>'.split(' ');
+const AUTHOR_LABEL = /written by|auth?or|auteur|verfasst|geschrieben|[eé]s?crit/i;
 const MAX_AUTHOR_LENGTH = 100;
 const MAX_SUBHEADINGS = 5;
 const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
 
+type Texts = readonly (string | undefined)[];
+
 /** The `<title>`, without the site's name where another source shows which part that is. */
-function titleOf(full: string | undefined, others: readonly (string | undefined)[], site = ''): string | undefined {
+function titleOf(full: string | undefined, others: Texts, site = ''): string | undefined {
   const names = others.filter((name): name is string => Boolean(name));
   if (!full) return names[0];
   const own = names.find((name) => {
@@ -34,14 +37,15 @@ function titleOf(full: string | undefined, others: readonly (string | undefined)
 
 /** ISO 8601 stays as written, a date in words becomes a day, and one such as 03/04/2025 is ambiguous and left out. */
 function dateOf(text: string | undefined): string | undefined {
+  if (!text) return undefined;
   const [, year, month, day, time = ''] =
-    /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[T ](\d\d:\d\d[\d:.+Z-]*))?/.exec(text ?? '') ?? [];
+    /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[T ](\d\d:\d\d[\d:.+Z-]*))?/.exec(text) ?? [];
   if (year && month && day) {
     const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
     return Date.parse(date) > Date.UTC(1000) ? `${date}${time && 'T'}${time}` : undefined;
   }
   const words = /\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9},?) \d{4}/i.exec(
-    text?.replace(/(\d)(?:st|nd|rd|th)/, '$1') ?? '',
+    text.replace(/(\d)(?:st|nd|rd|th)/, '$1'),
   );
   const isMonth = words && /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec/i.test(words[0]);
   return isMonth ? (new Date(`${words[0]} UTC`).toJSON() as string | null)?.slice(0, 10) : undefined;
@@ -53,91 +57,85 @@ function authorOf(text: string | undefined): string | undefined {
   return name && name.length <= MAX_AUTHOR_LENGTH && !/^\P{L}|[:@]|\s\d\d|\s\d,/u.test(name) ? name : undefined;
 }
 
-/** The first name that is not the site's own, which templates give where they know no better. */
-function bestAuthorOf(
-  texts: readonly (string | undefined)[],
-  siteNames: readonly (string | undefined)[],
-): string | undefined {
-  const lettersOf = (text = ''): string => text.toLowerCase().replace(/\P{L}/gu, '');
-  const names = texts.flatMap((text) => authorOf(text) ?? []);
-  const isSite = (name: string): boolean =>
-    /\w\.[a-z]{2,3}\b/.test(name) || siteNames.some((site) => lettersOf(site) === lettersOf(name));
-  return names.find((name) => !isSite(name)) ?? names[0];
-}
-
 function tailOf({ children }: Element): string | [] {
   const parts = children.filter(isTag);
   return (parts.length > 1 && nameIn(parts.at(-1)!)) || [];
 }
 
-/** What the page states about itself. */
-export function readMetadata(page: ParsedPage): Metadata {
-  const { url } = page;
-  const { values, headings, firstHeading, trails, robots } = readRawMetadata(page);
-  const items = linkedItemsOf(page);
-  const linked = readLinkedData(items);
-  const stated = (...keys: string[]): (string | undefined)[] => keys.map((key) => values.get(key));
-  const otherTitles = [
-    ...stated('og:title'),
-    tidy(linked.headline),
-    headings.findLast(Boolean),
-    ...stated('twitter:title'),
-  ];
-  const canonical = values.get('<canonical>');
-  // A file:// address is a path on the machine that built the site.
-  const canonicalUrl = canonical && URL.parse(canonical, url)?.href.match(/^https?:.*/)?.[0];
+function storyTitleOf(page: ParsedPage, raw: RawMetadata, linked: LinkedData, others: Texts): string | undefined {
+  const { values, headings } = raw;
   const site = values.get('og:site_name');
+  // Some sites keep the <h1> for their logo.
+  const shown = headings.some(Boolean)
+    ? headings
+    : page
+        .all('h2')
+        .slice(0, MAX_SUBHEADINGS)
+        .map(nameIn)
+        .filter((text) => text && others.includes(text));
+  const own = (text?: string): string | undefined => (text && text !== site ? titleOf(text, shown, site) : undefined);
+  return headlineOf({
+    headings: shown.filter((text): text is string => !!text && text !== site),
+    tails: page.all('h1').slice(0, MAX_SUBHEADINGS).flatMap(tailOf),
+    linked: own(linked.headline),
+    social: own(values.get('og:title')),
+    title: values.get('<title>'),
+    isNews: linkedItemsOf(page).some((item) => hasType(item, /NewsArticle/)),
+  });
+}
+
+function pageTitleOf(page: ParsedPage, raw: RawMetadata, linked: LinkedData, url?: string): string | undefined {
+  const { values, headings, firstHeading } = raw;
+  const others = [values.get('og:title'), linked.headline, headings.findLast(Boolean), values.get('twitter:title')];
   const isStory =
     /article/i.test(values.get('og:type') ?? '') ||
     values.has('article:published_time') ||
-    items.some((item) => hasType(item, ARTICLE_TYPE));
-  const storyTitle = (): string | undefined => {
-    // Some sites keep the <h1> for their logo.
-    const shown = headings.some(Boolean)
-      ? headings
-      : page
-          .all('h2')
-          .slice(0, MAX_SUBHEADINGS)
-          .map(nameIn)
-          .filter((text) => text && otherTitles.includes(text));
-    const own = (text?: string): string | undefined => (text && text !== site ? titleOf(text, shown, site) : undefined);
-    return headlineOf({
-      headings: shown.filter((text): text is string => !!text && text !== site),
-      tails: page.all('h1').slice(0, MAX_SUBHEADINGS).flatMap(tailOf),
-      linked: own(tidy(linked.headline)),
-      social: own(values.get('og:title')),
-      title: values.get('<title>'),
-      isNews: items.some((item) => hasType(item, /NewsArticle/)),
-    });
-  };
-  const headline = isStory ? storyTitle() : undefined;
-  const title = headline ?? titleOf(values.get('<title>'), otherTitles, site);
-  const isAuthorCard = /written by|auth?or|auteur|verfasst|geschrieben|[eé]s?crit/i.test(
-    values.get('twitter:label1') ?? '',
-  );
+    linkedItemsOf(page).some((item) => hasType(item, ARTICLE_TYPE));
+  const headline = isStory ? storyTitleOf(page, raw, linked, others) : undefined;
+  const title = headline ?? titleOf(values.get('<title>'), others, values.get('og:site_name'));
+  return (title && firstHeading && topicOf(page, firstHeading, title, url)) ?? title;
+}
+
+/** The first name that is not the site's own, which templates give where they know no better. */
+function pageAuthorOf({ values }: RawMetadata, linked: LinkedData, url = ''): string | undefined {
+  const isCard = AUTHOR_LABEL.test(values.get('twitter:label1') ?? '');
+  const texts = [linked.author, ...AUTHOR_KEYS.map((key) => values.get(key)), isCard ? values.get('twitter:data1') : ''];
+  const names = texts.map(authorOf).filter((name) => name !== undefined);
+  if (names.length < 2) return names[0];
+  const siteNames = [values.get('og:site_name'), linked.publisher, URL.parse(url)?.hostname.split('.').at(-2)];
+  const lettersOf = (text = ''): string => text.toLowerCase().replace(/\P{L}/gu, '');
+  const isSite = (name: string): boolean =>
+    /\w\.[a-z]{2,3}\b/.test(name) || siteNames.some((site) => lettersOf(site) === lettersOf(name));
+  return names.find((name) => !isSite(name)) ?? names[0];
+}
+
+function firstDateOf(linked: string | undefined, keys: readonly string[], { values }: RawMetadata): string | undefined {
+  let date = dateOf(linked);
+  for (const key of keys) date ??= dateOf(values.get(key));
+  return date;
+}
+
+/** What the page states about itself. */
+export function readMetadata(page: ParsedPage): Metadata {
+  const raw = readRawMetadata(page);
+  const { values } = raw;
+  const items = linkedItemsOf(page);
+  const linked = readLinkedData(items);
+  const canonical = values.get('<canonical>');
+  // A file:// address is a path on the machine that built the site.
+  const canonicalUrl = canonical && URL.parse(canonical, page.url)?.href.match(/^https?:.*/)?.[0];
+  const language = values.get('<html>') ?? values.get('content-language') ?? values.get('dc.language');
+  const description = values.get('description') ?? values.get('og:description') ?? values.get('twitter:description');
   const metadata: Metadata = {
-    title: (title && firstHeading && topicOf(page, firstHeading, title, url ?? canonicalUrl)) ?? title,
-    description: [...stated('description', 'og:description', 'twitter:description'), tidy(linked.description)].find(
-      Boolean,
-    ),
-    language: [...stated('<html>', 'content-language', 'dc.language'), tidy(linked.language), ...stated('og:locale')]
-      .find(Boolean)
-      ?.replaceAll('_', '-'),
-    author: bestAuthorOf(
-      [tidy(linked.author), ...stated(...AUTHOR_KEYS), isAuthorCard ? values.get('twitter:data1') : undefined],
-      [
-        site,
-        linked.publisher,
-        URL.parse(url ?? '')
-          ?.hostname.split('.')
-          .at(-2),
-      ],
-    ),
-    publishedAt: [tidy(linked.published), ...stated(...DATE_KEYS)].map(dateOf).find(Boolean),
-    modifiedAt: [tidy(linked.modified), ...stated(...MODIFIED_KEYS)].map(dateOf).find(Boolean),
+    title: pageTitleOf(page, raw, linked, page.url ?? canonicalUrl),
+    description: description ?? linked.description,
+    language: (language ?? linked.language ?? values.get('og:locale'))?.replaceAll('_', '-'),
+    author: pageAuthorOf(raw, linked, page.url),
+    publishedAt: firstDateOf(linked.published, DATE_KEYS, raw),
+    modifiedAt: firstDateOf(linked.modified, MODIFIED_KEYS, raw),
     canonicalUrl,
-    breadcrumbs: breadcrumbsOf(items, trails),
-    noindex: robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
+    breadcrumbs: breadcrumbsOf(items, raw.trails),
+    noindex: raw.robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
   };
-  return Object.fromEntries(Object.entries(metadata).filter(([, value]) => value !== undefined));
+  return Object.fromEntries(Object.entries(metadata).filter((entry) => entry[1] !== undefined));
 }

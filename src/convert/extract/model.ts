@@ -1,11 +1,7 @@
-import { parseIndexed } from '../html/parse.js';
 import { FeatureReader } from './features.js';
-import { readHead } from './head.js';
-import { readLayout } from './layout.js';
 import type { Lexicon } from './lexicon.js';
-import { PageStatistics } from './page-statistics.js';
-import { ReviewReader } from './review.js';
-import { Row } from './row.js';
+import type { PageStatistics } from './page-statistics.js';
+import { ALL_FEATURES, ReviewReader } from './review.js';
 
 /** Boosted decision trees, a multiple of four, all complete and of one depth, stored level by level. */
 export interface Trees {
@@ -65,21 +61,10 @@ function decode(stored: StoredModel): Model {
     words: weights('words'),
     markup: weights('markup'),
   };
-  const [read, trained] = [featureNames(lexicon), stored.featureNames];
+  const [read, trained] = [ALL_FEATURES.names, stored.featureNames];
   const at = [...read, undefined].findIndex((name, place) => name !== trained[place]);
   if (at >= 0) throw new Error(`Feature ${at} is ${read[at]}, but ${trained[at]} in the model. Run \`npm run train\`.`);
   return { lexicon, forest: { first: decodeTrees(stored.forest.first), review: decodeTrees(stored.forest.review) } };
-}
-
-/** The names of the features, in the order of a row: they are noted as a page of one block is read. */
-export function featureNames(lexicon: Lexicon): string[] {
-  const parsed = parseIndexed('word');
-  const page = new PageStatistics(readLayout(parsed.body), readHead(parsed), lexicon);
-  const names: string[] = [];
-  const row = new Row(names);
-  new FeatureReader(page, row).read(0);
-  new ReviewReader(page, new Float32Array(1), row).read(0);
-  return names;
 }
 
 /** Log-odds past which the remaining trees cannot matter. Most blocks get there early. */
@@ -87,7 +72,7 @@ const SURELY_CONTENT = 3.5;
 const SURELY_NOT = -4.5;
 export const isOpen = (logOdds: number): boolean => logOdds < SURELY_CONTENT && logOdds > SURELY_NOT;
 /** A thousand menu links at one per cent each would add up to a doubt that the model does not have. */
-export const chanceOf = (logOdds: number): number => (logOdds <= SURELY_NOT ? 0 : 1 / (1 + Math.exp(-logOdds)));
+const chanceOf = (logOdds: number): number => (logOdds <= SURELY_NOT ? 0 : 1 / (1 + Math.exp(-logOdds)));
 
 /** The log-odds that the block is content. */
 function predict({ depth, features, thresholds, leaves }: Trees, row: Float32Array): number {
@@ -115,27 +100,34 @@ function predict({ depth, features, thresholds, leaves }: Trees, row: Float32Arr
 }
 
 /** For each block, the log-odds that the first trees give it. */
-export function firstOpinions(page: PageStatistics, trees: Trees, features: FeatureReader, row: Row): Float32Array {
+export function firstOpinions(page: PageStatistics, trees: Trees, features: FeatureReader): Float32Array {
   const logOdds = new Float32Array(page.layout.blocks.length).fill(SURELY_NOT);
-  page.textBlocks.forEach((at, rank) => {
+  for (let rank = 0; rank < page.textBlocks.length; rank++) {
     features.read(rank);
-    logOdds[at] = predict(trees, row.values);
-  });
+    logOdds[page.textBlocks[rank]!] = predict(trees, features.row);
+  }
   return logOdds;
+}
+
+export function chancesOf(logOdds: Float32Array): Float32Array {
+  const chances = new Float32Array(logOdds.length);
+  for (let at = 0; at < logOdds.length; at++) chances[at] = chanceOf(logOdds[at]!);
+  return chances;
 }
 
 /** For each block, the chance that it is content. Blocks without words get 0. */
 export function scoreBlocks(page: PageStatistics, { first, review }: Forest): Float32Array {
-  const row = new Row();
+  const row = new Float32Array(ALL_FEATURES.names.length);
   const features = new FeatureReader(page, row);
-  const logOdds = firstOpinions(page, first, features, row);
-  const scores = logOdds.map(chanceOf);
-  const opinions = new ReviewReader(page, scores.slice(), row);
-  page.textBlocks.forEach((at, rank) => {
-    if (!isOpen(logOdds[at]!)) return;
+  const logOdds = firstOpinions(page, first, features);
+  const scores = chancesOf(logOdds);
+  let opinions: ReviewReader | undefined;
+  for (let rank = 0; rank < page.textBlocks.length; rank++) {
+    const at = page.textBlocks[rank]!;
+    if (!isOpen(logOdds[at]!)) continue;
     features.read(rank);
-    opinions.read(rank);
-    scores[at] = chanceOf(predict(review, row.values));
-  });
+    (opinions ??= new ReviewReader(page, scores.slice(), row)).read(rank);
+    scores[at] = chanceOf(predict(review, row));
+  }
   return scores;
 }

@@ -24,17 +24,17 @@ function fallbackIn(noscript: Element, size: number): Element | undefined {
  * The layout of the body, less what the selectors cut. Forums and apps often send their whole text in `<noscript>`,
  * which counts when it says more than the rest. Then the layout is that of a copy of the page, which shows it.
  */
-export function readBody(page: ParsedPage, rules: ContentRules): Matches & { page: ParsedPage; layout: MappedLayout } {
+export function readBody(page: ParsedPage, rules: ContentRules): { page: ParsedPage; matches: Matches; layout: MappedLayout } {
   let matches = applySelectors(page, rules);
   const layout = readLayout(page.body, matches.wanted, matches.unwanted);
-  const size = Math.max(sizeOf(layout), MIN_FALLBACK_SIZE);
   const noscripts = new Set(layout.unseen.filter((node) => isTag(node) && node.name === 'noscript'));
+  const size = noscripts.size > 0 ? Math.max(sizeOf(layout), MIN_FALLBACK_SIZE) : 0;
   const fallbacks = page.all('noscript').map((noscript) => noscripts.has(noscript) && fallbackIn(noscript, size));
-  if (!fallbacks.some(Boolean)) return { ...matches, page, layout };
+  if (!fallbacks.some(Boolean)) return { matches, page, layout };
   const copy = indexPage(copyOf(page.document), page.url);
   matches = applySelectors(copy, rules);
   copy.all('noscript').forEach((noscript, at) => {
     if (fallbacks[at]) adopt(Object.assign(noscript, { name: 'div' }), fallbacks[at].children);
   });
-  return { ...matches, page: copy, layout: readLayout(copy.body, matches.wanted, matches.unwanted) };
+  return { matches, page: copy, layout: readLayout(copy.body, matches.wanted, matches.unwanted) };
 }

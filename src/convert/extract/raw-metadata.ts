@@ -118,49 +118,75 @@ function isElsewhere(element: Element): boolean {
   return ELSEWHERE_TAGS.has(element.name);
 }
 
-export function readRawMetadata(page: ParsedPage): RawMetadata {
-  const raw: RawMetadata = { values: new Map(), headings: [], trails: [], robots: [] };
-  const { values, headings } = raw;
-  const note = (key: string, read: () => string | undefined): void => {
-    const value = values.has(key) ? undefined : tidy(read());
-    if (value) values.set(key, value);
-  };
+function note({ values }: RawMetadata, key: string, read: () => string | undefined): void {
+  const value = values.has(key) ? undefined : tidy(read());
+  if (value) values.set(key, value);
+}
 
-  let bylineLeft = 0;
-  for (const node of page.elements) {
-    const { name, attribs } = node;
-    const { itemprop, rel, class: names } = attribs;
-    const label = name === 'nav' ? `${names} ${attribs['aria-label']} ${attribs.id}` : (names ?? attribs.id);
-    if (label && raw.trails.length < MAX_TRAILS && name !== 'body' && TRAIL_NAME.test(label)) raw.trails.push(node);
-    if (bylineLeft-- > 0 && name === 'a' && AUTHOR_PAGE.test(attribs.href ?? '') && !isElsewhere(node))
-      note('<author-page>', () => linkedAuthorIn(node));
-    const mayState = STATING_TAGS.has(name) || itemprop || rel === 'author' || (names && MAY_STATE.test(names));
-    if (!mayState || isElsewhere(node)) continue;
-    if (name === 'meta') {
-      for (const key of [attribs.name, attribs.property, attribs['http-equiv']])
-        if (key) note(key.toLowerCase(), () => attribs.content);
-      if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) raw.robots.push(attribs.content ?? '');
-    } else if (name === 'html') note('<html>', () => attribs.lang ?? attribs['xml:lang']);
-    else if (name === 'title') note('<title>', () => textOf(node));
-    else if (name === 'h1' && headings.length < MAX_HEADINGS) {
-      headings.push(isLogo(node) ? undefined : nameIn(node));
-      if (headings.at(-1)) raw.firstHeading ??= node;
-      if (raw.firstHeading === node) bylineLeft = BYLINE_REACH;
-    } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note('<canonical>', () => attribs.href);
+function noteByTag(raw: RawMetadata, node: Element): void {
+  const { name, attribs } = node;
+  const { headings } = raw;
+  if (name === 'meta') {
+    for (const key of [attribs.name, attribs.property, attribs['http-equiv']])
+      if (key) note(raw, key.toLowerCase(), () => attribs.content);
+    if (/^(?:robots|sitemill)$/i.test(attribs.name ?? '')) raw.robots.push(attribs.content ?? '');
+  } else if (name === 'html') note(raw, '<html>', () => attribs.lang ?? attribs['xml:lang']);
+  else if (name === 'title') note(raw, '<title>', () => textOf(node));
+  else if (name === 'h1' && headings.length < MAX_HEADINGS) {
+    headings.push(isLogo(node) ? undefined : nameIn(node));
+    if (headings.at(-1)) raw.firstHeading ??= node;
+  } else if (name === 'link' && /\bcanonical\b/i.test(attribs.rel ?? '')) note(raw, '<canonical>', () => attribs.href);
+}
 
-    if (
-      itemprop === 'datePublished' ||
-      (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish')))
-    )
-      note('<published>', () => attribs.datetime ?? attribs.content ?? nameIn(node));
-    else if (name === 'time' && headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
-      note('<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
-    else if (names && DATE_NAME.test(names)) note('<date>', () => nameIn(node));
-    if (itemprop === 'dateModified' || (name === 'time' && /updated|modified/i.test(names ?? '')))
-      note('<modified>', () => attribs.datetime ?? attribs.content ?? nameIn(node));
-    if (itemprop === 'author' || (name === 'a' && rel === 'author'))
-      note('<author>', () => attribs.content ?? authorIn(node));
-    else if (names && AUTHOR_NAME.test(names)) note('<byline>', () => authorIn(node));
+function noteDates(raw: RawMetadata, node: Element): void {
+  const { name, attribs } = node;
+  const { itemprop, class: names } = attribs;
+  const read = (): string | undefined => attribs.datetime ?? attribs.content ?? nameIn(node);
+  if (itemprop === 'datePublished' || (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish'))))
+    note(raw, '<published>', read);
+  else if (name === 'time' && raw.headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
+    note(raw, '<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
+  else if (names && DATE_NAME.test(names)) note(raw, '<date>', () => nameIn(node));
+  if (itemprop === 'dateModified' || (name === 'time' && /updated|modified/i.test(names ?? '')))
+    note(raw, '<modified>', read);
+}
+
+function noteAuthor(raw: RawMetadata, node: Element): void {
+  const { name, attribs } = node;
+  if (attribs.itemprop === 'author' || (name === 'a' && attribs.rel === 'author'))
+    note(raw, '<author>', () => attribs.content ?? authorIn(node));
+  else if (attribs.class && AUTHOR_NAME.test(attribs.class)) note(raw, '<byline>', () => authorIn(node));
+}
+
+function noteAuthorPage(raw: RawMetadata, link: Element): void {
+  if (AUTHOR_PAGE.test(link.attribs.href ?? '') && !isElsewhere(link))
+    note(raw, '<author-page>', () => linkedAuthorIn(link));
+}
+
+function isTrail({ name, attribs }: Element): boolean {
+  const label = name === 'nav' ? `${attribs.class} ${attribs['aria-label']} ${attribs.id}` : (attribs.class ?? attribs.id);
+  return label !== undefined && name !== 'body' && TRAIL_NAME.test(label);
+}
+
+function mayState({ name, attribs }: Element): boolean {
+  for (const key in attribs) {
+    const value = attribs[key]!;
+    if (key === 'class' ? MAY_STATE.test(value) : key === 'rel' ? value === 'author' : key === 'itemprop') return true;
+  }
+  return STATING_TAGS.has(name);
+}
+
+export function readRawMetadata({ elements }: ParsedPage): RawMetadata {
+  const raw: RawMetadata = { values: new Map(), headings: [], firstHeading: undefined, trails: [], robots: [] };
+  for (let at = 0, bylineEnd = -1; at < elements.length; at++) {
+    const node = elements[at]!;
+    if (raw.trails.length < MAX_TRAILS && isTrail(node)) raw.trails.push(node);
+    if (at <= bylineEnd && node.name === 'a') noteAuthorPage(raw, node);
+    if (!mayState(node) || isElsewhere(node)) continue;
+    noteByTag(raw, node);
+    noteDates(raw, node);
+    noteAuthor(raw, node);
+    if (raw.firstHeading === node) bylineEnd = at + BYLINE_REACH;
   }
   return raw;
 }

@@ -105,8 +105,7 @@ function followsToggle(element: Element): boolean {
 
 function hiddenRole(element: Element): number {
   const { name, attribs } = element;
-  const { hidden, style, id = '' } = attribs;
-  if (hidden === undefined && !(style && HIDING_STYLE.test(style))) return 0;
+  const { hidden, id = '' } = attribs;
   const names = `${attribs.class ?? ''} ${id}`;
   // The hidden twin of a drawn formula holds its source.
   if (STREAMED_ID.test(id) || MATH_NAME.test(names)) return 0;
@@ -119,9 +118,12 @@ export const isBlockTag = ({ name }: Element): boolean => ((TAG_ROLES.get(name) 
 
 export function rolesOf(element: Element): number {
   const { name, attribs } = element;
-  let roles = (TAG_ROLES.get(name) ?? 0) | hiddenRole(element);
-  if (attribs.role) roles |= ARIA_ROLES.get(attribs.role) ?? 0;
-  if (attribs['aria-hidden'] === 'true') roles |= Role.ariaHidden;
+  let roles = TAG_ROLES.get(name) ?? 0;
+  // Most elements have an attribute or two, and asking for an absent one is slow.
+  for (const key in attribs)
+    if (key === 'role') roles |= ARIA_ROLES.get(attribs[key]!) ?? 0;
+    else if (key === 'aria-hidden') roles |= attribs[key] === 'true' ? Role.ariaHidden : 0;
+    else if (key === 'hidden' || (key === 'style' && HIDING_STYLE.test(attribs[key]!))) roles |= hiddenRole(element);
   if (name === 'dialog' && attribs.open === undefined) roles |= Role.hidden;
   if (name === 'a' && attribs.href === undefined) roles &= ~Role.link;
   return roles;

@@ -24,7 +24,9 @@ export function traceVerdicts({ layout, keep, barred, inGap, scores, decidedBy }
   layout.blocks.forEach((block, at) => {
     const { words, context } = block;
     if (keep[at] || words === 0) return;
-    const [text, reason, score] = [oneLine(block.text), decidedBy[at]!, Math.round(scores[at]! * 1000) / 1000];
+    const text = oneLine(block.text);
+    const reason = decidedBy[at]!;
+    const score = Math.round(scores[at]! * 1000) / 1000;
     const isSure = words < PASSAGE_WORDS || reason.startsWith('repeated') || context & (Role.hidden | Role.dialog);
     if (inGap[at]) dropped.push({ text, words, reason, score, leavesGap: true });
     else dropped.push(barred[at] && isSure ? { text, words, reason } : { text, words, reason, score });

@@ -20,37 +20,61 @@ export class Verdicts {
   threshold = 0.5;
   /** The box that holds a manual's content, once a rule has asked for it. */
   core: Box | undefined;
-  private readonly size: Totals;
-  private readonly expected: Totals;
+  private expected: Totals | undefined;
+  /** Holds until a verdict changes. */
+  private kept: Totals | undefined;
 
   /** @param scores For each block, the model's chance that it is content. */
   constructor(
     readonly layout: Layout,
     readonly scores: Float32Array,
+    private readonly size = Totals.of(layout.blocks, ({ size }) => size),
   ) {
     const { length } = layout.blocks;
     this.keep = new Uint8Array(length).fill(1);
     this.decidedBy = new Array<string>(length).fill(this.rule);
     this.barred = new Uint8Array(length);
     this.inGap = new Uint8Array(length);
-    this.size = Totals.of(layout.blocks, ({ size }) => size);
-    this.expected = Totals.of(layout.blocks, ({ size }, at) => size * scores[at]!);
+  }
+
+  copy(): Verdicts {
+    const copy = new Verdicts(this.layout, this.scores.slice(), this.size);
+    copy.kind = this.kind;
+    copy.keep.set(this.keep);
+    copy.barred.set(this.barred);
+    copy.inGap.set(this.inGap);
+    this.decidedBy.forEach((rule, at) => (copy.decidedBy[at] = rule));
+    return copy;
   }
 
   /** The share of the box's text that the model takes for content. */
   scoreOf(box: Box): number {
+    this.expected ??= this.sizeBy(this.scores);
     return ratio(this.expected.within(box), this.size.within(box));
   }
 
   /** The sizes of the blocks kept so far. */
   keptSize(): Totals {
-    return Totals.of(this.layout.blocks, ({ size }, at) => this.keep[at]! * size);
+    return (this.kept ??= this.sizeBy(this.keep));
+  }
+
+  /** The first and the last block kept so far, or -1. */
+  keptEnds(): { first: number; last: number } {
+    return { first: this.keep.indexOf(1), last: this.keep.lastIndexOf(1) };
+  }
+
+  private sizeBy(weights: Float32Array | Uint8Array): Totals {
+    const { blocks } = this.layout;
+    const totals = new Totals(blocks.length);
+    for (let at = 0; at < blocks.length; at++) totals.put(at, blocks[at]!.size * weights[at]!);
+    return totals;
   }
 
   /** Keeps or drops a block, unless it is barred. */
   set(at: number, keep: boolean): void {
-    if (this.barred[at] || this.keep[at] === +keep) return;
-    this.keep[at] = +keep;
+    if (this.barred[at] || (this.keep[at] === 1) === keep) return;
+    this.keep[at] = keep ? 1 : 0;
+    this.kept = undefined;
     this.decidedBy[at] = this.rule;
   }
 
@@ -59,9 +83,12 @@ export class Verdicts {
   }
 
   bar({ start, end }: Range): void {
-    for (let at = start; at < end; at++) if (!this.barred[at]) this.decidedBy[at] = this.rule;
-    this.barred.fill(1, start, end);
-    this.keep.fill(0, start, end);
+    for (let at = start; at < end; at++) {
+      if (!this.barred[at]) this.decidedBy[at] = this.rule;
+      this.barred[at] = 1;
+      this.keep[at] = 0;
+    }
+    this.kept = undefined;
   }
 
   /** Keeps a block even where a rule took it for boilerplate. What is out of sight stays as it is. */
@@ -72,11 +99,14 @@ export class Verdicts {
 
   /** The boxes that match and are not inside another that does. Empty ones are passed over. */
   outermost(matches: (box: Box, index: number) => boolean | number): Box[] {
-    let end = 0;
-    return this.layout.boxes.filter((box, index) => {
-      if (box.end <= end || box.start === box.end || !matches(box, index)) return false;
+    const { boxes } = this.layout;
+    const found: Box[] = [];
+    for (let at = 0, end = 0; at < boxes.length; at++) {
+      const box = boxes[at]!;
+      if (box.end <= end || box.start === box.end || !matches(box, at)) continue;
+      found.push(box);
       end = box.end;
-      return true;
-    });
+    }
+    return found;
   }
 }

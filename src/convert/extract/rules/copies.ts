@@ -84,15 +84,17 @@ export function dropRepeatedRuns(verdicts: Verdicts, page: PageStatistics): void
     const original = firsts.get(blockAt(copy).hash);
     if (original === undefined) firsts.set(blockAt(copy).hash, copy);
     if (original === undefined || page.wider[blockAt(original).box] === page.wider[blockAt(copy).box]) continue;
-    let [texts, size] = [0, 0];
+    let texts = 0;
+    let size = 0;
     for (; copy + texts < kept.length && original + texts < copy; texts++) {
-      const [block, other] = [blockAt(copy + texts), blockAt(original + texts)];
+      const block = blockAt(copy + texts);
+      const other = blockAt(original + texts);
       if (block.hash !== other.hash || block.context & MAY_REPEAT & ~Role.heading) break;
       if (kept[copy + texts] === page.title || oneLine(block.text) !== oneLine(other.text)) break;
       size += block.size;
     }
-    const isEcho = texts > 1 && original + texts === copy && size >= MIN_PASSAGE_SIZE;
-    if (isEcho || (texts >= LONG_RUN.texts && size >= LONG_RUN.size))
+    const followsAtOnce = texts > 1 && original + texts === copy && size >= MIN_PASSAGE_SIZE;
+    if (followsAtOnce || (texts >= LONG_RUN.texts && size >= LONG_RUN.size))
       verdicts.bar({ start: kept[copy]!, end: kept[copy + texts - 1]! + 1 });
     copy += Math.max(0, texts - 1);
   }

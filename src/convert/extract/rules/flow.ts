@@ -65,8 +65,9 @@ export function keepSetPieces(verdicts: Verdicts, page: PageStatistics): void {
   const isAuthored = authorshipIn(boxes[body]!, verdicts, page);
   let followsKept = false;
   let heading: Box | undefined;
-  for (const box of boxes) {
-    if (box.parent !== body || page.texts.within(box) === 0) continue;
+  for (let at = body + 1; at < boxes[body]!.next; at = boxes[at]!.next) {
+    const box = boxes[at]!;
+    if (page.texts.within(box) === 0) continue;
     if (followsKept && !holds(box, page.title) && isAuthored(box)) {
       verdicts.setAll(box, true);
       if (heading) verdicts.setAll(heading, true);

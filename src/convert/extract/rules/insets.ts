@@ -141,7 +141,7 @@ export const judgeLine: Judge = (inset, page) => {
   // The label of an advertisement comes back with each of them.
   if (
     isArticle(page) &&
-    blocksOf(box, page).every(({ words, hash }) => words === 0 || page.repeats.get(hash)!.count > 1)
+    blocksOf(box, page).every(({ words }, at) => words === 0 || page.repeats[page.originals[box.start + at]!]! > 1)
   )
     return false;
   if (page.linkSize.within(box) === 0) return score > (isNamed ? LEAST_SCORE.namedText : LEAST_SCORE.text);
@@ -163,11 +163,14 @@ export function judgeInsets(rules: readonly InsetRule[], verdicts: Verdicts, pag
   const opensWidget = (at: number): number => blocks[at]!.context & Role.heading && blocks[at]!.terms & Term.teaser;
   // Most pages of a manual do not need it.
   let surroundings: Surroundings | undefined;
-  let [judgedEnd, widgetEnd, gapEnd] = [0, 0, 0];
+  let judgedEnd = 0;
+  let widgetEnd = 0;
+  let gapEnd = 0;
   for (let index = 1; index < boxes.length; index++) {
     const box = boxes[index]!;
     if (box.end <= judgedEnd || box.start <= page.title || box.context & NEVER_INSET) continue;
-    const [size, kept] = [page.size.within(box), keptSize.within(box)];
+    const size = page.size.within(box);
+    const kept = keptSize.within(box);
     if (size - kept < LEAST_WORD_SIZE) continue;
     const isNamed =
       box.terms & Term.widget || opensWidget(box.start) || (box.start > page.title + 1 && opensWidget(box.start - 1));

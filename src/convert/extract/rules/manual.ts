@@ -44,13 +44,13 @@ const isSection = (box: Box, { keep }: Verdicts, page: PageStatistics): boolean 
 /** Drops what the page itself marks as standing around its content, unless most of the prose is there. */
 export function barOutsideLandmarks(verdicts: Verdicts, page: PageStatistics): void {
   const { blocks } = page.layout;
+  if (!blocks.some(({ size, media, context }) => context & LANDMARK && size + media > 0)) return;
   const inside = Totals.of(blocks, ({ context, size }) => (context & LANDMARK ? size : 0));
   const parts = verdicts.outermost(
     (box) => box.roles & (Role.navigation | SECTION_PARTS) && inside.within(box) === 0 && !holds(box, page.title),
   );
   const prose = parts.reduce((sum, box) => sum + page.prose.within(box), 0);
-  const hasContent = blocks.some(({ size, media, context }) => size + media > 0 && context & LANDMARK);
-  if (hasContent && prose <= inside.all) for (const box of parts) verdicts.bar(box);
+  if (prose <= inside.all) for (const box of parts) verdicts.bar(box);
 }
 
 /** Drops the parts inside the core that both markup and model call boilerplate. */
@@ -60,7 +60,7 @@ export function barInnerBoilerplate(verdicts: Verdicts, page: PageStatistics): v
   const kept = verdicts.keptSize();
   // Code blocks and the labels of tabs are content, whatever is wrapped around them.
   const vital = Totals.of(blocks, ({ box, context, links, anchorLinks }) =>
-    Number(boxes[box]!.roles & Role.code || (context & Role.label && !(context & Role.panel) && links === anchorLinks)),
+    boxes[box]!.roles & Role.code || (context & Role.label && !(context & Role.panel) && links === anchorLinks) ? 1 : 0,
   );
   const isIndex = (box: Box): boolean =>
     (core.context & LANDMARK) !== 0 &&
@@ -75,9 +75,10 @@ export function barInnerBoilerplate(verdicts: Verdicts, page: PageStatistics): v
     page.size.within(box) - page.linkSize.within(box) <= MAX_CAPTION_SIZE;
 
   const parts = verdicts.outermost((box) => {
-    const isEnclosed = box.context & (LANDMARK | Role.quote | Role.figure) || boxes[box.parent]?.tag === 'section';
+    if (!(box.roles & (BOILERPLATE | Role.namedContents)) || box.depth <= core.depth) return false;
+    const isEnclosed = box.context & (LANDMARK | Role.quote | Role.figure) || boxes[box.parent]!.tag === 'section';
     const roles = isEnclosed ? box.roles & ~SECTION_PARTS : box.roles;
-    if (!(roles & BOILERPLATE || isOutline(box)) || box.depth <= core.depth || box.context & Role.label) return false;
+    if (!(roles & BOILERPLATE || isOutline(box)) || box.context & Role.label) return false;
     if (vital.within(box) > 0 || holds(box, page.title)) return false;
     if (box.roles & Role.namedBoilerplate && isSection(box, verdicts, page)) return false;
     if (roles & Role.navigation && isIndex(box)) return false;
@@ -104,11 +105,12 @@ export function keepUnmarkedCore(verdicts: Verdicts, page: PageStatistics): void
     holds(box, page.title) ||
     isSection(box, verdicts, page) ||
     verdicts.scoreOf(box) >= (box.end <= page.title ? LEAST_SCORE.unmarked : LEAST_SCORE.end);
-  const [first, last] = [children.findIndex(isContent), children.findLastIndex(isContent)];
-  const start = children[first - 1]?.end ?? core.start;
+  const first = children.findIndex(isContent);
+  const last = children.findLastIndex(isContent);
+  const start = first > 0 ? children[first - 1]!.end : core.start;
   verdicts.setAll({ start, end: first < 0 ? core.end : (children[last + 1]?.start ?? core.end) }, true);
   // A title may stand in a box of its own, just above.
-  const above = page.layout.blocks[start - 1];
+  const above = start > 0 && page.layout.blocks[start - 1]!;
   if (above && above.context & Role.namedTitle && !isBoilerplate(above, core)) verdicts.set(start - 1, true);
 }
 
@@ -132,7 +134,7 @@ export function keepUnnamed(verdicts: Verdicts, page: PageStatistics): void {
     const isAroundCore = start <= core.start && end >= core.end;
     named[at] = named[parent]! | +(!isAroundCore && (tokens.length > 1 || (roles & BOILERPLATE) !== 0));
   }
-  for (const [at, { box }] of blocks.entries()) if (!named[box]) verdicts.set(at, true);
+  for (let at = 0; at < blocks.length; at++) if (!named[blocks[at]!.box]) verdicts.set(at, true);
 }
 
 /** Where nothing else stands under the title, the navigation there is the page's content: an index. */

@@ -11,19 +11,23 @@ const MIN_VEILED_SIZE = 50;
 const VEILED_FACTOR = 2;
 
 export function barHidden(verdicts: Verdicts): void {
-  let [hidden, visible] = [0, 0];
+  const boxes = verdicts.outermost(({ roles }) => roles & Role.hidden);
+  if (boxes.length === 0) return;
+  let hidden = 0;
+  let visible = 0;
   verdicts.layout.blocks.forEach(({ size, context }, at) => {
     if (context & Role.hidden) hidden += size * verdicts.scores[at]!;
     else visible += size * verdicts.scores[at]!;
   });
   if (hidden >= MIN_VEILED_SIZE && hidden > visible * VEILED_FACTOR) return;
-  for (const box of verdicts.outermost(({ roles }) => roles & Role.hidden)) verdicts.bar(box);
+  for (const box of boxes) verdicts.bar(box);
 }
 
 /** A dialog stands over the content, unless the page has nothing else. */
 export function barDialogs(verdicts: Verdicts, page: PageStatistics): void {
-  if (page.shareUnder(BOILERPLATE | Role.hidden) === 1) return;
-  for (const box of verdicts.outermost(({ roles }) => roles & Role.dialog))
+  const dialogs = verdicts.outermost(({ roles }) => roles & Role.dialog);
+  if (dialogs.length === 0 || page.shareUnder(BOILERPLATE | Role.hidden) === 1) return;
+  for (const box of dialogs)
     if (!holds(box, page.title) || page.shareUnder(Role.main) > 0) verdicts.bar(box);
 }
 
@@ -31,15 +35,16 @@ export function barDialogs(verdicts: Verdicts, page: PageStatistics): void {
 function expectedF1({ layout, scores, barred }: Verdicts): number {
   const sizes = new Float64Array(SCORE_STEPS + 1);
   const gains = new Float64Array(SCORE_STEPS + 1);
-  layout.blocks.forEach(({ size }, at) => {
-    if (barred[at]) return;
+  for (let at = 0; at < scores.length; at++) {
+    if (barred[at]) continue;
     const step = Math.floor(scores[at]! * SCORE_STEPS);
-    sizes[step]! += size;
-    gains[step]! += size * scores[at]!;
-  });
-  const truth = gains.reduce((sum, gain) => sum + gain);
-  let [size, gain, best] = [0, 0, 0];
-  for (let step = SCORE_STEPS; step >= 0; step--) {
+    sizes[step]! += layout.blocks[at]!.size;
+    gains[step]! += layout.blocks[at]!.size * scores[at]!;
+  }
+  let truth = 0;
+  for (let step = 0; step <= SCORE_STEPS; step++) truth += gains[step]!;
+  let best = 0;
+  for (let step = SCORE_STEPS, size = 0, gain = 0; step >= 0; step--) {
     size += sizes[step]!;
     gain += gains[step]!;
     best = Math.max(best, (2 * gain) / (size + truth) || 0);
@@ -55,8 +60,8 @@ export function lowerThreshold(verdicts: Verdicts, { head }: PageStatistics): vo
 }
 
 export function followModel(verdicts: Verdicts): void {
-  verdicts.scores.forEach((score, at) => {
+  for (let at = 0; at < verdicts.scores.length; at++) {
     if (!verdicts.barred[at]) verdicts.decidedBy[at] = verdicts.rule;
-    verdicts.set(at, score > verdicts.threshold);
-  });
+    verdicts.set(at, verdicts.scores[at]! > verdicts.threshold);
+  }
 }

@@ -1,8 +1,7 @@
-import { holds, type Box } from '../box.js';
+import { holds, NO_HEADING, type Box } from '../box.js';
 import type { Verdicts } from '../verdicts.js';
 import type { PageStatistics } from '../page-statistics.js';
 import { BOILERPLATE, LANDMARK, Role } from '../roles.js';
-import { Totals } from '../totals.js';
 import { isTeaser } from './teasers.js';
 
 const STRUCTURES = Role.list | Role.definitions | Role.table | Role.figure | Role.quote | Role.panel;
@@ -36,7 +35,7 @@ export function keepStructuresWhole(verdicts: Verdicts, page: PageStatistics): v
     if (holds(box, page.title)) return false;
     return page.texts.within(box) <= (parts[at] ? parts[at] * MAX_BLOCKS_PER_PART : MAX_UNPARTED_BLOCKS);
   };
-  const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
+  const { first, last } = verdicts.keptEnds();
   for (const box of verdicts.outermost(isWhole)) {
     const isInset =
       !isTeaser(box, page) &&
@@ -53,33 +52,33 @@ export function keepStructuresWhole(verdicts: Verdicts, page: PageStatistics): v
 
 /** Code between two kept blocks belongs to them, however little it looks like prose. */
 export function keepCodeBetween(verdicts: Verdicts, { layout: { boxes, blocks } }: PageStatistics): void {
-  const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
+  const { first, last } = verdicts.keptEnds();
   for (let at = first + 1; at < last; at++) if (boxes[blocks[at]!.box]!.roles & Role.code) verdicts.set(at, true);
 }
 
 /** A heading stays when the text right under it does, and goes when nothing of its section is left. */
 export function followSections(verdicts: Verdicts, page: PageStatistics): void {
   const { blocks, boxes } = verdicts.layout;
-  // For each level, whether anything is kept between here and the next heading of that level or above.
-  const sectionKept = new Array<boolean>(7).fill(false);
+  // A heading of this level or lower has nothing kept between here and the end of its section.
+  let emptyLevel = 1;
   let next = -1;
   for (let at = blocks.length - 1; at >= 0; at--) {
     if (blocks[at]!.words === 0) continue;
-    const { tag, roles, context } = boxes[blocks[at]!.box]!;
-    const level = roles & Role.heading ? Number(tag[1]) : 0;
+    const { headingLevel: level, context } = boxes[blocks[at]!.box]!;
+    const isHeading = level !== NO_HEADING;
     const holder = boxes[page.wider[blocks[at]!.box]!]!;
     const opensPanel =
       blocks[at]!.controlSize === blocks[at]!.size && next >= 0 && blocks[next]!.context & ~context & Role.panel;
     const isLabel = context & Role.label || opensPanel;
-    if (level || isLabel) {
-      const leadsKept = verdicts.keep[next] === 1 && (next < holder.end || isLabel);
-      const least = page.head.linkedTypes.news ? LEADING_NEWS_HEADING_SCORE : level ? LEADING_HEADING_SCORE : -1;
-      const leadsAway = !level && isTeaser({ start: at, end: at + 1 }, page);
+    if (isHeading || isLabel) {
+      const leadsKept = next >= 0 && verdicts.keep[next] === 1 && (next < holder.end || isLabel);
+      const least = page.head.linkedTypes.news ? LEADING_NEWS_HEADING_SCORE : isHeading ? LEADING_HEADING_SCORE : -1;
+      const leadsAway = !isHeading && isTeaser({ start: at, end: at + 1 }, page);
       if (leadsKept && !leadsAway && verdicts.scores[at]! > least) verdicts.set(at, true);
-      else if (level && !sectionKept[level] && verdicts.scores[at]! < LONE_HEADING_SCORE) verdicts.set(at, false);
+      else if (isHeading && level >= emptyLevel && verdicts.scores[at]! < LONE_HEADING_SCORE) verdicts.set(at, false);
     }
-    if (verdicts.keep[at]) sectionKept.fill(true);
-    if (level) sectionKept.fill(false, level);
+    if (verdicts.keep[at]) emptyLevel = NO_HEADING;
+    emptyLevel = Math.min(emptyLevel, level);
     next = at;
   }
 }
@@ -87,21 +86,21 @@ export function followSections(verdicts: Verdicts, page: PageStatistics): void {
 /** Images, formulas, players and rules have no words to be judged by, so they follow the text around them. */
 export function followText(verdicts: Verdicts, page: PageStatistics): void {
   const { blocks, boxes } = verdicts.layout;
-  const keptTexts = Totals.of(blocks, ({ words }, at) => (words > 0 ? verdicts.keep[at]! : 0));
-  if (keptTexts.all === 0) return;
+  const kept = verdicts.keptSize();
+  if (kept.all === 0 || page.textBlocks.length === blocks.length) return;
   // The nearest box around each that has any text.
   const holders = new Int32Array(boxes.length);
   for (let at = 1; at < boxes.length; at++)
     holders[at] = page.texts.within(boxes[at]!) > 0 ? at : holders[boxes[at]!.parent]!;
-  const [first, last] = [verdicts.keep.indexOf(1), verdicts.keep.lastIndexOf(1)];
+  const { first, last } = verdicts.keptEnds();
 
   for (let start = 0, end = 0; start < blocks.length; start = ++end) {
-    while (blocks[end]?.words === 0) end++;
+    while (end < blocks.length && blocks[end]!.words === 0) end++;
     for (let at = start; at < end; at++) {
       const holder = boxes[holders[blocks[at]!.box]!]!;
       const before = start > holder.start && verdicts.keep[start - 1] === 1;
       const after = end < holder.end && verdicts.keep[end] === 1;
-      const isAmongKept = at > first && at < last && keptTexts.within(holder) > 0;
+      const isAmongKept = at > first && at < last && kept.within(holder) > 0;
       const roles = blocks[at]!.context & ~holder.context;
       const isBoilerplate = roles & BOILERPLATE & ~(holder.context & LANDMARK ? Role.header : 0);
       const isInset = roles & Role.figure && isAmongKept;

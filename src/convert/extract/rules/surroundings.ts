@@ -40,7 +40,6 @@ export class Surroundings {
   /** For each block, the last text before it that is no mere heading, and the first text from it on. */
   private readonly before: Int32Array;
   private readonly after: Int32Array;
-  private readonly children: Box[][] = [];
 
   constructor(
     private readonly verdicts: Verdicts,
@@ -51,7 +50,6 @@ export class Surroundings {
     const hosts = (this.hosts = new Int32Array(boxes.length));
     for (let at = 1; at < boxes.length; at++) {
       const { parent } = boxes[at]!;
-      (this.children[parent] ??= []).push(boxes[at]!);
       hosts[at] = kept.within(boxes[parent]!) > kept.within(boxes[at]!) ? parent : hosts[parent]!;
     }
     const isText = (at: number, unless: number): boolean => blocks[at]!.words > 0 && !(blocks[at]!.context & unless);
@@ -62,13 +60,21 @@ export class Surroundings {
     for (let at = blocks.length - 1; at >= 0; at--) after[at] = isText(at, Role.hidden) ? at : after[at + 1]!;
   }
 
+  private childrenOf(index: number): Box[] {
+    const { boxes } = this.page.layout;
+    const children: Box[] = [];
+    for (let at = index + 1; at < boxes[index]!.next; at = boxes[at]!.next) children.push(boxes[at]!);
+    return children;
+  }
+
   /** Undefined for a box outside the content. */
   insetAt(index: number, isForm: boolean, isWidget: boolean): Inset | undefined {
     const { verdicts, page, kept } = this;
     const { blocks, boxes } = page.layout;
     const box = boxes[index]!;
     const host = boxes[this.hosts[index]!]!;
-    const [previous, next] = [this.before[box.start]!, this.after[box.end]!];
+    const previous = this.before[box.start]!;
+    const next = this.after[box.end]!;
     if (previous < 0 || blocks[previous]!.context & ~box.context & Role.main) return undefined;
     const follows = verdicts.keep[previous] === 1;
     const isTight = follows && verdicts.keep[next] === 1 && previous >= host.start && next < host.end;
@@ -82,15 +88,13 @@ export class Surroundings {
     const isHeaded = box.start > Math.max(previous + 1, host.start) && blocks[box.start - 1]!.context & Role.heading;
     const start = isHeaded ? box.start - 1 : box.start;
     const keptShare = kept.within(box) / page.size.within(box);
-    const own = {
+    return {
       box,
-      children: this.children[index] ?? [],
+      children: this.childrenOf(index),
       score: verdicts.scoreOf(box),
       isForm,
       isWidget,
       keptShare,
-    };
-    return Object.assign(own, {
       start,
       boilerplate,
       isSibling,
@@ -98,7 +102,7 @@ export class Surroundings {
       isInBody,
       isUnderTitle,
       isAlone,
-    });
+    };
   }
 
   private isBody(host: Box, box: Box): boolean {

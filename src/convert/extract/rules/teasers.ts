@@ -38,7 +38,7 @@ export function dropTeaserLines(verdicts: Verdicts, page: PageStatistics): void 
   for (const at of page.textBlocks) {
     const { endsInLink, ending, context } = blocks[at]!;
     if (!verdicts.keep[at] || !endsInLink || ending === Sign.stop || verdicts.scores[at]! >= AUTHORED_SCORE) continue;
-    if (context & (Role.heading | Role.list | Role.table) || page.families[at]!.linkSize > page.prose.all / 2) continue;
+    if (context & (Role.heading | Role.list | Role.table) || page.familyOf(at).linkSize > page.prose.all / 2) continue;
     const isLedTo = at > 0 && verdicts.keep[at - 1] === 1 && blocks[at - 1]!.ending === Sign.colon;
     if (!isLedTo && isTeaser({ start: at, end: at + 1 }, page)) verdicts.bar({ start: at, end: at + 1 });
   }

@@ -1,5 +1,5 @@
 import type { AnyNode } from 'domhandler';
-import { rangesIn } from '../../extract/amend.js';
+import { rangeOf } from '../../extract/amend.js';
 import { Role } from '../../extract/roles.js';
 import { textOf } from '../../html/walk.js';
 import { create } from '../../markdown/repairs/edit.js';
@@ -57,9 +57,8 @@ function* findingsOf(posts: readonly Post[], { claims, marksIn, evidence }: Surv
 
 /** The lines elsewhere that repeat the posts, as a preview or a pinned answer does. */
 function copiesOf(texts: readonly Part[], { selection: { layout } }: Survey): AnyNode[] {
-  const rangeOf = rangesIn(layout);
   const own = new Set(
-    texts.flatMap(({ element }) => rangeOf(element) ?? []).flatMap(({ start, end }) => layout.blocks.slice(start, end)),
+    texts.flatMap(({ element }) => rangeOf(element, layout) ?? []).flatMap(({ start, end }) => layout.blocks.slice(start, end)),
   );
   const known = new Set([...own].map(({ text }) => text));
   return layout.blocks.flatMap((block, at) =>
