@@ -88,7 +88,11 @@ export function findJoints({ boxes }: Layout, target: number): { joint: Int32Arr
 }
 
 /** A record is a box of several texts that has siblings like it. `nearest` is 0 for a box in none. */
-export function findRecords({ boxes }: Layout, texts: Totals, firstTwins: Int32Array): { nearest: Int32Array; counts: Int32Array } {
+export function findRecords(
+  { boxes }: Layout,
+  texts: Totals,
+  firstTwins: Int32Array,
+): { nearest: Int32Array; counts: Int32Array } {
   const nearest = new Int32Array(boxes.length);
   const counts = new Int32Array(boxes.length);
   const firsts = new Int32Array(boxes.length);

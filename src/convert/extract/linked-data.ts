@@ -66,7 +66,8 @@ function peopleIn(people: unknown, items: readonly Item[]): string | undefined {
 /** Reads the work that the page holds, then the page, and ignores the site, its owner and broken JSON. */
 export function readLinkedData(items: readonly Item[]): LinkedData {
   const subjects = [WORK_TYPE, PAGE_TYPE].map((type) => items.find((item) => hasType(item, type))).filter(isItem);
-  const first = (read: (item: Item) => string | undefined): string | undefined => tidy(subjects.map(read).find(Boolean));
+  const first = (read: (item: Item) => string | undefined): string | undefined =>
+    tidy(subjects.map(read).find(Boolean));
   return {
     headline: first((item) => stringOf(item.headline)),
     description: first((item) => stringOf(item.description)),

@@ -44,9 +44,7 @@ function dateOf(text: string | undefined): string | undefined {
     const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
     return Date.parse(date) > Date.UTC(1000) ? `${date}${time && 'T'}${time}` : undefined;
   }
-  const words = /\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9},?) \d{4}/i.exec(
-    text.replace(/(\d)(?:st|nd|rd|th)/, '$1'),
-  );
+  const words = /\b(?:[a-z]{3,9}\.? \d\d?,?|\d\d? [a-z]{3,9},?) \d{4}/i.exec(text.replace(/(\d)(?:st|nd|rd|th)/, '$1'));
   const isMonth = words && /jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec/i.test(words[0]);
   return isMonth ? (new Date(`${words[0]} UTC`).toJSON() as string | null)?.slice(0, 10) : undefined;
 }
@@ -99,7 +97,11 @@ function pageTitleOf(page: ParsedPage, raw: RawMetadata, linked: LinkedData, url
 /** The first name that is not the site's own, which templates give where they know no better. */
 function pageAuthorOf({ values }: RawMetadata, linked: LinkedData, url = ''): string | undefined {
   const isCard = AUTHOR_LABEL.test(values.get('twitter:label1') ?? '');
-  const texts = [linked.author, ...AUTHOR_KEYS.map((key) => values.get(key)), isCard ? values.get('twitter:data1') : ''];
+  const texts = [
+    linked.author,
+    ...AUTHOR_KEYS.map((key) => values.get(key)),
+    isCard ? values.get('twitter:data1') : '',
+  ];
   const names = texts.map(authorOf).filter((name) => name !== undefined);
   if (names.length < 2) return names[0];
   const siteNames = [values.get('og:site_name'), linked.publisher, URL.parse(url)?.hostname.split('.').at(-2)];

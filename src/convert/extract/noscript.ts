@@ -24,7 +24,10 @@ function fallbackIn(noscript: Element, size: number): Element | undefined {
  * The layout of the body, less what the selectors cut. Forums and apps often send their whole text in `<noscript>`,
  * which counts when it says more than the rest. Then the layout is that of a copy of the page, which shows it.
  */
-export function readBody(page: ParsedPage, rules: ContentRules): { page: ParsedPage; matches: Matches; layout: MappedLayout } {
+export function readBody(
+  page: ParsedPage,
+  rules: ContentRules,
+): { page: ParsedPage; matches: Matches; layout: MappedLayout } {
   let matches = applySelectors(page, rules);
   const layout = readLayout(page.body, matches.wanted, matches.unwanted);
   const noscripts = new Set(layout.unseen.filter((node) => isTag(node) && node.name === 'noscript'));

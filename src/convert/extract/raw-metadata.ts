@@ -142,7 +142,10 @@ function noteDates(raw: RawMetadata, node: Element): void {
   const { name, attribs } = node;
   const { itemprop, class: names } = attribs;
   const read = (): string | undefined => attribs.datetime ?? attribs.content ?? nameIn(node);
-  if (itemprop === 'datePublished' || (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish'))))
+  if (
+    itemprop === 'datePublished' ||
+    (name === 'time' && (attribs.pubdate !== undefined || names?.includes('publish')))
+  )
     note(raw, '<published>', read);
   else if (name === 'time' && raw.headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
     note(raw, '<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
@@ -164,7 +167,8 @@ function noteAuthorPage(raw: RawMetadata, link: Element): void {
 }
 
 function isTrail({ name, attribs }: Element): boolean {
-  const label = name === 'nav' ? `${attribs.class} ${attribs['aria-label']} ${attribs.id}` : (attribs.class ?? attribs.id);
+  const label =
+    name === 'nav' ? `${attribs.class} ${attribs['aria-label']} ${attribs.id}` : (attribs.class ?? attribs.id);
   return label !== undefined && name !== 'body' && TRAIL_NAME.test(label);
 }
 

@@ -19,7 +19,9 @@ const NEIGHBOURS = [-1, -2, -5, -15, 1, 2, 5, 15].map((reach) => {
   const name = `near${reach > 0 ? '+' : ''}${reach}`;
   return { reach, column: ALL_FEATURES.add('review', [name])[name]! };
 });
-const ANCESTORS = Object.values(ALL_FEATURES.add('review', ['parentScore', 'grandparentScore', 'greatGrandparentScore']));
+const ANCESTORS = Object.values(
+  ALL_FEATURES.add('review', ['parentScore', 'grandparentScore', 'greatGrandparentScore']),
+);
 const BOXES = ALL_FEATURES.add('review', ['parentShare', 'listScore', 'listShare']);
 // prettier-ignore
 const PLACE = ALL_FEATURES.add('review', [

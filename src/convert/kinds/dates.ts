@@ -1,9 +1,12 @@
 // Tells a date by its numbers, and by the words that Intl knows for the page's language.
 
 import type { Element } from 'domhandler';
+import { withPlainDigits } from './digits.js';
 
 export const TIME_TAGS = ['time', 'relative-time'];
 
+/** Every form below has two numbers. Most texts have not, and this is far quicker to tell. */
+const TWO_NUMBERS = /\d\D+\d/;
 const YEAR = /(?<![\d$€£#.,]|[$€£] )(?:19[89]|20[0-4])\d(?![\d%])/;
 const CLOCK = /(?<![\d:])[0-2]?\d[:h][0-5]\d(?!\d)/;
 const NUMERIC =
@@ -12,18 +15,12 @@ const DAY_AND_MONTH = /(?<!\d)[0-3]?\d\S{0,2} (?:\p{L}+ )?\p{L}{3}|\p{L}{3}\.? [
 const DATE_SPAN =
   /(\p{L}+[.,]? )?((?<![\p{L}\p{Nd}#(_])\p{Nd}(?:.*(?<![\p{L}\p{Nd}]\p{L}\p{Nd}*)\p{Nd})?(?: ?[ap]\.?m\b\.?| ?[日일])?)/iu;
 const NAMES_MONTH = /^\d\d?(?:\.|\p{L}{1,2})?[ -](?!at )\p{L}{2}|^\d\d?:\d\d.*\p{L}{3}/u;
-/** Arabic, Persian, Devanagari, Bengali, Thai and full-width. */
-const OTHER_DIGIT = /[٠-٩۰-۹०-९০-৯๐-๙０-９]/g;
 const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
 /** One number for each plural form. */
 const AMOUNTS = [1, 2, 5, 21];
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
 const WORDED_IN_ENGLISH = String.raw`(?:\d+(?:\.\d+)? ?|\ban? )\w+\.? ago|^(?:${MONTH} \d\d?|\d\d? ${MONTH})$`;
 const MAX_WORDED_LENGTH = 90;
-
-/** Each run of digits starts at a multiple of 16, but for the Indian ones. */
-const withPlainDigits = (text: string): string =>
-  text.replace(OTHER_DIGIT, (digit) => String((digit.charCodeAt(0) & 15) - (digit >= '०' && digit <= '৯' ? 6 : 0)));
 
 /** Not a number where the text has no year in four digits. */
 export const yearIn = (text: string): number => Number(YEAR.exec(withPlainDigits(text))?.[0]);
@@ -32,12 +29,13 @@ export const hasClock = (text: string): boolean => CLOCK.test(withPlainDigits(te
 
 export function hasDate(written: string): boolean {
   const text = withPlainDigits(written);
+  if (!TWO_NUMBERS.test(text)) return false;
   return CLOCK.test(text) || NUMERIC.test(text) || (YEAR.test(text) && DAY_AND_MONTH.test(text));
 }
 
 /** It shows "6d", and the whole date as its tooltip. */
 export const isStamp = ({ attribs: { title } }: Element): boolean =>
-  !!title && title.length < 40 && hasYear(title) && hasClock(title);
+  !!title && title.length < 40 && hasClock(title) && hasYear(title);
 
 /** The date in a text such as "» on Apr 18, 2020 at 3:10 pm, in reply to". */
 export function dateIn(text: string): string {
@@ -69,14 +67,22 @@ function wordedPatternsOf(language: string): string[] {
   ];
 }
 
-const wordedByLanguage = new Map([['en', new RegExp(WORDED_IN_ENGLISH)]]);
+const wordedByCode = new Map([['en', new RegExp(WORDED_IN_ENGLISH)]]);
+/** A page asks hundreds of times for one language. */
+let latest = { language: 'en', worded: wordedByCode.get('en')! };
+
+function wordedIn(language: string): RegExp {
+  if (language === latest.language) return latest.worded;
+  const code = /^[a-z]{2,3}\b/.exec(language.toLowerCase())?.[0] ?? 'en';
+  if (!wordedByCode.has(code))
+    wordedByCode.set(code, new RegExp([WORDED_IN_ENGLISH, ...new Set(wordedPatternsOf(code))].join('|')));
+  latest = { language, worded: wordedByCode.get(code)! };
+  return latest.worded;
+}
 
 /** Finds "3 hours ago" or "12 May" in the page's language, or in English, which software falls back on. */
 export function wordedDateIn(text: string, language = 'en'): string | undefined {
-  const code = /^[a-z]{2,3}\b/.exec(language.toLowerCase())?.[0] ?? 'en';
-  if (!wordedByLanguage.has(code))
-    wordedByLanguage.set(code, new RegExp([WORDED_IN_ENGLISH, ...new Set(wordedPatternsOf(code))].join('|')));
-  const match = wordedByLanguage.get(code)!.exec(withPlainDigits(text.toLowerCase()));
+  const match = wordedIn(language).exec(withPlainDigits(text.toLowerCase()));
   return match ? text.slice(match.index, match.index + match[0].length) : undefined;
 }
 

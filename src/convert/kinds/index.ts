@@ -1,14 +1,25 @@
 import type { Element } from 'domhandler';
 import type { ContentRules, Metadata, PageKind } from '../../model.js';
+import { readApiReference } from '../api/reader.js';
 import { amend } from '../extract/amend.js';
 import { contentOf, extractionOf, select, type Extraction, type Selection } from '../extract/index.js';
 import { linkedItemsOf } from '../extract/linked-data.js';
 import { adopt } from '../html/node.js';
 import type { ParsedPage } from '../html/parse.js';
 import type { Finding } from '../quality/grade.js';
+import { readListing } from './listing.js';
+import { readProduct } from './product/index.js';
 import { missingBodyOf, proseKindOf } from './prose.js';
-import { READERS } from './readers.js';
 import type { Evidence, Reading } from './reading.js';
+import { readPosts } from './thread/index.js';
+
+/** Tried in this order, until one names the page's kind. The trace tells what a reader dropped by its name. */
+const READERS = [
+  { name: 'api-reference', read: readApiReference },
+  { name: 'product', read: readProduct },
+  { name: 'posts', read: readPosts },
+  { name: 'listing', read: readListing },
+];
 
 /** A page's content as its kind is read, with what the readers learnt on the way. */
 export interface KindExtraction extends Extraction {
@@ -51,11 +62,10 @@ export function extractByKind(...page: Parameters<typeof readKind>): KindExtract
   const appended = readings.flatMap((reading) => reading.appended ?? []);
   if (appended.length > 0) adopt(content, [...content.children, ...appended]);
   const isUsersChoice = evidence.rules.selector || selection.unwanted.size > 0;
-  return {
-    ...extractionOf(selection, content),
+  return Object.assign(extractionOf(selection, content), {
     kind: readings.at(-1)?.kind ?? proseKindOf(evidence),
     comments: readings.find(({ comments }) => comments)?.comments,
     metadata: evidence.metadata,
     findings: readings.flatMap(({ findings = [] }) => findings).concat(isUsersChoice ? [] : missingBodyOf(evidence)),
-  };
+  });
 }

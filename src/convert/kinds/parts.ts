@@ -2,6 +2,7 @@ import { isTag, isText, type ChildNode, type Element, type Text } from 'domhandl
 import type { Selection } from '../extract/index.js';
 import { isUnseen, Role, rolesOf } from '../extract/roles.js';
 import { oneLine } from '../text/spaces.js';
+import { shapeOf } from './shapes.js';
 
 /** A visible element and its measurements. Parts are numbered in document order. */
 export interface Part {
@@ -17,6 +18,8 @@ export interface Part {
   readonly context: number;
   /** Its class, id and microdata property. */
   readonly names: string;
+  /** Equal for the parts that one line of a template made. */
+  readonly shape: number;
   /** The link that it is, or stands in. */
   link: Part | undefined;
   /** It is, or stands in, a signature, a row of reactions or a button. */
@@ -38,6 +41,8 @@ export interface Label {
   /** The short text before it. */
   readonly before: string;
   readonly part: Part;
+  /** The number of its part. */
+  readonly at: number;
 }
 
 export interface Parts {
@@ -68,23 +73,43 @@ export function ancestry(part: Part | undefined, passes: (part: Part) => boolean
   return line;
 }
 
+/** The nearest of the part and its ancestors that passes the test. */
+export function closest(part: Part | undefined, passes: (part: Part) => unknown): Part | undefined {
+  while (part && !passes(part)) part = part.parent;
+  return part;
+}
+
+/** A part, or something in it. */
+interface Numbered {
+  readonly at: number;
+}
+
+export const inOrder = (a: Numbered, b: Numbered): number => a.at - b.at;
+
 /** Where the first item numbered `at` or more stands, in a list in document order. */
-export function firstFrom<Item>(items: readonly Item[], at: number, numberOf: (item: Item) => number): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
+export function firstFrom(items: readonly Numbered[], at: number): number {
+  let low = 0;
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >> 1;
-    if (numberOf(items[middle]!) < at) low = middle + 1;
+    if (items[middle]!.at < at) low = middle + 1;
     else high = middle;
   }
   return low;
 }
+
+/** The items that stand in a part, from a list in document order. */
+export const within = <Item extends Numbered>(items: readonly Item[], { at, end }: Part): Item[] =>
+  items.slice(firstFrom(items, at), firstFrom(items, end));
+
+export const countWithin = (items: readonly Numbered[], { at, end }: Part): number =>
+  firstFrom(items, end) - firstFrom(items, at);
 
 function partOf(element: Element, roles: number, parent: Part | undefined, at: number, isCut: boolean): Part {
   const { class: classes, id, itemprop } = element.attribs;
   const names = (classes ?? '') + (id ? ` ${id}` : '') + (itemprop ? ` ${itemprop}` : '');
   // In a listing of code, such names are a highlighter's.
   const context = (parent?.context ?? 0) | roles;
-  const isNamed = parent && !(context & Role.code) && MAY_BE_TRIMMING.test(names) && TRIMMING.test(names);
+  const isNamed = names && parent && !(context & Role.code) && MAY_BE_TRIMMING.test(names) && TRIMMING.test(names);
   const part: Part = {
     element,
     parent,
@@ -95,6 +120,7 @@ function partOf(element: Element, roles: number, parent: Part | undefined, at: n
     roles,
     context,
     names,
+    shape: shapeOf(element),
     link: parent?.link,
     isTrimming: !!(parent?.isTrimming || isNamed || element.name === 'button'),
     isCut,
@@ -105,6 +131,18 @@ function partOf(element: Element, roles: number, parent: Part | undefined, at: n
   if (roles & Role.link) part.link = part;
   parent?.children.push(part);
   return part;
+}
+
+function addText(part: Part, node: Text, cuts: Selection['cuts'], labels: Label[]): void {
+  const text = node.data.trim();
+  if (!text) return;
+  const size = text.length / (WIDE.test(text) ? CHARACTERS_PER_WORD.wide : CHARACTERS_PER_WORD.narrow);
+  const prose = part.link || part.isTrimming ? 0 : size;
+  part.size += size;
+  part.prose += prose;
+  if (prose && !part.isCut && !cuts.has(node)) part.kept += prose;
+  if (text.length <= MAX_LABEL_LENGTH || (text.includes('  ') && oneLine(text).length <= MAX_LABEL_LENGTH))
+    labels.push({ node, text, before: labels.at(-1)?.text ?? '', part, at: part.at });
 }
 
 function readParts({ body, cuts, unwanted }: Selection): Parts {
@@ -121,20 +159,12 @@ function readParts({ body, cuts, unwanted }: Selection): Parts {
         parent.prose += part.prose;
         parent.kept += part.kept;
       }
-      [node, part] = [part.element.next, parent];
+      node = part.element.next;
+      part = parent;
       continue;
     }
     if (isText(node)) {
-      const text = node.data.trim();
-      const size =
-        text && !unwanted.has(node) ? text.length / CHARACTERS_PER_WORD[WIDE.test(text) ? 'wide' : 'narrow'] : 0;
-      const prose = part.link || part.isTrimming ? 0 : size;
-      part.size += size;
-      part.prose += prose;
-      if (prose && !part.isCut && !cuts.has(node)) part.kept += prose;
-      const isShort =
-        text.length <= MAX_LABEL_LENGTH || (text.includes('  ') && oneLine(text).length <= MAX_LABEL_LENGTH);
-      if (size && isShort) labels.push({ node, text, before: labels.at(-1)?.text ?? '', part });
+      if (!unwanted.has(node)) addText(part, node, cuts, labels);
     } else if (isTag(node) && !isUnseen(node) && !unwanted.has(node)) {
       const roles = rolesOf(node);
       if (!(roles & Role.hidden)) {
@@ -146,7 +176,7 @@ function readParts({ body, cuts, unwanted }: Selection): Parts {
     }
     node = node.next;
   }
-  return { all, labels: labels.sort((a, b) => a.part.at - b.part.at) };
+  return { all, labels: labels.sort(inOrder) };
 }
 
 const partsBySelection = new WeakMap<Selection, Parts>();
@@ -156,60 +186,5 @@ export function partsOf(selection: Selection): Parts {
   return partsBySelection.get(selection)!;
 }
 
-const withoutNumbers = (name: string): string => name.replace(/\d+/g, '');
-const classesOf = ({ element }: Part): string[] => element.attribs.class?.match(/\S+/g) ?? [];
-
-/** Equal for the parts that one line of a template made. Later class names tell odd from even, or new from old. */
-export const shapeOf = (part: Part | undefined): string =>
-  part ? `${part.element.name}.${withoutNumbers(classesOf(part)[0] ?? '')}` : '';
-
-const MAX_CLASSES = 4;
-
-/** Groups parts by each thing that they have in common: a class, an id but for its number, a place in the template. */
-export function familiesOf(parts: readonly Part[]): Part[][] {
-  const families = new Map<string, Part[]>();
-  const join = (key: string, part: Part): void => {
-    const family = families.get(key);
-    if (!family) families.set(key, [part]);
-    else if (family.at(-1) !== part) family.push(part);
-  };
-  for (const part of parts) {
-    const { name, attribs } = part.element;
-    for (const one of classesOf(part).slice(0, MAX_CLASSES)) join(`${name}.${one}`, part);
-    if (attribs.id && /\d/.test(attribs.id)) join(`${name}#${attribs.id.replace(/\d.*/, '')}`, part);
-    if (attribs.itemprop) join(`@${attribs.itemprop}`, part);
-    const column = name === 'td' ? part.parent!.children.indexOf(part) : '';
-    join(`${shapeOf(part.parent?.parent)}>${shapeOf(part.parent)}>${shapeOf(part)}${column}`, part);
-    if (name === 'li' || name === 'article' || name === 'pre') join(name, part);
-  }
-  const distinct = new Map<string, Part[]>();
-  for (const family of families.values())
-    distinct.set(`${family.length} ${family[0]!.at} ${family.at(-1)!.at}`, family);
-  return [...distinct.values()];
-}
-
-export const sumOf = <Item>(items: readonly Item[], amountOf: (item: Item) => number | boolean): number =>
-  items.reduce((sum, item) => sum + Number(amountOf(item)), 0);
-
-export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(item);
-  }
-  return groups;
-}
-
-/** The first item with the highest score. */
-export function bestOf<Item>(items: readonly Item[], scoreOf: (item: Item) => number): Item | undefined {
-  const scores = items.map(scoreOf);
-  return items[scores.reduce((best, score, at) => (score > scores[best]! ? at : best), 0)];
-}
-
-export const isMost = (count: number, items: readonly unknown[]): boolean => count > items.length / 2;
-
-/** The items that stand in a part, from a list in document order. */
-export const within = <Item>(items: readonly Item[], { at, end }: Part, numberOf: (item: Item) => number): Item[] =>
-  items.slice(firstFrom(items, at, numberOf), firstFrom(items, end, numberOf));
-
-export const hrefOf = ({ element }: Part): string => element.attribs.href ?? '';
+/** The address of the link that it is, or stands in. */
+export const hrefOf = ({ link }: Part): string => link?.element.attribs.href ?? '';

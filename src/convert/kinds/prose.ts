@@ -44,7 +44,8 @@ export function proseKindOf({ page, selection: { layout, verdicts, keptWords }, 
 
 /** Compares the content with the text that JSON-LD announces, as a paywall or a failed extraction cuts it short. */
 export function missingBodyOf({ selection: { layout, verdicts }, items }: Evidence): Finding[] {
-  const body = stringOf(items.find((item) => hasType(item, ARTICLE_TYPE))?.articleBody) ?? '';
+  const body = stringOf(items.find((item) => hasType(item, ARTICLE_TYPE))?.articleBody);
+  if (!body) return [];
   const announced = wordsOf(body.replace(/<[^<>]*>|\[[^[\]]*\]|https?:\S+/g, ' ').toLowerCase());
   if (announced.length < ANNOUNCED.minWords) return [];
   const counts = new Map<string, number>();

@@ -30,9 +30,3 @@ export interface Reading extends Amendment {
   readonly metadata?: Metadata;
   readonly findings?: readonly Finding[];
 }
-
-export interface KindReader {
-  /** The trace tells what a reader dropped by this name. */
-  readonly name: string;
-  read(evidence: Evidence): Reading | undefined;
-}

@@ -27,8 +27,7 @@ export function barHidden(verdicts: Verdicts): void {
 export function barDialogs(verdicts: Verdicts, page: PageStatistics): void {
   const dialogs = verdicts.outermost(({ roles }) => roles & Role.dialog);
   if (dialogs.length === 0 || page.shareUnder(BOILERPLATE | Role.hidden) === 1) return;
-  for (const box of dialogs)
-    if (!holds(box, page.title) || page.shareUnder(Role.main) > 0) verdicts.bar(box);
+  for (const box of dialogs) if (!holds(box, page.title) || page.shareUnder(Role.main) > 0) verdicts.bar(box);
 }
 
 /** The best F1 that any threshold can be expected to reach. */

@@ -3,10 +3,11 @@ import { nameIn, tidy } from '../../extract/raw-metadata.js';
 import { Role } from '../../extract/roles.js';
 import type { Range } from '../../extract/totals.js';
 import { findElements, textOf } from '../../html/walk.js';
-import { namesOf, type Sheet } from './sheet.js';
+import { markupNamesOf, type Sheet } from './sheet.js';
 
 const BUY_NAME =
   /add.{0,4}(?:cart|basket|bag)|(?:cart|basket|bag).{0,2}add|to.?(?:cart|basket)|buy|purchase|(?<![a-z])(?:qty|quantity|atc)/i;
+const BUY_LINK_NAME = /add.{0,4}(?:cart|basket|bag)/i;
 const STOCK_NAME = /stock|availab|inventory|sold.?out/i;
 const OPTION_NAME =
   /variant|variation|swatch|(?:size|colou?r|option)s?[-_]*(?:list|select|pick|choos|group|value)|product[-_]*option/i;
@@ -15,7 +16,7 @@ const MAX_STOCK_WORDS = 12;
 const MAX_OPTION_WORDS = 8;
 const MAX_CHOICES = 60;
 
-const controlNamesOf = (element: Element): string => `${namesOf(element)} ${element.attribs.name ?? ''}`;
+const controlNamesOf = (element: Element): string => `${markupNamesOf(element)} ${element.attribs.name ?? ''}`;
 
 /** The first block in the range with a control that orders something, as its markup or its form's address shows. */
 export function findBuyControl(sheet: Sheet, range: Range, name: number): number | undefined {
@@ -28,7 +29,7 @@ export function findBuyControl(sheet: Sheet, range: Range, name: number): number
       const names = `${controlNamesOf(element)} ${element.attribs.action ?? ''}`;
       return isButton
         ? BUY_NAME.test(names) || /cart|basket/i.test(element.attribs.action ?? '')
-        : /add.{0,4}(?:cart|basket|bag)/i.test(names);
+        : BUY_LINK_NAME.test(names);
     });
   });
 }

@@ -1,11 +1,11 @@
 import type { Element } from 'domhandler';
 import type { Block } from '../../extract/block.js';
-import { holds, type Box } from '../../extract/box.js';
+import { holds, NO_HEADING, type Box } from '../../extract/box.js';
 import { Role } from '../../extract/roles.js';
 import { imageSourceOf } from '../../html/embeds.js';
 import { oneLine } from '../../text/spaces.js';
 import { likeness, wordSetOf } from './name.js';
-import { namesOf, type Sheet } from './sheet.js';
+import { markupNamesOf, type Sheet } from './sheet.js';
 
 const DETAILS_NAME =
   /descri|specific|(?<![a-z])specs?(?![a-z])|product[-_]*(?:attributes|features)|feature[-_]*bullets|characteristic/i;
@@ -29,7 +29,7 @@ const MIN_PICTURE_WIDTH = 150;
 export function findShopTalk(sheet: Sheet, name: number, price: number): number[] {
   const { elements } = sheet.layout;
   const isShops = (box: Box, index: number): boolean =>
-    !holds(box, name) && !holds(box, price) && SHOP_NAME.test(namesOf(elements[index]!));
+    !holds(box, name) && !holds(box, price) && SHOP_NAME.test(markupNamesOf(elements[index]!));
   return sheet.selection.verdicts.outermost(isShops).flatMap((box) => sheet.shownIn(box));
 }
 
@@ -37,7 +37,7 @@ export function findShopTalk(sheet: Sheet, name: number, price: number): number[
 export function findReviews(sheet: Sheet, own: readonly number[]): number[] {
   const { elements } = sheet.layout;
   const isReviews = (box: Box, index: number): boolean => {
-    const names = namesOf(elements[index]!);
+    const names = markupNamesOf(elements[index]!);
     return REVIEWS_NAME.test(names) && !DETAILS_NAME.test(names) && !own.some((at) => holds(box, at));
   };
   return sheet.selection.verdicts.outermost(isReviews).flatMap((box) => sheet.shownIn(box));
@@ -62,13 +62,13 @@ export function findScraps(sheet: Sheet): number[] {
 /** The headings that have nothing left under them. */
 export function findBareHeadings(sheet: Sheet, stays: (at: number) => boolean): number[] {
   const bare: number[] = [];
-  // The level of what follows: of a heading, or 7 for anything else.
+  // The heading level of what follows.
   let next = 0;
   for (let at = sheet.blocks.length - 1; at >= 0; at--) {
     if (!stays(at)) continue;
-    const { tag, roles } = sheet.layout.boxes[sheet.blocks[at]!.box]!;
-    const level = roles & Role.heading ? Number(tag[1]) : 7;
-    if (level < 7 && next <= level && sheet.selection.verdicts.scores[at]! < LEAST_SCORE.heading) bare.push(at);
+    const level = sheet.layout.boxes[sheet.blocks[at]!.box]!.headingLevel;
+    if (level !== NO_HEADING && next <= level && sheet.selection.verdicts.scores[at]! < LEAST_SCORE.heading)
+      bare.push(at);
     else next = level;
   }
   return bare;
@@ -95,13 +95,13 @@ export function findDetails(sheet: Sheet, name: number, description: string): nu
     return !(context & AROUND) && linkSize + controlSize < size / 2;
   };
   const isElsewhere = (at: number): boolean =>
-    sheet.nearBoxes(at, name, ELSEWHERE_LEVELS).some(({ element }) => ELSEWHERE_NAME.test(namesOf(element)));
+    sheet.nearBoxes(at, name, ELSEWHERE_LEVELS).some(({ element }) => ELSEWHERE_NAME.test(markupNamesOf(element)));
   const isDetails = ({ start, end, tag }: Box, index: number): boolean =>
     start > name - MAX_LEAD_BLOCKS &&
-    !(start <= name && name < end) &&
+    (name < start || name >= end) &&
     end - start <= MAX_DETAIL_BLOCKS &&
     (((tag === 'table' || tag === 'dl') && start > name && end - start >= 2 * MIN_ROWS) ||
-      DETAILS_NAME.test(namesOf(elements[index]!)));
+      DETAILS_NAME.test(markupNamesOf(elements[index]!)));
   const named = boxes.filter(isDetails).flatMap((box) => sheet.shownIn(box));
   const quoted = sheet.shownIn(boxes[0]!).filter((at) => isQuoted(sheet.blocks[at]!, description));
   const seen = new Set<number>();

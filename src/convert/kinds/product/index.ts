@@ -1,15 +1,16 @@
-import type { ChildNode, Element } from 'domhandler';
+import type { Element } from 'domhandler';
 import type { Product } from '../../../model.js';
 import { amend } from '../../extract/amend.js';
 import { contentOf } from '../../extract/index.js';
 import { tidy } from '../../extract/raw-metadata.js';
 import { Role } from '../../extract/roles.js';
-import { adopt, copyOf, createElement, createText } from '../../html/node.js';
+import { adopt, copyOf } from '../../html/node.js';
 import { findElements } from '../../html/walk.js';
+import { create } from '../../markdown/repairs/edit.js';
 import type { Finding } from '../../quality/grade.js';
 import { oneLine } from '../../text/spaces.js';
 import type { Evidence, Reading } from '../reading.js';
-import { threadReader } from '../thread/index.js';
+import { readPosts } from '../thread/index.js';
 import { findOptions, findStockLine, type Option } from './buy-box.js';
 import {
   findBareHeadings,
@@ -21,8 +22,9 @@ import {
   findShopTalk,
 } from './details.js';
 import { codeOf, decimalOf, moneyIn } from './money.js';
-import { wordsBeside, type PriceChoice, type ShownPrice } from './prices.js';
+import type { PriceChoice, ShownPrice } from './prices.js';
 import { announcedPriceOf, recognise, type ProductPage } from './recognise.js';
+import { statedProducts, type StatedProducts } from './stated.js';
 
 /** In blocks: how far the offer reaches past the price where no button ends it, and the gallery before the name. */
 const OFFER_REACH = 25;
@@ -34,15 +36,7 @@ const MIN_NAME_SHARE = 0.75;
 const MAX_NOTES = 3;
 const MAX_NOTE_SIZE = 8;
 
-function element(name: string, ...children: (ChildNode | string)[]): Element {
-  const made = createElement(name);
-  adopt(
-    made,
-    children.map((child) => (typeof child === 'string' ? createText(child) : child)),
-  );
-  return made;
-}
-
+const paragraphOf = (content: Element | string): Element => create('p', [content]);
 const textOfPrice = ({ line, start, end }: ShownPrice): string => line.slice(start, end);
 
 /** The price with the words that qualify it, such as "from" or "per kg", after the old one. */
@@ -50,7 +44,7 @@ function priceLine({ current, old, isOwn }: PriceChoice, all: readonly ShownPric
   const others = all.filter((price) => price.block === current.block && price !== current);
   const isPlain =
     isOwn &&
-    wordsBeside(current) <= MAX_QUALIFIER_WORDS &&
+    current.wordsBeside <= MAX_QUALIFIER_WORDS &&
     others.every(
       (price) =>
         QUALIFYING_SUM.test(price.line.slice(0, Math.max(price.start, current.start))) &&
@@ -58,12 +52,12 @@ function priceLine({ current, old, isOwn }: PriceChoice, all: readonly ShownPric
         price.amount !== current.amount &&
         price.amount !== old?.amount,
     );
-  const text = `${isPlain ? current.seenLine : textOfPrice(current)}${current.sign || (isPlain && wordsBeside(current)) ? '' : ` ${currency}`}`;
-  return old ? element('p', element('del', textOfPrice(old)), ` ${text}`) : element('p', text);
+  const text = `${isPlain ? current.seenLine : textOfPrice(current)}${current.sign || (isPlain && current.wordsBeside) ? '' : ` ${currency}`}`;
+  return old ? create('p', [create('del', [textOfPrice(old)]), ` ${text}`]) : paragraphOf(text);
 }
 
 const optionLine = ({ label, choices }: Option): Element =>
-  element('li', `${label ? `${label}: ` : ''}${choices.join(', ')}`);
+  create('li', [`${label ? `${label}: ` : ''}${choices.join(', ')}`]);
 
 function productOf({ stated, offers, price }: ProductPage, shownAvailability: string | undefined): Product {
   const priced = offers.filter(({ amount }) => amount);
@@ -95,9 +89,9 @@ function findingsOf({ price, offers }: ProductPage, { price: stated, availabilit
     : [];
 }
 
-function missingPriceOf(evidence: Evidence): Reading | undefined {
+function missingPriceOf(evidence: Evidence, products: StatedProducts): Reading | undefined {
   const { layout, verdicts, unwanted } = evidence.selection;
-  const announced = unwanted.size === 0 && announcedPriceOf(evidence);
+  const announced = unwanted.size === 0 && announcedPriceOf(evidence, products);
   if (!announced) return undefined;
   const isShown = layout.blocks.some(
     ({ text, digits }, at) =>
@@ -108,8 +102,12 @@ function missingPriceOf(evidence: Evidence): Reading | undefined {
 
 /** A product's page: its name, price, availability, options and a few pictures, and then all that describes it. */
 export function readProduct(evidence: Evidence): Reading | undefined {
-  const found = recognise(evidence);
-  if (!found) return missingPriceOf(evidence);
+  const products = statedProducts(evidence.page, evidence.items);
+  const found = recognise(evidence, products);
+  return found ? readOffer(found, evidence) : missingPriceOf(evidence, products);
+}
+
+function readOffer(found: ProductPage, evidence: Evidence): Reading {
   const { sheet, name, stated, prices, price, cards, buy } = found;
   const { blocks } = sheet;
   const inCards = new Set(
@@ -129,7 +127,7 @@ export function readProduct(evidence: Evidence): Reading | undefined {
         other === price?.old ||
         (offer.includes(other.block) && [price?.current.amount, price?.old?.amount].includes(other.amount)),
     )
-    .filter((other) => wordsBeside(other) <= MAX_QUALIFIER_WORDS)
+    .filter((other) => other.wordsBeside <= MAX_QUALIFIER_WORDS)
     .map(({ block }) => block);
   const stock = findStockLine(
     sheet,
@@ -169,12 +167,12 @@ export function readProduct(evidence: Evidence): Reading | undefined {
   };
   const repeatsName = (at: number): boolean => blocks[at]!.hash === blocks[name]!.hash;
   const otherSums = prices.filter(
-    (other) => other.isOtherSum && offer.includes(other.block) && wordsBeside(other) <= MAX_QUALIFIER_WORDS,
+    (other) => other.isOtherSum && offer.includes(other.block) && other.wordsBeside <= MAX_QUALIFIER_WORDS,
   );
   // Above the name stand menus and banners, and at times a description.
   const isLead = (at: number): boolean => blocks[at]!.size - blocks[at]!.linkSize > MAX_NOTE_SIZE;
   const above = ownIn(0, name).filter((at) => !details.includes(at) && !isLead(at));
-  const posts = threadReader.read(evidence);
+  const posts = readPosts(evidence);
   const reviews = posts?.kind ? undefined : posts;
   // Reviews that cannot be told apart cannot be appended either, so those who ask for them get them where they stand.
   const keepsReviews = evidence.rules.comments && !reviews;
@@ -200,9 +198,8 @@ export function readProduct(evidence: Evidence): Reading | undefined {
     !dropped.has(at) && (evidence.selection.verdicts.keep[at] === 1 || details.includes(at));
   for (const at of findBareHeadings(sheet, stays)) dropped.add(at);
   const kept = details.filter((at) => !dropped.has(at));
-  const nodesOf = (list: Iterable<number>): ChildNode[] => Array.from(list, (at) => sheet.nodeOf(at));
-  const drops = [...nodesOf(dropped), ...(reviews?.drops ?? [])];
-  const content = contentOf(amend(evidence.selection, { keeps: nodesOf(kept), drops }, 'product'));
+  const drops = [...dropped, ...(reviews?.drops ?? [])];
+  const content = contentOf(amend(evidence.selection, { keeps: kept, drops }, 'product'));
   for (const heading of findElements(content, ({ name }) => name === 'h1')) heading.name = 'h2';
 
   const product = productOf(found, stock?.availability);
@@ -215,22 +212,21 @@ export function readProduct(evidence: Evidence): Reading | undefined {
     )?.name ?? shownName;
   // What the user removed must not come back from the structured data.
   const mayAdd = evidence.selection.unwanted.size === 0;
-  const head = [element('h1', title)];
+  const head = [create('h1', [title])];
   if (price && !title.includes(textOfPrice(price.current))) head.push(priceLine(price, prices, product.currency));
-  else if (!price && product.price && mayAdd) head.push(element('p', `${product.price} ${product.currency ?? ''}`));
-  head.push(...lines.map((at) => element('p', sheet.lineAt(at))));
-  if (options.length > 0) head.push(element('ul', ...options.map(optionLine)));
+  else if (!price && product.price && mayAdd) head.push(paragraphOf(`${product.price} ${product.currency ?? ''}`));
+  head.push(...lines.map((at) => paragraphOf(sheet.lineAt(at))));
+  if (options.length > 0) head.push(create('ul', options.map(optionLine)));
   const images = pictures.map((picture) => copyOf(picture));
   const src = stated.find(({ image }) => image)?.image;
-  if (images.length === 0 && src && mayAdd)
-    images.push(Object.assign(createElement('img'), { attribs: { src, alt: '' } }));
+  if (images.length === 0 && src && mayAdd) images.push(create('img', [], { src, alt: '' }));
   const folded = findFoldedDescription(sheet, description).map((at) => sheet.lineAt(at));
-  const paragraphs = [...images, ...folded].map((part) => element('p', part));
+  const paragraphs = [...images, ...folded].map(paragraphOf);
   adopt(content, [...head, ...paragraphs, ...content.children, ...(reviews?.appended ? [reviews.appended] : [])]);
   return {
     kind: 'product',
     content,
-    keeps: nodesOf([...kept, ...moved, ...lines]),
+    keeps: [...kept, ...moved, ...lines],
     drops,
     comments: reviews?.comments,
     metadata: { title, ...(Object.keys(product).length > 0 && { product }) },

@@ -1,3 +1,5 @@
+import { withPlainDigits } from '../digits.js';
+
 /** A sum of money in a text. */
 export interface Money {
   readonly amount: number;
@@ -21,20 +23,14 @@ const LETTER_SIGNS = [...CODES.keys(), ...'kr Kr Rs Fr kn din р ريال توم
 const SIGN = String.raw`(?:(?<!\p{L})[A-Z]{1,2} ?(?=\$))?\p{Sc}|[円元원]|(?<!\p{L})(?:${LETTER_SIGNS}|[A-Z]{3})(?!\p{L})`;
 const SIGN_BEFORE = new RegExp(String.raw`(${SIGN})\.?[ \u200e\u200f]*$`, 'u');
 const SIGN_AFTER = new RegExp(String.raw`^[ \u200e\u200f]*(${SIGN})`, 'u');
-const ANY_SIGN = new RegExp(String.raw`(?:${SIGN})\.?\s*\p{Nd}|\p{Nd}[-–,.:]*\s*(?:${SIGN})`, 'u');
+/** It starts from the digit, which is far quicker to find than a sign. */
+const ANY_SIGN = new RegExp(
+  String.raw`\p{Nd}(?:(?<=(?:${SIGN})\.?[\s\u200e\u200f]*.)|[-–,.:]*[\s\u200e\u200f]*(?:${SIGN}))`,
+  'u',
+);
 const SIGN_REACH = 8;
 /** Thousands come in threes, or in India in twos. A dash stands for no cents. */
 const NUMBER = /(?:\d{1,3}(?:(?:,\d\d)+,\d{3}|(?:[ .,'’]\d{3})+)(?!\d)|\d+)(?:[.,]\d{1,3}(?!\d)|[.,:][-–]+)?/g;
-const OTHER_DIGITS = /[٠-٩۰-۹०-९০-৯๐-๙０-９٫٬，．]/g;
-const SEPARATORS: Readonly<Record<string, string>> = { '٫': '.', '٬': ',', '，': ',', '．': '.' };
-const BENGALI_ZERO = 0x9e6;
-const DEVANAGARI_ZERO = 0x966;
-
-function asciiDigit(character: string): string {
-  const code = character.charCodeAt(0);
-  const zero = [BENGALI_ZERO, DEVANAGARI_ZERO].find((first) => code >= first && code < first + 10);
-  return SEPARATORS[character] ?? String(zero ? code - zero : code % 16);
-}
 
 /** The ISO 4217 code for a sign, if it can stand for only one. */
 export const codeOf = (sign = ''): string | undefined =>
@@ -59,6 +55,7 @@ export function decimalOf(amount: number, currency: string | undefined): string 
 
 /** Three digits after the last mark are thousands, unless another mark came before or the currency has mils. */
 function amountOf(number: string, currency: string | undefined): number {
+  if (!/\D/.test(number)) return Number(number);
   const [, whole = number, mark = '', last = ''] = /^(.*)([.,])(\d+)$/.exec(number) ?? [];
   const isDecimal =
     last.length !== 3 ||
@@ -75,9 +72,10 @@ export const mayHoldMoney = (text: string): boolean => ANY_SIGN.test(text);
 
 /** The numbers in a line with single spaces, each with its currency's sign if it has one. */
 export function moneyIn(line: string, currency?: string): Money[] {
-  const text = line.replace(OTHER_DIGITS, asciiDigit);
+  const text = withPlainDigits(line).replace(/[٫．]/g, '.').replace(/[٬，]/g, ',');
   const found: Money[] = [];
-  for (const { 0: number, index } of text.matchAll(NUMBER)) {
+  for (let match = NUMBER.exec(text); match; match = NUMBER.exec(text)) {
+    const { 0: number, index } = match;
     const end = index + number.length;
     const before = known(SIGN_BEFORE.exec(text.slice(Math.max(found.at(-1)?.end ?? 0, index - SIGN_REACH), index)));
     const rest = text.slice(end, end + SIGN_REACH);
@@ -94,6 +92,7 @@ export function moneyIn(line: string, currency?: string): Money[] {
 /** A price in structured data has a decimal point, unless its template wrote it as for a reader. */
 export function statedAmountOf(value: unknown, currency?: string): number | undefined {
   const text = typeof value === 'string' || typeof value === 'number' ? String(value).replace(/\s+/g, ' ').trim() : '';
+  if (!text) return undefined;
   const isPlain = /^\d+(?:\.\d+)?$/.test(text) && !(/^\d{1,3}\.(?!000)\d{3}$/.test(text) && decimalsOf(currency) === 0);
   const amount = isPlain ? Number(Number(text).toFixed(3)) : moneyIn(text, currency)[0]?.amount;
   // Shops state 0 for what has no price.

@@ -22,14 +22,15 @@ export function findName(sheet: Sheet, titles: readonly (string | undefined)[]):
   sheet.blocks.forEach(({ text, words, box, context, linkSize, size }, at) => {
     const isLink = linkSize > size / 2;
     if (words === 0 || words > MAX_NAME_WORDS || !sheet.isShown(at) || (isLink && !(context & Role.heading))) return;
-    const own = wordSetOf(text);
     const { tag, parent } = sheet.layout.boxes[box]!;
-    const isH1 = tag === 'h1' || sheet.layout.boxes[parent]?.tag === 'h1';
-    const score =
-      Math.max(0, ...wanted.map((title) => likeness(own, title))) +
-      (isH1 ? BONUS.h1 : context & Role.heading ? BONUS.heading : 0) +
-      (isLink ? BONUS.link : 0) +
-      (context & (Role.navigation | Role.footer | Role.item) ? BONUS.boilerplate : 0);
+    const isH1 = tag === 'h1' || sheet.layout.boxes[Math.max(parent, 0)]!.tag === 'h1';
+    const heading = isH1 ? BONUS.h1 : context & Role.heading ? BONUS.heading : 0;
+    const link = isLink ? BONUS.link : 0;
+    const place = context & (Role.navigation | Role.footer | Role.item) ? BONUS.boilerplate : 0;
+    // Once a heading fits, no plain line can do better, and its words need no reading.
+    if (1 + heading + link + place <= best.score) return;
+    const own = wordSetOf(text);
+    const score = wanted.reduce((most, title) => Math.max(most, likeness(own, title)), 0) + heading + link + place;
     if (score > best.score) best = { at, score };
   });
   return best.at;

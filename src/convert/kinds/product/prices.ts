@@ -6,8 +6,8 @@ import { tagSet } from '../../html/markup.js';
 import { WIDGET } from '../../html/widgets.js';
 import { oneLine } from '../../text/spaces.js';
 import { wordsOf } from '../../text/words.js';
-import { moneyIn, type Money } from './money.js';
-import { namesOf, type Sheet } from './sheet.js';
+import { mayHoldMoney, moneyIn, type Money } from './money.js';
+import { markupNamesOf, type Sheet } from './sheet.js';
 
 /** A sum of money that the page shows, and what its markup says of it. */
 export interface ShownPrice extends Money {
@@ -15,6 +15,8 @@ export interface ShownPrice extends Money {
   readonly line: string;
   /** The line without its words for screen readers. */
   readonly seenLine: string;
+  /** How much else its line says. Other numbers do not count. */
+  readonly wordsBeside: number;
   readonly isNamedPrice: boolean;
   readonly isStruck: boolean;
   /** Named as the usual price, which is an old one only beside a lower. */
@@ -24,6 +26,8 @@ export interface ShownPrice extends Money {
 }
 
 const MAX_LINE_WORDS = 40;
+/** A number without a sign is a price only beside one word at most. */
+const TWO_WORDS = /[a-z] [^]*[a-z]/i;
 const NAME_LEVELS = 3;
 const FILTER_LEVELS = 6;
 const STRIKING_TAGS = tagSet('del s strike');
@@ -68,56 +72,77 @@ function piecesOf(
   return { line: line.trimEnd(), seenLine: oneLine(seenLine), pieces };
 }
 
-function pricesAt(sheet: Sheet, at: number, name: number, currency: string | undefined): ShownPrice[] {
+const countWordsBeside = (line: string, { start, end }: Money): number =>
+  wordsOf(`${line.slice(0, start)} ${line.slice(end)}`.replace(/\p{Nd}/gu, '').replace(/(\p{Lo})\p{Lo}{1,2}/gu, '$1'))
+    .length;
+
+/** What is known of a product before its page is searched for prices. */
+interface Search {
+  readonly sheet: Sheet;
+  /** The block of its name. */
+  readonly name: number;
+  /** The sums that structured data states, and their currency. */
+  readonly amounts: ReadonlySet<number>;
+  readonly currency: string | undefined;
+}
+
+/** The numbers in a block that are money by their sign, their markup, or the structured data. */
+function pricesAt({ sheet, name, amounts, currency }: Search, at: number): ShownPrice[] {
   const { line, seenLine, pieces } = piecesOf(sheet, at);
-  const sums = moneyIn(line, currency);
+  const mayBeBare = at !== name && !TWO_WORDS.test(line);
+  if (!mayBeBare && !mayHoldMoney(line)) return [];
+  const sums = moneyIn(line, currency).filter(({ amount, sign }) => amount > 0 && (sign || mayBeBare));
   if (sums.length === 0) return [];
   const around = sheet.nearBoxes(at, name, FILTER_LEVELS);
-  const isFilter = around.some(({ element }) => FILTER_NAME.test(namesOf(element)));
   const boxes = around.slice(0, NAME_LEVELS);
   // A box around several lines speaks for none of them.
   const own = boxes.filter(({ box }) => box.end - box.start <= 2).map(({ element }) => element);
-  return sums.map((money) => {
-    const digit = money.start + line.slice(money.start).search(/\p{Nd}/u);
-    const inline = pieces.find(({ end }) => end > digit)?.around ?? [];
-    const near = [...inline, ...own];
-    const names = near.map(namesOf).join(' ');
-    return {
-      ...money,
+  const prices: ShownPrice[] = [];
+  for (const money of sums) {
+    const { amount, sign, start, end } = money;
+    const digit = start + line.slice(start).search(/\p{Nd}/u);
+    const near = (pieces.find((piece) => piece.end > digit)?.around ?? []).concat(own);
+    const names = near.map(markupNamesOf).join(' ');
+    const isNamedPrice =
+      PRICE_NAME.test(names) || (!!sign && boxes.some(({ element }) => PRICE_NAME.test(markupNamesOf(element))));
+    if (!sign && !isNamedPrice && !(amounts.has(amount) && /[.,]/.test(line))) continue;
+    const wordsBeside = countWordsBeside(line, money);
+    if (!sign && wordsBeside > 1) continue;
+    const isStruck = near.some(
+      ({ name, attribs }) => STRIKING_TAGS.has(name) || STRUCK_NAME.test(`${attribs.style} ${attribs.class}`),
+    );
+    const isOtherSum =
+      around.some(({ element }) => FILTER_NAME.test(markupNamesOf(element))) ||
+      OTHER_SUM_NAME.test(names) ||
+      OTHER_SUM_BEFORE.test(line.slice(0, start));
+    const isUsual = USUAL_NAME.test(names);
+    prices.push({
+      amount,
+      sign,
+      start,
+      end,
       block: at,
       line,
       seenLine,
-      isNamedPrice: PRICE_NAME.test(
-        money.sign ? [names, ...boxes.map(({ element }) => namesOf(element))].join() : names,
-      ),
-      isStruck: near.some(
-        ({ name, attribs }) => STRIKING_TAGS.has(name) || STRUCK_NAME.test(`${attribs.style} ${attribs.class}`),
-      ),
-      isUsual: USUAL_NAME.test(names),
-      isOtherSum: isFilter || OTHER_SUM_NAME.test(names) || OTHER_SUM_BEFORE.test(line.slice(0, money.start)),
-    };
-  });
+      wordsBeside,
+      isNamedPrice,
+      isStruck,
+      isUsual,
+      isOtherSum,
+    });
+  }
+  return prices;
 }
 
-/** The numbers on the page's short lines that are money by their sign, their markup, or the structured data. */
-export function shownPrices(sheet: Sheet, name: number, stated: ReadonlySet<number>, currency?: string): ShownPrice[] {
-  return sheet.blocks.flatMap(({ digits, words, context }, at) => {
-    if (!digits || words > MAX_LINE_WORDS || !sheet.isShown(at) || context & Role.code) return [];
-    return pricesAt(sheet, at, name, currency).filter(
-      (price) =>
-        price.amount > 0 &&
-        (price.sign ||
-          (at !== name &&
-            wordsBeside(price) <= 1 &&
-            (price.isNamedPrice || (stated.has(price.amount) && /[.,]/.test(price.line))))),
-    );
-  });
+/** The prices on the short lines of a range. */
+export function shownPrices(search: Search, range: Range): ShownPrice[] {
+  const prices: ShownPrice[] = [];
+  for (const at of search.sheet.shownIn(range)) {
+    const { digits, words, context } = search.sheet.blocks[at]!;
+    if (digits && words <= MAX_LINE_WORDS && !(context & Role.code)) prices.push(...pricesAt(search, at));
+  }
+  return prices;
 }
-
-/** How much else its line says. Other numbers do not count. */
-export const wordsBeside = ({ line, start, end }: ShownPrice): number =>
-  wordsOf(`${line.slice(0, start)} ${line.slice(end)}`.replace(/\p{Nd}/gu, '').replace(/(\p{Lo})\p{Lo}{1,2}/gu, '$1'))
-    .length;
 
 const MAX_CARD_BLOCKS = 30;
 const MAX_CARD_DEPTH = 15;
@@ -161,6 +186,8 @@ export interface PriceChoice {
 const REACH = { before: 6, after: 45 };
 const MAX_WORDS_BESIDE = { named: 8, unnamed: 2 };
 const PAIR_REACH = 3;
+/** So many lines before the name, no price can be chosen without structured data. */
+export const MAX_LINES_BEFORE = REACH.before + PAIR_REACH;
 
 /** The product's own price. */
 export function choosePrice(
@@ -181,13 +208,13 @@ export function choosePrice(
   const isOwn = (price: ShownPrice): boolean => {
     const { context, linkSize, size } = sheet.blocks[price.block]!;
     // A sum after the name of another page is that page's.
-    const followsLink = linkSize > 0 && price.start > 0 && linkSize >= wordsBeside(price) && !stated.has(price.amount);
+    const followsLink = linkSize > 0 && price.start > 0 && linkSize >= price.wordsBeside && !stated.has(price.amount);
     const isElsewhere = context & (Role.navigation | Role.footer) || linkSize >= size || followsLink;
     return !inCard[price.block] && !isElsewhere && !price.isOtherSum;
   };
   const isBare = (price: ShownPrice): boolean =>
     (price.isNamedPrice && price.start === 0) ||
-    wordsBeside(price) <= MAX_WORDS_BESIDE[price.isNamedPrice ? 'named' : 'unnamed'];
+    price.wordsBeside <= MAX_WORDS_BESIDE[price.isNamedPrice ? 'named' : 'unnamed'];
   const pairsOf = (price: ShownPrice): ShownPrice[] =>
     nearest.filter(
       (other) => Math.abs(offsetOf(other) - offsetOf(price)) <= PAIR_REACH && other.sign === price.sign && isOwn(other),
@@ -199,8 +226,8 @@ export function choosePrice(
     placed.find((price) => price.isNamedPrice && price.sign) ?? placed.find(({ sign }) => sign) ?? placed[0];
   // "Save 10" or "12 a month" needs its words, in any language, beside a larger sum that stands alone.
   const isWhole = (price: ShownPrice): boolean =>
-    wordsBeside(price) === 0 && !price.isUsual && price.amount > 2 * marked!.amount && placed.includes(price);
-  const likely = (marked && wordsBeside(marked) > 0 && pairsOf(marked).find(isWhole)) || marked;
+    price.wordsBeside === 0 && !price.isUsual && price.amount > 2 * marked!.amount && placed.includes(price);
+  const likely = (marked && marked.wordsBeside > 0 && pairsOf(marked).find(isWhole)) || marked;
   const agreeing = payable.filter((price) => stated.has(price.amount));
   const confirmed = placed.find((price) => stated.has(price.amount)) ?? agreeing.find(isOwn) ?? agreeing[0];
   // Structured data is often stale, or without tax. What stands by the name as its price is what a buyer pays.
@@ -215,7 +242,7 @@ export function choosePrice(
     (other) => !other.isStruck && isBare(other) && isReduced(first, other) && other.isNamedPrice,
   );
   const current =
-    reduced && (!confirmed || (first.isUsual && !wordsBeside(reduced)) || stated.has(reduced.amount)) ? reduced : first;
+    reduced && (!confirmed || (first.isUsual && !reduced.wordsBeside) || stated.has(reduced.amount)) ? reduced : first;
   const old = pairsOf(current).find((other) => isReduced(other, current));
   return {
     current,

@@ -1,21 +1,23 @@
 import type { Block } from '../../extract/block.js';
 import { holds, type Box } from '../../extract/box.js';
 import { ARTICLE_TYPE, hasType } from '../../extract/linked-data.js';
+import type { Range } from '../../extract/totals.js';
+import { sumOf } from '../lists.js';
 import type { Evidence } from '../reading.js';
 import { findBuyControl } from './buy-box.js';
 import { mayHoldMoney } from './money.js';
 import { findName, likeness, wordSetOf } from './name.js';
 import {
   choosePrice,
+  MAX_LINES_BEFORE,
   neighbourCards,
   PRICE_NAME,
   shownPrices,
-  wordsBeside,
   type PriceChoice,
   type ShownPrice,
 } from './prices.js';
 import { Sheet } from './sheet.js';
-import { openGraphProduct, statedProducts, type StatedOffer, type StatedProduct } from './stated.js';
+import { type StatedProducts, type StatedOffer, type StatedProduct } from './stated.js';
 
 /** A page that offers one product, and where on it the offer stands. */
 export interface ProductPage {
@@ -54,9 +56,20 @@ const mayShowPrice = ({ selection: { layout } }: Evidence): boolean =>
       (mayHoldMoney(text) || PRICE_NAME.test(layout.elements[box]!.attribs.class ?? '')),
   );
 
-export function recognise(evidence: Evidence): ProductPage | undefined {
-  const { page, items, metadata, selection } = evidence;
-  const [all, graph] = [statedProducts(page, items), openGraphProduct(page)];
+/** Where the price has to stand, if only the page's shape speaks for an offer. */
+function reachOf(sheet: Sheet, name: number): Range {
+  const { blocks } = sheet;
+  let start = name;
+  for (let lines = 0; start > 0 && lines <= MAX_LINES_BEFORE; start--)
+    if (blocks[start - 1]!.words > 0 && sheet.isShown(start - 1)) lines++;
+  let end = name;
+  for (let size = 0; end < blocks.length && size <= MAX_LEAD_WORDS; end++)
+    if (sheet.isShown(end)) size += blocks[end]!.size;
+  return { start, end };
+}
+
+export function recognise(evidence: Evidence, { all, graph }: StatedProducts): ProductPage | undefined {
+  const { items, metadata, selection } = evidence;
   if (all.length === 0 && !graph.isProduct && !graph.offers[0]!.amount && !mayShowPrice(evidence)) return undefined;
 
   const sheet = new Sheet(selection);
@@ -82,7 +95,10 @@ export function recognise(evidence: Evidence): ProductPage | undefined {
   const offers = stated.flatMap(({ offers }) => offers);
   const amounts = new Set(offers.flatMap(({ amount }) => amount ?? []));
 
-  const prices = shownPrices(sheet, name, amounts, offers.find(({ currency }) => currency)?.currency);
+  const search = { sheet, name, amounts, currency: offers.find(({ currency }) => currency)?.currency };
+  const isDeclared = graph.isProduct || own.length > 0;
+  if (!isDeclared && amounts.size === 0 && shownPrices(search, reachOf(sheet, name)).length === 0) return undefined;
+  const prices = shownPrices(search, sheet.layout.boxes[0]!);
   const cards = neighbourCards(sheet, name, prices);
   const price = choosePrice(sheet, name, prices, cards, amounts);
   const at = Math.max(price?.current.block ?? name, name);
@@ -91,7 +107,6 @@ export function recognise(evidence: Evidence): ProductPage | undefined {
   const found = { sheet, name, stated, offers, prices, price, cards, buy };
   // A review describes a product too.
   if (buy === undefined && items.some((item) => hasType(item, ARTICLE_TYPE))) return undefined;
-  const isDeclared = graph.isProduct || own.length > 0;
   const isSingle = best > SURE_NAME && own.some(({ isRange, scope }) => !isRange && !scope);
   const isSure = own.some(({ sku }) => sku || graph.isProduct);
   if (amounts.size > 0)
@@ -112,11 +127,11 @@ function opensWithCards({ name, price, cards, buy }: ProductPage): boolean {
 function looksLikeOffer({ sheet, name, cards, buy }: ProductPage, { current, distance }: PriceChoice): boolean {
   const blocksIn = (start: number, end: number): Block[] =>
     sheet.shownIn({ start, end }).map((at) => sheet.blocks[at]!);
-  if (blocksIn(name, current.block).reduce((sum, { size }) => sum + size, 0) > MAX_LEAD_WORDS) return false;
+  if (sumOf(blocksIn(name, current.block), ({ size }) => size) > MAX_LEAD_WORDS) return false;
   if (buy !== undefined) return true;
   const isPrice = current.isNamedPrice
     ? distance <= BUTTON_REACH
-    : distance <= NEXT_TO_NAME && wordsBeside(current) === 0;
+    : distance <= NEXT_TO_NAME && current.wordsBeside === 0;
   const later = cards.filter(({ start }) => start > name).map(({ start }) => start);
   const isDescribed =
     later.length <= 2 ||
@@ -130,8 +145,7 @@ function looksLikeOffer({ sheet, name, cards, buy }: ProductPage, { current, dis
 }
 
 /** The price of the one product that structured data announces, on a page where its offer was not found. */
-export function announcedPriceOf({ page, items }: Evidence): number | undefined {
-  const all = statedProducts(page, items);
+export function announcedPriceOf({ items }: Evidence, { all, graph }: StatedProducts): number | undefined {
   if (all.length > 1 || all[0]?.isRange || items.some((item) => hasType(item, ARTICLE_TYPE))) return undefined;
-  return [...all, openGraphProduct(page)].flatMap(({ offers }) => offers).find(({ amount }) => amount)?.amount;
+  return (all.at(0)?.offers ?? []).concat(graph.offers).find(({ amount }) => amount)?.amount;
 }

@@ -1,4 +1,4 @@
-import { isTag, isText, type ChildNode, type Element } from 'domhandler';
+import { isTag, isText, type Element } from 'domhandler';
 import type { Block } from '../../extract/block.js';
 import { holds, type Box } from '../../extract/box.js';
 import type { Selection } from '../../extract/index.js';
@@ -11,10 +11,14 @@ import { isUiControl } from '../../html/ui-controls.js';
 import { traverse } from '../../html/traverse.js';
 
 const OUT_OF_SIGHT = Role.hidden | Role.dialog;
+const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test'];
 
 /** What a template calls an element. Programmers write these names in English, whatever the page's language. */
-export const namesOf = ({ attribs }: Element): string =>
-  [attribs.class, attribs.id, attribs.itemprop, attribs['data-testid'], attribs['data-test']].filter(Boolean).join(' ');
+export function markupNamesOf({ attribs }: Element): string {
+  let names = '';
+  for (const key of NAMING_ATTRIBUTES) if (attribs[key]) names += names ? ` ${attribs[key]}` : attribs[key];
+  return names;
+}
 
 /** A page's lines, as the parts of the product reader ask about them. */
 export class Sheet {
@@ -81,11 +85,6 @@ export class Sheet {
   /** The names of a block's own elements, and of the nearest boxes around it. */
   namesAt(at: number, stop: number, levels: number): string {
     const boxes = this.nearBoxes(at, stop, levels).map(({ element }) => element);
-    return [...this.elementsIn(at), ...boxes].map(namesOf).join(' ');
-  }
-
-  /** A node by which an amendment can name the block. */
-  nodeOf(at: number): ChildNode {
-    return this.layout.runs[at]![0] ?? this.layout.elements[this.blocks[at]!.box]!;
+    return [...this.elementsIn(at), ...boxes].map(markupNamesOf).join(' ');
   }
 }

@@ -26,6 +26,12 @@ export interface StatedOffer {
   readonly sku?: string;
 }
 
+export interface StatedProducts {
+  /** The products that JSON-LD and microdata describe, neighbours among them. */
+  readonly all: readonly StatedProduct[];
+  readonly graph: StatedProduct & { readonly isProduct: boolean };
+}
+
 const PRODUCT_TYPE = /(?:^|[/:])(?:(?:Individual)?Product(?:Group|Model)?|Vehicle|Car)$/i;
 /** These are products only when they are on sale. */
 const SALEABLE_TYPE = /(?:^|[/:])(?:Book|\w*Event|VideoGame|MusicAlbum)$/;
@@ -36,17 +42,17 @@ const AVAILABILITIES =
 /** Schema.org's name for it, however it is spelt. */
 function availabilityOf(value: unknown): string | undefined {
   const letters = stringOf(value)?.replace(/^.*[/:]|[^a-z]/gi, '');
-  return AVAILABILITIES.split(' ').find((name) => name.toLowerCase() === letters?.toLowerCase());
+  return letters ? AVAILABILITIES.split(' ').find((name) => name.toLowerCase() === letters.toLowerCase()) : undefined;
 }
 
-function textIn(value: unknown, key = 'name'): string | undefined {
+function statedText(value: unknown, key = 'name'): string | undefined {
   const [first] = listOf(value);
   const text = isItem(first) ? first[key] : first;
   return tidy(typeof text === 'number' ? String(text) : stringOf(text));
 }
 
 function offerOf(price: unknown, sign: unknown, availability: unknown, sku?: string): StatedOffer {
-  const currency = codeOf(textIn(sign));
+  const currency = codeOf(statedText(sign));
   return { amount: statedAmountOf(price, currency), currency, availability: availabilityOf(availability), sku };
 }
 
@@ -55,13 +61,15 @@ function linkedOffersOf(product: Item): StatedOffer[] {
   return [...offers, ...offers.flatMap((offer) => listOf(offer.offers).filter(isItem))].map((offer) => {
     const detail = listOf(offer.priceSpecification)
       .filter(isItem)
-      .find(({ priceType, priceComponentType }) => !FORMER_PRICE.test(textIn(priceType ?? priceComponentType) ?? ''));
+      .find(
+        ({ priceType, priceComponentType }) => !FORMER_PRICE.test(statedText(priceType ?? priceComponentType) ?? ''),
+      );
     const price = offer.price ?? offer.lowPrice ?? detail?.price;
     return offerOf(
       price,
       offer.priceCurrency ?? detail?.priceCurrency,
       offer.availability,
-      textIn(product.sku ?? offer.sku),
+      statedText(product.sku ?? offer.sku),
     );
   });
 }
@@ -70,13 +78,13 @@ function linkedProducts(items: readonly Item[]): StatedProduct[] {
   return items
     .filter((item) => hasType(item, PRODUCT_TYPE) || (item.offers && hasType(item, SALEABLE_TYPE)))
     .map((item) => ({
-      name: textIn(item.name),
+      name: statedText(item.name),
       offers: [item, ...listOf(item.hasVariant).filter(isItem)].flatMap(linkedOffersOf),
       isRange: listOf(item.offers).some((offer) => isItem(offer) && hasType(offer, /AggregateOffer/)),
-      sku: textIn(item.sku),
-      brand: textIn(item.brand),
-      description: textIn(item.description),
-      image: textIn(item.image, 'url'),
+      sku: statedText(item.sku),
+      brand: statedText(item.brand),
+      description: statedText(item.description),
+      image: statedText(item.image, 'url'),
     }));
 }
 
@@ -118,10 +126,14 @@ function microdataProducts({ elements }: ParsedPage): StatedProduct[] {
 }
 
 /** Open Graph describes the page itself, and so never a neighbour. */
-export function openGraphProduct(page: ParsedPage): StatedProduct & { isProduct: boolean } {
-  const tags = new Map<string | undefined, string | undefined>();
-  for (const { attribs } of page.all('meta').reverse()) tags.set(attribs.property ?? attribs.name, attribs.content);
-  const tag = (key: string): string | undefined => tidy(tags.get(`product:${key}`) ?? tags.get(`og:${key}`));
+function openGraphProduct(page: ParsedPage): StatedProducts['graph'] {
+  const tags = { product: new Map<string, string | undefined>(), og: new Map<string, string | undefined>() };
+  for (const { attribs } of page.all('meta').reverse()) {
+    const key = attribs.property ?? attribs.name ?? '';
+    if (key.startsWith('og:')) tags.og.set(key.slice('og:'.length), attribs.content);
+    if (key.startsWith('product:')) tags.product.set(key.slice('product:'.length), attribs.content);
+  }
+  const tag = (key: string): string | undefined => tidy(tags.product.get(key) ?? tags.og.get(key));
   const offer = offerOf(tag('sale_price:amount') ?? tag('price:amount'), tag('price:currency'), tag('availability'));
   return {
     isProduct: /(?:product|:item)(?:\.item)?$/i.test(tag('type') ?? ''),
@@ -133,8 +145,7 @@ export function openGraphProduct(page: ParsedPage): StatedProduct & { isProduct:
   };
 }
 
-/** The products that JSON-LD and microdata describe, neighbours among them. */
-export const statedProducts = (page: ParsedPage, items: readonly Item[]): StatedProduct[] => [
-  ...linkedProducts(items),
-  ...microdataProducts(page),
-];
+export const statedProducts = (page: ParsedPage, items: readonly Item[]): StatedProducts => ({
+  all: linkedProducts(items).concat(microdataProducts(page)),
+  graph: openGraphProduct(page),
+});

@@ -37,8 +37,8 @@ function repliesOf(item: Item): number {
 }
 
 export function claimsOf({ page, items, selection }: Evidence): Claims {
-  const types = selection.layout.elements.flatMap(({ attribs }) => attribs.itemtype ?? []);
-  types.push(...page.all('html').flatMap(({ attribs }) => attribs.itemtype ?? []));
+  const scopes = selection.layout.elements.concat(page.all('html')).filter(({ attribs }) => attribs.itemtype);
+  const types = scopes.map(({ attribs }) => attribs.itemtype!);
   const has = (type: RegExp): boolean =>
     items.some((item) => hasType(item, type)) || types.some((one) => type.test(one));
   const generator = page.all('meta').find(({ attribs }) => attribs.name === 'generator')?.attribs.content ?? '';

@@ -1,6 +1,7 @@
 import type { Element } from 'domhandler';
 import type { Block } from '../../extract/block.js';
 import { isBlockTag, Role } from '../../extract/roles.js';
+import { TOKEN_SLOTS } from '../../extract/tokens.js';
 import { parentOf } from '../../html/markup.js';
 import { isDated, isStamp, TIME_TAGS } from '../dates.js';
 import type { Evidence } from '../reading.js';
@@ -27,16 +28,22 @@ export function glanceAt(
 ): { mayBeThread: boolean; mayHaveComments: boolean } {
   const { blocks, boxes, elements } = selection.layout;
   // The dated lines, by the names of their boxes. Nesting changes the names further up.
-  const lines = new Map<string, number[]>();
+  const lines = new Map<number, number[]>();
   let mayHaveComments = false;
   const seen = new Set<number>();
-  const timed = new Set([...page.all(...TIME_TAGS), ...page.all('a').filter(isStamp)].map(boxAround));
+  const timed = new Set(
+    page
+      .all(...TIME_TAGS)
+      .concat(page.all('a').filter(isStamp))
+      .map(boxAround),
+  );
   blocks.forEach(({ digits, size, text, context, box }, at) => {
     if (size > MAX_HEADER_SIZE || context & NO_POST) return;
     const isStamped =
       digits > 0 && (isDated(text, metadata.language) || COMMENT_DATE_NAME.test(elements[box]!.attribs.class ?? ''));
     if (!isStamped && !timed.has(elements[box])) return;
-    const key = boxes[box]!.tokens.slice(0, 2).join();
+    const { tokens } = boxes[box]!;
+    const key = tokens[0]! * TOKEN_SLOTS + (tokens.length > 1 ? tokens[1]! : 0);
     (lines.get(key) ?? lines.set(key, []).get(key)!).push(at);
     for (let up = box; up > 0 && !mayHaveComments && !seen.has(up); up = boxes[up]!.parent) {
       seen.add(up);
@@ -51,9 +58,9 @@ export function glanceAt(
       !!(context & Role.heading) && linkSize === size && size > MIN_POST_SIZE + 1 && anchorLinks === 0;
     return hasProse && (isForum || !gaps.every((gap) => gap.some(isTitle)));
   };
+  if (isClaimed || lines.size === 0 || (isWork && !isForum)) return { mayBeThread: isClaimed, mayHaveComments };
   const repeated = [...lines.values()].filter(partsPosts);
-  if (isClaimed || repeated.length === 0 || (isWork && !isForum)) return { mayBeThread: isClaimed, mayHaveComments };
-  if (isForum || !metadata.publishedAt) return { mayBeThread: true, mayHaveComments };
+  if (isForum || !metadata.publishedAt) return { mayBeThread: repeated.length > 0, mayHaveComments };
   const kept = selection.verdicts.keptSize();
   const holdsText = (line: number[]): boolean =>
     kept.within({ start: line[0]!, end: line.at(-1)! }) >= MIN_SPAN_SHARE * kept.all;

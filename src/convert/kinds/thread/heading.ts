@@ -1,14 +1,15 @@
 // Finds a thread's subject among the forum's name, its sections and its tags, which the page's title also has.
 import { nameIn } from '../../extract/raw-metadata.js';
 import { Role } from '../../extract/roles.js';
-import { bestOf, type Part } from '../parts.js';
+import { bestOf } from '../lists.js';
+import type { Part } from '../parts.js';
 
 const SEPARATOR_BEFORE = /(?:^|[-|:/·•›»–—｜_\]] ?)$/;
 const SEPARATOR_AFTER = /^(?:$| ?[-|/·•›»–—｜_(]| :)/;
 const TAIL_LENGTH = 12;
 const AROUND_CONTENT = Role.navigation | Role.aside | Role.footer | Role.dialog;
 
-const textIn = ({ element }: Part): string => nameIn(element) ?? '';
+const titleIn = ({ element }: Part): string => nameIn(element) ?? '';
 
 /** How well a text does as the part of the title that names the page. Zero if it is no part of it. */
 function fitOf(text: string, title: string): number {
@@ -23,7 +24,7 @@ export function headingOf(all: readonly Part[], before: number, title = ''): Par
   const headings = all.slice(0, before).filter(({ roles, size }) => roles & Role.heading && size > 0);
   const isMain = ({ element }: Part): boolean => element.name === 'h1';
   const scoreOf = (part: Part): number => {
-    const text = textIn(part);
+    const text = titleIn(part);
     return fitOf(title && text.includes(title) ? title : text, title) * (isMain(part) ? 2 : 1);
   };
   const best = bestOf(headings, scoreOf);
@@ -35,7 +36,7 @@ export function headingOf(all: readonly Part[], before: number, title = ''): Par
 
 /** Old forums show the subject in a cell or a breadcrumb, and keep the heading for their own name. */
 export function subjectOf(all: readonly Part[], before: number, heading: Part | undefined, title = ''): string {
-  const shown = heading ? textIn(heading) : '';
+  const shown = heading ? titleIn(heading) : '';
   if (title && shown.includes(title)) return title;
   // A heading may begin with labels, which the title sets off in another way.
   if (shown.length > TAIL_LENGTH && fitOf(shown, title) === 0 && title.includes(shown.slice(-TAIL_LENGTH)))
@@ -43,7 +44,7 @@ export function subjectOf(all: readonly Part[], before: number, heading: Part | 
   const texts = all
     .slice(0, before)
     .filter(({ size, children }) => size > 0 && size < title.length && children.length <= 1)
-    .map(textIn);
+    .map(titleIn);
   const best = bestOf(
     [shown, ...texts],
     (text) => fitOf(text, title) * (text === shown ? 2 : 1) * (text === title ? 0.5 : 1),

@@ -3,17 +3,21 @@ import { Role } from '../../extract/roles.js';
 import { labelOf } from '../../html/markup.js';
 import { oneLine } from '../../text/spaces.js';
 import { dateIn, isStamp, hasClock, hasDate, hasYear, TIME_TAGS, wordedDateIn } from '../dates.js';
-import { groupsOf, shapeOf, within, type Label, type Part, type Parts } from '../parts.js';
+import { shapeAround } from '../families.js';
+import { groupsOf } from '../lists.js';
+import { hrefOf, inOrder, within, type Label, type Part, type Parts } from '../parts.js';
 
 /** A text that may be a post's author, or its date. */
 export interface Mark {
   readonly part: Part;
+  /** The number of its part. */
+  readonly at: number;
   readonly node: ChildNode;
   readonly text: string;
   /** How well its own markup speaks for it. */
   readonly weight: number;
   /** Equal for the marks that one line of a template made. */
-  readonly shape: string;
+  readonly shape: number;
 }
 
 /** Each list is in document order. */
@@ -40,12 +44,12 @@ const OTHER_DATE_NAME = /edit|revisions|modif|join|regist|since|last-?(?:seen|ac
 /** The header of a mail has the same names in every language. */
 const SENDER = /^From\s*:?$/;
 const NO_MARK = Role.code | Role.dialog;
-const MAX_NAME = { length: 40, words: 4 };
+const MAX_NAME_LENGTH = 40;
+/** A name has at most four. */
+const TOO_MANY_WORDS = /^(?:[^ ]* ){4}/;
 const MAX_DATE_LENGTH = 40;
 
-const hrefOf = ({ link }: Part): string => link?.element.attribs.href ?? '';
 const isTime = (part: Part | undefined): boolean => !!part && TIME_TAGS.includes(part.element.name);
-const shapeAround = (part: Part): string => `${shapeOf(part.parent)}>${shapeOf(part)}`;
 const namesAround = ({ names, parent }: Part): string =>
   `${names} ${parent?.names ?? ''} ${parent?.parent?.names ?? ''}`;
 
@@ -63,7 +67,7 @@ function dateMark(part: Part, node: ChildNode, shown: string): Mark {
     Number(part.link !== undefined) -
     (isOther ? 4 : 0) -
     (shown ? 0 : 2);
-  return { part, node, text, weight, shape: shapeAround(part) };
+  return { part, at: part.at, node, text, weight, shape: shapeAround(part) };
 }
 
 const spacedTextOf = ({ element }: Part): string =>
@@ -74,18 +78,16 @@ const spacedTextOf = ({ element }: Part): string =>
   ).replace(/ ([,.])/g, '$1');
 
 function dateOf({ part, node, text }: Label, language: string | undefined): Mark | undefined {
-  if (!/\p{Nd}/u.test(text) && text.length > MAX_DATE_LENGTH / 2) return undefined;
+  const hasDigit = /\p{Nd}/u.test(text);
+  if (!hasDigit && text.length > MAX_DATE_LENGTH / 2) return undefined;
   // What follows in brackets is the date of an edit, or a time zone.
-  const line = oneLine(text).replace(/(\d.*\d) ?\((?!\p{L}\)).*/u, '$1');
-  if (!hasDate(line)) {
+  const line = hasDigit ? oneLine(text).replace(/(\d.*\d) ?\((?!\p{L}\)).*/u, '$1') : oneLine(text);
+  if (!hasDigit || !hasDate(line)) {
     const relative = wordedDateIn(line, language);
+    const isShortNumber = hasDigit && line.length < MAX_DATE_LENGTH / 2 && /\d/.test(line);
     const isNamed =
-      line.length < MAX_DATE_LENGTH / 2 &&
-      /\d/.test(line) &&
-      /\p{L}|\d[-/]\d/u.test(line) &&
-      DATE_NAME.test(`${part.names} ${part.parent?.names}`);
-    const isTitled =
-      line.length < MAX_DATE_LENGTH / 2 && /\d/.test(line) && isStamp(part.link?.element ?? part.element);
+      isShortNumber && /\p{L}|\d[-/]\d/u.test(line) && DATE_NAME.test(`${part.names} ${part.parent?.names}`);
+    const isTitled = isShortNumber && isStamp(part.link?.element ?? part.element);
     return relative || isNamed || isTitled ? dateMark(part, node, relative ?? line) : undefined;
   }
   // The day and the time may stand in elements of their own.
@@ -107,8 +109,8 @@ function unstyled(part: Part): Part {
 }
 
 const isName = (text: string): boolean =>
-  text.length <= MAX_NAME.length &&
-  text.split(' ').length <= MAX_NAME.words &&
+  text.length <= MAX_NAME_LENGTH &&
+  !TOO_MANY_WORDS.test(text) &&
   /\p{L}.|.\p{L}|\p{Lo}/u.test(text) &&
   !/[:：?？。]$|:\/\/|^[#(]|^v?\d+[. ]/.test(text);
 
@@ -135,7 +137,7 @@ function authorOf({ part, node, text, before }: Label): Mark | undefined {
     !isSetOff && /^\p{Ll}+$/u.test(name) && !!node.next && isTag(node.next) && /^\D+$/.test(labelOf(node.next) ?? '');
   return weight < 0
     ? undefined
-    : { part, node, text: name, weight: isJoint ? 0 : weight, shape: shapeAround(unstyled(part)) };
+    : { part, at: part.at, node, text: name, weight: isJoint ? 0 : weight, shape: shapeAround(unstyled(part)) };
 }
 
 /** The texts that stand where the template puts its dates, such as "yesterday". */
@@ -165,20 +167,28 @@ function authorsInLines(dates: readonly Mark[]): Mark[] {
     // What varies right before the date is the day of the week.
     if (start < 0 || end < 1) return [];
     return marks
-      .map((mark, at) => ({ ...mark, text: lines[at]!.slice(start, -end).join(' '), weight: 1 }))
+      .map(({ part, at, node, shape }, index) => ({
+        part,
+        at,
+        node,
+        text: lines[index]!.slice(start, -end).join(' '),
+        weight: 1,
+        shape,
+      }))
       .filter(({ text }) => isName(text));
   });
 }
 
+/** A script will write its tooltip into it. */
+const isEmptyStamp = ({ size, names, element }: Part): boolean =>
+  size === 0 && !!element.attribs.title && DATE_NAME.test(names) && hasYear(element.attribs.title);
+
 export function marksOf({ all, labels }: Parts, scope: Part, language: string | undefined): Marks {
-  const dates = all.slice(scope.at, scope.end).flatMap((part) => {
-    const { title } = part.element.attribs;
-    const isEmptyStamp = part.size === 0 && title && DATE_NAME.test(part.names) && hasYear(title);
-    if ((!isTime(part) && !isEmptyStamp) || part.context & NO_MARK) return [];
-    const mark = dateMark(part, part.element, oneLine(labelOf(part.element) ?? ''));
-    return mark.text ? mark : [];
-  });
-  const others = within(labels, scope, ({ part }) => part.at).filter((label) => {
+  const dates = within(all, scope)
+    .filter((part) => !(part.context & NO_MARK) && (isTime(part) || isEmptyStamp(part)))
+    .map((part) => dateMark(part, part.element, oneLine(labelOf(part.element) ?? '')))
+    .filter(({ text }) => text);
+  const others = within(labels, scope).filter((label) => {
     const { part } = label;
     if (part.context & NO_MARK || isTime(part) || isTime(part.parent)) return false;
     const date = dateOf(label, language);
@@ -187,7 +197,9 @@ export function marksOf({ all, labels }: Parts, scope: Part, language: string | 
   });
   const placed = datesByPlace(dates, others);
   const taken = new Set(placed.map(({ node }) => node));
-  const authors = others.flatMap((label) => (taken.has(label.node) ? [] : (authorOf(label) ?? [])));
-  const inOrder = (a: Mark, b: Mark): number => a.part.at - b.part.at;
+  const authors = others
+    .filter(({ node }) => !taken.has(node))
+    .map(authorOf)
+    .filter((mark) => mark !== undefined);
   return { authors: [...authors, ...authorsInLines(dates)].sort(inOrder), dates: [...dates, ...placed].sort(inOrder) };
 }

@@ -1,18 +1,10 @@
 // Finds posts as a family of like parts, each of which has an author and a date to itself.
 import { Role } from '../../extract/roles.js';
-import {
-  ancestry,
-  bestOf,
-  contains,
-  familiesOf,
-  firstFrom,
-  isMost,
-  shapeOf,
-  sumOf,
-  within,
-  type Part,
-} from '../parts.js';
-import { attribute, commonest, isBeside, isNamed, markAt, type Place, type Post } from './attribution.js';
+import { tagSet } from '../../html/markup.js';
+import { familiesOf, shapeAndIdOf } from '../families.js';
+import { bestOf, countOf, mostOf, ranked, sumOf } from '../lists.js';
+import { ancestry, closest, contains, countWithin, firstFrom, inOrder, within, type Part } from '../parts.js';
+import { attribute, commonest, isBeside, isNamed, type Place, type Post } from './attribution.js';
 import { type Mark, type Marks } from './marks.js';
 
 const MAX_FAMILIES = 30;
@@ -29,17 +21,14 @@ const FULLER_WORTH = 0.6;
 const BODY_NAME = /content|body|text|message|msg|cooked|prose|copy/i;
 const CARD_NAME = /user|author|profile|poster|member/i;
 const NO_BODY = Role.heading | Role.link | Role.control | Role.media | Role.emphasis;
+const GROUPING_TAGS = tagSet('tr tbody table ul ol dl');
 const EXTRA_NAME = /attach|quote|poll/i;
-
-const atOf = ({ at }: Part): number => at;
-const countWithin = <Item>(items: readonly Item[], { at, end }: Part, numberOf: (item: Item) => number): number =>
-  firstFrom(items, end, numberOf) - firstFrom(items, at, numberOf);
 
 /** Leaves out the page's own wrappers that share the family's name, and then quotes within its members. */
 function outermost(family: readonly Part[]): Part[] {
   let end = 0;
   return family.filter((part) => {
-    if (part.at < end || countWithin(family, part, atOf) - 1 >= Math.max(2, family.length / 2)) return false;
+    if (part.at < end || countWithin(family, part) - 1 >= Math.max(2, family.length / 2)) return false;
     end = part.end;
     return true;
   });
@@ -47,49 +36,54 @@ function outermost(family: readonly Part[]): Part[] {
 
 /** Gives each body the largest box that holds no other, and the rows beside that if its date stands there. */
 function placesOf(bodies: readonly Part[], scope: Part, { authors, dates }: Marks): Place[] {
-  const datesIn = (part: Part): number => countWithin(dates, part, markAt);
+  const datesIn = (part: Part): number => countWithin(dates, part);
   const isNameRow = (part: Part | undefined): part is Part =>
     !!part &&
     part.size <= MAX_ROW_SIZE &&
-    countWithin(authors, part, markAt) > 0 &&
+    countWithin(authors, part) > 0 &&
     datesIn(part) === 0 &&
-    countWithin(bodies, part, atOf) === 0;
+    countWithin(bodies, part) === 0;
   let side = 0;
   /** Where the date stands under the text, the name may still stand over it, in rows of this shape. */
-  let nameRow: string | undefined;
+  let nameRow: number | undefined;
   return bodies.map((body) => {
     const isOwn = (part: Part): boolean =>
-      part.depth >= Math.max(scope.depth, body.depth - MAX_CLIMB) && countWithin(bodies, part, atOf) === 1;
+      part.depth >= Math.max(scope.depth, body.depth - MAX_CLIMB) && countWithin(bodies, part) === 1;
     const top = ancestry(body, isOwn).at(-1) ?? body;
-    if (top === scope || datesIn(top) > datesIn(body)) return { body, record: [top] };
+    if (top === scope || datesIn(top) > datesIn(body)) return { body, record: [top], extras: [] };
     const siblings = top.parent!.children;
-    const at = firstFrom(siblings, top.at, atOf);
+    const at = firstFrom(siblings, top.at);
+    const above = at > 0 ? siblings[at - 1] : undefined;
     for (const step of side ? [side] : [-1, 1]) {
       const record = [top];
       if (
         !side &&
         step > 0 &&
-        isNameRow(siblings[at - 1]) &&
-        siblings.slice(at + 1).some((part) => shapeOf(part) === shapeOf(siblings[at - 1]) && isNameRow(part))
+        isNameRow(above) &&
+        siblings.slice(at + 1).some((part) => part.shape === above.shape && isNameRow(part))
       )
-        nameRow = shapeOf(siblings[at - 1]);
-      for (let next = at + step; siblings[next] && record.length <= MAX_HEADER_PARTS; next += step) {
+        nameRow = above.shape;
+      for (
+        let next = at + step;
+        next >= 0 && next < siblings.length && record.length <= MAX_HEADER_PARTS;
+        next += step
+      ) {
         const sibling = siblings[next]!;
         // Once the date is in, only a small box can still belong to the header.
         const isDated = record.some((part) => part !== top && datesIn(part) > 0);
         if (
-          countWithin(bodies, sibling, atOf) > 0 ||
-          (isDated && (sibling.size > MAX_ROW_SIZE || datesIn(sibling) > 0 || shapeOf(sibling) === nameRow))
+          countWithin(bodies, sibling) > 0 ||
+          (isDated && (sibling.size > MAX_ROW_SIZE || datesIn(sibling) > 0 || sibling.shape === nameRow))
         )
           break;
         record.push(sibling);
       }
       if (!record.some((part) => part !== top && datesIn(part) > 0)) continue;
       side = step;
-      if (shapeOf(siblings[at - 1]) === nameRow && isNameRow(siblings[at - 1])) record.push(siblings[at - 1]!);
-      return { body, record: record.sort((a, b) => a.at - b.at) };
+      if (above?.shape === nameRow && isNameRow(above)) record.push(above);
+      return { body, record: record.sort(inOrder), extras: [] };
     }
-    return { body, record: [top] };
+    return { body, record: [top], extras: [] };
   });
 }
 
@@ -105,7 +99,7 @@ function marked(posts: readonly Post[]): Post[] {
     ({ author, date }) =>
       (date && date.shape === dateShape) || (author && author.shape === authorShape && (date ?? isNamed({ author }))),
   );
-  if (!dateShape || (!authorShape && !regular.every(isNamed)))
+  if (dateShape === undefined || (authorShape === undefined && !regular.every(isNamed)))
     return whole.length === 2 && whole.every(isSure) ? whole : [];
   // The opening post may have a header of its own make.
   return whole[0] && !regular.includes(whole[0]) && isSure(whole[0]) && whole[0].body.at < regular[0]!.body.at
@@ -130,12 +124,12 @@ function mainCellsOf(bodies: readonly Part[]): Part[] | undefined {
 /** Steps into the box that every body has, which leaves the header and an unnamed signature outside. */
 function narrowed(places: readonly Place[], { dates }: Marks): readonly Place[] {
   const isLead = (part: Part): boolean =>
-    part.kept > MIN_LEAD_SIZE * (countWithin(dates, part, markAt) > 0 ? 3 : 1) && !(part.roles & Role.heading);
+    part.kept > MIN_LEAD_SIZE * (countWithin(dates, part) > 0 ? 3 : 1) && !(part.roles & Role.heading);
   for (;;) {
     const bodies = places.map(({ body }) => body);
-    const shapes = new Set(bodies[0]!.children.filter(mayBeBody).map(coreShapeOf));
+    const shapes = new Set(bodies[0]!.children.filter(mayBeBody).map(shapeAndIdOf));
     const cores = [...shapes]
-      .map((shape) => bodies.map(({ children }) => children.filter((child) => coreShapeOf(child) === shape)))
+      .map((shape) => bodies.map(({ children }) => children.filter((child) => shapeAndIdOf(child) === shape)))
       .filter((found) => found.every(({ length }) => length === 1))
       .map((found) => found.flat())
       .find((found) => {
@@ -153,10 +147,10 @@ function narrowed(places: readonly Place[], { dates }: Marks): readonly Place[] 
     if (!cores) {
       const cells = mainCellsOf(bodies);
       if (!cells) return places;
-      places = places.map((place, at) => ({ ...place, body: cells[at]! }));
+      places = places.map(({ record, extras }, at) => ({ body: cells[at]!, record, extras }));
       continue;
     }
-    places = places.map(({ body, record, extras = [] }, at) => ({
+    places = places.map(({ body, record, extras }, at) => ({
       body: cores[at]!,
       record,
       extras: [
@@ -169,18 +163,17 @@ function narrowed(places: readonly Place[], { dates }: Marks): readonly Place[] 
   }
 }
 
-const coreShapeOf = (part: Part): string => shapeOf(part) + (part.element.attribs.id?.replace(/\d.*/, '') ?? '');
 const isExtra = ({ roles, names, isTrimming, link, size }: Part): boolean =>
   !isTrimming && !link && size > 2 && roles & Role.block
     ? (roles & (Role.quote | Role.code)) !== 0 || EXTRA_NAME.test(names)
     : false;
 
 function mayBeBody({ roles, isTrimming, link, names, element: { name } }: Part): boolean {
-  if (roles & NO_BODY || isTrimming || link || /^(?:t(?:r|body|able)|[uod]l)$/.test(name)) return false;
+  if (roles & NO_BODY || isTrimming || link || GROUPING_TAGS.has(name)) return false;
   return names !== '' || ((roles & Role.block) !== 0 && !(roles & (Role.paragraph | Role.quote)));
 }
 
-const proseOf = (posts: readonly Post[]): number => sumOf(posts, ({ body }) => body.prose);
+export const proseOf = (posts: readonly Post[]): number => sumOf(posts, ({ body }) => body.prose);
 
 /** Many posts count for more than one long one, and what the markup calls a text for more than an author's card. */
 function worthOf(posts: readonly Post[]): number {
@@ -198,30 +191,30 @@ function worthOf(posts: readonly Post[]): number {
   });
 }
 
-function withExtras(post: Post): Post {
-  const { body, record, author, date } = post;
+function withExtras({ body, record, author, date }: Post): Place {
   const isFree = (part: Part): boolean =>
-    part !== body && ![author, date].some((mark) => mark && contains(part, mark.part));
-  const siblings = ancestry(body, (part) => part.depth > record[0]!.depth).flatMap(({ parent }) => parent!.children);
-  return { ...post, extras: siblings.filter((part) => isExtra(part) && !contains(part, body) && isFree(part)) };
+    !(author && contains(part, author.part)) && !(date && contains(part, date.part));
+  const extras: Part[] = [];
+  for (let inner = body; inner.depth > record[0]!.depth; inner = inner.parent!)
+    for (const part of inner.parent!.children) if (part !== inner && isExtra(part) && isFree(part)) extras.push(part);
+  return { body, record, extras };
 }
 
 function withBodies(family: readonly Part[], scope: Part, marks: Marks): Post[] {
   const places = placesOf(outermost(family), scope, marks);
-  const dates = places.map(({ body, record }) =>
-    record.flatMap((part) => within(marks.dates, part, markAt)).filter(({ part }) => !contains(body, part)),
-  );
-  if (sumOf(dates, ({ length }) => length > 0) < Math.min(2, family.length)) return [];
+  const hasDateBeside = ({ body, record }: Place): boolean =>
+    sumOf(record, (part) => countWithin(marks.dates, part)) > countWithin(marks.dates, body);
+  if (countOf(places, hasDateBeside) < Math.min(2, family.length)) return [];
   const found = marked(attribute(places, marks, isBeside));
   // A box with such a header inside it is a whole post, and the header beside it is its neighbour's.
   const hasOwnHeader = ({ body, date }: Post): boolean =>
-    within(marks.dates, body, markAt).some(
+    within(marks.dates, body).some(
       ({ shape, part }) => shape === date?.shape && !(part.context & ~body.context & Role.quote),
     );
-  if (isMost(sumOf(found, hasOwnHeader), found)) return [];
+  if (mostOf(found, hasOwnHeader)) return [];
   // Like siblings with no marks of their own are paragraphs of one post.
   const parents = new Set(found.map(({ body }) => body.parent));
-  const strays = sumOf(family, ({ parent }) => parents.has(parent)) - found.length;
+  const strays = countOf(family, ({ parent }) => parents.has(parent)) - found.length;
   return found.length === 0 || strays > found.length / 4
     ? []
     : marked(attribute(narrowed(found.map(withExtras), marks), marks, isBeside));
@@ -229,14 +222,13 @@ function withBodies(family: readonly Part[], scope: Part, marks: Marks): Post[] 
 
 /** For templates that set the text straight after the header, in one box. Replies may nest in it. */
 function withoutBodies(family: readonly Part[], marks: Marks): Post[] {
-  const members = new Set(family);
   const places = family
-    .filter((part) => countWithin(marks.dates, part, markAt) > 0)
-    .map((body) => ({ body, record: [body] }));
+    .filter((part) => countWithin(marks.dates, part) > 0)
+    .map((body) => ({ body, record: [body], extras: [] }));
   if (places.length < Math.min(2, family.length)) return [];
+  const members = new Set(family);
   const isOwn = ({ part }: Mark, { body }: Place): boolean =>
-    !(part.context & ~body.context & Role.quote) &&
-    ancestry(part, (one) => !members.has(one)).length === part.depth - body.depth;
+    !(part.context & ~body.context & Role.quote) && closest(part, (one) => members.has(one)) === body;
   return marked(attribute(places, marks, isOwn));
 }
 
@@ -257,21 +249,18 @@ function fullestFirst(families: readonly Post[][]): Post[][] {
 
 /** The families of posts in `scope` that have at least `least` members, the likeliest first. */
 export function postFamilies(all: readonly Part[], scope: Part, marks: Marks, least: number): Post[][] {
-  if (countWithin(marks.dates, scope, markAt) < least) return [];
-  const families = familiesOf(all.slice(scope.at + 1, scope.end).filter(mayBeBody))
-    .filter(({ length }) => length >= least)
-    .map((family) => ({ family, prose: sumOf(family, ({ prose }) => Math.sqrt(prose)) }))
-    .sort((a, b) => b.prose - a.prose)
-    .slice(0, MAX_FAMILIES)
-    .map(({ family }) => family);
-  const ranked = (read: (family: Part[]) => Post[]): Post[][] =>
-    families
-      .map(read)
-      .filter((posts) => posts.length >= least && proseOf(posts) > 0)
-      .sort((a, b) => worthOf(b) - worthOf(a));
-  const boxed = fullestFirst(ranked((family) => withBodies(family, scope, marks)));
-  const [loose] = ranked((family) => withoutBodies(family, marks));
-  const [best = []] = boxed;
+  if (countWithin(marks.dates, scope) < least) return [];
+  const families = ranked(familiesOf(all.slice(scope.at + 1, scope.end).filter(mayBeBody), least), (family) =>
+    sumOf(family, ({ prose }) => Math.sqrt(prose)),
+  ).slice(0, MAX_FAMILIES);
+  const readBy = (read: (family: Part[]) => Post[]): Post[][] =>
+    ranked(
+      families.map(read).filter((posts) => posts.length >= least && proseOf(posts) > 0),
+      worthOf,
+    );
+  const boxed = fullestFirst(readBy((family) => withBodies(family, scope, marks)));
+  const loose = readBy((family) => withoutBodies(family, marks)).at(0);
+  const best = boxed.at(0) ?? [];
   return loose && worthOf(loose) > (loose.length > 1.5 * best.length ? 1 : 3) * worthOf(best)
     ? [loose, ...boxed]
     : boxed;

@@ -6,7 +6,8 @@ import { copyOf } from '../../html/node.js';
 import { findElements, textOf, walk } from '../../html/walk.js';
 import { create } from '../../markdown/repairs/edit.js';
 import { oneLine } from '../../text/spaces.js';
-import { ancestry, commonAncestor, contains, groupsOf, hrefOf, isMost, shapeOf, type Part } from '../parts.js';
+import { groupsOf, isMost } from '../lists.js';
+import { ancestry, closest, commonAncestor, contains, hrefOf, inOrder, within, type Part } from '../parts.js';
 import type { Post } from './attribution.js';
 
 /** The page that the posts stand in. */
@@ -30,8 +31,7 @@ const MAX_DIRECT_REPLIES = 3;
 const MAX_FIXTURE_SIZE = 5;
 const REPLY_SIGN = '↳ ';
 
-const textIn = ({ element }: Part): string => oneLine(labelOf(element) ?? '');
-const partsIn = (all: readonly Part[], { at, end }: Part): Part[] => all.slice(at, end);
+const labelIn = ({ element }: Part): string => oneLine(labelOf(element) ?? '');
 
 const isButton = (part: Part): boolean =>
   part.link === part &&
@@ -59,7 +59,7 @@ function headerNodesOf({ body, author, date }: Post): AnyNode[] {
 /** A copy of what a visitor reads in a part. */
 function readableCopy(part: Part, { all, selection }: Setting, without: readonly AnyNode[] = []): Element {
   const leftOut = new Map<AnyNode, unknown>(without.map((node) => [node, true]));
-  for (const inner of partsIn(all, part).slice(1))
+  for (const inner of within(all, part).slice(1))
     if (inner.isTrimming || isButton(inner)) leftOut.set(inner.element, true);
   walk(part.element, (node) => {
     if (selection.unwanted.has(node) || (isTag(node) && (isUnseen(node) || rolesOf(node) & Role.hidden)))
@@ -94,19 +94,17 @@ function fixturesOf(posts: readonly Post[]): Set<Part> {
         size < body.size,
     ),
   );
-  const groups = groupsOf(boxes, (part) => `${shapeOf(part)} ${textIn(part)}`);
+  const groups = groupsOf(boxes, (part) => `${part.shape} ${labelIn(part)}`);
   return new Set([...groups.values()].filter(({ length }) => length > 1 && isMost(length, posts)).flat());
 }
 
-function bodyOf(post: Post, leftOut: readonly Part[], setting: Setting): Element {
+function copyOfBody(post: Post, leftOut: readonly Part[], setting: Setting): Element {
   const without = [...headerNodesOf(post), ...leftOut.map(({ element }) => element)];
-  const copies = [post.body, ...(post.extras ?? [])]
-    .sort((a, b) => a.at - b.at)
-    .map((part) => {
-      const copy = readableCopy(part, setting, without);
-      // The body may be a cell, an item or a blockquote, which it is only in the page's layout.
-      return part === post.body && copy.name !== 'pre' ? create('div', copy.children) : copy;
-    });
+  const copies = [post.body, ...post.extras].sort(inOrder).map((part) => {
+    const copy = readableCopy(part, setting, without);
+    // The body may be a cell, an item or a blockquote, which it is only in the page's layout.
+    return part === post.body && copy.name !== 'pre' ? create('div', copy.children) : copy;
+  });
   const body = create('div', copies);
   const isQuote = ({ name }: Element): boolean => name === 'blockquote';
   walk(body, (node) => {
@@ -140,11 +138,11 @@ interface PostLink {
 function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, baseUrl }: Setting): PostLink[] {
   const { body, record, author, date } = post;
   const page = URL.parse(url ?? '');
-  const line = ancestry(date?.part).find(({ roles }) => roles & Role.block);
+  const line = closest(date?.part, ({ roles }) => roles & Role.block);
   const isInHeader = (part: Part): boolean => !!line && line.size <= MAX_HEADER_SIZE && contains(line, part);
   const owns: Part[] = [];
   let reply: Part | undefined;
-  for (const link of record.flatMap((part) => partsIn(all, part))) {
+  for (const link of record.flatMap((part) => within(all, part))) {
     if (link.link !== link || link === author?.part.link || ACTION.test(hrefOf(link))) continue;
     if (contains(body, link) && !isInHeader(link)) continue;
     const target = anchors.get(hrefOf(link).split('#')[1] ?? '');
@@ -159,10 +157,10 @@ function linksOf(post: Post, anchors: ReadonlyMap<string, Post>, { all, url, bas
     const before = link.element.prev;
     // A bare number after words, as in "in reply to 1", is another post's.
     const isAnother =
-      isLikePage && /^#?[\d.]+$/.test(textIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
+      isLikePage && /^#?[\d.]+$/.test(labelIn(link)) && before && isText(before) && /\p{L}/u.test(before.data);
     if (link === date?.part.link && hrefOf(link) !== '#') owns.unshift(link);
     else if (target ? target.body.at < body.at : isAnother) reply = link;
-    else if (target === post || isLikePage || POST_NUMBER.test(textIn(link))) owns.push(link);
+    else if (target === post || isLikePage || POST_NUMBER.test(labelIn(link))) owns.push(link);
   }
   const [own] = owns;
   const links = [own && { link: own, isReply: false }, reply && { link: reply, isReply: true }];
@@ -177,7 +175,7 @@ function lineOf({ author, date }: Post, links: readonly PostLink[], answered: Po
   const isDateLinked = date && own && own === links[0]!.link;
   const name = answered?.author?.text;
   if (date) pieces.push([isDateLinked ? linked(own, date.text) : date.text]);
-  if (reply) pieces.push([REPLY_SIGN, linked(reply, name ?? (textIn(reply) || '#'))]);
+  if (reply) pieces.push([REPLY_SIGN, linked(reply, name ?? (labelIn(reply) || '#'))]);
   else if (name) pieces.push([REPLY_SIGN + name]);
   if (own && !isDateLinked) pieces.push([linked(own, '#')]);
   const line = pieces.flatMap((piece, at) => (at > 0 ? [' · ', ...piece] : piece));
@@ -208,7 +206,7 @@ const isTwin = (a: Part, b: Part): boolean => a.element.name === b.element.name 
 export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Part>, setting: Setting): Element[] {
   const anchors = new Map<string, Post>();
   for (const post of posts)
-    for (const { element } of post.record.flatMap((part) => partsIn(setting.all, part)))
+    for (const { element } of post.record.flatMap((part) => within(setting.all, part)))
       for (const anchor of [element.attribs.id, element.attribs.name]) if (anchor) anchors.set(anchor, post);
   const fixtures = fixturesOf(posts);
   const nests = parentsOf(posts);
@@ -229,7 +227,7 @@ export function writePosts(posts: readonly Post[], titles: ReadonlyMap<Post, Par
       create('hr', []),
       ...lineOf(post, links[at]!, answeredBy(at)),
       ...(title && !contains(post.body, title) ? [create('p', [create('i', [oneLine(textOf(title.element))])])] : []),
-      bodyOf(post, leftOut, setting),
+      copyOfBody(post, leftOut, setting),
     ];
   });
 }

@@ -2,9 +2,11 @@
 import { Role } from '../../extract/roles.js';
 import { textOf } from '../../html/walk.js';
 import { oneLine } from '../../text/spaces.js';
-import { ancestry, commonAncestor, contains, isMost, sumOf, type Part } from '../parts.js';
+import { isMost } from '../lists.js';
+import { ancestry, commonAncestor, contains, type Part } from '../parts.js';
 import { NAMED_AUTHOR, type Marks } from './marks.js';
 import { attribute, isBeside, isNamed, type Post } from './attribution.js';
+import { proseOf } from './posts.js';
 
 const MIN_TITLE_SIZE = 2.5;
 /** The least prose that a post has on average, in a family beside the main one. */
@@ -58,7 +60,7 @@ export function merged([main, ...others]: readonly (readonly Post[])[], all: rea
       const { at, end } = coreOf(post);
       return isNamed(post) && post.date && post.date.weight >= 0 && !taken.subarray(at, end).includes(1);
     });
-    if (!isMost(free.length, family) || sumOf(free, ({ body }) => body.prose) < MIN_REMARK_SIZE * free.length) continue;
+    if (!isMost(free.length, family) || proseOf(free) < MIN_REMARK_SIZE * free.length) continue;
     const isAmong = free.some(({ body }) => contains(span, body)) || contains(spanOf(free), span);
     if (!isAmong || titlesOf(free, all).size > 0) continue;
     const added = free.filter(({ body }) => !(body.context & ~span.context & (Role.aside | Role.navigation)));
@@ -110,7 +112,7 @@ export function lonePost(all: readonly Part[], marks: Marks, from: number, to: n
     body = inner;
   }
   const near = ancestry(body, (part) => part.at >= from && part.end <= to).find(holdsMarks);
-  const place = { body, record: near ? [near] : record };
+  const place = { body, record: near ? [near] : record, extras: [] };
   const isLoose = near === body;
   const [post] = attribute(
     [place],
