@@ -136,7 +136,7 @@ export class Coordinator implements Visitor {
   }
 
   private watchOver(): void {
-    this.watchdog.check().catch((error: unknown) => this.failAll(error));
+    this.reissueAbandoned().catch((error: unknown) => this.failAll(error));
     if (this.redis.status !== 'ready') return;
     for (const [ticket, visit] of [...this.visits]) {
       if (Date.now() - visit.heardAt < SILENCE_MS) continue;
@@ -147,6 +147,18 @@ export class Coordinator implements Visitor {
         : this.jobs.getJobState(ticket).then((state) => state === 'waiting');
       const { worker } = visit;
       isQueued.then((queued) => queued || visit.worker !== worker || this.reissue(ticket)).catch(() => {});
+    }
+  }
+
+  /** A worker that has lost its connection has given up its visits, so nothing is gained by waiting for its silence. */
+  private async reissueAbandoned(): Promise<void> {
+    // A worker that takes a ticket while Redis is being asked may be missing from the answer.
+    const claimed = [...this.visits].filter(([, { worker }]) => worker);
+    const workers = await this.watchdog.check();
+    for (const [ticket, visit] of claimed) {
+      if (!workers || !this.visits.has(ticket) || workers.includes(visit.worker!)) continue;
+      visit.losses++;
+      this.reissue(ticket);
     }
   }
 

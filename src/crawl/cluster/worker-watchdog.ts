@@ -20,8 +20,14 @@ export class WorkerWatchdog {
     private readonly notify: (message: string) => void,
   ) {}
 
-  async check(): Promise<void> {
-    const trouble = await this.trouble();
+  /** Gives the channels of the workers that are there, or nothing when Redis does not answer. */
+  async check(): Promise<string[] | undefined> {
+    const channels = await this.workerChannels();
+    this.note(this.troubleWith(channels));
+    return channels;
+  }
+
+  private note(trouble: string | undefined): void {
     if (!trouble) {
       if (this.said) this.notify('A worker is there; going on');
       [this.lastWellAt, this.wasEverWell, this.said] = [Date.now(), true, undefined];
@@ -35,8 +41,7 @@ export class WorkerWatchdog {
     this.notify(`${(this.said = trouble)} Waiting for up to ${patienceMs / 1000} s.`);
   }
 
-  private async trouble(): Promise<string | undefined> {
-    const channels = await this.workerChannels();
+  private troubleWith(channels: readonly string[] | undefined): string | undefined {
     if (!channels) return `The connection to ${this.name} is lost. Start it again.`;
     const builds = new Set(channels.map((channel) => channel.split(':').at(-2)));
     if (builds.has(BUILD)) return undefined;
@@ -45,7 +50,6 @@ export class WorkerWatchdog {
     return `The workers on ${this.name} run version ${[...builds].join(' and ')}, and this is ${BUILD}. Install the same version on all machines.`;
   }
 
-  /** Undefined when Redis does not answer. */
   private async workerChannels(): Promise<string[] | undefined> {
     if (this.redis.status !== 'ready') return undefined;
     const pattern = namesIn(this.redis.options.db ?? 0).workerChannel('*', '*');

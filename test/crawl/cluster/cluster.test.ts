@@ -2,6 +2,7 @@ import { Redis } from 'ioredis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectRedis } from '../../../src/crawl/cluster/connection.js';
 import { namesIn } from '../../../src/crawl/cluster/protocol.js';
+import { runWorker } from '../../../src/crawl/cluster/worker.js';
 import { sitemill, start } from '../../support/cli.js';
 import { contentOf, crawlSite } from '../../support/exports.js';
 import { scratchFolder } from '../../support/folders.js';
@@ -9,7 +10,7 @@ import { freePort, lacksRedis, startRedis } from '../../support/redis.js';
 import { article, redirect, serveSite } from '../../support/site.js';
 import { startRelay } from './relay.js';
 
-const WAIT = { timeout: 60_000, interval: 100 };
+const WAIT = { timeout: 60_000, interval: 20 };
 const paths = Array.from({ length: 60 }, (_, index) => `/p${index}`);
 
 async function serve(hooks: { onPage?: (count: number) => void } = {}) {
@@ -23,10 +24,20 @@ async function serve(hooks: { onPage?: (count: number) => void } = {}) {
   });
 }
 
-async function startWorker(url: string, concurrency = 4) {
-  const worker = start(['worker', '--redis', url, '--concurrency', `${concurrency}`]);
+/** A worker that can be killed. */
+async function spawnWorker(url: string) {
+  const worker = start(['worker', '--redis', url, '--concurrency', '4']);
   await vi.waitUntil(() => worker.output.stderr.includes('is ready'), WAIT);
   return worker;
+}
+
+function startWorker(redis: string, concurrency = 4) {
+  const stop = new AbortController();
+  return new Promise<void>((resolve, reject) => {
+    const ended = runWorker({ redis, concurrency }, stop.signal, (notice) => notice.includes('is ready') && resolve());
+    onTestFinished(() => (stop.abort(), ended));
+    ended.catch(reject);
+  });
 }
 
 function connect(url: string) {
@@ -40,9 +51,9 @@ describe.skipIf(lacksRedis)('--redis', () => {
     const redis = await startRedis();
     const hooks: Parameters<typeof serve>[0] = {};
     const site = await serve(hooks);
-    const [doomed, survivor] = await Promise.all([startWorker(redis.url), startWorker(redis.url)]);
+    const [doomed, survivor] = await Promise.all([spawnWorker(redis.url), spawnWorker(redis.url)]);
     const out = scratchFolder();
-    const args = ['crawl', site.url(), '--redis', redis.url, '--rate', '20', '--out', out];
+    const args = ['crawl', site.url(), '--redis', redis.url, '--rate', '50', '--out', out];
     const first = start(args);
     hooks.onPage = (count) => {
       if (count === 10) doomed.child.kill('SIGKILL');
@@ -58,12 +69,29 @@ describe.skipIf(lacksRedis)('--redis', () => {
 
   test("a killed worker's pages go to another", async () => {
     const redis = await startRedis();
-    const doomed = await startWorker(redis.url);
+    const doomed = await spawnWorker(redis.url);
     const site = await serve({ onPage: (count) => count === 10 && doomed.child.kill('SIGKILL') });
     const crawling = crawlSite(site.url(), { redis: redis.url });
     await doomed.done;
     await startWorker(redis.url);
     expect((await crawling).summary).toMatchObject({ pages: 61, failed: 0 });
+  });
+
+  test("a frozen worker's pages go to another, once it has been silent for long", async () => {
+    const redis = await startRedis();
+    const frozen = await spawnWorker(redis.url);
+    const site = await serveSite({
+      '/': article('Home', ['/a']),
+      '/a': () => (site.hits('/a') === 1 && frozen.child.kill('SIGSTOP'), article('A')),
+    });
+    const crawling = crawlSite(site.url(), { redis: redis.url });
+    await vi.waitUntil(() => site.hits('/a') === 1, WAIT);
+    await startWorker(redis.url);
+    const { now } = Date;
+    const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + 10_000);
+    onTestFinished(() => clock.mockRestore());
+    expect((await crawling).summary).toMatchObject({ pages: 2, failed: 0 });
+    expect(site.hits('/a')).toBe(2);
   });
 
   test('the pace and Retry-After hold across workers', async () => {
@@ -161,10 +189,12 @@ describe.skipIf(lacksRedis)('--redis', () => {
     const redis = await startRedis();
     await startWorker(redis.url);
     const pid = Number(/process_id:(\d+)/.exec(await connect(redis.url).info('server'))![1]);
-    const site = await serve({ onPage: (count) => count === 10 && process.kill(pid, 'SIGSTOP') });
+    let latecomer: ReturnType<typeof sitemill> | undefined;
+    const freeze = () => (process.kill(pid, 'SIGSTOP'), (latecomer = sitemill(['worker', '--redis', redis.url])));
+    const site = await serve({ onPage: (count) => count === 10 && freeze() });
     const crawling = start(['crawl', site.url(), '--redis', redis.url, '--rate', '0', '--out', scratchFolder()]);
     await vi.waitUntil(() => /connection to Redis at \S+ is lost/.test(crawling.output.stderr), WAIT);
-    expect(await sitemill(['worker', '--redis', redis.url])).toMatchObject({
+    expect(await latecomer).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('it does not answer'),
     });
@@ -184,6 +214,8 @@ describe.skipIf(lacksRedis)('--redis', () => {
   test('no Redis, no worker and a worker of another version each say so', async () => {
     const site = await serve();
     const crawl = (url: string) => start(['crawl', site.url(), '--redis', url, '--out', scratchFolder()]);
+    const redis = await startRedis();
+    const waiting = crawl(redis.url);
     const unreachable = await crawl(`redis://:hunter2@127.0.0.1:${await freePort()}`).done;
     expect(unreachable).toMatchObject({
       code: 1,
@@ -191,8 +223,6 @@ describe.skipIf(lacksRedis)('--redis', () => {
     });
     expect(unreachable.stderr).not.toContain('hunter2');
 
-    const redis = await startRedis();
-    const waiting = crawl(redis.url);
     await vi.waitUntil(() => waiting.output.stderr.includes('No worker is connected'), WAIT);
     await connect(redis.url).subscribe(namesIn(0).workerChannel('0.0.1+abc', 'old'));
     await vi.waitUntil(() => waiting.output.stderr.includes('run version 0.0.1+abc'), WAIT);
