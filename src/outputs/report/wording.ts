@@ -2,8 +2,9 @@ import type { Figures } from './figures.js';
 
 export const GRADE_MEANINGS = { A: 'trust it', B: 'look at it', C: 'content is probably missing' };
 
+/** With commas between thousands. Loading a locale for that would take longer than writing a small report. */
 export function number(count: number): string {
-  return count.toLocaleString('en');
+  return String(count).replace(/(?<!\.\d*)\B(?=(?:\d{3})+\b)/g, ',');
 }
 
 export function counted(count: number, noun: string): string {
