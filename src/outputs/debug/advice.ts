@@ -16,9 +16,10 @@ export function adviceFor(
 ): Diagnosis['next'] {
   const { status, reason = '', quality, browser } = findings;
   const page = quoted(subject.name);
+  const judgedBy = options.export === undefined ? '' : ` --export ${quoted(options.export)}`;
   const again = (why: string, flags: string): Diagnosis['next'] => ({
     why,
-    command: `sitemill debug ${page} --out ${quoted(options.out)} ${flags}`.trim(),
+    command: `sitemill debug ${page} --out ${quoted(options.out)}${judgedBy} ${flags}`.trim(),
   });
   const warnings = quality?.warnings.join('\n') ?? '';
   const install = browserInstallCommand({ headed: options.headed });
@@ -47,6 +48,11 @@ export function adviceFor(
     (quality?.grade !== 'A' && !quality?.partial && findings.dropped.length > 0);
   if (isDoubtful && !isOverridden)
     return again('If your text is marked as dropped, keep it by its selector below, or with', '--whole-page');
+  if (options.export !== undefined && !subject.saved)
+    return {
+      why: 'Bring the export up to date, with any options that you gave here',
+      command: `sitemill crawl --out ${quoted(options.export)}`,
+    };
   return {
     why: 'Export it, with any options that you gave here',
     command: `sitemill ${subject.saved ? 'convert' : 'crawl'} ${page}`,

@@ -1,6 +1,3 @@
-import { createRequire } from 'node:module';
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import type { ConversionJob } from '../../convert/job.js';
 import type { TemplateProfile } from '../../template.js';
 import { convert, convertSent, copyOf, jobFor, needsFrames, type ConvertedCopy } from '../../visit/converted-copy.js';
@@ -11,6 +8,7 @@ import { render } from '../../visit/render-response.js';
 import type { Session } from '../../visit/session.js';
 import type { ConvertedResponse, Gate, NoPage } from '../../visit/types.js';
 import type { PageResponse, VisitContext } from '../../visit/context.js';
+import type { Marker } from './marker.js';
 import type { MarkedPage } from './marks.js';
 import type { Recording } from './recording.js';
 import type { Subject } from './subject.js';
@@ -36,6 +34,7 @@ export async function examine(
   subject: Subject,
   session: Session,
   recording: Recording,
+  marker: Marker,
   template?: TemplateProfile,
 ): Promise<Examination> {
   const online = (await session.network()).contextFor(session.toolsFor({ template }));
@@ -66,10 +65,13 @@ export async function examine(
   if (fetched && !copies.sent) await convertSent(fetched, context);
   const { signals, conversion } = copies.sent ?? {};
   const isHtml = signals !== undefined && /html/.test(conversion?.source.type ?? 'html');
-  if (fetched && isHtml && !copies.rendered && signals.wall !== 'bot-challenge')
-    await renderAnyway(fetched, recording, context);
+  const lacksPicture = isHtml && !copies.rendered && signals.wall !== 'bot-challenge';
+  const [sent] = await Promise.all([
+    isHtml ? marker.mark(copies.sent) : undefined,
+    fetched && lacksPicture && renderAnyway(fetched, recording, context),
+  ]);
+  const rendered = isHtml ? await marker.mark(copies.rendered) : undefined;
   const added = addedWords(conversion?.markdown ?? '', copies.rendered?.conversion?.markdown ?? '');
-  const [sent, rendered] = isHtml ? await marksOf([copies.sent, copies.rendered], context) : [];
   return { ending, fetched, isHtml, sent, rendered, addedWords: added, refusedFrames: [...refusedFrames] };
 }
 
@@ -98,25 +100,6 @@ async function renderAnyway(fetched: PageResponse, recording: Recording, context
   if (result.kind !== 'rendered') return;
   const resource = { url: fetched.url, bytes: Buffer.from(result.html), contentType: 'text/html; charset=utf-8' };
   await convert(jobFor({ ...resource, isRendered: true }, context), context);
-}
-
-/** A page too hard for extraction was converted as plain text, and has no selection to show. */
-async function marksOf(
-  copies: (ConvertedCopy | undefined)[],
-  { signal }: VisitContext,
-): Promise<(MarkedPage | undefined)[]> {
-  const workerData = copies.map((copy) => {
-    const step = copy?.conversion?.attempts.at(-1)?.step;
-    if (!copy || copy.result.kind === 'failed' || step === 'plain-text') return undefined;
-    return step === 'whole-page'
-      ? { ...copy.job, rules: { remove: copy.job.rules.remove, wholePage: true } }
-      : copy.job;
-  });
-  const thread = new Worker(createRequire(import.meta.url).resolve('#marks-thread'), { workerData, execArgv: [] });
-  const [marks] = (await once(thread, 'message', { signal }).finally(() => thread.terminate())) as [
-    (MarkedPage | undefined)[],
-  ];
-  return marks;
 }
 
 function notingRefusals(gate: Gate, refusedFrames: Set<string>): Gate {

@@ -11,6 +11,7 @@ import { examine, type Examination } from './examine.js';
 import { claimFolder, fileNamesOf, writeFiles, type Files } from './folder.js';
 import { cleanHar, cookieValuesIn, readHar, type Har } from './har.js';
 import { indexPage, type Panes } from './index-page.js';
+import { Marker } from './marker.js';
 import type { DebugOptions } from './options.js';
 import { Recording } from './recording.js';
 import { contentRequests, failedRequests } from './requests.js';
@@ -51,11 +52,12 @@ export async function debugPage(
   const isSignedIn = hasCredentials(access);
   const traces = options.trace || !isSignedIn;
   const scratch = await mkdtemp(join(tmpdir(), 'sitemill-debug-'));
+  const marker = new Marker(signal);
   try {
     const recording = new Recording(scratch, traces);
     network.watching = { recorder: recording, headed: options.headed };
     // The browser writes its HAR as it closes.
-    const examination = await examine(subject, session, recording, template).finally(() => session.close());
+    const examination = await examine(subject, session, recording, marker, template).finally(() => session.close());
     const har = await readHar(recording.harPath);
     const secrets = secretsOf(access, isSignedIn ? cookieValuesIn(har) : []);
     const redact = redactorFor(secrets);
@@ -88,7 +90,7 @@ export async function debugPage(
       isTraceWithheld: !traces && har !== undefined,
     };
   } finally {
-    await rm(scratch, { recursive: true, force: true });
+    await Promise.all([marker.close(), rm(scratch, { recursive: true, force: true })]);
   }
 }
 

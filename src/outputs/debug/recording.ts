@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import type { BrowserContextOptions, Page } from 'playwright';
+import type { BrowserContextOptions, CDPSession, Page } from 'playwright';
 import { succeedsWithin } from '../../deadline.js';
 import type { Recorder, RenderResult } from '../../visit/render/index.js';
 
 const TALLEST_SCREENSHOT_PX = 8000;
 const SCREENSHOT_LIMIT_MS = 10_000;
+const INTERRUPT_LIMIT_MS = 1000;
 const TRACE_LIMIT_MS = 20_000;
 /** The failed requests are listed apart, with their URLs. */
 const FAILED_REQUEST = /^Failed to load resource/;
@@ -20,6 +21,7 @@ export class Recording implements Recorder {
   errors: string[] = [];
   /** What the page does after this comes from trying its links, and says nothing about it. */
   capturedAt = Infinity;
+  private devTools?: CDPSession;
 
   /** @param scratch A folder that only this user can read. */
   constructor(
@@ -42,6 +44,7 @@ export class Recording implements Recorder {
     page.on('console', (message) => {
       if (message.type() === 'error' && !FAILED_REQUEST.test(message.text())) note(message.text());
     });
+    this.devTools = await page.context().newCDPSession(page);
     if (this.traces) await page.context().tracing.start({ screenshots: true, snapshots: true });
   }
 
@@ -57,6 +60,9 @@ export class Recording implements Recorder {
 
   async finish(page: Page, result: RenderResult): Promise<void> {
     this.result = result;
+    // Writing the HAR asks the page for its title, and would wait for a script that never ends.
+    if (result.kind === 'failed' && this.devTools)
+      await succeedsWithin(INTERRUPT_LIMIT_MS, this.devTools.send('Runtime.terminateExecution'));
     if (this.traces) await succeedsWithin(TRACE_LIMIT_MS, page.context().tracing.stop({ path: this.tracePath }));
   }
 }

@@ -3,7 +3,11 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { exitCodeOf } from '../../../src/doors/cli/commands/debug.js';
 import { convert, crawl } from '../../../src/index.js';
+import { debugPage } from '../../../src/outputs/debug/index.js';
+import { debugOptions } from '../../../src/outputs/debug/options.js';
+import { quoted } from '../../../src/shell.js';
 import { folderOf } from '../../files/support.js';
 import { scripted } from '../../visit/render/support.js';
 import { MAIN, sitemill } from '../../support/cli.js';
@@ -17,10 +21,21 @@ const shopRoutes = Object.fromEntries(
   Object.entries(SHOP).map(([path, { type, body }]) => [path, { headers: { 'content-type': type }, body }]),
 );
 
+function contentsOf(out: string) {
+  const read = (name: string) => readFileSync(join(out, name), 'utf8');
+  return { out, read, files: readdirSync(out).sort(), findings: () => JSON.parse(read('debug.json')) };
+}
+
 async function debug(input: string, flags: string[] = [], out = scratchFolder()) {
   const run = await sitemill(['debug', input, '--out', out, '--rate', '0', '--retries', '0', ...flags]);
-  const read = (name: string) => readFileSync(join(out, name), 'utf8');
-  return { ...run, out, read, files: readdirSync(out).sort(), findings: () => JSON.parse(read('debug.json')) };
+  return { ...run, ...contentsOf(out) };
+}
+
+/** The same in this process, where neither flags nor printed text are the point. */
+async function explain(input: string, given = {}) {
+  const options = debugOptions.parse({ out: scratchFolder(), rate: 0, retries: 0, ...given });
+  const run = await debugPage(input, options, new AbortController().signal, () => 'export');
+  return { code: exitCodeOf(run), ...contentsOf(options.out) };
 }
 
 test('explains a page whose table arrives by script', async () => {
@@ -61,6 +76,7 @@ test('its commands mend an export one after the other, whatever the names in the
     const { findings, stdout } = await debug(site.url(), ['--export', out, '--render', 'never']);
     const { command } = findings().selectors[list].find((part: { selector: string }) => part.selector === selector);
     expect(stdout).toContain(command);
+    expect(findings().next.command).toContain(quoted(out));
     await promisify(exec)(`sitemill() { "${process.execPath}" "${MAIN}" "$@"; }; ${command}`, { cwd });
     return [prose('a'), prose('b', 20), 'Opening hours'].map((words) => text('/').includes(words));
   };
@@ -97,7 +113,7 @@ test.each([
   ['a stuck script', scripted('<main></main>', 'for (;;);'), 'timeout', '--timeout 18'],
 ])('explains %s', async (_, html, reason, advice) => {
   const site = await serveSite({ '/': html });
-  const run = await debug(site.url(), reason === 'timeout' ? ['--timeout', '6'] : []);
+  const run = await explain(site.url(), reason === 'timeout' ? { timeout: 6 } : {});
   expect(run.code).toBe(3);
   expect(run.findings()).toMatchObject({
     status: 'failed',
@@ -127,7 +143,7 @@ test('keeps credentials out of every file, and writes a trace only on request', 
   );
   const flags = ['--cookies', cookies, '--header', 'X-Key: hush-header'];
 
-  const traced = await debug(site.url(), [...flags, '--trace']);
+  const traced = await explain(site.url(), { cookies, header: 'X-Key: hush-header', trace: true });
   expect(statSync(join(traced.out, 'trace.zip')).mode & 0o077).toBe(0);
   const run = await debug(site.url(), flags, traced.out);
   expect(site.requests.at(-1)?.headers).toMatchObject({
@@ -147,7 +163,7 @@ test('compares a saved file, with the scripts saved beside it', async () => {
     article('Saved', [], '<p>See <a href="next.html">the next page</a>.</p><script src="app.js"></script>'),
   );
   writeFileSync(join(folder, 'app.js'), `document.querySelector('p').append(' A script wrote this whole sentence.')`);
-  const run = await debug(join(folder, 'saved.html'));
+  const run = await explain(join(folder, 'saved.html'));
   expect(run.findings()).toMatchObject({ status: 'ok', browser: { needed: true } });
   expect(run.read('page.md')).toContain('[the next page](next.html). A script wrote');
 });
@@ -163,7 +179,7 @@ const framed = (src: string) =>
     <p class="note">Late returns cost nothing.</p></template>three weeks</loan-terms>`,
   );
 
-function expectWholeLibrary(run: Awaited<ReturnType<typeof debug>>, markdown: string) {
+function expectWholeLibrary(run: Awaited<ReturnType<typeof explain>>, markdown: string) {
   expect(run.read('page.md').trim()).toBe(markdown.trim());
   expect(markdown).toMatch(/opens at nine[^]*lasts three weeks/);
   const marked = /<div class="marked">([^]*?)<\/section>/.exec(run.read('index.html'))![1];
@@ -177,7 +193,7 @@ test('agrees with the crawl on a page with a frame and a shadow root', async () 
   for await (const page of crawl(site.url(), { out: scratchFolder(), rate: 0, maxDepth: 0, remove: '.note' }))
     pages.push(page);
   const [page] = pages;
-  const run = await debug(site.url(), ['--remove', '.note']);
+  const run = await explain(site.url(), { remove: '.note' });
   expectWholeLibrary(run, page.markdown);
   expect(run.findings().quality).toMatchObject({ grade: page.quality.grade, kept: page.quality.kept });
 });
@@ -185,7 +201,7 @@ test('agrees with the crawl on a page with a frame and a shadow root', async () 
 test('agrees with convert on a page that was saved with its frame', async () => {
   const file = join(folderOf({ 'a.html': framed('./a_files/hours.html'), 'a_files/hours.html': FRAME }), 'a.html');
   const { markdown } = await convert(file, { remove: '.note' });
-  expectWholeLibrary(await debug(file, ['--remove', '.note', '--render', 'never']), markdown);
+  expectWholeLibrary(await explain(file, { remove: '.note', render: 'never' }), markdown);
 });
 
 test("refuses a missing file, and a folder in which it would overwrite someone's file", async () => {
@@ -207,7 +223,7 @@ test('does not blame a page for the faults of the routes that it links to', asyn
       `onhashchange = async () => { await fetch('/other.json'); show(); }`,
     ),
   });
-  const run = await debug(site.url());
+  const run = await explain(site.url());
   expect(site.hits('/other.json')).toBe(1);
   expect(run.findings()).toMatchObject({ consoleErrors: [], failedRequests: [] });
 });

@@ -56,7 +56,7 @@ function lineOf([label, lines]: Fact): string {
   return `${label}:`.padEnd(LABEL_WIDTH) + lines.join(`\n${' '.repeat(LABEL_WIDTH)}`);
 }
 
-function exitCodeOf({ wasReached, diagnosis }: DebugRun): number {
+export function exitCodeOf({ wasReached, diagnosis }: DebugRun): number {
   if (!wasReached) return EXIT.fatal;
   return diagnosis.status === 'failed' || diagnosis.quality?.partial ? EXIT.partial : EXIT.done;
 }
