@@ -1,16 +1,26 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** These change the process before sitemill loads, or watch what loading does to it. */
 const NEED_A_NEW_PROCESS = ['test/rename.test.ts', 'test/crawl/library.test.ts'];
 
+/** Conversion's tests are short and never wait, so they keep the cores busy while the last crawls end. */
+class ConversionLast extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rankOf = ({ moduleId }: TestSpecification): number => Number(moduleId.includes('/test/convert/'));
+    return (await super.sort(files)).sort((a, b) => rankOf(a) - rankOf(b));
+  }
+}
+
 export default defineConfig({
   test: {
     // Many tests start threads, processes and Chromium, which is slow on a busy two-core machine.
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
     // Tests often wait, for a pace or for a page to settle, and meanwhile others can use the core.
-    maxWorkers: availableParallelism() + 2,
+    maxWorkers: availableParallelism() + 4,
+    sequence: { sequencer: ConversionLast },
     unstubEnvs: true,
     restoreMocks: true,
     projects: [

@@ -20,6 +20,8 @@ export async function serveSite(routes: Record<string, Route>, host = '127.0.0.1
     const { status = 200, headers, body } = typeof route === 'string' ? ({ body: route } as Reply) : route;
     response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(body);
   });
+  // On a busy machine, the server could close an idle connection just as a request is sent on it.
+  server.keepAliveTimeout = 0;
   await new Promise<void>((resolve) => server.listen(0, host, resolve));
   const close = () => {
     server.closeAllConnections();
