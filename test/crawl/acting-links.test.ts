@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { start } from '../support/cli.js';
 import { prosePage } from '../support/prose.js';
-import { crawlSite, readExport } from '../support/exports.js';
+import { crawlSite } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { lacksRedis, startRedis } from '../support/redis.js';
 import { article, redirect, serveSite, type Route } from '../support/site.js';
@@ -177,15 +177,20 @@ test('links replayed from an unchanged page keep their evidence, though the expo
 test('a run that is resumed with credentials skips what it had queued without', async () => {
   const site = await serve({ '/': page('Home', link('/a'), link('/logout'), link('/x', 'Delete')), '/a': () => {} });
   const out = scratchFolder();
-  const args = ['crawl', site.url(), '--rate', '0', '--concurrency', '1', '--out', out];
-  const killed = start(args);
+  const killed = start(['crawl', site.url(), '--rate', '0', '--concurrency', '1', '--out', out]);
   await vi.waitUntil(() => site.hits('/a'), 30_000);
   killed.child.kill('SIGKILL');
   await killed.done;
   site.routes['/a'] = page('A');
-  expect((await start([...args, '--header', 'Cookie: sid=1']).done).stderr).toContain('Resuming');
+  const notices: string[] = [];
+  const { row } = await crawlSite(
+    site.url(),
+    { out, header: 'Cookie: sid=1' },
+    { onNotice: (text) => notices.push(text) },
+  );
+  expect(notices).toContainEqual(expect.stringContaining('Resuming'));
   expect([site.hits('/logout'), site.hits('/x')]).toEqual([0, 0]);
-  expect(readExport(out, site.origin).row('/x')?.reason).toBe('unsafe-link');
+  expect(row('/x')?.reason).toBe('unsafe-link');
 });
 
 test.each([
@@ -200,10 +205,9 @@ test.each([
 });
 
 describe.skipIf(lacksRedis)('--redis', () => {
-  test("a worker's links keep their evidence", async ({ onTestFinished }) => {
+  test("a worker's links keep their evidence", async () => {
     const redis = await startRedis();
-    const worker = start(['worker', '--redis', redis.url]);
-    onTestFinished(() => void worker.child.kill('SIGKILL'));
+    start(['worker', '--redis', redis.url]);
     const site = await serve({ '/': page('Home', link('/a')), '/a': page('A', link('/x', 'Log out')) });
     const { row } = await crawlSite(site.url(), { ...SIGNED_IN, redis: redis.url });
     expect([site.hits('/x'), row('/x')?.reason]).toEqual([0, 'unsafe-link']);

@@ -277,14 +277,16 @@ test('the removals of a small site are held beside a large one, whose own are no
 });
 
 test('a remembered selector that stops matching is told until the user has answered', async () => {
-  const { out, serve, command } = await exported({ ...goodPages(), '/jig': '<p>No main here.' }, { selector: 'main' });
-  expect((await sitemill(command)).code).toBe(0);
+  const { out, serve, again, command } = await exported(
+    { ...goodPages(), '/jig': '<p>No main here.' },
+    { selector: 'main' },
+  );
+  expect((await again()).summary.result).toBe('done');
   serve((path) => goodPage(path).replaceAll('main>', 'article>'), ['/file', '/gouge']);
-  for (const night of [await sitemill(command), await sitemill(command)]) {
-    expect(night.code).toBe(3);
-    expect(night.stderr).toContain('selector no longer matches on 2 pages');
-  }
+  const told = expect.stringContaining('selector no longer matches on 2 pages');
+  expect(await sitemill(command)).toMatchObject({ code: 3, stderr: told });
+  expect((await again()).summary).toMatchObject({ result: 'partial', warnings: expect.arrayContaining([told]) });
   expect(readFileSync(join(out, 'report.md'), 'utf8')).toContain('selector no longer matches');
-  await sitemill([...command, '--confirm-changes']);
-  expect((await sitemill(command)).code).toBe(0);
+  await again({ confirmChanges: true });
+  expect((await again()).summary.result).toBe('done');
 });

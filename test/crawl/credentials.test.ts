@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { sitemill } from '../support/cli.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
@@ -93,10 +93,11 @@ test('a proxy carries our requests and those of the browser, with its password',
 test('HTTP_PROXY applies unless NO_PROXY names the host', async () => {
   const site = await serveSite({ '/': article('Home') });
   const proxy = await serveProxy();
-  const crawl = (env: Record<string, string>) =>
-    sitemill(['crawl', site.url(), '--rate', '0', '--out', scratchFolder()], { env });
-  expect((await crawl({ HTTP_PROXY: proxy.url, NO_PROXY: '127.0.0.1' })).code).toBe(0);
+  vi.stubEnv('HTTP_PROXY', proxy.url);
+  vi.stubEnv('NO_PROXY', '127.0.0.1');
+  expect((await crawlSite(site.url())).summary.result).toBe('done');
   expect(proxy.seen).toEqual([]);
-  await crawl({ HTTP_PROXY: proxy.url, NO_PROXY: '' });
+  vi.stubEnv('NO_PROXY', '');
+  await crawlSite(site.url());
   expect(proxy.seen.map(({ target }) => target)).toContain(site.url());
 });

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { reconvert } from '../../src/index.js';
+import { convert, reconvert } from '../../src/index.js';
 import { sitemill, start } from '../support/cli.js';
 import { serveEditableSite } from '../support/editable-site.js';
 import { crawlSite, readExport } from '../support/exports.js';
@@ -105,7 +105,7 @@ test('reconvert names why it cannot work on a folder', async () => {
   const [folder, out] = [scratchFolder(), scratchFolder()];
   await expect(reconvert(folder)).rejects.toThrow('has no .state/state.db');
   writeFileSync(join(folder, 'a.html'), withNote('File'));
-  await sitemill(['convert', folder, '--out', out]);
+  await convert(folder, { out });
   await expect(reconvert(out)).rejects.toThrow('run `convert` again');
   const crawled = await crawlSite((await serveEditableSite({ '/': withNote('Home') })).url());
   await expect(reconvert(crawled.out, { assets: true })).rejects.toThrow('crawled without --assets');

@@ -39,7 +39,7 @@ test('killed five times, a crawl ends as an unbroken one does, and repeats only 
       expect(readFileSync(join(out, 'pages', name), 'utf8')).toMatch(/about Page \d+\.\n$/);
   }
   hooks.onPage = undefined;
-  expect((await sitemill(args)).code).toBe(0);
+  expect((await crawlSite(site.url(), { out })).summary).toMatchObject({ result: 'done', problems: [] });
   expect(site.requests.filter(({ path }) => /^\/\d*$/.test(path)).length).toBeLessThanOrEqual(120 + 5 * 4);
   expect(readExport(out).files).toHaveLength(120);
   expect(contentOf(out)).toEqual(contentOf((await crawlSite(site.url())).out));
@@ -64,34 +64,41 @@ test.each([
 test('an unfinished run waits for a site that is down, instead of failing all that is left', async () => {
   const hooks: Parameters<typeof serveTree>[1] = {};
   const site = await serveTree(50, hooks);
-  const args = ['crawl', site.url(), '--rate', '0', '--retries', '0', '--out', scratchFolder()];
-  const run = start(args);
+  const out = scratchFolder();
+  const run = start(['crawl', site.url(), '--rate', '0', '--out', out]);
   hooks.onPage = (count) => count === 20 && run.child.kill('SIGKILL');
   await run.done;
   site.routes['/robots.txt'] = { status: 503 };
-  expect(await sitemill(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('answered 503') });
+  await expect(crawlSite(site.url(), { out })).rejects.toMatchObject({
+    kind: 'fatal',
+    message: expect.stringContaining('answered 503'),
+  });
   delete site.routes['/robots.txt'];
-  expect(JSON.parse((await sitemill([...args, '--json'])).stdout)).toMatchObject({ run: 1, pages: 50 });
+  expect((await crawlSite(site.url(), { out })).summary).toMatchObject({ run: 1, pages: 50 });
 });
 
 test('a second process on the same folder is refused', async () => {
   const site = await serveSite({ '/': article('Home', ['/never']), '/never': () => {} });
-  const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder()];
-  start(args);
+  const out = scratchFolder();
+  const first = crawlSite(site.url(), { out });
   await vi.waitUntil(() => site.hits('/never') > 0, 60_000);
-  expect(await sitemill(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('is locked') });
+  const second = await sitemill(['crawl', site.url(), '--rate', '0', '--out', out]);
+  site.close();
+  await first;
+  expect(second).toMatchObject({ code: 1, stderr: expect.stringContaining('is locked') });
 });
 
 test.skipIf(process.platform === 'win32')(
   'a disk that takes no more stops the run cleanly, and it resumes',
   async () => {
     const site = await serveTree(60);
-    const args = ['crawl', site.url(), '--rate', '0', '--out', scratchFolder()];
+    const out = scratchFolder();
+    const args = ['crawl', site.url(), '--rate', '0', '--out', out];
     const child = spawn('bash', ['-c', 'ulimit -f 1000; exec "$@"', '-', process.execPath, MAIN, ...args]);
     const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
     expect(stderr.join('')).toMatch(/Cannot write to .*disk may be full/);
     expect(code).toBe(1);
-    expect(JSON.parse((await sitemill([...args, '--json'])).stdout)).toMatchObject({ run: 1, pages: 60 });
+    expect((await crawlSite(site.url(), { out })).summary).toMatchObject({ run: 1, pages: 60 });
   },
 );
 

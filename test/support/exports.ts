@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCrawl } from '../../src/crawl/index.js';
+import type { CrawlWatcher } from '../../src/crawl/types.js';
 import { parseOptions } from '../../src/options/parse.js';
 import { crawlOptions } from '../../src/options/schema.js';
 import type { ManifestRow } from '../../src/store/manifest.js';
@@ -37,10 +38,14 @@ export function readExport(out: string, origin = '') {
 }
 
 /** Crawls in this process, unpaced and without retries unless `options` says otherwise. */
-export async function crawlSite(start: string | string[], options: Record<string, unknown> = {}) {
+export async function crawlSite(
+  start: string | string[],
+  options: Record<string, unknown> = {},
+  watcher: CrawlWatcher = {},
+) {
   const starts = [start].flat().map((url) => new URL(url));
   const parsed = parseOptions(crawlOptions, { rate: 0, retries: 0, ...options, out: options.out ?? scratchFolder() });
-  const summary = await runCrawl(starts, parsed, {});
+  const summary = await runCrawl(starts, parsed, watcher);
   return { summary, ...readExport(summary.out, starts[0].origin) };
 }
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { crawlSite } from '../../support/exports.js';
 import { prose } from '../../support/prose.js';
 import { a, list, nameOf, page, paragraphs, range, serveProgram, wiki } from './generated.js';
@@ -12,7 +12,6 @@ const linksTo = (paths: string[], text?: string) => list(paths.map((path) => a(p
 
 describe.each(['with', 'without'])('%s the conventions of known platforms', (mode) => {
   beforeEach(() => void vi.stubEnv('SITEMILL_NO_CONVENTIONS', mode === 'with' ? '' : '1'));
-  afterEach(() => void vi.unstubAllEnvs());
 
   test("a wiki's views are variants under the address of its script", async () => {
     const { paths, pageAt } = wiki(

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { crawl } from '../../../src/index.js';
 import { sitemill, start } from '../../support/cli.js';
 import { contentOf, crawlSite } from '../../support/exports.js';
@@ -19,14 +19,15 @@ const FOREIGN = (path: string, view: string, id?: number) =>
 
 describe.each(['with', 'without'])('%s the conventions of known platforms', (mode) => {
   beforeEach(() => void vi.stubEnv('SITEMILL_NO_CONVENTIONS', mode === 'with' ? '' : '1'));
-  afterEach(() => void vi.unstubAllEnvs());
 
   test('a shop gives all its products and list pages, and no file for a filter', async () => {
-    const site = await serveProgram(shop(400));
+    // No convention knows this shop's words, so it is crawled at its full size only once.
+    const products = mode === 'with' ? 400 : 100;
+    const site = await serveProgram(shop(products));
     const { exported, summary } = await crawlSite(site.url());
-    expect(exported.filter((path) => path.startsWith('/ware/'))).toHaveLength(400);
+    expect(exported.filter((path) => path.startsWith('/ware/'))).toHaveLength(products);
     expect(exported.filter((path) => path.includes('?')).sort()).toEqual(
-      range(19, 2)
+      range(products / 20 - 1, 2)
         .map((number) => `/sortiment?seite=${number}`)
         .sort(),
     );
@@ -176,23 +177,23 @@ test('the route on which an app opens keeps its own address', async () => {
 
 describe('dated pages', () => {
   test.each([
-    ['path', (date: string) => `/kalenteri/${date.replaceAll('-', '/')}`],
-    ['query', (date: string) => `/kalenteri?${date.length > 7 ? 'pv' : 'kk'}=${date}`],
-  ])('a calendar by %s ends soon, and costs neither a post nor an event', async (_, address) => {
+    ['path', 300, (date: string) => `/kalenteri/${date.replaceAll('-', '/')}`],
+    ['query', 40, (date: string) => `/kalenteri?${date.length > 7 ? 'pv' : 'kk'}=${date}`],
+  ])('a calendar by %s ends soon, and costs neither one of %i posts nor an event', async (_, posts, address) => {
     const days = calendar(address, { '2027-04-17': prose('event', 9) });
     const site = await serveProgram((url) => {
       const post = /^\/blogi\/k(\d+)$/.exec(url.pathname)?.[1];
       if (post) return page(nameOf(post), paragraphs(post, 1));
       return url.pathname === '/'
-        ? page('Blogi', list(range(300).map((id) => a(`/blogi/k${id}`, nameOf(`${id}`)))), {
+        ? page('Blogi', list(range(posts).map((id) => a(`/blogi/k${id}`, nameOf(`${id}`)))), {
             menu: a(address('2027-01')),
           })
         : days(url);
     });
     const { exported, summary } = await crawlSite(site.url());
-    expect(exported.filter((path) => path.startsWith('/blogi/'))).toHaveLength(300);
+    expect(exported.filter((path) => path.startsWith('/blogi/'))).toHaveLength(posts);
     expect(exported).toContain(address('2027-04-17'));
-    expect(site.requests.length).toBeLessThan(300 + 150);
+    expect(site.requests.length).toBeLessThan(posts + 150);
     expect(summary.skippedFamilies).toContainEqual(
       expect.objectContaining({ reason: 'trap', detail: expect.stringContaining('endless calendar') }),
     );
