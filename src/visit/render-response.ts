@@ -1,7 +1,21 @@
 import { isBarredFromCookies } from './fetch/access.js';
 import type { RenderResult } from './render/index.js';
+import { socketRulesFor } from './render/socket-rules.js';
 import { steerFor } from './steering.js';
 import type { PageResponse, VisitContext } from './context.js';
+
+const SCRIPT = /<script\b(?![^<>]{0,200}json)/i;
+
+/** A start page with scripts is rendered, if only as a sample, so the browser can start while it is converted. */
+export function warmBrowserFor({ response: { headers, bytes } }: PageResponse, context: VisitContext): void {
+  if (context.options.render === 'never' || !/html/i.test(headers['content-type'] ?? '')) return;
+  if (!SCRIPT.test(bytes.toString('latin1'))) return;
+  context
+    .renderer()
+    .then((renderer) => renderer.warmUp())
+    // Rendering meets the same failure, and tells of it.
+    .catch(() => undefined);
+}
 
 /** Runs a page that was already fetched in the browser. */
 export async function render(
@@ -9,12 +23,14 @@ export async function render(
   context: VisitContext,
 ): Promise<RenderResult> {
   const { client, gate, signal } = context;
+  const cookies = client.cookies.forBrowser(url);
   return (await context.renderer()).render({
     url,
     bytes: response.bytes,
     headers: response.headers,
-    cookies: client.cookies.forBrowser(url),
+    cookies,
     relay: {
+      socketRules: socketRulesFor(url, cookies, client.access),
       isNeededFor: (resource) => isBarredFromCookies(resource, url, client.access),
       get: (resource, headers) =>
         client.get(resource, { headers, timeoutMs: remainingMs, signal }).then(

@@ -56,14 +56,16 @@ export class Capture {
   }
 
   async run(): Promise<RenderResult> {
-    if (this.plan.waitFor) await this.waitFor(this.plan.waitFor);
+    const { waitFor, steer, onCaptured } = this.plan;
+    if (waitFor || steer || onCaptured) await ask(this.realm, 'resumeLayout');
+    if (waitFor) await this.waitFor(waitFor);
     await this.settler.settle();
     const to = this.redirect();
     if (to) return { kind: 'navigated', to };
     if (this.isLate()) this.losses.add('The page was still loading or changing when its time ran out');
     this.hasActed = true;
     this.outageAtLoad = this.loaded.traffic.outage;
-    this.missed = (await this.plan.steer?.(stageOf(this.frame, this.loaded, this.settler, this.plan.stopAt))) ?? [];
+    this.missed = (await steer?.(stageOf(this.frame, this.loaded, this.settler, this.plan.stopAt))) ?? [];
 
     const { scripted } = this.settler;
     if (this.depth === 0) this.loaded.isInert = !scripted && this.frame.childFrames().length === 0;

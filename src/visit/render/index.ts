@@ -22,6 +22,11 @@ export class Renderer {
     return (await this.pool)?.executablePath;
   }
 
+  /** Starts the browser while a page that will probably need it is still being converted. */
+  async warmUp(): Promise<void> {
+    (await this.findPool()).warmUp();
+  }
+
   /** Rejects only on abort, and when the browser or `waitFor` setting is wrong. */
   async render(request: RenderRequest): Promise<RenderResult> {
     const pool = await this.findPool();

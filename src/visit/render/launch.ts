@@ -1,4 +1,5 @@
-import type { Browser } from 'playwright';
+import { createRequire } from 'node:module';
+import type * as Playwright from 'playwright';
 import { messageOf } from '../../errors.js';
 import { succeedsWithin } from '../../deadline.js';
 import { missingBrowser } from './find-browser.js';
@@ -10,6 +11,13 @@ const LEAN_FEATURES = [
   // This list replaces Playwright's, in which this stops a call to Google at start.
   'SkipListAccountsWithoutGaiaCookies',
 ];
+/** Optimized code ends with its page, which lives for a moment. So only code twenty times as hot as usual is optimized. */
+const V8_FLAGS = [
+  '--invocation-count-for-maglev=10000',
+  '--invocation-count-for-maglev-osr=2000',
+  '--invocation-count-for-turbofan=60000',
+  '--invocation-count-for-osr=10000',
+];
 
 export interface LaunchSettings {
   readonly headed?: boolean;
@@ -19,7 +27,7 @@ export interface LaunchSettings {
 }
 
 export interface RunningBrowser {
-  readonly browser: Browser;
+  readonly browser: Playwright.Browser;
   readonly executablePath: string;
   /** Ends the browser, by force when it does not answer. */
   readonly stop: () => Promise<void>;
@@ -50,7 +58,8 @@ export async function launchBrowser(paths: readonly string[], settings: LaunchSe
 
 /** Chromium is tied to this process by a pipe, and exits when that closes, so it cannot outlive even `kill -9`. */
 async function launch(executablePath: string, settings: LaunchSettings): Promise<RunningBrowser> {
-  const { chromium } = await import('playwright');
+  // An import would first search megabytes of it for the names of its exports.
+  const { chromium } = createRequire(import.meta.url)('playwright') as typeof Playwright;
   const { headed, proxyServer } = settings;
   const browser = await chromium.launch({
     executablePath,
@@ -88,6 +97,7 @@ function flagsFor({ proxyServer, complete }: LaunchSettings): string[] {
     `--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false,imagesEnabled=${complete === true}`,
     // A page served from our bytes counts as public, and would be cut off from its own private API. Our proxy is the guard.
     '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public',
+    `--js-flags=${V8_FLAGS.join(' ')}`,
     ...(complete ? [] : ['--disable-remote-fonts', `--enable-features=${LEAN_FEATURES.join(',')}`]),
   ];
   if (!proxyServer) return flags;

@@ -1,7 +1,7 @@
 import type { Browser, BrowserContext } from 'playwright';
 import { succeedsWithin } from '../../deadline.js';
 import { launchBrowser, type RunningBrowser } from './launch.js';
-import { Tab } from './tab.js';
+import { Tab, VIEWPORT } from './tab.js';
 import { TabThrottle } from './tab-throttle.js';
 import type { RenderSettings } from './types.js';
 
@@ -11,10 +11,9 @@ const USES_OF_A_TAB = 50;
 const CHORE_LIMIT_MS = 10_000;
 
 function newContext(browser: Browser, { userAgent, recorder }: RenderSettings): Promise<BrowserContext> {
-  const viewport = { width: 1280, height: 1000 };
   return browser.newContext({
     userAgent,
-    viewport,
+    viewport: VIEWPORT,
     serviceWorkers: 'block',
     acceptDownloads: false,
     reducedMotion: 'reduce',
@@ -30,6 +29,7 @@ export class TabPool {
   private isClosed = false;
   private idle: Tab[] = [];
   private tabsOpened = 0;
+  private warming?: Promise<unknown>;
   private readonly throttle = new TabThrottle();
   private readonly stopping = new Set<Promise<void>>();
 
@@ -39,8 +39,18 @@ export class TabPool {
     private readonly settings: RenderSettings,
   ) {}
 
+  /** Opens the first tab ahead of its page. A failure is left for that page to meet. */
+  warmUp(): void {
+    if (this.running || this.isClosed) return;
+    this.warming = this.idleOrNewTab().then(
+      (tab) => this.idle.push(tab),
+      () => undefined,
+    );
+  }
+
   async take(): Promise<Tab> {
     await this.throttle.enter();
+    await this.warming;
     return this.idleOrNewTab().catch((error: unknown) => {
       this.throttle.leave();
       throw error;

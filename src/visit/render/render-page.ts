@@ -33,7 +33,7 @@ export async function renderPage(
     steer: request.steer,
     stopAt,
     onDraft: (copy) => (draft = copy),
-    onCaptured: async () => recorder?.captured(tab.page),
+    onCaptured: recorder && (() => recorder.captured(tab.page)),
   };
   const capture = async (): Promise<RenderResult> => {
     await recorder?.start(tab.page);

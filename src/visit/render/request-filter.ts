@@ -18,6 +18,8 @@ export class RequestFilter {
   navigatedTo?: string;
   /** The requests that were stopped because they might have changed data. */
   readonly blockedWrites: BlockedWrite[] = [];
+  /** The page came with cookies, or an answer may have set one. */
+  mayHaveCookies: boolean;
   private isServed = false;
   private allowsWrites = true;
 
@@ -27,7 +29,9 @@ export class RequestFilter {
     private readonly page: RenderRequest,
     private readonly settings: Pick<RenderSettings, 'headersFor'>,
     private readonly waiting: WaitingRequests,
-  ) {}
+  ) {
+    this.mayHaveCookies = page.cookies.length > 0;
+  }
 
   /** From here on, requests may be the effect of a press or of a timer run early, so only reads get through. */
   blockWrites(): void {
@@ -39,6 +43,7 @@ export class RequestFilter {
     const isNavigation = paused.resourceType === 'Document' && paused.frameId === this.mainFrameId;
     // The first is ours. Its address is no guide, since Chromium and Node escape different characters.
     if (isNavigation && !this.isServed) return this.serve(requestId);
+    this.mayHaveCookies = true;
     if (isNavigation) this.navigatedTo ??= request.url + (request.urlFragment ?? '');
     if (isNavigation || !(await this.admits(paused))) {
       // Any other reason would replace the document with an error page.

@@ -65,8 +65,9 @@ export class Settler {
       const quietMs = this.traffic.clock.now() - Math.max(start, lastContentAt);
       if (!hasChanged && !(await this.expectsMore(pulse, quietMs, lastContentAt))) {
         if (quietMs >= PATIENCE_MS) return this.stopExpecting();
-        // An answer that came since the pulse may not have been acted on yet.
-        if (!this.traffic.isBusy && this.traffic.lastAnswerAt < askedAt) return;
+        // A script may not have acted yet on an answer that came since the pulse.
+        const mayAct = pulse.scripted && this.traffic.lastAnswerAt >= askedAt;
+        if (!this.traffic.isBusy && !mayAct) return;
       }
       await this.pauseAfter(quietMs);
     }

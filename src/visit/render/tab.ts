@@ -5,9 +5,14 @@ import { RequestFilter } from './request-filter.js';
 import type { PageClock } from './page-clock.js';
 import { agentScript, mainRealmOf, type Realm } from './remote-agent.js';
 import { Traffic } from './traffic.js';
-import type { BrowserCookie, RenderRequest, RenderSettings } from './types.js';
+import type { BrowserCookie, RenderRequest, RenderSettings, SocketRule } from './types.js';
 import { WaitingRequests } from './waiting-requests.js';
 
+export const VIEWPORT = { width: 1280, height: 1000 };
+/** The page is laid out in the whole viewport, but only so much of it is drawn. Drawing is a seventh of a page's cost. */
+const ONE_PIXEL = { x: 0, y: 0, width: 1, height: 1, scale: 1 };
+/** A page that runs nothing leaves little behind in its process. */
+const WEAR_OF_AN_INERT_PAGE = 0.25;
 const STORED_DATA = 'local_storage,indexeddb,cache_storage,file_systems';
 
 /** One page's stay in a tab. */
@@ -26,6 +31,8 @@ export interface LoadedPage {
 export class Tab {
   private readonly dying = new AbortController();
   private loaded?: LoadedPage;
+  private isDrawn = true;
+  private hasSocketRules = false;
   private readonly spentFrames = new WeakSet<Frame>();
   private readonly origins = new Set<string>();
 
@@ -43,16 +50,19 @@ export class Tab {
       // The page may have dropped the request, or be gone.
       handling.catch(() => undefined);
     });
-    // Playwright does not tell which answers came from the cache.
-    session.on('Network.responseReceived', ({ requestId, response }) =>
-      this.loaded?.waiting.ended(requestId, { reachedHost: !response.fromDiskCache }),
-    );
+    // Playwright does not tell which answers came from the cache, or went to a worker.
+    session.on('Network.responseReceived', ({ requestId, type, response }) => {
+      // A request that shares another's answer on its way into the cache is not marked, but has no connection.
+      const reachedHost = !response.fromDiskCache && (response.connectionId > 0 || response.encodedDataLength > 0);
+      this.loaded?.waiting.ended(requestId, { reachedHost });
+      this.loaded?.traffic.frameAnswered(type, response);
+    });
     page.on('request', (request) => this.loaded?.traffic.started(request));
     page.on('requestfinished', (request) => this.loaded?.traffic.ended(request));
     page.on('requestfailed', (request) => this.loaded?.traffic.ended(request));
     page.on('websocket', () => this.loaded?.traffic.streamOpened());
     page.on('response', (response) => {
-      this.loaded?.traffic.answered(response.request(), response.status(), response.headers()['content-type']);
+      this.loaded?.traffic.answered(response.request(), response.status());
       this.loaded?.waiting.answered(response.url(), response.status(), response.headers());
       if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
     });
@@ -101,6 +111,9 @@ export class Tab {
       },
     };
     this.loaded = loaded;
+    // A hook may point at the page, or take a picture of it.
+    await this.setDrawn(Boolean(request.steer ?? this.settings.recorder ?? this.settings.headed));
+    await this.setSocketRules(request.relay?.socketRules ?? []);
     if (request.cookies.length > 0) await this.addCookies(request.cookies);
     await this.page.goto(request.url, { waitUntil: 'commit', timeout: 0 });
     return loaded;
@@ -114,13 +127,42 @@ export class Tab {
   /** Stops the page and forgets what it stored. The cache stays. */
   async clear(): Promise<void> {
     const isInert = this.loaded?.isInert;
+    const mayHaveCookies = !isInert || this.loaded?.filter.mayHaveCookies;
     this.loaded = undefined;
-    if (!isInert) await this.leave();
+    if (isInert) this.usesLeft += 1 - WEAR_OF_AN_INERT_PAGE;
+    else await this.leave();
     const clearing = (isInert ? [] : [...this.origins]).map((origin) =>
       this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
     );
     this.origins.clear();
-    await Promise.all([...clearing, this.page.context().clearCookies()]);
+    await Promise.all([...clearing, mayHaveCookies && this.page.context().clearCookies()]);
+  }
+
+  private async setDrawn(isDrawn: boolean): Promise<void> {
+    if (isDrawn === this.isDrawn) return;
+    this.isDrawn = isDrawn;
+    await this.session.send('Emulation.setDeviceMetricsOverride', {
+      ...VIEWPORT,
+      screenWidth: VIEWPORT.width,
+      screenHeight: VIEWPORT.height,
+      deviceScaleFactor: 1,
+      mobile: false,
+      viewport: isDrawn ? undefined : ONE_PIXEL,
+    });
+  }
+
+  /** The filter never sees a WebSocket. These rules hold in the network, so for those of frames and workers too. */
+  private async setSocketRules(rules: readonly SocketRule[]): Promise<void> {
+    if (rules.length === 0 && !this.hasSocketRules) return;
+    this.hasSocketRules = rules.length > 0;
+    const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
+    await this.session.send('Network.emulateNetworkConditionsByRule', {
+      matchedNetworkConditions: rules.map(({ urlPattern, isBarred }) => ({
+        urlPattern,
+        offline: isBarred,
+        ...unthrottled,
+      })),
+    });
   }
 
   private async addCookies(cookies: readonly BrowserCookie[]): Promise<void> {

@@ -77,6 +77,14 @@ export interface Relay {
   isNeededFor(url: string): boolean;
   /** Undefined when no answer came. */
   get(url: string, headers: Record<string, string>): Promise<HttpResponse | undefined>;
+  /** A WebSocket cannot be relayed, so it is refused. The first rule that matches decides. */
+  readonly socketRules: readonly SocketRule[];
+}
+
+export interface SocketRule {
+  /** In the syntax of `URLPattern`. */
+  readonly urlPattern: string;
+  readonly isBarred: boolean;
 }
 
 /** A loaded page, as the user's own steps need it. */
@@ -107,7 +115,7 @@ export type RenderResult =
       readonly sameViewLinks: string[];
       /** Scripts and data that did not come or were answered with an error, without their queries. */
       readonly failedRequests: string[];
-      /** The page's own site answered it with JSON. */
+      /** The page's own site answered it with JSON. What a worker reads, such as a search index, does not count. */
       readonly readsData?: boolean;
     }
   /** A script sent the page elsewhere. The navigation was blocked. */

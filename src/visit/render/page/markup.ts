@@ -1,25 +1,26 @@
 // Writes single nodes as HTML.
 import { escapeHtml } from '../../../convert/markdown/rules/escape.js';
 
-const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr|frame)$/;
+const VOID = new Set('area base br col embed hr img input link meta source track wbr frame'.split(' '));
 /** A parser would read the children of these as raw text, or drop them. */
 const RENAMED = new Map(Object.entries({ xmp: 'pre', plaintext: 'pre', frameset: 'div' }));
 const ATTRIBUTE_NAME = /^[^\s"'<>/=]+$/;
-const firstUrl = location.href;
+const URL_ATTRIBUTES = new Set(['href', 'src', 'poster', 'data-src']);
+const isFrame = window !== window.top;
+const firstPath = location.pathname;
 
-const escapeValue = (text: string): string => escapeHtml(text).replaceAll('"', '&quot;');
+const escapeValue = (text: string): string => (/[&<>"]/.test(text) ? escapeHtml(text).replaceAll('"', '&quot;') : text);
 const nameOf = (element: Element): string => RENAMED.get(element.localName) ?? element.localName;
 
 /** The reader resolves URLs against the page that it asked for, which is not a frame's URL or a router's new path. */
 function resolve(url: string): string {
-  const hasMoved = location.href.split(/[?#]/)[0] !== firstUrl.split(/[?#]/)[0];
-  if ((window === window.top && !hasMoved) || /^#(?![/!])/.test(url)) return url;
+  if ((!isFrame && location.pathname === firstPath) || /^#(?![/!])/.test(url)) return url;
   return URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url;
 }
 
 function resolved(name: string, value: string): string {
-  if (/^(href|src|poster|data-src)$/.test(name)) return resolve(value);
-  if (/^(data-)?srcset$/.test(name)) return value.replace(/(?<=^\s*|,\s+)[^\s,]\S*[^\s,]/g, resolve);
+  if (URL_ATTRIBUTES.has(name)) return resolve(value);
+  if (name === 'srcset' || name === 'data-srcset') return value.replace(/(?<=^\s*|,\s+)[^\s,]\S*[^\s,]/g, resolve);
   return value;
 }
 
@@ -33,7 +34,7 @@ export function startTag(element: Element, reveal = false): string {
   return `${tag}>`;
 }
 
-export const endTag = (element: Element): string => (VOID.test(element.localName) ? '' : `</${nameOf(element)}>`);
+export const endTag = (element: Element): string => (VOID.has(element.localName) ? '' : `</${nameOf(element)}>`);
 
 /** Links for the crawl to follow, with nothing for a reader to see. */
 export const hiddenNav = (hrefs: Iterable<string>): string =>

@@ -17,14 +17,20 @@ interface Context {
   readonly invisible?: boolean;
 }
 
-const LEFT_OUT = 'style, template, noscript, noframes, noembed, meta[charset], meta[http-equiv="content-type" i]';
+// Names are looked up in sets, since this runs once for each element in an engine that is still cold.
+const tags = (names: string): Set<string> => new Set(names.split(' '));
+const LEFT_OUT = tags('style template noscript noframes noembed');
+const ENCODING = '[charset], [http-equiv="content-type" i]';
+const UNSTYLED = tags('head meta link base title area');
 const KEPT_SCRIPT = '[src], [type^="math/"], [type="application/ld+json"]';
-const VERBATIM = 'head, math, svg, mjx-container, .katex, select, picture, video, audio, map';
+const VERBATIM = tags('head math svg mjx-container select picture video audio map');
 /** Components that are laid out as a table are one. */
 const TABLE_ROLES = new Map(Object.entries({ table: 'table', 'table-row': 'row', 'table-cell': 'cell' }));
 const LINK = 'a[href], area[href]';
-const LINE = /^(p|h[1-6]|pre|button|summary|dt)$/;
-const INLINE_TAG = /^(span|a|label|b|i|em|strong|small|code|time|button)$|-/;
+const LINE = tags('p h1 h2 h3 h4 h5 h6 pre button summary dt');
+const INLINE = tags('span a label b i em strong small code time button');
+const PLAIN_BOX = tags('div span p');
+const IN_THE_LINE = /^(inline|contents|none|ruby)/;
 
 /** HTML to write in place of an element, for content that has left the page or belongs to a frame. */
 export const htmlInstead = new WeakMap<Element, string>();
@@ -41,7 +47,6 @@ function keepLinksOf(element: Element): void {
 
 /** A router may follow an address that stands on a component, with no `<a>` inside. */
 function keepScriptedLink(element: Element): void {
-  if (!element.localName.includes('-') && element.getAttribute('role') !== 'link') return;
   const address = ['href', 'routerlink', 'data-href'].map((name) => element.getAttribute(name)).find(Boolean);
   if (address && findAll(LINK, element).length === 0) hiddenLinks.add(address);
 }
@@ -56,6 +61,7 @@ function scriptHtml(script: Element): string {
 export function htmlWriter(): (nodes: readonly Node[]) => string {
   const formulas = findFormulas();
   const isPanel = surveyPanels();
+  const hasKatex = findAll('.katex').length > 0;
 
   /** What to write before and after an element's children, or the whole of it when they are not to be visited. */
   function plan(element: Element, outer: Context): string | { open: string; close: string; context: Context } {
@@ -63,12 +69,14 @@ export function htmlWriter(): (nodes: readonly Node[]) => string {
     const substitute = htmlInstead.get(element) ?? formulas.get(element);
     if (substitute !== undefined) return substitute;
     if (name === 'script') return scriptHtml(element);
-    if (element.matches(LEFT_OUT) || (outer.inCode && name === 'button')) return '';
-    if (outer.verbatim || /^(head|meta|link|base|title|area)$/.test(name)) {
+    if (LEFT_OUT.has(name) || (name === 'meta' && element.matches(ENCODING))) return '';
+    if (outer.inCode && name === 'button') return '';
+    if (outer.verbatim || UNSTYLED.has(name)) {
       return { open: startTag(element), close: endTag(element), context: { verbatim: true } };
     }
 
-    keepScriptedLink(element);
+    const isComponent = name.includes('-');
+    if (isComponent || element.getAttribute('role') === 'link') keepScriptedLink(element);
     const style = getComputedStyle(element);
     const { display, visibility } = style;
     const invisible = visibility !== 'visible' && !outer.revealed;
@@ -83,8 +91,8 @@ export function htmlWriter(): (nodes: readonly Node[]) => string {
     if (invisible && !reveal && name === 'img') return '';
 
     const context: Context = {
-      verbatim: element.matches(VERBATIM),
-      inLine: outer.inLine || LINE.test(name),
+      verbatim: VERBATIM.has(name) || (hasKatex && element.matches('.katex')),
+      inLine: outer.inLine || LINE.has(name),
       inCode: outer.inCode || name === 'pre',
       revealed: outer.revealed || (reveal && invisible),
       invisible: invisible && !reveal,
@@ -92,19 +100,14 @@ export function htmlWriter(): (nodes: readonly Node[]) => string {
     if (name === 'slot') return { open: '', close: '', context };
     let open = startTag(element, reveal);
     let close = endTag(element);
-    const role = name.includes('-') && !element.hasAttribute('role') ? TABLE_ROLES.get(display) : undefined;
+    const role = isComponent && !element.hasAttribute('role') ? TABLE_ROLES.get(display) : undefined;
     if (role) open = `${open.slice(0, -1)} role="${role}">`;
-    const layout = /^(div|span|p)$/.test(name) && !outer.inCode && layoutOf(style);
+    const layout = PLAIN_BOX.has(name) && !outer.inCode && layoutOf(style);
     if (layout) open = `${open.slice(0, -1)} ${COMPUTED_STYLE}="${layout}">`;
     // The layout is lost with the style sheets, and words that it kept apart would run together.
-    if (
-      INLINE_TAG.test(name) &&
-      !role &&
-      !/^(inline|contents|none|ruby)/.test(display) &&
-      !context.verbatim &&
-      !outer.inCode
-    ) {
-      if (name.includes('-') && !outer.inLine) [open, close] = [`${open}<div>`, `</div>${close}`];
+    const standsApart = (isComponent || INLINE.has(name)) && !IN_THE_LINE.test(display);
+    if (standsApart && !role && !context.verbatim && !outer.inCode) {
+      if (isComponent && !outer.inLine) [open, close] = [`${open}<div>`, `</div>${close}`];
       else close += ' ';
     }
     close += htmlAfter.get(element) ?? '';
