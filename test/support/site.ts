@@ -6,10 +6,12 @@ export type Reply = { status?: number; headers?: Record<string, string | string[
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Route | void | Promise<Route | void>;
 /** A string is an HTML page. A handler that returns nothing answers by itself, or never. */
 export type Route = string | Reply | Handler;
+/** Takes a clean-up. Tests that run side by side give their own, as the global one knows only one test. */
+export type AtEnd = (cleanUp: () => void) => void;
 export type Site = Awaited<ReturnType<typeof serveSite>>;
 
 /** Serves `routes` on loopback until the test ends. Keys are paths, with or without a query; `*` takes the rest. */
-export async function serveSite(routes: Record<string, Route>, host = '127.0.0.1') {
+export async function serveSite(routes: Record<string, Route>, host = '127.0.0.1', atEnd: AtEnd = onTestFinished) {
   const requests: { path: string; method: string; headers: IncomingHttpHeaders; at: number }[] = [];
   const server = createServer(async (request, response) => {
     const path = request.url!;
@@ -27,7 +29,7 @@ export async function serveSite(routes: Record<string, Route>, host = '127.0.0.1
     server.closeAllConnections();
     server.close();
   };
-  onTestFinished(close);
+  atEnd(close);
   const origin = `http://${host}:${(server.address() as AddressInfo).port}`;
   return {
     origin,

@@ -7,7 +7,7 @@ const MAX_REMEMBERED = 300;
 const MAX_OFFERED = 40;
 
 /** A map that forgets everything now and then. */
-class Forgetful<Value> {
+export class Forgetful<Value> {
   readonly #values = new Map<string, Value>();
   #since = Date.now();
 
