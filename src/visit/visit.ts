@@ -8,6 +8,7 @@ import { fetchThroughGate } from './fetch-through-gate.js';
 import type { ClientRedirect } from './make-page.js';
 import { readPage } from './read-page.js';
 import { convertSent, wallProblem } from './converted-copy.js';
+import { warmBrowserFor } from './render-response.js';
 import { freshnessOf, isChallenge, isPart } from './response-facts.js';
 import { changesNothing, suspectsAmong } from './session-check.js';
 import type { Ending, Gate, Known, Outcome, Task } from './types.js';
@@ -91,6 +92,7 @@ async function read(page: PageResponse, task: Task, context: VisitContext): Prom
     };
   const freshness = freshnessOf(response);
   if (freshness.bytesDigest === previous?.bytesDigest) return { kind: 'unchanged', httpStatus, freshness };
+  if (task.purpose === 'start') warmBrowserFor(page, context);
   const made = await readPage(page, task.renderAdvice, context);
   if (made.kind === 'client-redirect') return made;
   return made.kind === 'converted' ? { ...made, httpStatus, freshness } : { ...made, httpStatus };
