@@ -127,3 +127,45 @@ describe("one caller's cookies never reach another", () => {
     expect((await get(site.url())).body).toContain('Hello stranger / /\n');
   });
 });
+
+describe('pages that look complete', () => {
+  const PROSE = `<p>${'The kettle holds two litres and boils them in four minutes. '.repeat(6)}</p>`;
+  const PATHS = Array.from({ length: 8 }, (_, at) => `/docs/${at}`);
+
+  /** Pages whose one script reports where it runs, and then does `more`. */
+  async function serveScripted(more: string) {
+    const site = await serveSite({
+      '/app.js': { headers: { 'content-type': 'text/javascript' }, body: `fetch('/ran'); ${more}` },
+      '/ran': '',
+      '/robots.txt': '',
+      '/notes': ({ url }) => ({
+        headers: { 'content-type': 'application/json' },
+        body: url!.endsWith('/7') ? '"This kettle has been recalled by its maker."' : '""',
+      }),
+      '*': ({ url }) =>
+        `${article(url!, [], PROSE + (url!.endsWith('prices') ? '<div id="prices"></div>' : ''))}<script src="/app.js"></script>`,
+    });
+    return { site, get: await serve() };
+  }
+
+  test('skip the browser once their lookalikes gained nothing, but for a new shape or a signed-in caller', async () => {
+    const { site, get } = await serveScripted(`window.prices?.append('The basic plan costs 19 pounds.')`);
+    const signedIn = { 'x-site-cookie': 'user=ann' };
+    await get(site.url('/docs/own'), signedIn);
+    const replies = await Promise.all(PATHS.map((path) => get(site.url(path))));
+    expect(replies.map(({ body }) => /^# (.*)/m.exec(body)?.[1])).toEqual(PATHS);
+    expect(site.hits('/ran')).toBe(1 + 3);
+    await get(site.url(PATHS[0]), signedIn);
+    expect(site.hits('/ran')).toBe(5);
+    expect((await get(site.url('/docs/prices'))).body).toContain('19 pounds');
+    await get(site.url(PATHS[0]));
+    expect(site.hits('/ran')).toBe(7);
+  });
+
+  test('all visit the browser where one has read data', async () => {
+    const { site, get } = await serveScripted(`fetch('/notes?' + location.pathname).then((reply) => reply.json())
+      .then((note) => document.querySelector('main p').append(note))`);
+    for (const path of PATHS.slice(0, 3)) await get(site.url(path));
+    expect((await get(site.url(PATHS[7]))).body).toContain('recalled');
+  });
+});
