@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { crawlSite } from '../../support/exports.js';
 import { article, serveSite, type Route } from '../../support/site.js';
-import { numbered, render, scripted } from './support.js';
+import { fileBrowser, numbered, scripted } from './support.js';
+
+const { render } = fileBrowser();
 
 const PAGES = 4;
 const itemsOf = (page: number) => [1, 2, 3].map((at) => `/item/${page * 3 - 3 + at}`);

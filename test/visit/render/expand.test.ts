@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { isPlainRead } from '../../../src/visit/render/reads.js';
-import { after, numbered, render, scripted } from './support.js';
+import { after, fileBrowser, numbered, scripted } from './support.js';
+
+const { render } = fileBrowser();
 
 const loadMore = (request: string, batches = 3) =>
   scripted(

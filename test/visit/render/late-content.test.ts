@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { after, numbered, render, scripted } from './support.js';
+import { after, fileBrowser, numbered, scripted } from './support.js';
+
+const { render } = fileBrowser();
 
 const OPENING = 'Our mill has ground flour for the bakers of this valley since the old bridge was built.';
 const PASSAGE = 'Spelt and rye are sold by the sack on weekdays, and by the pound at the market on Saturdays.';
@@ -13,7 +15,7 @@ const SLIDES = `let slide = 0; const turn = () => (slot.textContent = ['Fine flo
 const renderWith = (script: string, routes = {}) =>
   render({ '/': scripted(PAGE, script), '/data': after(200, PASSAGE), ...routes }, { timeoutMs: 24_000 });
 
-test.each([
+test.concurrent.each([
   ['a timer', `setTimeout(() => ${TABLE}, 25000)`],
   ['a chain of timers', `await wait(25000); await wait(1000); await wait(1000); ${TABLE}`],
   ['a timer and a request', `await wait(25000); await fetch('/data'); await wait(500); ${TABLE}`],
@@ -36,7 +38,7 @@ test.each([
   expect(page.warnings).toEqual([]);
 });
 
-test.each([
+test.concurrent.each([
   ['takes the place of a label', `await wait(25000); slot.textContent = '${PASSAGE}'`],
   [
     'comes in a shadow root',
@@ -56,12 +58,12 @@ test.each([
   expect(page.warnings).toEqual([]);
 });
 
-test('keeps a figure that a timer only updates', async () => {
+test.concurrent('keeps a figure that a timer only updates', async () => {
   const page = await renderWith(`slot.textContent = '9 online'; await wait(25000); slot.textContent = '837 online'`);
   expect(page.text).toBe(`${OPENING} 9 online`);
 });
 
-test('keeps short values that take the place of many notices', async () => {
+test.concurrent('keeps short values that take the place of many notices', async () => {
   const page = await renderWith(
     `await wait(25000); add('<p>Loading…</p>'.repeat(8)); await wait(1000);
     for (const cell of [...main.children].slice(2)) cell.textContent = '4'`,
@@ -69,7 +71,7 @@ test('keeps short values that take the place of many notices', async () => {
   expect(page.text).toBe(AS_SENT + ' 4'.repeat(8));
 });
 
-test('writes nothing twice when each timer draws the whole page anew', async () => {
+test.concurrent('writes nothing twice when each timer draws the whole page anew', async () => {
   const page = await renderWith(
     `const sent = main.innerHTML; const draw = (more) => (main.innerHTML = sent + more);
     setTimeout(() => draw('<p class="toast">Hello</p>'), 25000); setTimeout(() => draw('<p>${PASSAGE}</p>'), 26000)`,
@@ -77,7 +79,7 @@ test('writes nothing twice when each timer draws the whole page anew', async () 
   expect(page.text).toBe(`${AS_SENT} ${PASSAGE}`);
 });
 
-test('presses a late "load more" whose batches are late too', async () => {
+test.concurrent('presses a late "load more" whose batches are late too', async () => {
   const page = await renderWith(
     `await wait(25000); add('<ul><li>Item 1</ul><button id="more">Load more</button>'); let count = 1;
     more.onclick = async () => { await wait(25000); add('<li>Item ' + ++count, more.previousSibling); more.replaceWith(count < 3 ? copy() : ''); };
@@ -87,7 +89,7 @@ test('presses a late "load more" whose batches are late too', async () => {
   expect(page.losses).toEqual([]);
 });
 
-test.each([
+test.concurrent.each([
   ['a session that ends', `await wait(25000); main.innerHTML = '<h1>Goodbye</h1>'`],
   ['a warning about the session', `await wait(25000); add('<p>Your session will expire in two minutes.</p>')`],
   ['an alert', `await wait(25000); add('<p role="alert">Die Verbindung ist langsam.</p>')`],
@@ -116,7 +118,7 @@ test.each([
   expect(page.site.hits('/next')).toBe(0);
 });
 
-test.each([
+test.concurrent.each([
   ['goes back', `await wait(25000); history.back()`],
   ['writes a new document', `await wait(25000); document.write('Gone')`],
   ['never returns', `await wait(25000); for (;;);`],
@@ -126,7 +128,7 @@ test.each([
   expect(page.losses).toEqual([]);
 });
 
-test('ends no session on the server', async () => {
+test.concurrent('ends no session on the server', async () => {
   const page = await renderWith(
     `setTimeout(() => fetch('/end'), 900000); setTimeout(() => fetch('/session/expire'), 26000);
     setTimeout(() => fetch('/end', { method: 'POST' }), 25000)`,
@@ -137,7 +139,7 @@ test('ends no session on the server', async () => {
   ]);
 });
 
-test.each([
+test.concurrent.each([
   ['replaces the content', `await wait(25000); main.textContent = '${PASSAGE}'`],
   [
     'puts a longer plea in its place',

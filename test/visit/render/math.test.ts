@@ -2,7 +2,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Handler } from '../../support/site.js';
-import { render } from './support.js';
+import { fileBrowser } from './support.js';
+
+const { render } = fileBrowser();
 
 const installedFile: Handler = async (request) => ({
   headers: { 'content-type': 'text/javascript' },

@@ -3,7 +3,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { redirect, serveSite } from '../../support/site.js';
-import { pageOf, render, requestFor, scripted, startRenderer } from './support.js';
+import { fileBrowser, pageOf, requestFor, scripted, startRenderer } from './support.js';
+
+const { render } = fileBrowser();
 
 test("sends the user's headers to their origin only, redirects included", async () => {
   const open = { 'access-control-allow-origin': '*' };
@@ -62,14 +64,29 @@ test('skips images, fonts, media and prefetches, and caches scripts', async () =
   expect(page.$('img').attr('src')).toBe('/a.png');
 });
 
-test('drops the cache with a tab that is worn out, so that it cannot grow', async () => {
+test('gives each of many pages its own content, and drops the cache with a tab that is worn out', async () => {
   const site = await serveSite({
     '/app.js': { headers: { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' }, body: '' },
-    '*': '<p>Text<script src="/app.js"></script>',
+    // Every fifth page runs nothing, and is not cleared away before the next.
+    '*': ({ url }) => `<p>${url}</p>${/[05]$/.test(url!) ? '' : '<script src="/app.js"></script>'}`,
   });
   const renderer = startRenderer({ concurrency: 1 });
-  for (let page = 0; page < 55; page++) await renderer.render(await requestFor(site.url(`/${page}`)));
+  const paths = Array.from({ length: 62 }, (_, index) => `/${index}`);
+  const texts = [];
+  for (const path of paths) texts.push(pageOf(await renderer.render(await requestFor(site.url(path)))).text);
+  expect(texts).toEqual(paths);
   expect(site.hits('/app.js')).toBe(2);
+});
+
+test('forgets a cookie that a style sheet set on a page that runs nothing', async () => {
+  const site = await serveSite({
+    '/': '<link rel="stylesheet" href="/s.css"><p>Text',
+    '/s.css': { headers: { 'content-type': 'text/css', 'set-cookie': 'seen=1' } },
+    '/next': scripted('<main></main>', `add('Cookies: ' + document.cookie)`),
+  });
+  const renderer = startRenderer({ concurrency: 1 });
+  await renderer.render(await requestFor(site.url()));
+  expect(pageOf(await renderer.render(await requestFor(site.url('/next')))).text).toBe('Cookies:');
 });
 
 test('shares no cache between isolated pages', async () => {
@@ -125,16 +142,17 @@ test('sends nothing around the proxy', async () => {
     stun.close();
   });
 
-  const page = await render(
-    scripted(
+  const site = await serveSite({
+    '/': scripted(
       '<main>Text</main>',
       `fetch('/data'); new WebSocket('ws://' + location.host + '/socket');
       const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${stun.address().port}' }] });
       peer.createDataChannel(''); await peer.setLocalDescription(); await wait(1000);`,
     ),
-    { settings: { proxyServer: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` } },
-  );
-  expect(asked).toEqual(expect.arrayContaining([page.site.url('/data'), `CONNECT ${new URL(page.site.origin).host}`]));
-  expect(page.site.requests.map(({ path }) => path)).toEqual(['/']);
+  });
+  const renderer = startRenderer({ proxyServer: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` });
+  pageOf(await renderer.render(await requestFor(site.url())));
+  expect(asked).toEqual(expect.arrayContaining([site.url('/data'), `CONNECT ${new URL(site.origin).host}`]));
+  expect(site.requests.map(({ path }) => path)).toEqual(['/']);
   expect(datagrams).toEqual([]);
 });

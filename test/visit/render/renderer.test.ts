@@ -5,10 +5,13 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { browserInstallCommand, findBrowser } from '../../../src/visit/render/find-browser.js';
 import { signIn } from '../../../src/visit/render/login.js';
+import type { Stage } from '../../../src/visit/render/types.js';
 import { sitemill } from '../../support/cli.js';
 import { scratchFolder } from '../../support/folders.js';
 import { article, serveSite } from '../../support/site.js';
-import { pageOf, render, requestFor, scripted, startRenderer } from './support.js';
+import { fileBrowser, pageOf, requestFor, scripted, startRenderer } from './support.js';
+
+const { render } = fileBrowser();
 
 const ENDLESS_LOOP = scripted('<main>Text</main>', `await wait(50); fetch('/looping'); await wait(200); for (;;);`);
 
@@ -22,7 +25,7 @@ test('fails a page with an endless loop at its deadline, and finishes the others
   const site = await serveSite({ '/loop': ENDLESS_LOOP, '*': article('Fine') });
   const renderer = startRenderer();
   const requests = [
-    requestFor(site.url('/loop'), { timeoutMs: 5000 }),
+    requestFor(site.url('/loop'), { timeoutMs: 3000 }),
     requestFor(site.url('/a')),
     requestFor(site.url('/b')),
   ];
@@ -31,12 +34,18 @@ test('fails a page with an endless loop at its deadline, and finishes the others
   expect((await renderer.render(await requestFor(site.url('/c')))).kind).toBe('rendered');
 });
 
-test('gives each of many pages its own content while tabs are reused and recycled', async () => {
-  const site = await serveSite({ '*': (request) => `<p>${request.url}` });
+test('shows a page its whole viewport, and lets a hook point at it, whatever the tab showed before', async () => {
+  const site = await serveSite({
+    '/': scripted('<main></main>', `add([innerWidth, innerHeight, screen.width, visualViewport.width].join(' '))`),
+    '/plain': '<details style="margin: 600px"><summary>Hours</summary>Open daily</details>',
+  });
   const renderer = startRenderer({ concurrency: 1 });
-  const paths = Array.from({ length: 55 }, (_, index) => `/${index}`);
-  const texts = paths.map(async (path) => pageOf(await renderer.render(await requestFor(site.url(path)))).text);
-  expect(await Promise.all(texts)).toEqual(paths);
+  const show = async (path: string, more = {}) => pageOf(await renderer.render(await requestFor(site.url(path), more)));
+  const steer = ({ page }: Stage) => page.click('summary').then(() => []);
+  expect((await show('/')).text).toBe('1280 1000 1280 1280');
+  expect((await show('/plain', { steer })).$('details[open]')).toHaveLength(1);
+  expect((await show('/plain', { waitFor: 'summary:visible' })).warnings).toEqual([]);
+  expect((await show('/')).text).toBe('1280 1000 1280 1280');
 });
 
 test('rejects on abort, and goes on afterwards', async () => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { serveSite } from '../../support/site.js';
-import { pageOf, render, requestFor, scripted, startRenderer } from './support.js';
+import { fileBrowser, pageOf, requestFor, scripted, startRenderer } from './support.js';
+
+const { render } = fileBrowser();
 
 const hashes = (links: string[]) => links.map((link) => new URL(link).hash);
 const APP = scripted(

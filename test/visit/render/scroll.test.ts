@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { after, numbered, render, scripted } from './support.js';
+import { after, fileBrowser, numbered, scripted } from './support.js';
+
+const { render } = fileBrowser();
 
 const feed = (batches: number, itemHeight: number, trigger: string, delay: string) =>
   scripted(
@@ -14,7 +16,7 @@ const ON_SCROLL = `addEventListener('scroll', atEnd)`;
 const DEBOUNCED = `let timer; onscroll = () => { clearTimeout(timer); timer = setTimeout(atEnd, 150); }`;
 const OBSERVED = `new IntersectionObserver(([entry]) => entry.isIntersecting && more()).observe(end)`;
 
-test.each([
+test.concurrent.each([
   ['a scroll handler and a request', 200, ON_SCROLL, `fetch('/batch')`],
   ['a debounced handler', 200, DEBOUNCED, 'wait(1500)'],
   ['an observer and a timer', 200, OBSERVED, 'wait(1500)'],
@@ -26,13 +28,13 @@ test.each([
   expect(page.warnings).toEqual([]);
 });
 
-test('stops an endless feed at a cap, marked partial', async () => {
+test.concurrent('stops an endless feed at a cap, marked partial', async () => {
   const page = await render(feed(Infinity, 200, OBSERVED, 'wait(1)'));
   expect(page.texts('li').slice(0, 500)).toEqual(numbered('Item', 500));
   expect(page.losses).toEqual(['An endless list was cut after 50 batches']);
 });
 
-test('shows each lazy section of a long page', async () => {
+test.concurrent('shows each lazy section of a long page', async () => {
   const page = await render(
     scripted(
       `<main>${'<section style="height:50px;margin-bottom:3000px"></section>'.repeat(6)}</main>`,
@@ -63,7 +65,7 @@ const recycling = (
     ${target}.addEventListener('scroll', draw); draw();`,
   );
 
-test.each([
+test.concurrent.each([
   ['are redrawn', recycling(REDRAWN)],
   ['are reused', recycling(REUSED)],
   ['are a table', recycling(TABLE)],
@@ -91,12 +93,12 @@ test.each([
   expect(page.warnings).toEqual([]);
 });
 
-test('keeps recycled rows that read alike', async () => {
+test.concurrent('keeps recycled rows that read alike', async () => {
   const page = await render(recycling(REDRAWN, { label: `index % 2 ? 'No' : 'Yes'` }));
   expect(page.texts('.row').join(' ')).toBe('Yes No '.repeat(60).trim());
 });
 
-test('marks partial a list that recycles in a way it cannot follow', async () => {
+test.concurrent('marks partial a list that recycles in a way it cannot follow', async () => {
   const page = await render(recycling(`list.innerHTML = rows.map((index) => label(index)).join('<br>')`));
   expect(page.losses).toEqual(['Text left the page as it was scrolled']);
 });

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { redirect } from '../../support/site.js';
-import { render, scripted } from './support.js';
+import { fileBrowser, scripted } from './support.js';
+
+const { render } = fileBrowser();
 
 const define = (name: string, html: string, mode = 'open') =>
   `customElements.define('${name}', class extends HTMLElement {

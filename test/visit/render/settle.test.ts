@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
-import { after, render, scripted } from './support.js';
+import { after, fileBrowser, scripted } from './support.js';
+
+const { render } = fileBrowser();
 
 const LONG_TEXT = '<p>A paragraph that the server wrote.</p>'.repeat(80);
 const POLL = `(async () => { for (;;) { await fetch('/poll?at=' + Date.now()); await wait(200); } })();`;
 
-test.each([
+test.concurrent.each([
   ['a timer', 'await wait(2000)'],
   ['a request', `await fetch('/slow')`],
   ['a long timer', 'await wait(6000)'],
@@ -18,7 +20,7 @@ test.each([
   expect(page.warnings).toEqual([]);
 });
 
-test('gives up on a request that never ends, and names it', async () => {
+test.concurrent('gives up on a request that never ends, and names it', async () => {
   const page = await render({
     '/': scripted('<main>Loading…</main>', `fetch('/hang?token=1'); await wait(500); main.textContent = 'Done';`),
     '/hang': () => undefined,
@@ -29,7 +31,7 @@ test('gives up on a request that never ends, and names it', async () => {
   ]);
 });
 
-test.each([
+test.concurrent.each([
   ['a request', `await fetch('/slow')`],
   ['a timer', 'await wait(1500)'],
   ['a chain of both', `await fetch('/slow'); await wait(300); await import('/module.js')`],
@@ -42,7 +44,7 @@ test.each([
   expect(page.texts('td')).toEqual(['Tea', '4.50']);
 });
 
-test('does not take a clock for content that is still coming', async () => {
+test.concurrent('does not take a clock for content that is still coming', async () => {
   const page = await render(
     scripted(
       '<main>Open daily <time></time></main>',
@@ -53,7 +55,7 @@ test('does not take a clock for content that is still coming', async () => {
   expect(page.warnings).toEqual([]);
 });
 
-test('keeps what a feed has shown when the time runs out, marked partial', async () => {
+test.concurrent('keeps what a feed has shown when the time runs out, marked partial', async () => {
   const page = await render(scripted('<main></main>', `setInterval(() => add('<p>News</p>'), 50)`), {
     timeoutMs: 8000,
   });
@@ -61,24 +63,24 @@ test('keeps what a feed has shown when the time runs out, marked partial', async
   expect(page.losses).toEqual(['The page was still loading or changing when its time ran out']);
 });
 
-test('says so when a placeholder stays', async () => {
+test.concurrent('says so when a placeholder stays', async () => {
   const page = await render(scripted('<main><h1>Prices</h1><p>Loading prices...</p></main>', ''));
   expect(page.losses).toEqual(['The page still says "Loading prices..."']);
 });
 
-test('waits for the given selector, inside shadow roots too', async () => {
+test.concurrent('waits for the given selector, inside shadow roots too', async () => {
   const late = `await wait(4000); add('<div></div>'); main.lastChild.attachShadow({ mode: 'open' }).innerHTML = '<b>Late</b>'`;
   const page = await render(scripted('<main>Early</main>', late), { waitFor: 'b' });
   expect(page.text).toBe('Early Late');
 });
 
-test('keeps a page on which the given selector never matches, marked partial', async () => {
+test.concurrent('keeps a page on which the given selector never matches, marked partial', async () => {
   const page = await render('<main>Early</main>', { waitFor: '#absent', timeoutMs: 6000 });
   expect(page.text).toBe('Early');
   expect(page.losses).toContain('Nothing matched --wait-for #absent');
 });
 
-test.each([
+test.concurrent.each([
   ['a read', `await fetch('/data?token=1')`, true],
   ['a frame', `add('<iframe src="/data"></iframe>')`, true],
   ['a read that then succeeds', `await fetch('/data'); await fetch('/data')`, false],
@@ -99,7 +101,7 @@ test.each([
   expect(page.losses).toEqual(isLoss ? [loss] : []);
 });
 
-test('lists the scripts and data that did not come', async () => {
+test.concurrent('lists the scripts and data that did not come', async () => {
   const page = await render(
     scripted('<main>Prices</main><script src="/app.js"></script>', `await fetch('/me?token=1')`),
   );

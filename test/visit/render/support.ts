@@ -1,16 +1,22 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { load } from 'cheerio';
-import { onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import {
   Renderer,
   type RenderRequest,
   type RenderResult,
   type RenderSettings,
 } from '../../../src/visit/render/index.js';
+import { crawlSite } from '../../support/exports.js';
 import { serveSite, type Route } from '../../support/site.js';
 
+const SETTINGS = { userAgent: 'sitemill/test', concurrency: 2, headersFor: () => ({}) };
+
 export function startRenderer(settings: Partial<RenderSettings> = {}) {
-  const renderer = new Renderer({ userAgent: 'sitemill/test', concurrency: 2, headersFor: () => ({}), ...settings });
+  const renderer = new Renderer({ ...SETTINGS, ...settings });
   onTestFinished(() => renderer.close());
   return renderer;
 }
@@ -29,18 +35,38 @@ export async function requestFor(url: string, overrides: Partial<RenderRequest> 
   };
 }
 
-/** Serves `routes`, renders `path`, and fails unless that gave a page. */
-export async function render(
-  routes: string | Record<string, Route>,
-  {
-    path = '/',
-    settings = {},
-    ...overrides
-  }: { path?: string; settings?: Partial<RenderSettings> } & Partial<RenderRequest> = {},
-) {
-  const site = await serveSite(typeof routes === 'string' ? { '/': routes } : routes);
-  const result = await startRenderer(settings).render(await requestFor(site.url(path), overrides));
-  return { site, ...pageOf(result) };
+/** One browser for a file's tests. What these helpers open lasts until the file ends, so the tests can run side by side. */
+export function fileBrowser() {
+  const cleanUps: (() => unknown)[] = [];
+  const renderer = new Renderer({ ...SETTINGS, concurrency: 5 });
+  afterAll(async () => {
+    await renderer.close();
+    for (const cleanUp of cleanUps) cleanUp();
+  });
+  const serve = (routes: Record<string, Route>, host?: string) =>
+    serveSite(routes, host, (cleanUp) => cleanUps.push(cleanUp));
+  const folder = () => {
+    const path = mkdtempSync(join(tmpdir(), 'sitemill-test-'));
+    cleanUps.push(() => rmSync(path, { recursive: true, force: true }));
+    return path;
+  };
+  return {
+    serve,
+    folder,
+    /** Serves `routes`, renders `path`, and fails unless that gave a page. */
+    async render(
+      routes: string | Record<string, Route>,
+      { path = '/', ...overrides }: { path?: string } & Partial<RenderRequest> = {},
+    ) {
+      const site = await serve(typeof routes === 'string' ? { '/': routes } : routes);
+      return { site, ...pageOf(await renderer.render(await requestFor(site.url(path), overrides))) };
+    },
+    /** Serves `routes` and crawls them, with a browser of the crawl's own. */
+    async crawl(routes: Record<string, Route>, options: Record<string, unknown> = {}) {
+      const site = await serve(routes);
+      return { site, ...(await crawlSite(site.url(), { out: folder(), ...options })) };
+    },
+  };
 }
 
 export function pageOf(result: RenderResult) {
