@@ -1,6 +1,5 @@
 import type { PageRecord } from '../../store/record.js';
 import type { Politeness } from '../../visit/politeness.js';
-import type { Entry } from '../frontier/queue.js';
 import { isTrusted } from '../site/allowance.js';
 import type { Family } from '../site/families.js';
 import { Turn } from '../site/family.js';
@@ -34,18 +33,25 @@ interface Yield {
 export async function prospectsOf(sample: Sample, state: CrawlState, politeness: Politeness): Promise<Prospect[]> {
   const { store, admission } = state;
   const met: Prospect[] = [];
-  for (const entry of store.sql.scan<Entry & { key: string }>('SELECT url AS key, * FROM queue WHERE key > ?')) {
-    const { url, depth, foundOn } = entry;
+  for (const entry of sample.entries()) {
+    const { url, depth, passedOverIn } = entry;
     // A parked URL that the sample did not come to has the row of one that a page cap left behind.
-    const isOpen =
-      entry.state === 'parked' ? store.records.get(url)?.reason === 'max-pages' : sample.wasPassedOver(url);
+    const isOpen = entry.state === 'parked' ? store.records.get(url)?.reason === 'max-pages' : passedOverIn !== null;
     const terms = isOpen && (await politeness.termsFor(url));
     const refusal = terms && 'kind' in terms ? terms : undefined;
     if (refusal) admission.recordRefusal(url, entry, refusal);
     const record = isOpen && !refusal ? undefined : store.records.get(url);
-    const bytes = record?.page ? (store.files.sizeOf(record.page.file) ?? 0) : 0;
-    const found = { url, foundOn: foundOn ?? undefined, group: groupOf(entry, state), isListed: depth === 0 };
-    if (isOpen || record) met.push({ ...found, record, pages: record?.page ? 1 : 0, visits: 0, bytes });
+    if (!isOpen && !record) continue;
+    met.push({
+      url,
+      foundOn: entry.foundOn ?? undefined,
+      group: passedOverIn ?? groupOf(entry, state),
+      isListed: depth === 0,
+      record,
+      pages: record?.page ? 1 : 0,
+      visits: 0,
+      bytes: record?.page ? (store.files.sizeOf(record.page.file) ?? 0) : 0,
+    });
   }
 
   const yields = new Map<string, Yield>();

@@ -67,8 +67,11 @@ export class Sample implements Worklist {
     return this.hasReady();
   }
 
-  wasPassedOver(url: string): boolean {
-    return this.state.store.sql.value('SELECT 1 FROM passed_over WHERE url = ?', url) !== undefined;
+  /** Every URL of the queue. Those that were passed over come with their group. */
+  entries(): Iterable<Entry & { readonly passedOverIn: string | null }> {
+    return this.state.store.sql.scan<Entry & { key: string; passedOverIn: string | null }>(
+      'SELECT url AS key, queue.*, kin AS passedOverIn FROM queue LEFT JOIN passed_over USING (url) WHERE key > ?',
+    );
   }
 
   /** Passes over all that is left, judges what has arrived, and puts the last links into their families. */
