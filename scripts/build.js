@@ -42,6 +42,7 @@ const leanCrawlee = {
 };
 const bundles = await Promise.all([
   build({ ...options, external, entryPoints: ['dist/convert/pool/worker.js'], outdir: 'dist/thread' }),
+  build({ ...options, external, entryPoints: ['dist/outputs/debug/marks-thread.js'], outdir: 'dist/marks' }),
   build({ ...options, external, plugins: [leanCrawlee], entryPoints: ['dist/doors/cli/main.js'], outdir: 'dist/cli' }),
 ]);
 chmodSync('dist/cli/main.js', 0o755);

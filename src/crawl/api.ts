@@ -44,7 +44,7 @@ export function crawl(first: StartUrls | CrawlInput, second: CrawlInput = {}): C
   checkHooks(options);
   const run = async (watcher: CrawlWatcher): Promise<CrawlSummary> => {
     const [{ runCrawl }, { resolveCrawl }] = await Promise.all([import('./index.js'), import('./description.js')]);
-    const resolved = await resolveCrawl(starts, options, Object.keys(withoutUndefined(given)));
+    const resolved = await resolveCrawl(starts, options, Object.keys(withoutUndefined(given)), watcher);
     return runCrawl(resolved.starts, resolved.options, watcher);
   };
 

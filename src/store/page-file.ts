@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { parseJson } from '../json.js';
 import type { Metadata } from '../model.js';
 
 export function pageFileOf(url: string): string {
@@ -77,13 +78,7 @@ export function parsePageFile(raw: string): Partial<FrontMatter> & { metadata: M
   const text = raw.replaceAll('\r\n', '\n');
   const body = bodyOfPageFile(text);
   const head = text.slice(0, text.length - body.length);
-  const parse = (quoted = ''): string | undefined => {
-    try {
-      return JSON.parse(quoted) as string;
-    } catch {
-      return undefined;
-    }
-  };
+  const parse = (quoted?: string): string | undefined => quoted && (parseJson(quoted) as string | undefined);
   const field = (name: string): string | undefined => parse(new RegExp(`^${name}: (".*")$`, 'm').exec(head)?.[1]);
   const entriesOf = (name: string): [string, string][] | undefined => {
     const lines = new RegExp(`^${name}:\n((?:  .*\n)+)`, 'm').exec(head)?.[1] ?? '';

@@ -1,6 +1,7 @@
 import { domainToASCII } from 'node:url';
 import type { BrowserContext } from 'playwright';
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { SitemillError } from '../../errors.js';
 import { parseJson } from '../../json.js';
 import { readTextFile } from '../../options/read-text-file.js';
@@ -82,7 +83,7 @@ export async function readCookieFile(path: string): Promise<SavedSession> {
     ? (parseJson(text) ?? refuse('its JSON is malformed'))
     : parseLines(text, refuse);
   const parsed = session.safeParse(Array.isArray(content) ? { cookies: content } : content);
-  if (!parsed.success) return refuse(`${z.core.toDotPath(parsed.error.issues[0]!.path)} is missing or wrong`);
+  if (!parsed.success) return refuse(`${toDotPath(parsed.error.issues[0]!.path)} is missing or wrong`);
   if (parsed.data.cookies.length + parsed.data.origins.length === 0) refuse('it holds no cookies');
   return parsed.data;
 }
