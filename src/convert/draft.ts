@@ -13,7 +13,7 @@ import { surveyContent } from './quality/survey.js';
 import { oneLine } from './text/spaces.js';
 import { wordsOf } from './text/words.js';
 import { encodingWarnings } from './decode.js';
-import { termsOf, withEntries } from './entries.js';
+import { definedTermsOf, withEntries } from './entries.js';
 import { anchorsOf, headingsOf } from './headings.js';
 import { imageOfDataUrl, unsavedWarning, type Image } from './image.js';
 import { findSlots, markedTargets } from './image-slots.js';
@@ -55,7 +55,7 @@ export function finishDraft(
   const { content, kind = 'other', comments, metadata = draft.metadata, template } = extraction;
   const survey = surveyContent(content);
   const anchors = anchorsOf(content, survey.index.headings);
-  const terms = termsOf(content, survey.index);
+  const terms = definedTermsOf(content, survey.index);
   const { baseUrl } = inspection;
   const pageUrl = job.resource.url;
   const mayBeSaved = (src: string): boolean => 'name' in (embedded?.get(src) ?? {});

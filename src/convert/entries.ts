@@ -4,7 +4,7 @@ import { idOf } from './headings.js';
 import type { ContentIndex } from './html/content-index.js';
 import { findNear, HEADING_TAGS, labelOf, parentOf, tagSet } from './html/markup.js';
 import { textOf, walk } from './html/walk.js';
-import { oneLine } from './text/spaces.js';
+import { isBlank, oneLine } from './text/spaces.js';
 
 const BOLD_TAGS = tagSet('b strong');
 /** Enough to find the term again in the Markdown. */
@@ -20,12 +20,12 @@ interface Term {
 }
 
 /** Call before `build`, whose repairs lose the anchors. */
-export function termsOf(content: Element, index: ContentIndex): Term[] {
+export function definedTermsOf(content: Element, index: ContentIndex): Term[] {
   const terms: Term[] = [];
   // The id of an empty link, until any text follows it.
   let leading: string | undefined;
   walk(content, (node) => {
-    if (leading && isText(node) && /\S/.test(node.data)) leading = undefined;
+    if (leading && isText(node) && !isBlank(node.data)) leading = undefined;
     if (!isTag(node)) return true;
     if (node.name === 'a' && node.children.length === 0) leading = idOf(node) ?? leading;
     const isTerm = node.name === 'dt' || (node.name === 'p' && leading !== undefined && isBoldLine(node));
@@ -65,7 +65,7 @@ function pointsElsewhere(term: Element, anchor: string): boolean {
 }
 
 function isBoldLine(paragraph: Element): boolean {
-  const parts = paragraph.children.filter((child) => !isText(child) || /\S/.test(child.data));
+  const parts = paragraph.children.filter((child) => !isText(child) || !isBlank(child.data));
   const isBold = (part?: AnyNode): boolean => !!part && isTag(part) && BOLD_TAGS.has(part.name);
   return isBold(parts[0]) && isBold(parts.at(-1)) && labelOf(paragraph) !== undefined;
 }

@@ -2,7 +2,7 @@ import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { HEADING_TAGS } from './html/markup.js';
 import { findElements, textOf } from './html/walk.js';
 import type { Heading } from '../model.js';
-import { oneLine } from './text/spaces.js';
+import { isBlank, oneLine } from './text/spaces.js';
 
 const MAX_TEXT_LENGTH = 300;
 
@@ -20,7 +20,7 @@ function leadingAnchorOf(heading: Element, content: Element): string | undefined
   };
   let nearest: string | undefined;
   for (let node = before(heading); node && node !== content && !isHeading(node); node = before(node)) {
-    if (isText(node) && /\S/.test(node.data)) break;
+    if (isText(node) && !isBlank(node.data)) break;
     if (node === heading.parent && isTag(node) && node.attribs.id) return node.attribs.id;
     if (isTag(node)) nearest ??= idOf(node);
   }

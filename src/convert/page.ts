@@ -14,7 +14,7 @@ import { paragraphsOf } from './plain-text.js';
 import { extractInTemplate } from './template/index.js';
 import { asHtml } from './xhtml.js';
 
-function plainTextOf({ document }: ParsedPage, { remove = [] }: ContentRules): Extraction {
+function plainExtractionOf({ document }: ParsedPage, { remove = [] }: ContentRules): Extraction {
   return keepAll(paragraphsOf(document, new Set(remove.flatMap((selector) => elementsMatching(document, selector)))));
 }
 
@@ -75,7 +75,7 @@ export function convertPage(
   const steps = [
     step('main-content', (page) => extractUnder(page, rules)),
     step('whole-page', (page) => extractUnder(page, { remove: rules.remove, wholePage: true })),
-    step('plain-text', (page) => plainTextOf(page, rules)),
+    step('plain-text', (page) => plainExtractionOf(page, rules)),
   ].slice(rules.wholePage && !rules.selector ? 1 : 0);
   return descend({ steps, size: html.length, deadline, inspection: () => known!.inspection });
 }

@@ -1,7 +1,7 @@
 // Text that a script would put into the page, and that the page holds in another form.
-import { isTag, isText, type Element } from 'domhandler';
+import { isTag, type Element } from 'domhandler';
 import { linkedItemsOf, listOf, isItem, stringOf, type Item } from './extract/linked-data.js';
-import { shownTextOf } from './html/markup.js';
+import { isEmpty, shownTextOf } from './html/markup.js';
 import { adopt, createText, wrap } from './html/node.js';
 import { parseIndexed, type ParsedPage } from './html/parse.js';
 import { textOf } from './html/walk.js';
@@ -40,7 +40,7 @@ const isPaid = (item: Item): boolean =>
 
 function mountIn(page: ParsedPage): Element | undefined {
   const isMount = (box: Element): boolean =>
-    box.children.every((node) => !isTag(node) && !(isText(node) && /\S/.test(node.data))) &&
+    isEmpty(box) &&
     box.attribs.hidden === undefined &&
     (box.name !== 'div' || MOUNT_NAME.test(`${box.attribs.id} ${box.attribs.class}`));
   const mounts = page.all('article', 'main', 'div').filter(isMount);

@@ -53,7 +53,7 @@ function descriptionOf({ name, schema, item }: Field): string {
   return stringOf(schema.description) || (item && descriptionOf(item)) || (isTelling ? title : '');
 }
 
-export function fieldsHtml(field: Field): string {
+function fieldsHtml(field: Field): string {
   const { fields, choice } = innermost(field);
   const options = choice?.options.length ? [`${choice.label}:${list(choice.options.map((it) => fieldHtml(it)))}`] : [];
   return list([...fields.map((it) => fieldHtml(it)), ...options]);

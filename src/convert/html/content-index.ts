@@ -8,20 +8,20 @@ import { traverse, type Leave } from './traverse.js';
 import { isListingControl, isTooltip, isUiControl } from './ui-controls.js';
 
 /** What an element is, where that is more than its tag says. */
-export type Kind =
+export type ElementKind =
   | { readonly type: 'control' | 'listing' | 'signature' | 'layoutTable' }
   | ({ readonly type: 'formula' } & Formula)
   | { readonly type: 'standIn'; readonly text: string }
   | { readonly type: 'embed'; readonly label: string; readonly url: string };
 
 export interface ContentIndex {
-  kindOf(element: Element): Kind | undefined;
+  kindOf(element: Element): ElementKind | undefined;
   readonly headings: readonly Element[];
   /** Outside listings and in document order, the links into the page and all that they could lead to. */
   readonly linkEnds: readonly { readonly element: Element; readonly isInTable: boolean }[];
 }
 
-function classify(element: Element, isInLayoutTable: boolean): Kind | undefined {
+function classify(element: Element, isInLayoutTable: boolean): ElementKind | undefined {
   if (isUiControl(element)) return { type: 'control' };
   const formula = formulaOf(element);
   if (formula) return { type: 'formula', ...formula };
@@ -35,15 +35,18 @@ function classify(element: Element, isInLayoutTable: boolean): Kind | undefined 
 }
 
 /** Classifies each element once, and changes nothing. `visit` rides along, and sees only the nodes that show. */
-export function indexContent(content: Element, visit?: (node: AnyNode, kind?: Kind) => Leave | false): ContentIndex {
+export function indexContent(
+  content: Element,
+  visit?: (node: AnyNode, kind?: ElementKind) => Leave | false,
+): ContentIndex {
   // A kind goes with the attributes: a repair that moves them to a new element moves it, and one that replaces them ends it.
-  const kinds = new Map<Element['attribs'], Kind>();
+  const kinds = new Map<Element['attribs'], ElementKind>();
   const headings: Element[] = [];
   const linkEnds: ContentIndex['linkEnds'][number][] = [];
   let table: 'layout' | 'data' | undefined;
   let listing: { gutter: Element | undefined } | undefined;
 
-  const note = (element: Element): Kind | undefined => {
+  const note = (element: Element): ElementKind | undefined => {
     if (listing) return element === listing.gutter || isListingControl(element) ? { type: 'control' } : undefined;
     const { name, attribs } = element;
     if (HEADING_TAGS.has(name)) headings.push(element);
@@ -71,4 +74,4 @@ export function indexContent(content: Element, visit?: (node: AnyNode, kind?: Ki
   return { kindOf: ({ attribs }) => kinds.get(attribs), headings, linkEnds };
 }
 
-const isCode = (kind: Kind | undefined): boolean => kind?.type === 'listing' || kind?.type === 'signature';
+const isCode = (kind: ElementKind | undefined): boolean => kind?.type === 'listing' || kind?.type === 'signature';

@@ -65,7 +65,7 @@ export function letteringOf({ name, attribs }: Element): ((number: number) => st
 }
 
 /** What stands before each item of such a list. */
-export function lettersOf(list: Element): string[] {
+export function itemLettersOf(list: Element): string[] {
   const letter = letteringOf(list);
   return letter ? childrenNamed(list, 'li').map(counterOf(list)).map(letter) : [];
 }

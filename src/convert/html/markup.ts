@@ -1,5 +1,6 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { remembered } from '../text/remembered.js';
+import { isBlank } from '../text/spaces.js';
 import { nextOutside, walk } from './walk.js';
 
 export const tagSet = (names: string): ReadonlySet<string> => new Set(names.trim().split(/\s+/));
@@ -47,11 +48,15 @@ export function parentOf(node: AnyNode): Element | undefined {
   return node.parent && isTag(node.parent) ? node.parent : undefined;
 }
 
+/** Whether the element holds no element and no text but white space. */
+export const isEmpty = ({ children }: Element): boolean =>
+  !children.some((child) => isTag(child) || (isText(child) && !isBlank(child.data)));
+
 /** The next sibling that is an element, unless text comes first. */
 export function elementAfter(node: AnyNode): Element | undefined {
   for (let at = node.next; at; at = at.next) {
     if (isTag(at)) return at;
-    if (isText(at) && at.data.trim()) break;
+    if (isText(at) && !isBlank(at.data)) break;
   }
   return undefined;
 }

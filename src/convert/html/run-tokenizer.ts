@@ -20,9 +20,10 @@ const { CHARACTER, WHITESPACE_CHARACTER } = Token.TokenType;
 /** In these, white space stays where it is and the words after it go elsewhere. */
 const HOLDS_NO_WORDS = new Set([TAG_ID.HEAD, TAG_ID.NOSCRIPT, TAG_ID.TEMPLATE, TAG_ID.COLGROUP, TAG_ID.FRAMESET]);
 
-/** V8 compares a name that is cut from the page letter by letter, and a remembered one by its address. */
-const nameOf = remembered((written) => (/[A-Z]/.test(written) ? written.toLowerCase() : written));
-const classesOf = remembered((written) => written);
+/** V8 compares a text that is cut from the page letter by letter, and a remembered one by its address. */
+const shared = remembered((text) => text);
+/** The last name met with each small hash. Finding it here takes no copy from the source. */
+const lastNames = new Array<string>(1024).fill('');
 
 const isSpace = (code: number): boolean => code === SPACE || code === 0x0a || code === 0x09 || code === 0x0c;
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
@@ -98,7 +99,7 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
       return false;
     if (isEnd) this._createEndTagToken();
     else this._createStartTagToken();
-    (this.currentToken as Token.TagToken).tagName = nameOf(source.slice(start, end));
+    (this.currentToken as Token.TagToken).tagName = nameAt(source, start, end);
     this.state = BEFORE_ATTRIBUTE_NAME;
     this.readAttributes(end);
     return true;
@@ -125,13 +126,13 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
         if (at > preprocessor.pos) preprocessor.pos = at - 1;
         return at > start;
       }
-      const name = nameOf(source.slice(at, nameEnd));
+      const name = nameAt(source, at, nameEnd);
       at = PLAIN_VALUE.lastIndex;
       const first = codeAt(source, nameEnd + 1);
       const quotes = first === QUOTE || first === APOSTROPHE ? 1 : 0;
       const value = source.slice(nameEnd + 1 + quotes, at - quotes);
       if (Token.getTokenAttr(token, name) === null)
-        token.attrs.push({ name, value: name === 'class' ? classesOf(value) : value });
+        token.attrs.push({ name, value: name === 'class' ? shared(value) : value });
     }
   }
 
@@ -183,4 +184,13 @@ function endOfName(source: string, start: number): number {
     const code = codeAt(source, at);
     if (!(code > SPACE && code < DELETE) || code === EQUALS || code === SLASH || code === GREATER_THAN) return at;
   }
+}
+
+function nameAt(source: string, start: number, end: number): string {
+  const length = end - start;
+  const slot = (codeAt(source, start) * 131 + codeAt(source, end - 1) * 37 + length * 7) % lastNames.length;
+  const last = lastNames[slot]!;
+  let same = 0;
+  if (last.length === length) while (same < length && codeAt(last, same) === codeAt(source, start + same)) same++;
+  return same === length ? last : (lastNames[slot] = shared(source.slice(start, end).toLowerCase()));
 }

@@ -1,4 +1,6 @@
 import { isTag, isText, type ChildNode, type Element } from 'domhandler';
+import { remembered } from '../text/remembered.js';
+import { isBlank } from '../text/spaces.js';
 import { BLOCK_TAGS, findNear, labelOf, parentOf, tagSet } from './markup.js';
 import { isPanelName } from './panel-names.js';
 import type { ParsedPage } from './parse.js';
@@ -65,18 +67,20 @@ function standsAlone(element: Element): boolean {
   if (/^(?:li|d[dt]|t[dh]|h\d|a|label|summary|code|pre|blockquote|figcaption)$/.test(box.name) && box !== element)
     return false;
   const isInLine = (node: ChildNode | null | undefined): boolean =>
-    !!node && (isText(node) ? /\S/.test(node.data) : isTag(node) && !BLOCK_TAGS.has(node.name) && !isAction(node));
+    !!node && (isText(node) ? !isBlank(node.data) : isTag(node) && !BLOCK_TAGS.has(node.name) && !isAction(node));
   const beside = (side: 'prev' | 'next'): boolean =>
     isInLine(box[side]) || (!!box[side] && !isTag(box[side]) && isInLine(box[side][side]));
   return BLOCK_TAGS.has(box.name) || !(beside('prev') || beside('next'));
 }
+
+const namesPanel = remembered(isPanelName);
 
 function widgetAround(action: Element): Element | undefined {
   let widget: Element | undefined;
   let box: Element | undefined = action;
   for (let up = 0; box && up <= MAX_CLIMB; up++, box = parentOf(box)) {
     if (labelOf(box) === undefined || findNear(box, NEAR, ({ name }) => CONTENT_TAGS.has(name))) break;
-    if (isPanelName(box.attribs.class) || /^(?:t[dh]|h\d)$/.test(box.name)) return undefined;
+    if (namesPanel(box.attribs.class ?? '') || /^(?:t[dh]|h\d)$/.test(box.name)) return undefined;
     if ((box === action || BOX_TAGS.has(box.name) || box.name === 'ul') && isWidget(box)) widget = box;
   }
   return widget;

@@ -1,4 +1,5 @@
-import { isTag, isText, type Element } from 'domhandler';
+import type { Element } from 'domhandler';
+import { isEmpty } from '../html/markup.js';
 import { isInBoilerplate, type Outline } from './outline.js';
 
 /** With more words than this the page has content of its own, and only a comparison can tell what is missing. */
@@ -10,7 +11,7 @@ const MOUNT_ID = /^_*(root|app|application|content|main|next|nuxt|gatsby|svelte)
 
 export const isLoadingMessage = (text: string): boolean => PLACEHOLDER.test(text);
 
-/** Why the page looks like a frame that still waits for its content. */
+/** Why the page looks like a shell that still waits for its content. */
 export function shellReasonOf(outline: Outline): string | undefined {
   if (outline.words > MAX_SHELL_WORDS) return undefined;
   // "Loading" can be the name of a page that goes on to explain it.
@@ -35,10 +36,6 @@ export function shellReasonOf(outline: Outline): string | undefined {
   if (showsSomething) return undefined;
   const isEmptyComponent = (element: Element): boolean => element.name.includes('-') && isEmpty(element);
   return outline.all('a').length === 0 || outline.elements.some(isEmptyComponent) ? 'it has no text' : undefined;
-}
-
-function isEmpty(element: Element): boolean {
-  return !element.children.some((child) => isTag(child) || (isText(child) && /\S/.test(child.data)));
 }
 
 function isWithin(element: Element, ancestor: Element): boolean {

@@ -49,8 +49,8 @@ function showMarkers({ tokens }: StateCore): void {
   });
 }
 
-const labelOf = (note: Token | undefined): string => (note?.meta as { label: string }).label;
-const noteLabel: RendererRule = (tokens, at) => `<sup>${parser.utils.escapeHtml(labelOf(tokens[at]))}</sup>`;
+const noteLabelOf = (note: Token | undefined): string => (note?.meta as { label: string }).label;
+const noteLabel: RendererRule = (tokens, at) => `<sup>${parser.utils.escapeHtml(noteLabelOf(tokens[at]))}</sup>`;
 
 // Notes are read where they stand: the plugin's step that gathers them is quadratic.
 const parser = new MarkdownIt({ html: true })
@@ -112,7 +112,7 @@ export function surveyMarkdown(markdown: string, definitions?: Env): Tally {
       if (token.info !== 'math' && /\S/.test(content)) tally.structure.codeBlocks++;
       tally.show(content);
     } else if (type === 'image') tally.addImage(String(token.attrGet('src')));
-    if (type === 'footnote_ref' || type === 'footnote_reference_open') tally.show(` ${labelOf(token)} `);
+    if (type === 'footnote_ref' || type === 'footnote_reference_open') tally.show(` ${noteLabelOf(token)} `);
     else if (token.block) tally.part(BLOCK_END);
     else if (type === 'html_inline' ? PLAIN_TAG.exec(content)?.[1] : token.tag === 'br' || token.tag === 'img')
       tally.part(' ');

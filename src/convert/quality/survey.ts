@@ -1,9 +1,9 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
 import { isCodeLine } from '../html/code.js';
-import { indexContent, type ContentIndex, type Kind } from '../html/content-index.js';
+import { indexContent, type ContentIndex, type ElementKind } from '../html/content-index.js';
 import { imageSourceOf } from '../html/embeds.js';
 import { languageOf } from '../html/languages.js';
-import { lettersOf } from '../html/list-markers.js';
+import { itemLettersOf } from '../html/list-markers.js';
 import {
   BLOCK_TAGS,
   findNear,
@@ -42,7 +42,7 @@ export class Surveyor extends Tally {
   #inListing = false;
   #inCode = 0;
 
-  readonly visit = (node: AnyNode, kind?: Kind): Leave | false => {
+  readonly visit = (node: AnyNode, kind?: ElementKind): Leave | false => {
     if (isText(node)) {
       this.show(this.#markerLeft > 0 ? node.data.slice(this.#markerLeft) : node.data);
       this.#markerLeft = Math.max(0, this.#markerLeft - node.data.length);
@@ -64,7 +64,7 @@ export class Surveyor extends Tally {
   readonly #leaveCode = (): void => void this.#inCode--;
 
   /** Reads an element whose children are not what it shows, and says whether this was one. */
-  #readWhole(element: Element, kind: Kind): boolean {
+  #readWhole(element: Element, kind: ElementKind): boolean {
     if (element.name === 'svg' && isDiagram(element)) this.drawings++;
     if (kind.type === 'control') {
       this.optional.push(textOf(element));
@@ -78,7 +78,7 @@ export class Surveyor extends Tally {
     return true;
   }
 
-  #count(element: Element, kind: Kind | undefined): Leave {
+  #count(element: Element, kind: ElementKind | undefined): Leave {
     const { name, attribs } = element;
     // A fence of this language is a formula.
     if (kind?.type === 'listing')
@@ -93,7 +93,7 @@ export class Surveyor extends Tally {
       case 'a':
         return attribs.href === undefined || attribs.href === '#' ? undefined : this.count('links');
       case 'ol':
-        return void this.optional.push(lettersOf(element).join(' '));
+        return void this.optional.push(itemLettersOf(element).join(' '));
       case 'li':
         return isMarkedAsTabList(parentOf(element) ?? element) ? undefined : this.count('listItems');
       case 'p':

@@ -43,7 +43,7 @@ function isControl<Node>(element: Node, tag: string, tree: Tree<Node>): boolean 
 }
 
 /** Undefined when the box is too large to be a pager. */
-export function cellsOf<Node>(box: Node, tree: Tree<Node>): Cell<Node>[] | undefined {
+export function readCells<Node>(box: Node, tree: Tree<Node>): Cell<Node>[] | undefined {
   const found: { element: Node; kind: Cell<Node>['kind']; texts: Map<Node, string>; parts: Node[] }[] = [];
   let characters = 0;
   let isForeign = false;
@@ -70,13 +70,13 @@ export function cellsOf<Node>(box: Node, tree: Tree<Node>): Cell<Node>[] | undef
   return found.map(({ element, kind, texts, parts }) => ({
     element,
     kind,
-    ...labelOf([...texts.values()].map(oneLine)),
+    ...readLabel([...texts.values()].map(oneLine)),
     ...stateOf(element === box ? [] : [...wrappersOf(element, box, tree), ...parts], tree),
   }));
 }
 
 /** A number may stand beside words for screen readers, each in its own element. */
-function labelOf(texts: readonly string[]): { label: string; number?: number } {
+function readLabel(texts: readonly string[]): { label: string; number?: number } {
   const [digits, other] = texts.filter((text) => DIGIT.test(text));
   const number = other === undefined ? /^[[(]?(\p{Nd}{1,6})[\])]?$/u.exec(digits ?? '')?.[1] : undefined;
   return { label: texts.join(' '), number: number === undefined ? undefined : numberOf(number) };

@@ -1,5 +1,5 @@
 // Recognises a pager whose controls are not links. The browser's page runs this too.
-import { cellsOf, numberOf, type Cell } from './cells.js';
+import { readCells, numberOf, type Cell } from './cells.js';
 import { listBeside, type ListKind } from './lists.js';
 import { namesOf, type Tree } from './tree.js';
 
@@ -41,7 +41,7 @@ export function pagersAround<Node>(elements: Iterable<Node>, tree: Tree<Node>): 
     let found: Pager<Node> | undefined;
     for (let box = tree.parentOf(element); box && !tried.has(box); box = tree.parentOf(box)) {
       tried.add(box);
-      const cells = cellsOf(box, tree);
+      const cells = readCells(box, tree);
       if (!cells) break;
       const pager = pagerIn(box, cells, tree);
       // A wider box may hold the arrows of these numbers, or the numbers between these arrows.

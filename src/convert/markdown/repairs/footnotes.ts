@@ -1,4 +1,4 @@
-import { type AnyNode, type Element } from 'domhandler';
+import type { AnyNode, Element } from 'domhandler';
 import type { ContentIndex } from '../../html/content-index.js';
 import { elementAfter, findNear, labelOf, parentOf, withClass } from '../../html/markup.js';
 import { findElements, textOf } from '../../html/walk.js';

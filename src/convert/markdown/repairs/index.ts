@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import type { ContentIndex, Kind } from '../../html/content-index.js';
+import type { ContentIndex, ElementKind } from '../../html/content-index.js';
 import type { PageUrls } from '../urls.js';
 import { repairAdmonition } from './admonitions.js';
 import { repairSignature } from './code.js';
@@ -15,7 +15,7 @@ import { repairWordParagraph } from './word.js';
  * Turns what a generator or an editor made of one element into plain semantic HTML, just before it is built. A repair
  * may change the element, what it holds and what follows it.
  */
-export function repair(element: Element, kind: Kind | undefined, index: ContentIndex, urls: PageUrls): void {
+export function repair(element: Element, kind: ElementKind | undefined, index: ContentIndex, urls: PageUrls): void {
   if (kind?.type === 'signature') return repairSignature(element, index);
   if (kind?.type === 'standIn') return rewrite(element, 'span', [kind.text]);
   if (kind?.type === 'embed') return rewrite(element, 'div', [create('a', [kind.label], { href: kind.url })]);

@@ -1,5 +1,5 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { indexContent, type ContentIndex, type Kind } from '../../html/content-index.js';
+import { indexContent, type ContentIndex, type ElementKind } from '../../html/content-index.js';
 import { imageSourceOf } from '../../html/embeds.js';
 import { languageOf } from '../../html/languages.js';
 import {
@@ -95,7 +95,7 @@ class TreeBuilder {
   }
 
   /** Adds or drops an element whose children are not to be built, and says whether this was one. */
-  #takeWhole(element: Element, kind: Kind | undefined): boolean {
+  #takeWhole(element: Element, kind: ElementKind | undefined): boolean {
     if (kind?.type === 'formula') this.#addFormula(kind);
     else if (kind?.type === 'listing') {
       const value = codeOf(element, this.index);
@@ -110,7 +110,7 @@ class TreeBuilder {
     return true;
   }
 
-  #open(element: Element, kind: Kind | undefined): Leave {
+  #open(element: Element, kind: ElementKind | undefined): Leave {
     repair(element, kind, this.index, this.#urls);
     const { name } = element;
     const blocks = this.#blocks;
