@@ -26,7 +26,7 @@ function needsFrames({ signals, hasWords }: Inspection, { triedFrames, resource 
 }
 
 function leftOutOf(page: ParsedPage, { dropped }: Extraction): string {
-  const texts = dropped.flatMap(({ text, reason }) => (reason === 'hidden' ? [] : text));
+  const texts = dropped.filter(({ reason }) => reason !== 'hidden').map(({ text }) => text);
   return texts
     .concat(
       page.asides ?? [],

@@ -6,12 +6,13 @@ const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original', 'data-lazy',
 const SOURCE_SETS = ['data-srcset', 'data-lazy-srcset', 'srcset'];
 const PICTURE_MAX_NODES = 20;
 /** A URL may hold commas; only one after white space or a descriptor ends a candidate. */
-const CANDIDATE = /([^\s,]\S*?)(?:,+(?:\s|$)|\s+(?:([\d.]+)[wx])?[^,]*|$)/g;
+const CANDIDATE = /([^\s,](?:\S*[^\s,])?)(?:,+(?:\s|$)|\s+(?:([\d.]+)[wx])?[^,]*|$)/g;
 
 function largestOf({ attribs }: Element): string | undefined {
   const set = SOURCE_SETS.map((name) => attribs[name]).find((value) => value && !value.startsWith('data:'));
+  if (!set) return undefined;
   let largest: { url?: string; size: number } = { size: 0 };
-  for (const [, url, size = '1'] of set?.matchAll(CANDIDATE) ?? [])
+  for (const [, url, size = '1'] of set.matchAll(CANDIDATE))
     if (Number(size) > largest.size) largest = { url, size: Number(size) };
   return largest.url;
 }
@@ -20,7 +21,7 @@ function largestOf({ attribs }: Element): string | undefined {
 export function imageSourceOf(image: Element): string | undefined {
   const isReal = (url: string | undefined): url is string => !!url?.trim() && !url.startsWith('data:');
   const { attribs } = image;
-  const own = [...LAZY_SOURCES.map((name) => attribs[name]), largestOf(image), attribs.src].find(isReal);
+  const own = LAZY_SOURCES.map((name) => attribs[name]).find(isReal) ?? [largestOf(image), attribs.src].find(isReal);
   if (own) return own;
   const picture = parentOf(image);
   const sources =

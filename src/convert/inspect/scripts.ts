@@ -9,18 +9,18 @@ const BUILD_HASH = /\b(?=[a-z_]*\d)\w{6,}\b/gi;
 const INLINE_CHARACTERS_READ = 4000;
 
 export function scriptNamesOf(outline: Outline, baseUrl: string | undefined): string[] {
-  const names = outline
-    .all('script')
-    .filter(({ attribs }) => RUNNABLE_TYPE.test(attribs.type ?? ''))
-    .map((script) => (script.attribs.src ? externalName(script.attribs.src, baseUrl) : inlineName(textOf(script))));
+  const scripts = outline.all('script').filter(({ attribs }) => RUNNABLE_TYPE.test(attribs.type ?? ''));
+  const route = scripts[0] && URL.parse(baseUrl ?? '')?.pathname.replace(/(\/index)?\.html?$|\/$/, '');
+  const names = scripts.map((script) =>
+    script.attribs.src ? externalName(script.attribs.src, baseUrl, route) : inlineName(textOf(script)),
+  );
   for (const { attribs } of outline.all('body')) if (attribs.onload) names.push(inlineName(attribs.onload));
   return [...new Set(names)].sort();
 }
 
 // The query and any build hash change with each release, while the template stays the same.
-function externalName(source: string, baseUrl: string | undefined): string {
+function externalName(source: string, baseUrl: string | undefined, route: string | undefined): string {
   const path = (URL.parse(source, baseUrl)?.pathname ?? source).slice(0, 200);
-  const route = URL.parse(baseUrl ?? '')?.pathname.replace(/(\/index)?\.html?$|\/$/, '');
   // A bundler gives each route a built file of its own, which is named after the route.
   const isRouteBundle =
     route && path.indexOf(route) > 0 && path.search(BUILD_HASH) > path.indexOf(route) + route.length;

@@ -1,6 +1,7 @@
 // Finds the places in a page's content that a script may fill. Pages that have the same ones behave alike in the browser.
 import { isTag, isText, type Element } from 'domhandler';
 import { BLOCK_TAGS, tagSet } from '../html/markup.js';
+import { remembered } from '../text/remembered.js';
 import { hasWords } from '../text/words.js';
 import { isInBoilerplate, type Outline } from './outline.js';
 import { isLoadingMessage } from './shell.js';
@@ -20,7 +21,7 @@ const VERBATIM = tagSet('pre code svg math button a head');
 /** Attributes that speak to scripts, but for the marks that Vue and Astro put on every element for their styles. */
 const DIRECTIVE = /^(data-(?!v-|astro-)|hx-|x-|v-|ng-|aria-(busy|expanded|live)$)/;
 const ADDRESS = /^\.?\/\w/;
-const UNFINISHED = /\p{L} ?(…|\.{3})$/u;
+const UNFINISHED = /(?:…|\.{3})$(?<=\p{L} ?(?:…|\.{3}))/u;
 /** Counters and generated ids differ from page to page, while the shape stays the same. */
 const NUMBERED_WORD = /(?<![a-z\d])[a-z]*\d[a-z\d]*/gi;
 
@@ -80,7 +81,8 @@ function shortTextOf({ children }: Element): string | undefined {
   return text.length <= LONGEST_PLACEHOLDER ? text : undefined;
 }
 
-const directivesOf = ({ attribs }: Element): string[] => Object.keys(attribs).filter((key) => DIRECTIVE.test(key));
+const isDirective = remembered((name) => DIRECTIVE.test(name));
+const directivesOf = ({ attribs }: Element): string[] => Object.keys(attribs).filter(isDirective);
 
 /** An empty phrase with only an id, at the start of a heading or just before a block, is there to be linked to. */
 function isAnchor({ parent, next }: Element): boolean {

@@ -20,7 +20,7 @@ export class SetAside {
   #tex = '';
 
   add(element: Element, tex = ''): void {
-    this.#tex += ` ${tex}`;
+    if (tex) this.#tex += ` ${tex}`;
     let loose = '';
     traverse(element, (node) => {
       if (isText(node)) loose += `${node.data} `;

@@ -9,4 +9,5 @@ export function wordsOf(text: string): string[] {
   return text.match(MAY_BE_A_LETTER.test(text) ? WORD : ASCII_WORD) ?? [];
 }
 
-export const hasWords = (text: string): boolean => text.search(WORD) >= 0;
+export const hasWords = (text: string): boolean =>
+  /\w/.test(text) || (MAY_BE_A_LETTER.test(text) && text.search(WORD) >= 0);

@@ -15,10 +15,11 @@ const ASKS_FIRST = /confirm\w*\s*\(/i;
 const SUBMITS = /\.(request)?submit\s*\(/i;
 /** The names of classes and icons are English on a site in any language. */
 const GRAVE_NAME =
-  /(?<![a-z])(log-?(out|off)|sign[-_]?out|right-from-bracket|(submit)?delete|trash|remove(?!-(?!item|link|btn|button|icon))|destructive|(btn|button|is)-+(outline-)?danger)(?![a-z])|🗑/;
+  /(?<![a-z])(log-?(out|off)|sign[-_]?out|right-from-bracket|(submit)?delete|trash|remove(?!-(?!item|link|btn|button|icon))|destructive|(btn|button|is)-+(outline-)?danger)(?![a-z])/;
 const VISITOR_NAME =
   /(?<![a-z])(add[-_]?to[-_]?(cart|basket|bag|wishlist)|cart-plus|(up|down)-?vote|vote-?(up|down|arrow))(?![a-z])/;
-const BUTTON_NAME = /(?<![a-z])(btn|button)(?![a-z])/i;
+const namesButton = remembered((classes) => /(?<![a-z])(btn|button)(?![a-z])/i.test(classes));
+const LETTER = /\p{L}/u;
 const CODE_TAGS = new Set(['code', 'tt', 'kbd', 'samp']);
 /** Anything longer is a title or a teaser. */
 const MAX_LABEL_LENGTH = 48;
@@ -35,7 +36,7 @@ interface Look {
   readonly isButton: boolean;
   readonly label?: { readonly text: string; readonly verb: Verb; readonly isCode: boolean };
   readonly icon?: 'grave' | 'visitor';
-  readonly hasText: boolean;
+  readonly text: string;
 }
 
 /** Judges a page's links by their markup, text and address together. What the address shows alone is left out. */
@@ -91,7 +92,8 @@ function isMarked({ method, asksFirst, isNofollow, isButton, label, icon }: Look
 
 /** @param isAlsoPlain the page has an ordinary link to the same address, as a shop has to each product. */
 function judge(look: Look, address: Address, isAlsoPlain: boolean): Act | undefined {
-  const { method, asksFirst, isNofollow, isButton, label, icon, hasText } = look;
+  const { method, asksFirst, isNofollow, isButton, label, icon } = look;
+  const hasText = LETTER.test(look.text);
   const act = (why: string, needsSignIn = true): Act => ({ why, needsSignIn });
   // The address of a record shows it to GET, whatever DELETE and PUT do to it.
   if (method && method !== 'POST' && isAlsoPlain && !address.mayOrder && address.parameters.length === 0)
@@ -149,11 +151,11 @@ function lookOf(anchor: Element, heedsNofollow: boolean): Look {
   let names = attribs.class ?? '';
   let text = '';
   let isCode = anchor.parent !== null && isTag(anchor.parent) && CODE_TAGS.has(anchor.parent.name);
-  let isButton = attribs.role === 'button' || BUTTON_NAME.test(names);
+  let isButton = attribs.role === 'button' || namesButton(names);
   let nodes = 0;
   walk(anchor, (node) => {
     if (++nodes > MAX_LABEL_NODES) return false;
-    if (isText(node)) text += ` ${node.data}`;
+    if (isText(node)) text = text ? `${text} ${node.data}` : node.data;
     if (!isTag(node)) return false;
     const { class: classes = '', href = '', alt, title } = node.attribs;
     if (classes || href) names += ` ${classes} ${href}`;
@@ -162,15 +164,14 @@ function lookOf(anchor: Element, heedsNofollow: boolean): Look {
     isButton ||= node.name === 'button';
     return true;
   });
-  const hasText = /[a-z]/i.test(text) || /\p{L}/u.test(text);
-  if (!hasText) names += text;
+  if (text.includes('🗑') && !LETTER.test(text)) names += ' trash';
   return {
     method,
     asksFirst,
     isButton,
-    hasText,
+    text,
     isNofollow: heedsNofollow && hasNofollow(anchor),
-    label: labelAmong([text, ...labels], isCode),
+    label: labelAmong([text], isCode) ?? labelAmong(labels, isCode),
     icon: iconOf(names) ?? undefined,
   };
 }
