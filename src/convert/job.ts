@@ -15,6 +15,8 @@ export interface ConversionJob {
   readonly warnings?: readonly Warning[];
   /** What the page's site has shown of its template. With it, the conversion gives the page's imprint. */
   readonly template?: TemplateProfile;
+  /** It comes from a file, so nothing will follow its links or run its scripts. */
+  readonly isSaved?: boolean;
   readonly countTokens?: boolean;
   /**
    * The way from the Markdown file to the folder where the caller will save `assets`, such as `../assets/`.

@@ -54,7 +54,7 @@ export function convertPage(
           ? indexPage(parseLeniently(asHtml(html, resource)), resource.url)
           : parsePage({ ...resource, html, frames }),
       ));
-      known ??= inTime(() => ({ inspection: inspect(parsed, resource), metadata: readMetadata(parsed) }));
+      known ??= inTime(() => ({ inspection: inspect(parsed, resource, job.isSaved), metadata: readMetadata(parsed) }));
       const { links, signals } = known.inspection;
       if (needsSheets(parsed, resource))
         return { kind: 'empty', detail: 'Its style sheets have not been read', links, signals, needsSheets: true };
@@ -62,7 +62,7 @@ export function convertPage(
         return { kind: 'empty', detail: 'Its frames are not in place', links, signals, needsFrames: true };
       const extraction = inTime(() => extract(parsed));
       const embedded = job.savesImages ? await dataImagesOf(extraction.content) : undefined;
-      const leftOut = signals.scripts.length > 0 ? leftOutOf(parsed, extraction) : undefined;
+      const leftOut = signals.scripts.length > 0 && !job.isSaved ? leftOutOf(parsed, extraction) : undefined;
       const draft = { source, ...known, extraction, embedded, leftOut };
       return inTime(() => finishDraft(withFields(draft, parsed, rules), job, attempts));
     },

@@ -186,3 +186,14 @@ test('the title falls back to the first heading, and tokens are counted on reque
   expect(metadata.title).toBe('First');
   expect(quality.tokens!.html).toBeGreaterThan(quality.tokens!.markdown);
 });
+
+test('a saved page has the same body and addresses, and none of what only a crawl asks', async () => {
+  const html = `<main><h1>Tea</h1><p>Green tea is steamed, and black tea is left to darken.</p><div id="more"></div>
+    <a href="/tea/7/delete" data-method="post">Delete</a></main><script src="/app.js"></script>`;
+  const url = 'https://a.test/tea';
+  const [sent, saved] = [await converted(html, { url }), await converted(html, { url, isSaved: true })];
+  expect(saved.markdown).toBe(sent.markdown);
+  expect(saved.links).toEqual(sent.links.map(urlOf));
+  expect(sent.links[0]).toContain('POST');
+  expect([sent.signals.shapes, saved.signals.shapes]).toEqual([['mount div#more'], undefined]);
+});

@@ -19,7 +19,12 @@ interface Refresh {
   readonly reference: string;
 }
 
-export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?: Refresh): Link[] {
+/** Each URL that the page leads to, with the anchors that tell what following it does. */
+export function anchorsByUrlOf(
+  outline: Outline,
+  baseUrl: string | undefined,
+  refresh?: Refresh,
+): Map<string, Element[]> {
   // A search description or an alternate format carries a type; a related page does not.
   const related = outline.all('link').filter(({ attribs }) => PAGE_RELATION.test(attribs.rel ?? '') && !attribs.type);
   const urls = new Map<string, string>();
@@ -40,6 +45,11 @@ export function linksOf(outline: Outline, baseUrl: string | undefined, refresh?:
   for (const { attribs } of related) add(attribs.href);
   for (const { attribs } of outline.all('frame', 'iframe')) add(attribs.src);
   add(refresh?.reference);
+  return anchorsByUrl;
+}
+
+/** Gives each URL its cue and its act. */
+export function judgeLinks(outline: Outline, anchorsByUrl: ReadonlyMap<string, readonly Element[]>): Link[] {
   const anchors = new Anchors(outline);
   const cueOf = cueReaderFor(outline.all('a'));
   return [...anchorsByUrl].map(([url, elements]) =>

@@ -95,7 +95,16 @@ export async function convertSaved(
   const resource = { bytes, url, name, contentType: options.encoding && `;charset=${options.encoding}` };
   const { countTokens, assets } = options;
   const savesImages = assets && assetFolder !== undefined;
-  const job = { resource, frames, rules: rulesFor(url ?? ''), template, countTokens, assetFolder, savesImages };
+  const job = {
+    resource,
+    frames,
+    rules: rulesFor(url ?? ''),
+    template,
+    countTokens,
+    assetFolder,
+    savesImages,
+    isSaved: true,
+  };
   const { result } = await convertStyled(job, sheets, (styled) =>
     pool.convert(styled, { timeoutMs: secondsFor(bytes.length, options) * 1000, signal }),
   );
