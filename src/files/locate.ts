@@ -7,7 +7,7 @@ import type { ConvertOptions } from '../options/convert.js';
 import { parseTypedUrl } from '../options/parse.js';
 import { Session } from '../visit/session.js';
 import { filesIn } from './folder.js';
-import { namedFileTask, startTask, type SavedTask, type UrlTask } from '../visit/tasks.js';
+import { namedFileTask, startTask, type FileTask, type SavedTask, type UrlTask } from '../visit/tasks.js';
 import { isSidecar } from '../visit/saved/provenance.js';
 
 /** A path, a URL, or the content itself. */
@@ -15,6 +15,8 @@ export type ConvertInput = string | URL | Uint8Array;
 export type Input = SavedTask | (UrlTask & { readonly kind: 'url'; readonly typed: URL });
 export type InputSource = Input | { readonly kind: 'folder'; readonly root: string };
 
+/** This much HTML takes a thread longer than it takes another to get up to speed. */
+const LONG_JOB_BYTES = 20 * 1024 * 1024;
 const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
 /** A host typed without its scheme. Many extensions are also top-level domains, so a bare name needs a common one. */
 const BARE_HOST =
@@ -35,7 +37,15 @@ export function inputSourceOf(given: ConvertInput): InputSource {
 export function sessionFor(inputs: readonly Input[], options: ConvertOptions, signal?: AbortSignal): Session {
   const typed = inputs.flatMap((input) => (input.kind === 'url' ? input.typed : []));
   if (options.sourceUrl) typed.push(new URL(options.sourceUrl));
-  return Session.open(options, { typed }, signal).warmUp(Math.min(inputs.length, availableParallelism()));
+  const threads = Math.min(inputs.length, availableParallelism());
+  return Session.open(options, { typed }, signal).warmUp(threads, threads > 1 && isLongJob(inputs));
+}
+
+function isLongJob(inputs: readonly Input[]): boolean {
+  let bytes = 0;
+  const sizeOf = ({ file, path }: FileTask): number =>
+    /\.x?html?$/i.test(path) && existsSync(file) ? statSync(file).size : 0;
+  return inputs.some((input) => input.kind === 'file' && (bytes += sizeOf(input)) > LONG_JOB_BYTES);
 }
 
 /** The inputs at each source, every one once. `out` is never looked into. */

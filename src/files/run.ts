@@ -6,6 +6,7 @@ import { explainDiskError } from '../store/folder.js';
 import { Store } from '../store/index.js';
 import { tallyOf, type Tally } from '../store/tally.js';
 import type { TemplateProfile } from '../template.js';
+import type { Session } from '../visit/session.js';
 import type { PageOutcome } from '../visit/tasks.js';
 import { ConvertedExport } from './export.js';
 import { inputsAt, sessionFor, type Input, type InputSource } from './locate.js';
@@ -46,11 +47,14 @@ export async function convertToExport(
   if (found.flat().length === 0)
     throw new SitemillError('fatal', `There are no files to convert in ${folders.join(', ') || 'the inputs'}.`);
 
-  const store = Store.open(out);
+  // Its threads start while the export is opened.
+  const session = sessionFor(found.flat(), options, watcher.signal);
+  let store: Store | undefined;
   try {
+    store = Store.open(out);
     store.notes.listen((message) => watcher.onNotice?.(message));
     const target = await ConvertedExport.begin(store, found, options);
-    const interrupted = !(await convertAll(target, folders, options, watcher));
+    const interrupted = !(await convertAll(target, session, folders, options, watcher));
     store.publish();
     for (const miss of missesOf({ store, options })) store.notes.add(miss);
     const warnings = store.notes.messages;
@@ -60,19 +64,20 @@ export async function convertToExport(
   } catch (error) {
     throw explainDiskError(error, out);
   } finally {
-    store.close();
+    await session.close();
+    store?.close();
   }
 }
 
 /** False when the caller's signal ended it. */
 async function convertAll(
   target: ConvertedExport,
+  session: Session,
   folders: readonly string[],
   options: ConvertOptions,
   watcher: ConvertWatcher,
 ): Promise<boolean> {
   const { inputs } = target;
-  const session = sessionFor(inputs, options, watcher.signal);
   const { stop } = session;
   const progress = { pages: 0, done: 0, pending: inputs.length };
   const noticed = new Set<string>();
@@ -101,7 +106,5 @@ async function convertAll(
   } catch (error) {
     if (watcher.signal?.aborted) return false;
     throw error;
-  } finally {
-    await session.close();
   }
 }

@@ -37,8 +37,9 @@ export class Session {
   }
 
   /** Starts a thread now, so that it loads its code while the caller loads its own. */
-  warmUp(maxThreads?: number): this {
+  warmUp(maxThreads?: number, expectsBacklog = false): this {
     this.#pool ??= new ConversionPool(maxThreads);
+    if (expectsBacklog) this.#pool.useAllThreads();
     return this;
   }
 

@@ -7,6 +7,7 @@ import { PNG } from '../convert/support.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { article, serveSite } from '../support/site.js';
+import { mayHoldSheets } from '../../src/visit/saved/parts.js';
 import { folderOf } from './support.js';
 
 async function exportOf(inputs: string | string[], options = {}, out = scratchFolder()) {
@@ -136,4 +137,10 @@ test('the library gives one page as a value, and an aborted run says so', async 
   expect(await convert(PNG)).toMatchObject({ status: 'skipped', reason: 'unsupported-type' });
   const { summary } = await exportOf(folderOf({ 'a.txt': 'A' }), { signal: AbortSignal.abort() });
   expect(summary).toMatchObject({ interrupted: true, pages: 0 });
+});
+
+test('a folder is searched for style sheets under any name, and one of pages alone has none', () => {
+  expect(mayHoldSheets(folderOf({ 'a.html': '', 'a.html.json': '', 'b/c.png': '' }))).toBe(false);
+  for (const name of ['site.css', 'css2', 'load.php', 'a.css.download'])
+    expect(mayHoldSheets(folderOf({ 'a.html': '', [`a_files/${name}`]: '' }))).toBe(true);
 });

@@ -29,6 +29,12 @@ export class ConversionPool {
     this.startThread();
   }
 
+  /** For a caller that knows of a long backlog to come. */
+  useAllThreads(): void {
+    this.limit = this.maxThreads;
+    while (this.threads.size < this.limit) this.startThread();
+  }
+
   /** The time counts from when a thread takes the job, and running out of it ends that thread. Rejects only on abort. */
   convert(
     job: ConversionJob,

@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { imageOf, type Image } from '../../convert/image.js';
 import { finalOf } from '../../convert/job.js';
@@ -58,7 +59,7 @@ export async function loadSaved(
   if (task.kind === 'bytes') return { bytes: task.bytes, ...statedProvenance(options) };
   if (task.problem) return task.problem;
   try {
-    if ((await stat(task.file)).size > MAX_FILE_MIB * MIB)
+    if (statSync(task.file).size > MAX_FILE_MIB * MIB)
       return { kind: 'failed', reason: 'too-large', detail: `It is larger than ${MAX_FILE_MIB} MiB` };
     const provenance = await provenanceOf(task, options);
     return {

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, parse, posix, relative, sep } from 'node:path';
 import { unescape } from 'node:querystring';
@@ -7,6 +7,10 @@ import type { FileTask } from '../tasks.js';
 
 /** What browsers and Word add, in their several languages, to name the folder of a saved page's parts. */
 const PARTS_SUFFIXES = '_files .files .fld -Dateien _fichiers _archivos _arquivos _bestanden _file _pliki -filer';
+/** A saved sheet may have any name, such as `css2` or `load.php`, so only these rule a file out. */
+const NO_SHEET = /\.(x?html?|json|md|txt|[ct]sv|xml|js|pdf|(doc|xls|ppt)[xm]?|png|jpe?g|gif|webp|svg|ico|DS_Store)$/i;
+/** A named file may lie at the top of a whole disk. */
+const MAX_SEARCHED_FOLDERS = 1000;
 
 /** The names that the folder of this page's images, scripts and frames may have. */
 export function partsFoldersOf(pageName: string): string[] {
@@ -21,6 +25,22 @@ export function fileWithin(root: string, file: string): string | undefined {
     return way.split(sep)[0] !== '..' && !isAbsolute(way) && statSync(real).isFile() ? real : undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** False only if no file under `root` can be a style sheet. */
+export function mayHoldSheets(root: string): boolean {
+  const folders = [root];
+  try {
+    for (const folder of folders) {
+      for (const entry of readdirSync(folder, { withFileTypes: true }))
+        if (entry.isDirectory()) folders.push(join(folder, entry.name));
+        else if (!NO_SHEET.test(entry.name)) return true;
+      if (folders.length > MAX_SEARCHED_FOLDERS) return true;
+    }
+    return false;
+  } catch {
+    return true;
   }
 }
 

@@ -7,6 +7,8 @@ export const MAX_SHEET_BYTES = 5 * 1024 * 1024;
 export interface SheetSource {
   /** What the links to sheets start from, when that is not the page's URL. */
   readonly base?: string;
+  /** It has no sheet to give, so a conversion need not stop to ask. */
+  readonly isEmpty?: boolean;
   /** Sheets that the page probably uses. Offering them spares parsing it twice, and never changes the result. */
   likely(): Sheets;
   get(url: string): Promise<SheetAnswer>;
@@ -21,7 +23,7 @@ export async function convertStyled(
   convert: (job: ConversionJob) => Promise<ConversionResult>,
 ): Promise<{ job: ConversionJob; result: ConversionResult }> {
   const sheets = { ...source.likely() };
-  const styles = { sheets, base: source.base, canFetch: true, keepsHidden: plain.rules.keepHidden };
+  const styles = { sheets, base: source.base, canFetch: !source.isEmpty, keepsHidden: plain.rules.keepHidden };
   const job = { ...plain, resource: { ...plain.resource, styles } };
   for (;;) {
     const result = await convert(job);
