@@ -1,5 +1,5 @@
 import { isTag, isText, type ChildNode, type Element } from 'domhandler';
-import { findNear, labelOf, parentOf, withClass } from '../html/markup.js';
+import { findNear, labelOf, parentOf } from '../html/markup.js';
 import { adopt, createElement, wrap } from '../html/node.js';
 import type { Style } from './rule.js';
 
@@ -7,7 +7,9 @@ const NEAR = 12;
 const CARD_NODES = 60;
 const BULLET = /^[•◦▪‣●○■]$/;
 const NUMBER = /^(\d{1,4})[.)]$/;
-const hasItemClass = withClass(String.raw`\S*(?:bulleted|numbered)[_-]list(?:[_-](?:block|item))? \S*to_do-block`);
+const ITEM_CLASS = /(?:(?:bulleted|numbered)[_-]list(?:[_-](?:block|item))?|to_do-block)(?!\S)/;
+
+const hasItemClass = ({ attribs }: Element): boolean => ITEM_CLASS.test(attribs.class ?? '');
 
 const isNumbered = ({ attribs }: Element): boolean => /numbered/.test(attribs.class ?? '');
 

@@ -19,6 +19,7 @@ const IMPORT = /^(?:url\(\s*)?(?:"([^"]*)"|'([^']*)'|([^\s)]+))\s*\)?\s*(layer(?
 
 /** On which screens a list of media queries holds. */
 export function screensOf(media = ''): 'all' | 'some' | 'none' {
+  if (!media) return 'all';
   const queries = media.split(',').map((query) =>
     query
       .trim()

@@ -1,11 +1,11 @@
 import { isTag, type Element } from 'domhandler';
-import { tagSet, UNSEEN_TAGS } from '../html/markup.js';
+import { UNSEEN_TAGS } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { traverse } from '../html/traverse.js';
 import { textOf } from '../html/walk.js';
 import { WIDGET } from '../html/widgets.js';
 import { Alternatives } from './alternatives.js';
-import { Cascade, hides } from './cascade.js';
+import { Cascade, hides, NO_STYLE } from './cascade.js';
 import { HidingJudge, type Hiding } from './hiding.js';
 import { Reshaper } from './reshape.js';
 import { sheetsOf } from './page-sheets.js';
@@ -14,7 +14,7 @@ import type { Style } from './rule.js';
 
 export type Styling = Required<Pick<ParsedPage, 'sheets' | 'asides'>> & { readonly hasNewElements: boolean };
 
-const OPAQUE_TAGS = tagSet('svg math select textarea');
+const UNSTYLED_TAGS = new Set([...UNSEEN_TAGS, 'svg', 'math', 'select', 'textarea']);
 
 /**
  * Says in the page's markup what its styles say: marks what is hidden for good as `hidden`, and reshapes what is laid
@@ -39,8 +39,9 @@ export function applyStyles(page: ParsedPage, given: GivenStyles | undefined, is
   };
   // Selectors must see the page as it came, so nothing changes until all is judged.
   traverse(page.body, (node) => {
-    if (!isTag(node) || UNSEEN_TAGS.has(node.name) || OPAQUE_TAGS.has(node.name)) return false;
+    if (!isTag(node) || UNSTYLED_TAGS.has(node.name)) return false;
     const style = cascade.styleOf(node);
+    if (style === NO_STYLE) return reshaper.enter(node, style);
     const hiding = hidingOf(node, style);
     const isAlternative = (!hiding || hiding === 'unshown') && hides(style, 'display') && alternatives.has(node);
     // The two values never show together, so the page needs no space between them.

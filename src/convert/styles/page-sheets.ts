@@ -1,7 +1,7 @@
 import { isTag, type AnyNode, type Element } from 'domhandler';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
-import { RuleIndex, type PlacedSheet } from './cascade.js';
+import { RuleIndex, type PlacedSheet } from './rule-set.js';
 import { digestOf, screensOf } from './digest.js';
 import { MAX_LINKED_SHEETS, sheetKeyOf, type GivenStyles } from '../../sheet.js';
 import type { Digest, SheetLink } from './rule.js';
@@ -16,6 +16,7 @@ export interface PageSheets {
 }
 
 const MAX_CACHED_CHARACTERS = 8_000_000;
+const MAX_CACHED_ADDRESSES = 1000;
 const NO_BASE = 'https://base.invalid/';
 const FONT_SERVICE = /font|typekit/i;
 /** Text for screen readers goes by these names on most sites, so it is known even where no sheet can be had. */
@@ -45,6 +46,29 @@ function indexOf(key: string, size: number, digest: () => Digest): RuleIndex {
   return index;
 }
 
+interface Address {
+  readonly href: string;
+  readonly key: string;
+  readonly isOwn: boolean;
+}
+
+const addresses = new Map<string, Address | undefined>();
+
+/** Undefined for a sheet that is not to be asked for. The pages of a folder repeat their links, so it remembers them. */
+function addressOf(written: string, base: string): Address | undefined {
+  const name = `${/^\s*(?:[?#]|$)/.test(written) ? base : /^[^?#]*\//.exec(base)?.[0]} ${written}`;
+  if (addresses.has(name)) return addresses.get(name);
+  if (addresses.size > MAX_CACHED_ADDRESSES) addresses.clear();
+  const url = written.trim() ? URL.parse(written, base) : null;
+  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
+  url.hash = url.username = url.password = '';
+  const isOwn = base.startsWith(`${url.origin}/`);
+  const address =
+    isOwn || !FONT_SERVICE.test(url.href) ? { href: url.href, key: sheetKeyOf(url.href), isOwn } : undefined;
+  addresses.set(name, address);
+  return address;
+}
+
 function isInTemplate(element: Element): boolean {
   for (let at: AnyNode | null = element; at; at = at.parent) if (isTag(at) && at.name === 'template') return true;
   return false;
@@ -67,12 +91,10 @@ export function sheetsOf(page: ParsedPage, given: GivenStyles | undefined): Page
     placed.push({ index, ...outer });
   };
   const link = ({ url: written, ...how }: SheetLink): void => {
-    const url = written.trim() ? URL.parse(written, base) : null;
-    if (!url || !/^https?:$/.test(url.protocol)) return;
-    url.hash = url.username = url.password = '';
-    const [key, isOwn] = [sheetKeyOf(url.href), base.startsWith(`${url.origin}/`)];
-    if (urls.has(key) || (!isOwn && FONT_SERVICE.test(url.href))) return;
-    const sheet = urls.size < MAX_LINKED_SHEETS ? urls.set(key, url.href) && given?.sheets[key] : 'unread';
+    const address = addressOf(written, base);
+    if (!address || urls.has(address.key)) return;
+    const { href, key, isOwn } = address;
+    const sheet = urls.size < MAX_LINKED_SHEETS ? urls.set(key, href) && given?.sheets[key] : 'unread';
     if (typeof sheet === 'object') {
       count.read++;
       place(
@@ -87,15 +109,19 @@ export function sheetsOf(page: ParsedPage, given: GivenStyles | undefined): Page
       { isConditional },
     );
 
-  for (const element of page.elements) {
+  // Only links and embedded sheets have an order among themselves.
+  const sheets =
+    page.all('style').length === 0
+      ? page.all('link')
+      : page.elements.filter(({ name }) => name === 'link' || name === 'style');
+  for (const element of sheets.concat(page.all('noscript'))) {
     const { name, attribs } = element;
-    if ((name !== 'link' && name !== 'style' && name !== 'noscript') || isInTemplate(element)) continue;
+    if ((name === 'link' && !linksToSheet(element)) || isInTemplate(element)) continue;
     // A link that loads as "print" and then switches itself on does not hold up the first paint.
     const screens = attribs.onload ? 'all' : screensOf(attribs.media);
     if (screens === 'none') continue;
     if (name === 'style' && /^(?:text\/css)?$/i.test(attribs.type ?? '')) embed(textOf(element), screens === 'some');
-    else if (name === 'link' && linksToSheet(element))
-      link({ url: attribs.href ?? '', isConditional: screens === 'some' });
+    else if (name === 'link') link({ url: attribs.href ?? '', isConditional: screens === 'some' });
     // What is shown to a reader without scripts, a script shows to the others.
     else if (name === 'noscript')
       for (const [, css] of textOf(element).matchAll(/<style[^<>]*>([^<]*)/gi)) embed(css!, true);

@@ -5,12 +5,14 @@ import type { Leave } from '../html/traverse.js';
 import { ariaItemsOf, isItem, makeList } from './box-lists.js';
 import { planListing } from './box-listings.js';
 import { planTable } from './box-tables.js';
-import type { Cascade } from './cascade.js';
+import { NO_STYLE, type Cascade } from './cascade.js';
 import type { Style } from './rule.js';
 
 const BLOCK_DISPLAY = /^(?:block|flex|grid|flow-root|list-item|table|table-row|-webkit-box)\b(?!-)/;
 const KEEPS_LINES = /^(?:pre|break-spaces)/;
 const CODE_TAGS = tagSet('pre xmp listing plaintext');
+/** These may bear on the layout though they have no style. */
+const SHAPED_TAGS = new Set(['div', ...CODE_TAGS, ...INLINE_CODE_TAGS]);
 /** Their own rules say where they stand. */
 const UNMOVED_TAGS = tagSet('br img picture input source rt sub sup');
 
@@ -43,6 +45,7 @@ export class Reshaper {
       return undefined;
     }
     const keptLines = this.#keepsLines;
+    if (style === NO_STYLE && !keptLines && !SHAPED_TAGS.has(name) && !attribs['data-as']) return undefined;
     const keepsLines = style.whiteSpace ? KEEPS_LINES.test(style.whiteSpace) : keptLines;
     const listing = CODE_TAGS.has(name) ? undefined : planListing(element, style, this.cascade);
     if (listing) this.#edits.push(listing);
