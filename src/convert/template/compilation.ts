@@ -12,7 +12,11 @@ const MAX_PART = 2 / 3;
 /** The sizes of a page's passages, by their hashes. */
 type Passages = ReadonlyMap<number, number>;
 
-const totalOf = (sizes: Iterable<number>): number => [...sizes].reduce((sum, size) => sum + size, 0);
+function totalOf(sizes: Iterable<number>): number {
+  let total = 0;
+  for (const size of sizes) total += size;
+  return total;
+}
 
 /** None for a page that is mostly links and labels. */
 function passagesOf({ blocks }: Imprint): Passages {
@@ -31,7 +35,10 @@ function passagesOf({ blocks }: Imprint): Passages {
 /** Whatever of a compilation's sketch stands in an original is in the original's sketch too, since that has fewer passages. */
 export function sketchOf(imprint: Imprint): { size: number; sketch: number[] } {
   const passages = passagesOf(imprint);
-  const sketch = [...Int32Array.from(passages.keys()).sort().subarray(0, SKETCH_LENGTH)];
+  const hashes = new Int32Array(passages.size);
+  let count = 0;
+  for (const hash of passages.keys()) hashes[count++] = hash;
+  const sketch = [...hashes.sort().subarray(0, SKETCH_LENGTH)];
   return { size: totalOf(passages.values()), sketch };
 }
 
@@ -41,7 +48,7 @@ export function sketchOf(imprint: Imprint): { size: number; sketch: number[] } {
  */
 export function isCompilation(imprint: Imprint, holdersOf: (passages: number[]) => Iterable<Imprint>): boolean {
   const page = passagesOf(imprint);
-  const lines = new Set(imprint.blocks.flatMap(({ text, traits }) => (traits & Trait.kept ? text : [])));
+  const lines = new Set(imprint.blocks.filter(({ traits }) => traits & Trait.kept).map(({ text }) => text));
   const size = totalOf(page.values());
   const covered = new Map<number, number>();
   for (const holder of holdersOf([...page.keys()])) {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { Totals } from '../extract/totals.js';
-import { blockPrintOf, endPrintsOf, Trait, type BlockPrint, type Imprint } from './imprint.js';
+import type { Totals } from '../extract/totals.js';
+import { blockPrintOf, endPrintsOf, keptSizesOf, Trait, type BlockPrint, type Imprint } from './imprint.js';
 import { FEW_WORDS } from './own-boxes.js';
 import { isLink } from './pilot-page.js';
 import type { TemplateProfile } from '../../template.js';
@@ -31,7 +31,8 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
   const { blocks, shape } = imprint;
   if (shape === 0 || profile.id === '') return NO_EFFECT;
   const isOwn = ownBlocksIn(imprint, profile);
-  const h1s = [...blocks.keys()].filter((at) => blocks[at]!.traits & Trait.h1 && blocks[at]!.size > 0);
+  const h1s: number[] = [];
+  for (let at = 0; at < blocks.length; at++) if (blocks[at]!.traits & Trait.h1 && blocks[at]!.size > 0) h1s.push(at);
   const names = h1s.filter((at) => profile.siteNames.includes(blocks[at]!.text));
   for (const at of names) isOwn[at] = 1;
 
@@ -58,7 +59,7 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
   const hasTitle = h1s.some((at) => !isOwn[at] && blocks[at]!.traits & Trait.kept);
   const filledIn = drops.filter((at) => {
     const block = blocks[at]!;
-    if ((block.traits & (Trait.figures | Trait.copyright)) !== Trait.figures) return false;
+    if ((block.traits & (Trait.figures | Trait.copyright | Trait.echo)) !== Trait.figures) return false;
     const isKnown = (print: number): boolean => profile.ownBlocks.includes(print);
     return !isKnown(blockPrintOf(block)) && endPrintsOf(block).some(isKnown);
   });
@@ -71,7 +72,7 @@ function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint
   const ownBlocks = new Set(profile.ownBlocks);
   const isKnown = (block: BlockPrint, ends: 'some' | 'every'): boolean =>
     ownBlocks.has(blockPrintOf(block)) || (block.head !== 0 && endPrintsOf(block)[ends]((end) => ownBlocks.has(end)));
-  const keptSizes = Totals.of(blocks, ({ size, traits }) => (traits & Trait.kept ? size : 0));
+  let keptSizes: Totals | undefined;
   let taken = 0;
   for (const box of boxes) {
     const isVouchedFor = ownPlaces.has(box.place);
@@ -85,6 +86,7 @@ function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint
         ownWords += block.traits & (Trait.protected | Trait.h1 | Trait.money) ? Infinity : block.size - block.linkSize;
     }
     if (size === 0 || ownWords > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) continue;
+    keptSizes ??= keptSizesOf(blocks);
     const isBulk = keptSizes.within(box) * 2 > keptSizes.within(boxes[0]!);
     if (known < size * (!isVouchedFor ? KNOWN : isBulk ? FEW_WORDS.share : 0)) continue;
     isOwn.fill(1, box.start, (taken = box.end));

@@ -1,4 +1,4 @@
-import type { Range } from '../extract/totals.js';
+import { Totals, type Range } from '../extract/totals.js';
 
 /** A page's boxes and blocks as numbers: all that it takes to learn a template, and to tell what one does to the page. */
 export interface Imprint {
@@ -60,7 +60,7 @@ export const Trait = {
   tabular: 1 << 10,
   /** Its words are inline code. */
   code: 1 << 11,
-  /** It only repeats the title, which an H1 gives too. */
+  /** It only says which page this is: it repeats the title, which an H1 gives too, or names the page's file. */
   echo: 1 << 12,
   /** It follows an `<hr>`. */
   afterRule: 1 << 13,
@@ -76,23 +76,38 @@ export const Trait = {
 const [HEADER_FIELDS, BOX_FIELDS, BLOCK_FIELDS] = [2, 5, 8];
 
 /** A hash in its place, as 53 bits. */
-export const fingerprintOf = (place: number, hash: number): number => (place >>> 11) * 2 ** 32 + ((hash ^ place) >>> 0);
+const fingerprintOf = (place: number, hash: number): number => (place >>> 11) * 2 ** 32 + ((hash ^ place) >>> 0);
 
 export const blockPrintOf = ({ place, text }: BlockPrint): number => fingerprintOf(place, text);
 
 export const endPrintsOf = ({ place, head, tail }: BlockPrint): number[] =>
   head === 0 ? [] : [fingerprintOf(place, head), fingerprintOf(place, tail)];
 
+export const keptSizesOf = (blocks: readonly BlockPrint[]): Totals =>
+  Totals.of(blocks, ({ size, traits }) => (traits & Trait.kept ? size : 0));
+
 export function packImprint({ shape, boxes, blocks }: Imprint): Uint8Array {
   const numbers = new Int32Array(HEADER_FIELDS + boxes.length * BOX_FIELDS + blocks.length * BLOCK_FIELDS);
-  let at = 0;
-  const put = (...fields: number[]): void => {
-    for (const field of fields) numbers[at++] = field;
-  };
-  put(shape, boxes.length);
-  for (const { start, end, parent, place, traits } of boxes) put(start, end, parent, place, traits);
-  for (const { place, text, head, tail, size, linkSize, links, traits } of blocks)
-    put(place, text, head, tail, size, linkSize, links, traits);
+  numbers[0] = shape;
+  numbers[1] = boxes.length;
+  let at = HEADER_FIELDS;
+  for (const box of boxes) {
+    numbers[at++] = box.start;
+    numbers[at++] = box.end;
+    numbers[at++] = box.parent;
+    numbers[at++] = box.place;
+    numbers[at++] = box.traits;
+  }
+  for (const block of blocks) {
+    numbers[at++] = block.place;
+    numbers[at++] = block.text;
+    numbers[at++] = block.head;
+    numbers[at++] = block.tail;
+    numbers[at++] = block.size;
+    numbers[at++] = block.linkSize;
+    numbers[at++] = block.links;
+    numbers[at++] = block.traits;
+  }
   return new Uint8Array(numbers.buffer);
 }
 

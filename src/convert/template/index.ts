@@ -12,6 +12,7 @@ import { digestOfEffect, effectOf, type Effect } from './effect.js';
 import { blockPrintOf, endPrintsOf, packImprint, type Imprint } from './imprint.js';
 import { NO_TEMPLATE, type Quote, type TemplateProfile, type TemplateUse } from '../../template.js';
 import { readImprint } from './read-imprint.js';
+import { secondLinksIn } from './second-links.js';
 import { withoutSpared } from './spared.js';
 import { withOwnTitle } from './title.js';
 
@@ -37,7 +38,8 @@ export function selectInTemplate(
     ...((rules.selector || rules.wholePage || rules.noTemplate) && { shape: 0 }),
   };
   const effect = effectOf(imprint, profile);
-  const drops = nodesOf(withoutSpared(effect, imprint, alone.layout, page.url), alone);
+  const seconds = imprint.shape === 0 ? [] : secondLinksIn(alone);
+  const drops = nodesOf([...withoutSpared(effect, imprint, alone.layout, page.url), ...seconds], alone);
   const keeps = nodesOf(effect.keeps, alone);
   const selection = drops.length + keeps.length > 0 ? amend(alone, { drops, keeps }, RULE) : alone;
   return { selection, imprint, effect };

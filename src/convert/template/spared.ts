@@ -1,17 +1,16 @@
 import type { Element } from 'domhandler';
 import type { Selection } from '../extract/index.js';
+import { Role } from '../extract/roles.js';
 import { Totals, type Range } from '../extract/totals.js';
 import { oneLine } from '../text/spaces.js';
 import type { Effect } from './effect.js';
-import { BoxTrait, Trait, type BoxPrint, type Imprint } from './imprint.js';
-import { LinkTargets } from './link-targets.js';
-import { isLink } from './pilot-page.js';
-import { elementsIn } from './read-imprint.js';
+import { BoxTrait, Trait, type BlockPrint, type BoxPrint, type Imprint } from './imprint.js';
+import { isAppeal, LinkTargets, MAX_ROW_LINKS } from './link-targets.js';
+import { isLink, isWithin } from './pilot-page.js';
+import { elementsIn } from './runs.js';
 
-/** More links than this are a menu. */
-const MAX_ROW_LINKS = 8;
+const NOTE = { minSize: 5, maxLinks: 2 };
 const QUESTION = /[?？؟]/;
-const BUTTON_NAME = /btn|button|cta/i;
 
 const blocksIn = ({ start, end }: Range): number[] => Array.from({ length: end - start }, (_, at) => start + at);
 
@@ -21,6 +20,9 @@ class Reader {
   private readonly targets: LinkTargets;
   /** The blocks whose markup says that they are no content. */
   private readonly isMarked: Uint8Array;
+  /** From the first to the last block that stays, and the box that holds them: the innermost landmark, if any. */
+  private readonly text: Range;
+  private readonly container: BoxPrint;
 
   constructor(
     private readonly effect: Effect,
@@ -28,9 +30,14 @@ class Reader {
     private readonly layout: Selection['layout'],
     url: string | undefined,
   ) {
-    const h1 = imprint.blocks.findIndex(
-      ({ traits }, at) => traits & Trait.h1 && traits & Trait.kept && !effect.drops.includes(at),
-    );
+    const drops = new Set(effect.drops);
+    const stays = ({ traits, size }: BlockPrint, at: number): boolean =>
+      (traits & Trait.kept) > 0 && size > 0 && !drops.has(at);
+    const h1 = imprint.blocks.findIndex((block, at) => block.traits & Trait.h1 && stays(block, at));
+    this.text = { start: imprint.blocks.findIndex(stays), end: imprint.blocks.findLastIndex(stays) + 1 };
+    const holders = imprint.boxes.filter((box) => isWithin(this.text, box));
+    this.container =
+      holders.findLast(({ traits }) => traits & BoxTrait.landmark) ?? holders.at(-1) ?? imprint.boxes[0]!;
     this.heading = oneLine(layout.blocks[h1]?.text ?? '');
     this.targets = new LinkTargets(url, this.heading);
     this.isMarked = new Uint8Array(imprint.blocks.length);
@@ -49,7 +56,7 @@ class Reader {
     const links = this.linksIn(kept);
     if (links.some((link) => this.targets.isTurn(link))) return [];
     const facts = kept.filter((at) => this.isFact(at));
-    const isContent = this.isOwnRow(links) || (links.length <= 1 && (facts.length > 0 || this.isNote(box, kept)));
+    const isContent = this.isOwnRow(links) || (links.length <= 1 && facts.length > 0) || this.isNote(box, kept, links);
     if (isContent) return kept;
     return kept.filter((at) => facts.includes(at) || this.isOwnRow(this.linksIn([at]), 2));
   }
@@ -62,20 +69,41 @@ class Reader {
 
   /** A set phrase around the page's own figure. One that quotes a title only says where the reader is, or may go. */
   private isFact(at: number): boolean {
-    const { text, links, linkSize, size } = this.layout.blocks[at]!;
-    const quotesTitle = this.heading !== '' && oneLine(text).includes(this.heading);
-    return this.effect.filledIn.includes(at) && links <= 1 && linkSize * 2 <= size && !quotesTitle;
+    const { links, linkSize, size } = this.layout.blocks[at]!;
+    return this.effect.filledIn.includes(at) && links <= 1 && linkSize * 2 <= size && !this.quotesTitle(at);
   }
 
-  /** An author gives a link a paragraph like the others, while a call to act or a question has a button. */
-  private isNote(box: BoxPrint, kept: readonly number[]): boolean {
-    const { blocks } = this.imprint;
-    const [last, [link]] = [blocks[kept.at(-1) ?? -1], this.linksIn(kept)];
-    if (box.parent <= 0 || !last || !link || !isLink(last) || last.traits & Trait.signpost) return false;
-    if (BUTTON_NAME.test(`${link.attribs.class} ${link.attribs.role}`)) return false;
-    if (kept.some((at) => blocks[at]!.traits & Trait.copyright || QUESTION.test(this.layout.blocks[at]!.text)))
+  /** A statement with a link to more, as a warning has. A call to act has a question, a button or a telling address. */
+  private isNote(box: BoxPrint, kept: readonly number[], links: readonly Element[]): boolean {
+    if (links.length === 0 || links.length > NOTE.maxLinks || links.some(isAppeal)) return false;
+    const blocks = kept.map((at) => this.imprint.blocks[at]!);
+    if (blocks.some(({ traits }) => traits & (Trait.copyright | Trait.signpost | Trait.echo))) return false;
+    if (kept.some((at) => QUESTION.test(this.layout.blocks[at]!.text) || this.quotesTitle(at))) return false;
+    const last = blocks.at(-1)!;
+    // An author gives the link a paragraph like the sentence's.
+    const isFellow = ({ traits, place }: BlockPrint): boolean => (traits & Trait.sentence) > 0 && place === last.place;
+    if (box.parent > 0 && isLink(last) && blocks.some(isFellow)) return true;
+    const isStatement = (at: number): boolean => {
+      const { size, linkSize, stops, digits, context, links: own } = this.layout.blocks[at]!;
+      const isPhrase = links.length === 1 && own + digits === 0 && !(context & Role.heading);
+      return (
+        size - linkSize >= NOTE.minSize &&
+        ((this.imprint.blocks[at]!.traits & Trait.sentence) > 0 || (stops > 0 && digits === 0) || isPhrase)
+      );
+    };
+    return isWithin(box, this.container) && kept.some(isStatement) && !this.mayBeFooter(box, isLink(last));
+  }
+
+  /** Where the container is the whole page, a closing sentence is the site's if it follows a rule or holds its link. */
+  private mayBeFooter(box: BoxPrint, endsInLink: boolean): boolean {
+    const { container, text, imprint } = this;
+    if (box.start < text.end || container.traits & BoxTrait.landmark || !isWithin(imprint.boxes[0]!, container))
       return false;
-    return kept.some((at) => blocks[at]!.traits & Trait.sentence && blocks[at]!.place === last.place);
+    return !endsInLink || imprint.blocks.slice(text.end, box.end).some(({ traits }) => traits & Trait.afterRule);
+  }
+
+  private quotesTitle(at: number): boolean {
+    return this.heading !== '' && oneLine(this.layout.blocks[at]!.text).includes(this.heading);
   }
 
   private linksIn(blocks: readonly number[]): Element[] {

@@ -17,6 +17,9 @@ const MARK = 'templateMark';
 /** An earlier run's pilot stays until this much of it would be replaced, so that a new page changes no other. */
 const DRIFT = { pages: 3, share: 0.25 };
 
+/** Of the code that learns. */
+let build: string | undefined;
+
 /** How an export's pages are converted again. */
 export interface Reconverter {
   readonly concurrency: number;
@@ -36,7 +39,6 @@ function markAfter(pages: number): number {
  * that depends on nothing but the pages' addresses. The earlier ones only spare most pages a second conversion.
  */
 export class Learning {
-  private readonly build = buildDigest(['convert/template']);
   private guessMark: number;
 
   constructor(
@@ -101,13 +103,14 @@ export class Learning {
 
   private learn(site: string): Learned {
     const { imprints, profiles } = this.store;
+    build ??= buildDigest(['convert/template']);
     const last = profiles.learnedOf(site);
     const { pilot, run } = this.pilotOf(site, last);
-    if (last?.build === this.build && JSON.stringify(last.pilot) === JSON.stringify(pilot)) return last;
+    if (last?.build === build && JSON.stringify(last.pilot) === JSON.stringify(pilot)) return last;
     const { profile, common } = learnTemplate(pilot.map(({ key }) => imprints.get(key)));
     const showings = showingsAmong(common).map(({ page, quoted }) => ({ key: pilot[page]!.key, quoted }));
     const isSame = last?.profile.id === profile.id && JSON.stringify(last.showings) === JSON.stringify(showings);
-    const learned = { profile, pilot, run, build: this.build, showings, quotes: isSame ? last.quotes : undefined };
+    const learned = { profile, pilot, run, build, showings, quotes: isSame ? last.quotes : undefined };
     profiles.put(site, learned);
     return learned;
   }

@@ -24,7 +24,7 @@ async function convertPage(body: Body, page: number, template = NO_TEMPLATE) {
 
 /** A page that was not in the pilot. */
 async function underProfile(body: Body) {
-  const pilot = await Promise.all(Array.from({ length: 6 }, (_, page) => convertPage(body, page)));
+  const pilot = await Promise.all(Array.from({ length: 4 }, (_, page) => convertPage(body, page)));
   const { profile } = learnTemplate(pilot.map(({ template }) => unpackImprint(template!.imprint)));
   return (await convertPage(body, 20, profile)).markdown;
 }
@@ -78,7 +78,12 @@ test.each<[string, Body, Position[]?]>([
   [
     'a call to act',
     () =>
-      '<div class="k"><p>Bestellen Sie den Brief unserer Marke, und Sie hören jede Woche von uns.</p><a href="/brief">Jetzt bestellen</a></div>',
+      '<div class="k"><p>Bestellen Sie den Brief unserer Marke, und Sie hören jede Woche von uns.</p><a class="btn" href="/brief">Jetzt bestellen</a></div>',
+  ],
+  [
+    'a call that leads to a form',
+    () =>
+      '<div class="k"><p>Lesen Sie jede Woche von unserer Marke.</p><a href="/newsletter">Jetzt bestellen</a></div>',
   ],
   [
     'a line in which a few words vary',
@@ -267,11 +272,17 @@ test.each<[string, Body]>([
   expect(await underProfile(body)).toContain(prose('a20', 50));
 });
 
+const idOf = (page: number) => (0xa1b2c3d4 + page * 0x1020).toString(16);
 const pair = (first: string, second: string) =>
   `<div class="k"><a href="${first}">Marke</a> <a href="${second}">Signatur</a></div>`;
 
 test.each<[string, Body]>([
   ["a row of links to the page's own files", (page) => pair(`/laden/${page}`, `https://b.test/x-${page}.asc`)],
+  ['such a row with ids', (page) => pair(`/f/x/${idOf(page)}`, `/get?id=${idOf(page + 50)}`)],
+  [
+    'such a row with DOIs',
+    (page) => pair(`https://doi.org/10.1000/${idOf(page)}`, `https://b.test/${prose(`r${page}`, 1)}`),
+  ],
   ['such a row with queries', (page) => pair(`/get.php?id=${page}`, `/sig.php?id=${page}`)],
   [
     'a figure before a link',
@@ -296,12 +307,44 @@ test.each<[string, Body]>([
 
 const note = (words: string) => `<div class="k"><p>${words}</p><p><a href="/s">Mehr dazu</a></p></div>`;
 
-test('a warning with no markup stays with its link', async () => {
-  const warning = note('Ziehen Sie vor jeder Arbeit den Stecker.');
+const UNPLUG = 'Ziehen Sie bei jeder Marke vor der Arbeit den Stecker';
+
+test.each([
+  ['in a paragraph', note(`${UNPLUG}.`)],
+  ['bare', `<div class="k"><p>${UNPLUG}.</p><a href="/s">Mehr dazu</a></div>`],
+  ['after no full stop', `<div class="k"><div>${UNPLUG}</div><a href="/s">Mehr dazu</a></div>`],
+  ['in its line', `<div class="k">${UNPLUG}. <a href="/s">Mehr dazu</a></div>`],
+  ['one of two', `<div class="k"><p>${UNPLUG}.</p><a href="/s">Mehr dazu</a> <a href="/h">Handbuch</a></div>`],
+])('a warning with no markup stays with its link, which is %s', async (_, warning) => {
   for (const position of EVERYWHERE)
     expect(await underProfile((page) => `<main>${POSITIONS[position](page, warning)}</main>`)).toMatch(
       /Stecker.*dazu/s,
     );
+  expect(
+    await layoutsWhere(
+      (alone, profiled) => alone && !profiled,
+      () => warning,
+      ['first'],
+    ),
+  ).toEqual([]);
+});
+
+test('the same words and link go where they stand outside the container', async () => {
+  const footer = `<div class="k"><p>${UNPLUG}.</p><a href="/s">Mehr dazu</a></div>`;
+  expect(await underProfile((page) => `<div>${POSITIONS.last(page, '')}</div>${footer}`)).not.toContain('Marke');
+});
+
+test.each<[string, Body, boolean]>([
+  [
+    "the page's file goes",
+    (page) => `hof/${page}.txt · Zuletzt geändert: 2026/03/1${page % 9} 09:00 von ${prose(`n${page}`, 2)}`,
+    false,
+  ],
+  ['an event stays', (page) => `${prose(`n${page}`, 2)} · Zuletzt geprobt: 2026/03/1${page % 9} 09:00 im Saal`, true],
+])('a closing time stamp of %s', async (_, line, stays) => {
+  const body: Body = (page) => `<main><div>${POSITIONS.last(page, '')}</div><div class="k">${line(page)}</div></main>`;
+  expect((await convertPage(body, 20)).markdown).toContain('Zuletzt');
+  expect((await underProfile(body)).includes('Zuletzt')).toBe(stays);
 });
 
 test.each<[string, Body]>([
@@ -311,6 +354,8 @@ test.each<[string, Body]>([
     (page) => `<div class="k">Sie sind auf Seite ${page} von 40 der Marke, <a href="/${page + 1}">weiter</a></div>`,
   ],
   ["a row of the page's tools", (page) => pair(`/edit/${page}`, `https://b.test/?u=https://a.test/${page}`)],
+  ["a row of the site's own ids", () => pair(`https://b.test/channel/${idOf(1)}`, `/f/x/${idOf(2)}`)],
+  ['a pager with ids', (page) => pair(`/${idOf(page - 1)}`, `/${idOf(page + 1)}`)],
   ['a row of languages', (page) => pair(`/fr/${page}`, `/pt-br/${page}`)],
   ['a question with a link', () => note('Haben Sie zu dieser Marke einen Fehler gefunden?')],
 ])('%s still goes', async (_, part) => {
@@ -322,4 +367,18 @@ test('a warning stays where it shares a wrapper with a widget', async () => {
   const part = `<div class="w">${note('Ziehen Sie vor jeder Arbeit den Stecker.')}${widget}</div>`;
   const markdown = await underProfile((page) => `<main>${POSITIONS.last(page, part)}</main>`);
   expect([markdown.includes('Stecker'), markdown.includes('geholfen')]).toEqual([true, false]);
+});
+
+test('"Read more" goes from the entries of a listing, unless it leads elsewhere', async () => {
+  const entry = (at: number, more: string) =>
+    `<div><h2><a href="/e${at}">${titleOf(at)}</a></h2>${text(at)}<p><a href="/${more}${at}">Weiterlesen</a></p></div>`;
+  const listing = async (more: string) =>
+    (
+      await convertPage(
+        () => `<main><h1>Neues</h1>${[1, 2, 3].map((at) => entry(at, more)).join('')}<pre>ls</pre></main>`,
+        1,
+      )
+    ).markdown;
+  expect(await listing('e')).toMatch(/^(?!.*Weiterlesen).*\/e3\)/s);
+  expect(await listing('teil')).toContain('Weiterlesen');
 });
