@@ -10,6 +10,7 @@ import type { Page } from '../quality/corpus.js';
 import { FIGURES, type Result } from '../quality/figures.js';
 import { measurePage, type ModelFor } from '../quality/product.js';
 import { printTable } from '../quality/table.js';
+import { rescored } from './corrected.js';
 import { EXPORTS, savedPages, savedSites } from './saved-pages.js';
 
 type Measured = Result & { readonly markdown: string };
@@ -55,12 +56,25 @@ export async function printTemplateReport(modelFor: ModelFor): Promise<void> {
     // An API reference that was written from its OpenAPI document has no container.
     if (alone.length === 0) continue;
     const touched = profiled.filter(({ markdown }, at) => markdown !== alone[at]!.markdown).length;
-    const figures = [Precision!(alone), Precision!(profiled), Recall!(alone), Recall!(profiled)];
+    const corrected = profiled.map(rescored);
+    const figures = [Precision!, Recall!].flatMap((figure) =>
+      [alone, profiled, corrected].map((results) => figure(results)),
+    );
     rows.push([site.name, String(alone.length), String(touched), ...figures.map((figure) => figure.toFixed(3))]);
   }
   if (rows.length === 0) return console.log(`${EXPORTS} holds no exports, so the sites' profiles were not scored.\n`);
   printTable(
-    ['Site', 'Pages', 'Changed', 'Precision alone', 'with the profile', 'Recall alone', 'with the profile'],
+    [
+      'Site',
+      'Pages',
+      'Changed',
+      'Precision alone',
+      'with the profile',
+      'corrected',
+      'Recall alone',
+      'with the profile',
+      'corrected',
+    ],
     rows,
   );
 }
