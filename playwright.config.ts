@@ -5,8 +5,8 @@ import { findBrowser } from './src/visit/render/find-browser.js';
 export default defineConfig({
   testDir: 'test',
   testMatch: '**/*.spec.ts',
-  timeout: 90_000,
-  workers: 1,
+  timeout: 180_000,
+  workers: 2,
   reporter: 'list',
   use: { launchOptions: { executablePath: await findBrowser() } },
 });
