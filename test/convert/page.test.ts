@@ -157,7 +157,7 @@ describe('the way down', () => {
       { name: 'whole-page', run: fail },
       { name: 'plain-text', run: last },
     ];
-    return descend({ steps, size: 1e9, deadline: performance.now() + 3000 } as never);
+    return descend({ steps, size: 1e9, deadline: performance.now() + 300 } as never);
   };
 
   test('a timeout and a throw are recorded, and stepped past', async () => {

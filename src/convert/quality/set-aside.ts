@@ -1,5 +1,5 @@
 import { isTag, isText, type Element } from 'domhandler';
-import { UNSEEN_TAGS } from '../html/markup.js';
+import { parentOf, UNSEEN_TAGS } from '../html/markup.js';
 import { traverse } from '../html/traverse.js';
 import { textOf } from '../html/walk.js';
 import { wordsOf } from '../text/words.js';
@@ -10,6 +10,7 @@ const pairsOf = (words: readonly string[]): string[] => words.slice(1).map((word
 /** A lone letter is a sign, unless its script has no case: then it is part of a word. */
 const weightOf = (word: string): number => (word.length > 1 ? 1 : /\p{Lo}/u.test(word) ? PROSE.wordsPerCharacter : 0);
 const lengthOf = (words: readonly string[]): number => words.reduce((sum, word) => sum + weightOf(word), 0);
+const isPressable = (element: Element | undefined): boolean => element?.name === 'a' || element?.name === 'button';
 
 /**
  * The text that the writer drops on purpose: controls, line numbers, the typeset copy of a formula. It is judged again
@@ -25,11 +26,13 @@ export class SetAside {
     traverse(element, (node) => {
       if (isText(node)) loose += `${node.data} `;
       if (!isTag(node) || UNSEEN_TAGS.has(node.name) || node.name === 'svg' || node.name === 'math') return false;
-      if (node.name !== 'a' && node.name !== 'button') return undefined;
+      if (!isPressable(node)) return undefined;
       this.#keep(textOf(node), PROSE.minLabelWords);
       return false;
     });
-    this.#keep(loose, PROSE.minWords);
+    // As in "(opens in a new tab)", which only a screen reader says.
+    const isInLabel = isPressable(parentOf(element)) || isPressable(parentOf(parentOf(element) ?? element));
+    this.#keep(loose, isInLabel ? PROSE.minLabelWords : PROSE.minWords);
   }
 
   /** The passages that are too long for a label, are no part of a formula, and do not stand in `written`. */

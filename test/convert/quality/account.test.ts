@@ -105,6 +105,7 @@ describe('text that was dropped as a control', () => {
       '',
       '<div class="toolbar"><span>Shell session</span><button>Copy this code to the clipboard</button></div>',
     ),
+    '<p><a href="/tea">Tea<span class="hideme"> (opens in a new tab)</span></a></p>',
     '<a class="skip-link" href="#main">Aller directement au contenu principal</a>',
     `<h2>${SENTENCE} Or not</h2><a class="sl-anchor-link" href="#a">Section titled “${SENTENCE} Or not”</a>`,
     '<table><tr><td class="gutter"><pre>1\n2\n3\n4\n5</pre><td class="code"><pre>a\nb\nc\nd\ne</pre></table>',
