@@ -56,8 +56,7 @@ export class Capture {
   }
 
   async run(): Promise<RenderResult> {
-    const { waitFor, steer, onCaptured } = this.plan;
-    if (waitFor || steer || onCaptured) await ask(this.realm, 'resumeLayout');
+    const { waitFor, steer } = this.plan;
     if (waitFor) await this.waitFor(waitFor);
     await this.settler.settle();
     const to = this.redirect();

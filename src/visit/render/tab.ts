@@ -75,12 +75,14 @@ export class Tab {
 
   static async open(context: BrowserContext, settings: RenderSettings, uses: number): Promise<Tab> {
     const page = await context.newPage();
-    await page.addInitScript(await agentScript(settings.storage));
     const session = await context.newCDPSession(page);
-    // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
-    await session.send('Fetch.enable');
-    await session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 });
-    const { frameTree } = await session.send('Page.getFrameTree');
+    const [{ frameTree }] = await Promise.all([
+      session.send('Page.getFrameTree'),
+      // Unlike `page.route`, this leaves the cache on and sees every redirect hop.
+      session.send('Fetch.enable'),
+      session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+      agentScript(settings.storage).then((script) => page.addInitScript(script)),
+    ]);
     return new Tab(page, session, frameTree.frame.id, settings, uses);
   }
 

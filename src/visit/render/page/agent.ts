@@ -9,7 +9,6 @@ import { canExpand, expand } from './expand.js';
 import { foundLinks, ignoreShownLinks, watchDepartures } from './found-links.js';
 import { unlinkBareFrame } from './frame-links.js';
 import { holdLateTimers, runLateTimers } from './late-content.js';
-import { putOffLayout, resumeLayout, whileShown } from './layout.js';
 import { pushedUrls } from './listeners.js';
 import { hiddenNav } from './markup.js';
 import { AGENT_NAME } from './name.js';
@@ -119,7 +118,6 @@ function loadOrPause(): Promise<unknown> {
 async function pulse(): Promise<Pulse> {
   if (!hasPulsed && document.readyState !== 'complete') await loadOrPause();
   hasPulsed = true;
-  if (isScripted()) resumeLayout();
   const isBusy = isScripted() && (await pause());
   return {
     parsed: document.readyState !== 'loading',
@@ -158,18 +156,11 @@ function embed(frame: Element, html: string): void {
   unlinkBareFrame(frame);
 }
 
-function onParsed(): void {
-  keepDiagramSources();
-  const standsAlone = window === window.top && window.length === 0;
-  if (standsAlone && !isScripted()) putOffLayout();
-}
-
 const agent = {
   resetStorage,
   pulse,
   step,
-  snapshot: () => whileShown(snapshot),
-  resumeLayout,
+  snapshot,
   replaceApiViewers,
   documentHtml,
   showsPlaceholder,
@@ -183,6 +174,6 @@ const agent = {
 };
 
 Object.defineProperty(window, AGENT_NAME, { value: agent });
-document.addEventListener('readystatechange', onParsed, { once: true });
+document.addEventListener('readystatechange', keepDiagramSources, { once: true });
 // Its requests would pass neither the filter nor the pace.
 Reflect.deleteProperty(window, 'SharedWorker');
