@@ -1,5 +1,6 @@
 import type { Conversion } from '../model.js';
 import { wordsOf } from '../convert/text/words.js';
+import { without } from './render/without.js';
 
 /** Fewer new words than this are a label or a button, unless one of them is a number, such as a price. */
 const MIN_ADDED_WORDS = 3;
@@ -21,31 +22,17 @@ const MARKUP = /^\s*(`{3,}\w*|\d+\.)|<\/?[a-z][^>]*>/gm;
  */
 export function addedWords(sent: string, rendered: string, leftOut = ''): string[] {
   if (sent === rendered) return [];
-  const sentLines = sent.split('\n');
-  const unmatched = countsOf(sentLines);
-  const newLines = rendered.split('\n').filter((line) => !take(unmatched, line));
+  const [sentLines, renderedLines] = [sent.split('\n'), rendered.split('\n')];
+  const newLines = without(renderedLines, sentLines);
   if (newLines.length === 0) return [];
-  const lostLines = sentLines.filter((line) => take(unmatched, line));
-  const wordings = new Set(sentLines.filter(Boolean).map((line) => wordsIn(line).join(' ')));
-  const isEcho = (line: string): boolean => {
-    const words = wordsIn(line);
+  const lostLines = without(sentLines, renderedLines);
+  const wordings = new Set(sentLines.filter(Boolean).map((line) => wordsInMarkdown(line).join(' ')));
+  const isRepeat = (line: string): boolean => {
+    const words = wordsInMarkdown(line);
     return (HEADING_OR_LINK.test(line) || words.length >= WORDS_OF_A_PASSAGE) && wordings.has(words.join(' '));
   };
-  const available = countsOf(wordsIn(lostLines.join('\n')).concat(wordsOf(leftOut.replaceAll('_', ' ').toLowerCase())));
-  return wordsIn(newLines.filter((line) => !isEcho(line)).join('\n')).filter((word) => !take(available, word));
-}
-
-function countsOf(texts: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return counts;
-}
-
-/** Uses up one of `text`, if any is left. */
-function take(counts: Map<string, number>, text: string): boolean {
-  const count = counts.get(text) ?? 0;
-  if (count > 0) counts.set(text, count - 1);
-  return count > 0;
+  const available = wordsInMarkdown(lostLines.join('\n')).concat(wordsOf(leftOut.replaceAll('_', ' ').toLowerCase()));
+  return without(wordsInMarkdown(newLines.filter((line) => !isRepeat(line)).join('\n')), available);
 }
 
 export function isGain(added: readonly string[], rendered = ''): boolean {
@@ -55,7 +42,7 @@ export function isGain(added: readonly string[], rendered = ''): boolean {
   const telling = added.filter((word) => !CONTROL_WORD.test(word));
   if (isBook || telling.length === 0) return false;
   if (rendered.length <= SHORT_PAGE_CHARACTERS) return true;
-  const elsewhere = new Set(wordsIn(rendered.replace(HEADING_OR_ROW, '')));
+  const elsewhere = new Set(wordsInMarkdown(rendered.replace(HEADING_OR_ROW, '')));
   return telling.some((word) => !elsewhere.has(word));
 }
 
@@ -65,6 +52,6 @@ export function isPagedDown(sent: Conversion, rendered: Conversion): boolean {
   return addedWords(rendered.markdown, sent.markdown).length > addedWords(sent.markdown, rendered.markdown).length;
 }
 
-function wordsIn(markdown: string): string[] {
+function wordsInMarkdown(markdown: string): string[] {
   return wordsOf(markdown.replace(LINK_TARGET, ' ').replace(MARKUP, ' ').replaceAll(/[\\_]/g, ' ').toLowerCase());
 }

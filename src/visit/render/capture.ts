@@ -4,10 +4,10 @@ import type { Warning } from '../../model.js';
 import { stageOf } from './stage.js';
 import { hasMatch } from './has-match.js';
 import { plainMessageOf } from './launch.js';
-import { lostShare, wordsIn } from './lost-share.js';
+import { lostShare, wordsInHtml } from './lost-share.js';
 import type { Exploration, Snapshot } from './page/agent.js';
 import { ask, embed, type Realm } from './remote-agent.js';
-import { doubtOf, unsent, watchTimerRequests } from './request-warnings.js';
+import { doubtOf, lossOf, unsent, watchTimerRequests } from './warnings.js';
 import { Settler } from './settle.js';
 import type { LoadedPage } from './tab.js';
 import type { RenderRequest, RenderResult } from './types.js';
@@ -230,7 +230,8 @@ export class Capture {
       }
       try {
         const inner = await new Capture(this.loaded, child, { stopAt: this.plan.stopAt }, this.depth + 1).run();
-        if (inner.kind !== 'rendered' || (!inner.html.includes('<img') && wordsIn(inner.html).length === 0)) continue;
+        if (inner.kind !== 'rendered' || (!inner.html.includes('<img') && wordsInHtml(inner.html).length === 0))
+          continue;
         await embed(child, inner.html);
         for (const { message, partial } of inner.warnings) if (partial) this.losses.add(message);
       } catch {
@@ -243,8 +244,4 @@ export class Capture {
 
 function appended(html: string, addition: string): string {
   return html.replace(/(<\/body>\s*<\/html>)?$/, (end) => addition + end);
-}
-
-function lossOf(message: string): Warning {
-  return { message, partial: true };
 }

@@ -20,6 +20,7 @@ import { scrollThrough } from './scroll.js';
 import { documentHtml, htmlInstead } from './serialize.js';
 import { doubts, losses, type Steps, type Wait } from './steps.js';
 import { awaitsTimer, hasTimers, noteAction, setUntrackedTimeout } from './timers.js';
+import { isFrame } from './tree.js';
 
 export type Agent = typeof agent;
 export type Exploration = keyof typeof TASKS;
@@ -143,7 +144,7 @@ function snapshot(): Snapshot {
 
 /** Gives a new page the user's saved storage, and none of what belongs to the tab. */
 function resetStorage(saved: readonly OriginStorage[]): void {
-  if (window !== window.top || window.origin === 'null') return;
+  if (isFrame || window.origin === 'null') return;
   window.name = '';
   sessionStorage.clear();
   for (const { origin, localStorage: items } of saved) {

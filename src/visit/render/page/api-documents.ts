@@ -28,7 +28,7 @@ const ownFetch = fetch.bind(window);
 // eslint-disable-next-line @typescript-eslint/unbound-method -- called on each response, after the page may have replaced it
 const readText = Response.prototype.text;
 const seen: SeenApi[] = [];
-const pageUrl = (): string => document.baseURI.split('#')[0]!;
+const baseUrl = (): string => document.baseURI.split('#')[0]!;
 
 function isApi(value: unknown): value is Outline {
   const has = (key: string): boolean => Object.hasOwn(value as object, key);
@@ -40,7 +40,7 @@ function note(text: string, url: string, value?: Outline): void {
   const title = value ? value.info?.title : YAML_TITLE.exec(text)?.[2];
   const paths = value ? Object.keys(value.paths ?? {}) : (text.match(YAML_PATH) ?? []);
   if (typeof title !== 'string') return;
-  const twin = seen.findIndex((it) => it.title === title && (url === pageUrl() || url === it.url || text === it.text));
+  const twin = seen.findIndex((it) => it.title === title && (url === baseUrl() || url === it.url || text === it.text));
   if (twin < 0 ? seen.length < MAX_DOCUMENTS : paths.length > seen[twin]!.paths.length)
     seen[twin < 0 ? seen.length : twin] = { url, text, title, paths };
 }
@@ -78,11 +78,11 @@ function watch<Owner extends object>(
 for (const reader of ['text', 'json', 'arrayBuffer', 'blob'] as const)
   watch(Response.prototype, reader, (reading, { url, headers }) => {
     const read = async (body: unknown): Promise<void> => {
-      if (reader === 'json') return noteValue(body, url || pageUrl());
+      if (reader === 'json') return noteValue(body, url || baseUrl());
       if (reader !== 'text' && !TEXT_TYPE.test(headers.get('content-type') ?? '')) return;
       const text =
         body instanceof Blob ? await body.text() : body instanceof ArrayBuffer ? new TextDecoder().decode(body) : body;
-      noteText(text, url || pageUrl());
+      noteText(text, url || baseUrl());
     };
     (reading as Promise<unknown>).then(read).catch(() => undefined);
   });
@@ -94,19 +94,19 @@ watch(XMLHttpRequest.prototype, 'open', (_, request) => {
   request.addEventListener('readystatechange', read, { capture: true });
 });
 // A document that stands in a script shows itself when the viewer copies it.
-watch(JSON, 'parse', (value, _, text) => noteValue(value, pageUrl(), typeof text === 'string' ? text : undefined));
-watch(JSON, 'stringify', (text, _, value) => typeof text === 'string' && noteValue(value, pageUrl(), text));
+watch(JSON, 'parse', (value, _, text) => noteValue(value, baseUrl(), typeof text === 'string' ? text : undefined));
+watch(JSON, 'stringify', (text, _, value) => typeof text === 'string' && noteValue(value, baseUrl(), text));
 
 /** Those that scripts have read, and those that stand as data in a script or on a component. */
 export function apiDocuments(): SeenApi[] {
   for (const { type, text } of document.scripts)
-    noteText(/json|ya?ml/.test(type) ? text : redocDocumentIn(text), pageUrl());
+    noteText(/json|ya?ml/.test(type) ? text : redocDocumentIn(text), baseUrl());
   for (const element of document.querySelectorAll('*')) {
     if (!element.localName.includes('-')) continue;
     // Stoplight's component keeps what it is given, and never copies it.
     const given: unknown = Reflect.get(element, 'apiDescriptionDocument');
-    noteValue(given, pageUrl());
-    for (const text of [given, ...Array.from(element.attributes, ({ value }) => value)]) noteText(text, pageUrl());
+    noteValue(given, baseUrl());
+    for (const text of [given, ...Array.from(element.attributes, ({ value }) => value)]) noteText(text, baseUrl());
   }
   return seen;
 }

@@ -15,7 +15,7 @@ const TEXT_BLOCK = 'p, h1, h2, h3, h4, h5, h6, pre, table, dl, img';
 const VALUE_END = /["'\n[\],]|:\s|^\s*-\s/m;
 
 const keyOf = (text: string): string => text.replace(/[\s\u200b]+/g, '').toLowerCase();
-const isWithin = (node: Element, root: Element): boolean => closest(node, (at) => at === root) !== undefined;
+const isDescendant = (node: Element, root: Element): boolean => closest(node, (at) => at === root) !== undefined;
 const fontSizeOf = (element: Element): number => parseFloat(getComputedStyle(element).fontSize);
 const leadsAway = (element: Element): element is HTMLAnchorElement =>
   element instanceof HTMLAnchorElement &&
@@ -80,7 +80,7 @@ function viewerOf({ title, paths, text }: SeenApi, texts: readonly Text[]): Elem
 function widened(viewer: Element, isQuoted: (text: string) => boolean): Element {
   const parent = viewer === document.body ? null : parentOf(viewer);
   if (!parent) return viewer;
-  const beside = findAll(TEXT_BLOCK, parent).filter((block) => !isWithin(block, viewer) && isShown(block));
+  const beside = findAll(TEXT_BLOCK, parent).filter((block) => !isDescendant(block, viewer) && isShown(block));
   const isOwn = (block: Element): boolean => (block.matches('img') ? !block.closest('a') : !isQuoted(textOf(block)));
   return beside.some(isOwn) ? viewer : widened(parent, isQuoted);
 }

@@ -1,7 +1,7 @@
 // Finds the controls that show more content, and are safe to press.
 import { termsOf, verbIn } from '../../../convert/inspect/acts/verbs.js';
 import { hasContent } from './placeholders.js';
-import { isInContent, namesOf } from './regions.js';
+import { isInContent, classAndIdOf } from './regions.js';
 import { closest, findAll, isShown, panelNamedBy, parentOf, textNodesOf, textOf } from './tree.js';
 
 const NO_DISCLOSURE =
@@ -74,7 +74,8 @@ function saysMore(control: Element): boolean {
   const label = labelOf(control);
   if (label.length > LONGEST_MORE_LABEL) return false;
   return (
-    MORE.test(label) || (MORE_NAME.test(namesOf(control)) && !/less|fewer/i.test(label) && !ACTION_VERB.test(label))
+    MORE.test(label) ||
+    (MORE_NAME.test(classAndIdOf(control)) && !/less|fewer/i.test(label) && !ACTION_VERB.test(label))
   );
 }
 

@@ -1,8 +1,9 @@
 // Tells new content from pop-ups, slides and notices.
 import { collapseSpaces } from '../../../convert/text/spaces.js';
 import { wordsOf } from '../../../convert/text/words.js';
+import { without } from '../without.js';
 import { saysWait } from './placeholders.js';
-import { isInContent, namesOf } from './regions.js';
+import { isInContent, classAndIdOf } from './regions.js';
 import { closest, elementOf, findAll, isShown, parentOf, textNodesOf } from './tree.js';
 
 /** The texts, images and frames that the page shows, each with its words. */
@@ -47,16 +48,6 @@ function view(): View {
   return shown;
 }
 
-function without(words: string[], others: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const word of others) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return words.filter((word) => {
-    const count = counts.get(word) ?? 0;
-    counts.set(word, count - 1);
-    return count <= 0;
-  });
-}
-
 function floats(element: Element): boolean {
   const { position, zIndex } = getComputedStyle(element);
   return position === 'fixed' || (position === 'absolute' && Number(zIndex) >= LOWEST_FLOATING_LAYER);
@@ -69,8 +60,9 @@ function judgeFrom(first: View): (before: View, after: View) => Effect {
     for (let at = elementOf(node); at && !filled.has(at); at = parentOf(at)) filled.add(at);
   }
   const isPopUp = (box: Element): boolean =>
-    !filled.has(box) && !box.matches('html, body, main') && (POP_UP_NAME.test(namesOf(box)) || floats(box));
-  const holdsSlides = (box: Element): boolean => !box.matches('html, body, main') && SLIDES_NAME.test(namesOf(box));
+    !filled.has(box) && !box.matches('html, body, main') && (POP_UP_NAME.test(classAndIdOf(box)) || floats(box));
+  const holdsSlides = (box: Element): boolean =>
+    !box.matches('html, body, main') && SLIDES_NAME.test(classAndIdOf(box));
 
   return (before, after) => {
     const come = [...after].filter(([node, text]) => before.get(node) !== text);

@@ -1,12 +1,12 @@
 // Writes single nodes as HTML.
 import { escapeHtml } from '../../../convert/markdown/rules/escape.js';
+import { isFrame } from './tree.js';
 
 const VOID = new Set('area base br col embed hr img input link meta source track wbr frame'.split(' '));
 /** A parser would read the children of these as raw text, or drop them. */
 const RENAMED = new Map(Object.entries({ xmp: 'pre', plaintext: 'pre', frameset: 'div' }));
 const ATTRIBUTE_NAME = /^[^\s"'<>/=]+$/;
 const URL_ATTRIBUTES = new Set(['href', 'src', 'poster', 'data-src']);
-const isFrame = window !== window.top;
 const firstPath = location.pathname;
 
 const escapeValue = (text: string): string => (/[&<>"]/.test(text) ? escapeHtml(text).replaceAll('"', '&quot;') : text);

@@ -1,7 +1,7 @@
 // Finds the routes that a site's navigation gives no link for until it is pressed.
 import { isPlainButton, labelOf, mayAct, press } from './controls.js';
 import { keepAddress, keepNewLinks, unfollowed, type Departure } from './found-links.js';
-import { isInNavigation, NAVIGATION, namesOf } from './regions.js';
+import { isInNavigation, NAVIGATION, classAndIdOf } from './regions.js';
 import type { Steps } from './steps.js';
 import { closest, findAll, isShown, panelNamedBy, parentOf, textOf } from './tree.js';
 
@@ -29,7 +29,10 @@ function keyOf(control: Element): string {
 
 function isSafe(control: Element): boolean {
   if (!isPlainButton(control) || !isInNavigation(control) || !isShown(control)) return false;
-  return !closest(control, (at) => at.matches('form') || (!at.matches('html, body') && SETTING_NAME.test(namesOf(at))));
+  return !closest(
+    control,
+    (at) => at.matches('form') || (!at.matches('html, body') && SETTING_NAME.test(classAndIdOf(at))),
+  );
 }
 
 function alike(controls: readonly HTMLElement[], least: number): HTMLElement[] {

@@ -13,17 +13,17 @@ const MENU_NAME = /(^|[\s_-])(sidebar|navbar|menu|dropdown|toc)($|[\s_-])/i;
 const regions = new WeakMap<Element, Region>();
 
 /** An element's classes and id. */
-export const namesOf = (element: Element): string => `${element.getAttribute('class') ?? ''} ${element.id}`;
+export const classAndIdOf = (element: Element): string => `${element.getAttribute('class') ?? ''} ${element.id}`;
 
 /** What an element and its ancestors make of a control inside it. */
 function regionWithin(at: Element, above: Region): Region {
   if (above === 'outside' || at.matches(OUTSIDE_CONTENT)) return 'outside';
-  if (CONSENT_NAME.test(namesOf(at))) return 'consent';
+  if (CONSENT_NAME.test(classAndIdOf(at))) return 'consent';
   // An article's own header is content, and a wrapper around it may be named after the sidebar beside it.
   if (at.matches('main, article, [role=main]')) return 'main';
   if (above !== 'page') return above;
   const isWrapper = (): boolean => at.clientWidth > innerWidth / 2 && at.clientHeight > innerHeight / 2;
-  return at.matches('header, footer') || (MENU_NAME.test(namesOf(at)) && !isWrapper()) ? 'boilerplate' : 'page';
+  return at.matches('header, footer') || (MENU_NAME.test(classAndIdOf(at)) && !isWrapper()) ? 'boilerplate' : 'page';
 }
 
 /** Thousands of controls share their ancestors, so each is judged once. */
@@ -41,6 +41,6 @@ export function isInContent(control: Element): boolean {
 
 export function isInNavigation(control: Element): boolean {
   const isBarred = (at: Element): boolean =>
-    at.matches(MENU_OR_DIALOG) || (!at.matches('html, body') && CONSENT_NAME.test(namesOf(at)));
+    at.matches(MENU_OR_DIALOG) || (!at.matches('html, body') && CONSENT_NAME.test(classAndIdOf(at)));
   return closest(control, (at) => at.matches(NAVIGATION)) !== undefined && !closest(control, isBarred);
 }

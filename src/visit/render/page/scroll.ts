@@ -11,7 +11,7 @@ const STRIDES = 20;
 const LOWEST_BOX_PX = 100;
 const FEWEST_LOST_TEXTS = 5;
 const LOST_SHARE = 0.2;
-const NAVIGATION = 'nav, aside, [role=navigation], textarea, select';
+const NEVER_SCROLLED = 'nav, aside, [role=navigation], textarea, select';
 const heightsDone = new WeakMap<Element, number>();
 const collected = new WeakSet<Element>();
 
@@ -23,7 +23,7 @@ function scrollers(): HTMLElement[] {
     if (!(node instanceof HTMLElement) || !isWatched(node)) return;
     if (node === document.scrollingElement) found.push(node);
     else if (node.clientHeight >= LOWEST_BOX_PX && node.scrollHeight > node.clientHeight) {
-      if (/auto|scroll/.test(getComputedStyle(node).overflowY) && !node.closest(NAVIGATION)) found.push(node);
+      if (/auto|scroll/.test(getComputedStyle(node).overflowY) && !node.closest(NEVER_SCROLLED)) found.push(node);
     }
   });
   return found.filter((element) => !collected.has(element) && heightsDone.get(element) !== element.scrollHeight);
@@ -88,7 +88,7 @@ function* showUnseen(): Steps {
   let hasMoved = false;
   for (const element of waiting) {
     if (!unseenElements.delete(element) || !isShown(element)) continue;
-    if (closest(element, (at) => collected.has(at) || at.matches(NAVIGATION))) continue;
+    if (closest(element, (at) => collected.has(at) || at.matches(NEVER_SCROLLED))) continue;
     element.scrollIntoView({ behavior: 'instant' });
     hasMoved = true;
     yield 'glance';

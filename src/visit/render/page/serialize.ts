@@ -4,7 +4,7 @@ import { COMPUTED_STYLE, layoutOf } from '../../../convert/styles/computed.js';
 import { endTag, escapeScript, hiddenNav, startTag } from './markup.js';
 import { findFormulas } from './math.js';
 import { surveyPanels, unslottedIn } from './panels.js';
-import { childrenOf, findAll } from './tree.js';
+import { childrenOf, findAll, isFrame } from './tree.js';
 
 interface Context {
   /** Inside a formula or a drawing, whose hidden parts hold its meaning. */
@@ -144,7 +144,6 @@ export function htmlWriter(): (nodes: readonly Node[]) => string {
 /** The whole document, or only its body's content when it is a frame's. */
 export function documentHtml(): string {
   const write = htmlWriter();
-  const isFrame = window !== window.top;
   const html = write(isFrame ? childrenOf(document.body ?? document) : [document.documentElement]);
   const links = hiddenLinks.size > 0 ? hiddenNav(hiddenLinks) : '';
   if (isFrame) return html + links;

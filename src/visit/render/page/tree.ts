@@ -1,6 +1,7 @@
 // The page as it is displayed: shadow roots stand for their hosts' children, and slots hold what they are given.
 import { oneLine } from '../../../convert/text/spaces.js';
 
+export const isFrame = window !== window.top;
 const UNREAD = /^(title|script|style|noscript|template)$/i;
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const rootListeners: ((root: ShadowRoot) => void)[] = [];

@@ -7,6 +7,10 @@ export function unsent({ method, url }: BlockedWrite): string {
   return `a request that might change data, and was not sent: ${method} ${new URL(url).pathname}`;
 }
 
+export function lossOf(message: string): Warning {
+  return { message, partial: true };
+}
+
 export function doubtOf(message: string): Warning {
   return { message, partial: false, withheld: true };
 }
