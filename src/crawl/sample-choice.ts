@@ -1,12 +1,8 @@
 // Which pages to try in the browser next: a pure function of what the crawl has seen, whatever its order.
-import { hash } from 'node:crypto';
 import { MOUNT } from '../convert/inspect/shapes.js';
-import type { TemplateParts } from './sample-template.js';
 
 /** One in so many pages is sampled whatever it looks like. */
-const SAMPLE_EVERY = 100;
-/** A page this large takes seconds, and is never a sample by chance. */
-const BOOK_BYTES = 512 * 1024;
+export const SAMPLE_EVERY = 100;
 const SPOT_CHECKS_OF_A_TEMPLATE = 3;
 /** No spot check is made once samples pass this share of the site, or this many on a small one. */
 const SPOT_CHECK_LIMIT = { share: 0.04, pages: 5 };
@@ -19,7 +15,11 @@ const PAGES_OF_A_LEVEL = 10;
 const MAX_FAILED_SAMPLES = 3;
 
 /** The pages that have the same URL shape, scripts and shapes, of a template that is not known to need the browser. */
-export interface Lookalikes extends TemplateParts {
+export interface Lookalikes {
+  readonly section: string;
+  /** The section, and the depth in it. */
+  readonly urlShape: string;
+  readonly scripts: string;
   readonly shapes: readonly string[];
   readonly pages: number;
   /** Those that the browser has shown. */
@@ -100,13 +100,4 @@ export function chooseSamples(groups: readonly Lookalikes[], sitePages: number):
   sample([...levels, ...sectionsAndScripts]);
   sample(templates, SPOT_CHECK_LIMIT);
   return chosen;
-}
-
-/** A number that the URL alone decides, and that is the same for a site's mirror. */
-export function lotOf(url: string): number {
-  return hash('sha1', url.slice(url.indexOf('/', 'https://'.length)), 'buffer').readUInt32BE();
-}
-
-export function isSampledByLot(url: string, bytes: number): boolean {
-  return lotOf(url) % SAMPLE_EVERY === 0 && bytes < BOOK_BYTES;
 }

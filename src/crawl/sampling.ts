@@ -1,16 +1,23 @@
+import { hash } from 'node:crypto';
 import { MOUNT } from '../convert/inspect/shapes.js';
 import type { Queue } from './frontier/queue.js';
 import type { Sql } from '../store/sql.js';
 import type { RenderAdvice, Rendering, SentTraits } from '../visit/types.js';
-import { chooseSamples, isSampledByLot, lotOf, type Lookalikes } from './sample-choice.js';
-import { partsOf, templateOf } from './sample-template.js';
+import { chooseSamples, SAMPLE_EVERY, type Lookalikes } from './sample-choice.js';
 
 /** Pages up to this size cost the browser about the same. Larger ones are samples only where no smaller one will do. */
 const SMALL_PAGE_BYTES = 32 * 1024;
+/** A page this large takes seconds, and is never a sample by chance. */
+const BOOK_BYTES = 512 * 1024;
 /** One of a kind that is past this size, and has no place to fill, is not worth a sample. */
 const TOME_BYTES = 2 * 1024 * 1024 + 1;
 /** Bounds the memory that choosing takes on a site where no two pages are alike. */
 const MAX_GROUPS = 20_000;
+
+/** A template's name is a digest of its URL shape, then one of its scripts, each this long. */
+const HALF = 12;
+/** So much of the first half stands for the section, and the rest for the depth. */
+const SECTION = 8;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS templates (template TEXT PRIMARY KEY, needsBrowser INTEGER NOT NULL) WITHOUT ROWID;
@@ -38,8 +45,15 @@ export class Sampling {
     sql.db.exec(SCHEMA);
   }
 
+  /** A page's section, depth and query keys, and the scripts that it carries. */
   templateOf(url: string, scripts: readonly string[]): string {
-    return templateOf(url, scripts, this.folders());
+    const { origin, pathname, searchParams } = new URL(url);
+    const folder = this.folders().find((root) => url.startsWith(root)) ?? `${origin}/`;
+    const segments = (origin + pathname).slice(folder.length).replace(/\/$/, '').split('/');
+    const section = segments.length > 1 ? segments[0]!.replace(/\d+/g, '0') : '';
+    const digest = (part: unknown, length: number): string => hash('sha1', JSON.stringify(part)).slice(0, length);
+    const place = [folder, section, [...searchParams.keys()].sort()];
+    return digest(place, SECTION) + digest(segments.length, HALF - SECTION) + digest(scripts, HALF);
   }
 
   /**
@@ -51,7 +65,7 @@ export class Sampling {
     const template = this.templateOf(url, scripts);
     if (this.sql.value('SELECT needsBrowser FROM templates WHERE template = ?', template) === 1) return 'render';
     const isDue =
-      isSampledByLot(url, size) ||
+      (lotOf(url) % SAMPLE_EVERY === 0 && size < BOOK_BYTES) ||
       (role === 'start' && !this.sql.value('SELECT lookedInRun FROM scripted WHERE url = ?', url)) ||
       (role === 'probe' && shapes.some((shape) => shape.startsWith(MOUNT)) && !this.hasShown(template, shapes));
     return isDue && this.hasBrowser ? 'sample' : undefined;
@@ -140,7 +154,9 @@ export class Sampling {
       )
       .map(({ template, list, readsData, ...counts }): Lookalikes => ({
         ...counts,
-        ...partsOf(template),
+        section: template.slice(0, SECTION),
+        urlShape: template.slice(0, HALF),
+        scripts: template.slice(HALF),
         shapes: JSON.parse(list) as string[],
         readsData: readsData === 1,
       }));
@@ -160,4 +176,9 @@ export class Sampling {
 /** Samples are taken in this order. */
 function rankOf(size: number, lot: number): number {
   return Math.max(0, Math.ceil(Math.log2(size / SMALL_PAGE_BYTES))) * 2 ** 32 + lot;
+}
+
+/** A number that the URL alone decides, and that is the same for a site's mirror. */
+function lotOf(url: string): number {
+  return hash('sha1', url.slice(url.indexOf('/', 'https://'.length)), 'buffer').readUInt32BE();
 }

@@ -3,14 +3,11 @@ import type { SavedCookie } from '../../visit/fetch/cookie-file.js';
 import type { ReadingOptions } from '../../options/doors.js';
 import { parseTypedUrl } from '../../options/parse.js';
 import type { PageOptions } from '../../options/schema.js';
-import type { Trust, VisitSettings } from '../../visit/network.js';
+import type { Trust } from '../../visit/network.js';
 import { Session } from '../../visit/session.js';
 import { startTask, type PageOutcome } from '../../visit/tasks.js';
 import type { Outcome } from '../../visit/types.js';
-import { ReadSamples } from './samples.js';
 import { Turns } from './turns.js';
-
-type Read = Outcome & PageOutcome;
 
 /** A URL from someone other than the user: a caller of `serve`, or an agent. Undefined unless it is http or https. */
 export function parseGuestUrl(typed: string): URL | undefined {
@@ -24,8 +21,6 @@ export function parseGuestUrl(typed: string): URL | undefined {
 
 /** The guests' session, and the queue before it. */
 export class GuestReader {
-  private readonly samples = new ReadSamples();
-
   static async open(given: ReadingOptions, maxWaiting: number): Promise<GuestReader> {
     const options = { ...given, header: [], assets: false };
     const session = Session.open(options, 'guest').warmUp();
@@ -43,15 +38,8 @@ export class GuestReader {
   ) {}
 
   /** Undefined when too many are waiting already. */
-  read(url: URL, signal: AbortSignal, cookies: readonly SavedCookie[] = []): Promise<Read | undefined> {
-    const visit = (settings?: VisitSettings): Promise<Read> =>
-      this.session.visit(startTask(url), { signal, cookies, ...settings });
-    return this.turns.run(url.origin, signal, async () => {
-      // What a site shows one signed-in guest says nothing of what it shows another, and is no business of theirs.
-      if (cookies.length > 0) return visit();
-      const gate = (await this.session.network()).politeness.gateForOnePage(signal);
-      return this.samples.advise(signal, (renderAdviceFor) => visit({ gate: { ...gate, renderAdviceFor } }));
-    });
+  read(url: URL, signal: AbortSignal, cookies?: readonly SavedCookie[]): Promise<(Outcome & PageOutcome) | undefined> {
+    return this.turns.run(url.origin, signal, () => this.session.visit(startTask(url), { signal, cookies }));
   }
 
   close(): Promise<void> {
