@@ -50,19 +50,18 @@ export class Tab {
       // The page may have dropped the request, or be gone.
       handling.catch(() => undefined);
     });
-    // Playwright does not tell which answers came from the cache, or went to a worker.
-    session.on('Network.responseReceived', ({ requestId, type, response }) => {
+    // Playwright does not tell which answers came from the cache.
+    session.on('Network.responseReceived', ({ requestId, response }) => {
       // A request that shares another's answer on its way into the cache is not marked, but has no connection.
       const reachedHost = !response.fromDiskCache && (response.connectionId > 0 || response.encodedDataLength > 0);
       this.loaded?.waiting.ended(requestId, { reachedHost });
-      this.loaded?.traffic.frameAnswered(type, response);
     });
     page.on('request', (request) => this.loaded?.traffic.started(request));
     page.on('requestfinished', (request) => this.loaded?.traffic.ended(request));
     page.on('requestfailed', (request) => this.loaded?.traffic.ended(request));
     page.on('websocket', () => this.loaded?.traffic.streamOpened());
     page.on('response', (response) => {
-      this.loaded?.traffic.answered(response.request(), response.status());
+      this.loaded?.traffic.answered(response.request(), response.status(), response.headers()['content-type']);
       this.loaded?.waiting.answered(response.url(), response.status(), response.headers());
       if (response.status() >= 400 && response.request().isNavigationRequest()) this.spentFrames.add(response.frame());
     });

@@ -3,7 +3,6 @@ import type { PageClock } from './page-clock.js';
 import { isPlainRead } from './reads.js';
 
 const CONTENT_TYPES = new Set(['document', 'script', 'stylesheet', 'xhr', 'fetch']);
-const DATA_TYPE = /^(xhr|fetch)$/i;
 /** How a request ends that the page or the filter dropped. */
 const DROPPED = 'net::ERR_ABORTED';
 const IDLE_RUNS_OF_A_POLL = 2;
@@ -44,15 +43,12 @@ export class Traffic {
     this.pending.add(request);
   }
 
-  answered(request: Request, status: number): void {
+  answered(request: Request, status: number, contentType = ''): void {
     if (status >= 400) this.noteFailure(request, status);
     else this.failures.delete(kindOf(sent(request)));
-    this.hasData ||= status < 300 && DATA_TYPE.test(request.resourceType());
-  }
-
-  /** For the answers to a frame, as against those to a worker. */
-  frameAnswered(type: string, { url, mimeType }: { url: string; mimeType: string }): void {
-    this.readsData ||= DATA_TYPE.test(type) && mimeType.includes('json') && this.isOwn(url);
+    if (!/^(xhr|fetch)$/.test(request.resourceType())) return;
+    this.hasData ||= status < 300;
+    this.readsData ||= contentType.includes('json') && this.isOwn(request.url());
   }
 
   ended(request: Request): void {

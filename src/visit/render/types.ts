@@ -115,7 +115,7 @@ export type RenderResult =
       readonly sameViewLinks: string[];
       /** Scripts and data that did not come or were answered with an error, without their queries. */
       readonly failedRequests: string[];
-      /** The page's own site answered it with JSON. What a worker reads, such as a search index, does not count. */
+      /** The page's own site answered it with JSON. */
       readonly readsData?: boolean;
     }
   /** A script sent the page elsewhere. The navigation was blocked. */
