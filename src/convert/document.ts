@@ -15,6 +15,9 @@ import { paragraphsOf } from './plain-text.js';
 
 /** Until the writer puts its file's path there, an image inside a document goes by a URL that nothing can serve. */
 const EMBEDDED = 'https://embedded.invalid/';
+/** A saved log keeps its colours. Without its first character, which is dropped, the rest would stand as text. */
+// eslint-disable-next-line no-control-regex
+const TERMINAL_CODE = /\x1b\[[\d;:?]*[A-Za-z]/g;
 
 type DocumentFormat = Exclude<Format, 'html'>;
 type PieceResult = ConvertedPiece | Exclude<ConversionResult, { kind: 'converted' }>;
@@ -109,9 +112,12 @@ async function read(
   { resource }: ConversionJob,
   saveImage?: SaveImage,
 ): Promise<DocumentContent & { encoding?: string }> {
-  if (isBinary(format)) return BINARY_READERS[format](resource.bytes, saveImage);
+  if (isBinary(format)) {
+    if (resource.bytes.length === 0) throw new Error('It is an empty file');
+    return BINARY_READERS[format](resource.bytes, saveImage);
+  }
   const { text, encoding, warnings } = decode(resource, 'text');
-  const content = await TEXT_READERS[format](text);
+  const content = await TEXT_READERS[format](text.replace(TERMINAL_CODE, ''));
   return { ...content, encoding, warnings: [...warnings, ...content.warnings] };
 }
 

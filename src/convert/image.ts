@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Asset, Warning } from '../model.js';
+import { signatureOf } from './media-type.js';
 
 const IMAGE_EXTENSION = /^(a?png|jpg|gif|webp|avif|svg|bmp|ico|tiff?|emf|wmf|heic|jxl)$/;
 const SVG_OPENING = /^\s*(?:<(?:\?xml|!--|!doctype svg).*?>\s*)?<svg[\s>]/is;
@@ -23,8 +24,7 @@ export function assetOf(bytes: Uint8Array, extension: string | undefined): Asset
 /** The content decides, so that an error page or a private file is never saved as an image. */
 export async function imageOf(bytes: Uint8Array): Promise<Image> {
   if (SVG_OPENING.test(new TextDecoder().decode(bytes.subarray(0, OPENING_BYTES)))) return assetOf(bytes, 'svg');
-  const { fileTypeFromBuffer } = await import('file-type');
-  const found = await fileTypeFromBuffer(bytes).catch(() => undefined);
+  const found = await signatureOf(bytes);
   return found?.mime.startsWith('image/') ? assetOf(bytes, found.ext) : { cause: 'it is not an image' };
 }
 

@@ -38,8 +38,8 @@ const FORMAT_BY_NAME = new Map<string | undefined, Format>(
   ),
 );
 const BINARY_FORMATS = new Set<Format | undefined>(['pdf', 'docx', 'xlsx', 'pptx']);
-/** Formats with a signature that are written in printable characters. Other signatures match text only by accident. */
-const PRINTABLE_FORMATS = new Set(['pdf', 'rtf', 'ps', 'eps']);
+/** RTF and PostScript are written in printable characters. Other signatures match text only by accident. */
+const PRINTABLE_SIGNATURE = /^(?:\{\\rtf|%!)/;
 /** Servers send these for whatever they do not know, and Windows calls every CSV file Excel's. */
 const VAGUE_TYPE = /^$|^text\/plain$|octet-stream|download|ms-excel/;
 /** Extensions under which saved pages, and parts of them, keep their server's name. */
@@ -58,22 +58,20 @@ const MAX_CONTROL_SHARE = 0.03;
 /** The content decides. Text has no signature, so there the header and the name tell its kinds apart. */
 export async function detectFormat(resource: Resource): Promise<Format | { readonly unsupported: string }> {
   const opening = decodeOpening(resource, OPENING_BYTES);
-  // Nearly every page ends here, and is spared loading the table of signatures.
   if (PAGE_OPENING.test(opening)) return 'html';
+  if (opening.startsWith('%PDF-')) return 'pdf';
 
-  const { fileTypeFromBuffer } = await import('file-type');
-  // A cut archive makes the library throw; the reader of the stated format then names the cause.
-  const found = await fileTypeFromBuffer(resource.bytes).catch(() => undefined);
   const claim = claimOf(resource);
   const stated = FORMAT_BY_NAME.get(claim);
   const controls = opening.match(BINARY_DATA)?.length ?? 0;
   const isBinary = controls > 0;
+  const found = isBinary || PRINTABLE_SIGNATURE.test(opening) ? await signatureOf(resource.bytes) : undefined;
   if (found?.ext === 'cfb') {
     if (bufferOf(resource.bytes).includes(ENCRYPTED_STREAM))
       throw new Error('It is encrypted; save a copy without the password');
     return { unsupported: 'The old binary Office format' };
   }
-  if (found && (isBinary || PRINTABLE_FORMATS.has(found.ext)) && !(found.ext === 'zip' && BINARY_FORMATS.has(stated)))
+  if (found && !(found.ext === 'zip' && BINARY_FORMATS.has(stated)))
     return FORMAT_BY_NAME.get(found.ext) ?? { unsupported: found.ext.toUpperCase() };
 
   const hasTags = HTML_TAG.test(opening);
@@ -83,6 +81,12 @@ export async function detectFormat(resource: Resource): Promise<Format | { reado
   if (stated) return stated;
   if (claim && !SERVER_PAGE.test(claim)) return { unsupported: claim.includes('/') ? claim : claim.toUpperCase() };
   return hasTags ? 'html' : 'text';
+}
+
+/** Undefined for a cut archive too, on which the library throws; the reader of the stated format then names the cause. */
+export async function signatureOf(bytes: Uint8Array): Promise<{ ext: string; mime: string } | undefined> {
+  const { fileTypeFromBuffer } = await import('file-type');
+  return fileTypeFromBuffer(bytes).catch(() => undefined);
 }
 
 /** The media type or the extension that the resource came with. */

@@ -12,11 +12,17 @@ const DELIMITER_HINT = /^"?sep=(.)"?\n/i;
 
 /** Every value stays as it is written: nothing is read as a number or a date. */
 export function readCsv(text: string, usualDelimiter: ',' | '\t'): DocumentContent {
-  const lines = text.replace(/\r\n?/g, '\n');
+  const lines = unfenced(text.replace(/\r\n?/g, '\n'));
   const hint = DELIMITER_HINT.exec(lines);
   const body = lines.slice(hint?.[0].length);
   const grid = gridOf(body, hint?.[1] ?? delimiterOf(body, usualDelimiter));
   return { pieces: gathered(layOut(grid)), metadata: {}, warnings: [] };
+}
+
+/** A table that was copied from a chat or a README may still stand in its code fence. */
+function unfenced(text: string): string {
+  const opening = /^\s*```\w* *\n/.exec(text)?.[0];
+  return opening && text.trimEnd().endsWith('\n```') ? text.trimEnd().slice(opening.length, -'```'.length) : text;
 }
 
 /** A value such as `"Big" box` swallows the rows after it. Where the lines are even without quoting, its marks are text. */

@@ -52,3 +52,7 @@ test('a cut file and an encrypted one fail with their causes', async () => {
   ]);
   expect(await attempt(wrapped, { name: 'a.xlsx' })).toEqual(failure('conversion-failed', /encrypted/));
 });
+
+test.each(['a.xlsx', 'a.pdf'])('an empty %s is called that', async (name) => {
+  expect(await attempt('', { name })).toMatchObject({ kind: 'failed', detail: 'It is an empty file' });
+});

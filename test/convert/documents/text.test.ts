@@ -11,6 +11,8 @@ describe('CSV', () => {
     ['semicolons and Windows line ends', '\ufeffname;zip\r\nZoë;00123\r\nAda, B;N/A\r\n'],
     ['a delimiter line', 'sep=|\nname|zip\nZoë|00123\nAda, B|N/A'],
     ['tabs in UTF-16', Buffer.from('\ufeffname\tzip\nZoë\t00123\nAda, B\tN/A', 'utf16le')],
+    ['a code fence around it', '```csv\nname,zip\nZoë,00123\n"Ada, B",N/A\n```\n'],
+    ["a terminal's colours", 'name,zip\n\x1b[1;32mZoë\x1b[0m,00123\n"Ada, B",N/A'],
     ['empty rows and columns', ',name,zip,\n,,,\n,Zoë,00123,\n\n,"Ada, B",N/A,\n'],
   ])('with %s', async (_, content) => {
     expect(await markdownOf(content, { name: 'a.csv' })).toBe(TABLE);

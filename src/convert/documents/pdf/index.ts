@@ -20,6 +20,8 @@ const PLACEHOLDER_TITLE =
 const UNREADABLE = /[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]/g;
 const MAX_UNREADABLE_SHARE = 0.2;
 const MAX_CODE_SHARE = 0.9;
+/** pdf.js keeps each font that it has read, and a file that was merged from many has new ones on every page. */
+const MAX_HELD_FONTS = 100;
 const MAX_PITCH = 2.5;
 
 export async function readPdf(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
@@ -54,6 +56,10 @@ async function readPages(
     if (images && !images.isExhausted) byAngle.set(0, [...(byAngle.get(0) ?? []), ...(await images.read(page))]);
     pages.push([...byAngle.values()].sort((a, b) => b.length - a.length));
     page.cleanup();
+    if (fonts.size > MAX_HELD_FONTS) {
+      await pdf.cleanup();
+      fonts.clear();
+    }
   }
 
   if (textless.length > 0 && pages.flat(2).every(({ isImage }) => isImage))

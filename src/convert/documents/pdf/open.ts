@@ -18,6 +18,8 @@ export async function openPdf(bytes: Uint8Array): Promise<PDFDocumentProxy> {
     data: new Uint8Array(bytes),
     verbosity: VerbosityLevel.ERRORS,
     isEvalSupported: false,
+    // Nothing is drawn, so a font that the file only names needs its widths and no shapes.
+    useSystemFonts: true,
     cMapUrl: `${LIBRARY_FOLDER}/cmaps/`,
     standardFontDataUrl: `${LIBRARY_FOLDER}/standard_fonts/`,
     wasmUrl: `${LIBRARY_FOLDER}/wasm/`,
