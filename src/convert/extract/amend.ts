@@ -1,5 +1,6 @@
 import type { AnyNode } from 'domhandler';
 import type { MappedLayout } from './layout.js';
+import { onceEach } from './once-each.js';
 import { Role } from './roles.js';
 import { Selection } from './selection.js';
 import type { Range } from './totals.js';
@@ -17,19 +18,13 @@ export interface Amendment {
   readonly dropsRest?: boolean;
 }
 
-const rangesByLayout = new WeakMap<MappedLayout, Map<AnyNode, Range | number>>();
-
 /** The box of each element that is one, and the block of each node that stands right in a box. */
-function rangesOf(layout: MappedLayout): ReadonlyMap<AnyNode, Range | number> {
-  if (!rangesByLayout.has(layout)) {
-    const { boxes, elements, runs } = layout;
-    const ranges = new Map<AnyNode, Range | number>();
-    elements.forEach((element, at) => ranges.set(element, boxes[at]!));
-    runs.forEach((run, at) => run.forEach((node) => ranges.set(node, at)));
-    rangesByLayout.set(layout, ranges);
-  }
-  return rangesByLayout.get(layout)!;
-}
+const rangesOf = onceEach(({ boxes, elements, runs }: MappedLayout) => {
+  const ranges = new Map<AnyNode, Range | number>();
+  elements.forEach((element, at) => ranges.set(element, boxes[at]!));
+  runs.forEach((run, at) => run.forEach((node) => ranges.set(node, at)));
+  return ranges;
+});
 
 /** The blocks that a node holds or, for a part of a line, the block that holds it. */
 export function rangeOf(target: Target, layout: MappedLayout): Range | undefined {

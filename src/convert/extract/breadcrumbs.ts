@@ -5,6 +5,7 @@ import { hasType, isItem, listOf, stringOf, type Item } from './linked-data.js';
 import { nameIn, tidy } from './raw-metadata.js';
 import { isUnseen } from './roles.js';
 
+const MAX_TRAILS = 4;
 const MAX_STEPS = 12;
 const MAX_STEP_LENGTH = 200;
 /** A larger element holds other things beside the trail. */
@@ -43,7 +44,7 @@ function shownTrail(trail: Element): (string | undefined)[] {
 
 /** The way to the page, from its JSON-LD or else from the first marked element that shows one. */
 export function breadcrumbsOf(items: readonly Item[], marked: readonly Element[]): string[] | undefined {
-  for (const source of [undefined, ...marked]) {
+  for (const source of [undefined, ...marked.slice(0, MAX_TRAILS)]) {
     const steps = (source ? shownTrail(source) : linkedTrail(items))
       .map((step) => tidy(step)?.slice(0, MAX_STEP_LENGTH).replace(SEPARATORS, '') ?? '')
       .filter((step, at, all) => hasWords(step) && step !== all[at - 1]);

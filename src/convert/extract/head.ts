@@ -2,6 +2,7 @@ import { parentOf } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { addText, Block } from './block.js';
+import { onceEach } from './once-each.js';
 import { hostOf, mix } from './tokens.js';
 
 /** What the head says that helps to find the content. */
@@ -67,14 +68,7 @@ function linkedPairsIn(source: string): Set<number> {
   return pairs;
 }
 
-const heads = new WeakMap<ParsedPage, Head>();
-
-export function readHead(page: ParsedPage): Head {
-  if (!heads.has(page)) heads.set(page, headOf(page));
-  return heads.get(page)!;
-}
-
-function headOf(page: ParsedPage): Head {
+export const readHead = onceEach((page: ParsedPage): Head => {
   let title = '';
   let description = '';
   let type = '';
@@ -103,4 +97,4 @@ function headOf(page: ParsedPage): Head {
     linkedTypes: linkedTypesIn(linked),
     linkedPairs: linkedPairsIn(linked),
   };
-}
+});

@@ -1,5 +1,6 @@
 import { parseHtml, type ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
+import { onceEach } from './once-each.js';
 import { tidy } from './raw-metadata.js';
 
 export type Item = Readonly<Record<string, unknown>>;
@@ -43,16 +44,11 @@ function itemsIn(source: string): Item[] {
     .filter(isItem);
 }
 
-const itemsByPage = new WeakMap<ParsedPage, Item[]>();
-
 /** The things that the page's JSON-LD describes. */
-export function linkedItemsOf(page: ParsedPage): readonly Item[] {
-  if (!itemsByPage.has(page)) {
-    const scripts = page.all('script').filter(({ attribs }) => attribs.type?.includes('ld+json'));
-    itemsByPage.set(page, scripts.map(textOf).flatMap(itemsIn));
-  }
-  return itemsByPage.get(page)!;
-}
+export const linkedItemsOf = onceEach((page: ParsedPage): readonly Item[] => {
+  const scripts = page.all('script').filter(({ attribs }) => attribs.type?.includes('ld+json'));
+  return scripts.map(textOf).flatMap(itemsIn);
+});
 
 function peopleIn(people: unknown, items: readonly Item[]): string | undefined {
   const names = listOf(people).map((person) => {

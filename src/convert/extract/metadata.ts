@@ -4,6 +4,7 @@ import type { ParsedPage } from '../html/parse.js';
 import { breadcrumbsOf } from './breadcrumbs.js';
 import { headlineOf } from './headline.js';
 import { ARTICLE_TYPE, hasType, linkedItemsOf, readLinkedData, type LinkedData } from './linked-data.js';
+import { markedElementsOf } from './marked-elements.js';
 import { nameIn, readRawMetadata, type RawMetadata } from './raw-metadata.js';
 import { topicOf } from './topic.js';
 
@@ -15,6 +16,7 @@ const MODIFIED_KEYS = 'article:modified_time og:updated_time dcterms.modified dc
 const AUTHOR_KEYS =
   'author article:author citation_author dc.creator parsely-author <author> <byline> <author-page>'.split(' ');
 const AUTHOR_LABEL = /written by|auth?or|auteur|verfasst|geschrieben|[eé]s?crit/i;
+const MONTHS = 12;
 const MAX_AUTHOR_LENGTH = 100;
 const MAX_SUBHEADINGS = 5;
 const SEPARATOR = /^\s*(?:[|·•»—–_｜]|::|-(?=\s))/;
@@ -35,11 +37,22 @@ function titleOf(full: string | undefined, others: Texts, site = ''): string | u
   return /^(.+?)\s?(?:[|·•»—–｜]|::|\s-)\s?$/.exec(full.slice(0, -site.length))?.[1] ?? full;
 }
 
-/** ISO 8601 stays as written, a date in words becomes a day, and one such as 03/04/2025 is ambiguous and left out. */
+/** 03.04.2025 has its day first wherever it is written. With slashes, only a day past the twelfth tells which is which. */
+function yearFirst(text: string): string {
+  return text.replace(
+    /^(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4})(?!\d).*/,
+    (whole, a: string, mark, b: string, year: string) => {
+      if (Number(b) > MONTHS) return `${year}-${a}-${b}`;
+      return mark === '.' || Number(a) > MONTHS || Number(a) === Number(b) ? `${year}-${b}-${a}` : whole;
+    },
+  );
+}
+
+/** ISO 8601 stays as written, any other date becomes a day, and one such as 03/04/2025 is ambiguous and left out. */
 function dateOf(text: string | undefined): string | undefined {
   if (!text) return undefined;
   const [, year, month, day, time = ''] =
-    /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[T ](\d\d:\d\d[\d:.+Z-]*))?/.exec(text) ?? [];
+    /^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:[T ](\d\d:\d\d[\d:.+Z-]*))?/.exec(yearFirst(text)) ?? [];
   if (year && month && day) {
     const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
     return Date.parse(date) > Date.UTC(1000) ? `${date}${time && 'T'}${time}` : undefined;
@@ -136,7 +149,7 @@ export function readMetadata(page: ParsedPage): Metadata {
     publishedAt: firstDateOf(linked.published, DATE_KEYS, raw),
     modifiedAt: firstDateOf(linked.modified, MODIFIED_KEYS, raw),
     canonicalUrl,
-    breadcrumbs: breadcrumbsOf(items, raw.trails),
+    breadcrumbs: breadcrumbsOf(items, markedElementsOf(page).trails),
     noindex: raw.robots.some((rules) => /(?:^|[\s,])(?:noindex|none)(?:[\s,]|$)/i.test(rules)) || undefined,
   };
   return Object.fromEntries(Object.entries(metadata).filter((entry) => entry[1] !== undefined));

@@ -4,6 +4,8 @@ import { isUiControl } from '../html/ui-controls.js';
 import { findNear, HEADING_TAGS, parentOf } from '../html/markup.js';
 import { nextOutside, textOf } from '../html/walk.js';
 import { ELSEWHERE_NAME } from '../vocabulary.js';
+import { foreignPostTestOf } from './foreign-posts.js';
+import { markedElementsOf } from './marked-elements.js';
 import { isUnseen } from './roles.js';
 
 /** What a page's markup says about it, before one source is preferred to another. */
@@ -13,8 +15,6 @@ export interface RawMetadata {
   readonly headings: (string | undefined)[];
   /** The first `<h1>` that is no logo. */
   firstHeading?: Element;
-  /** Elements that are marked as breadcrumbs. */
-  readonly trails: Element[];
   readonly robots: string[];
 }
 
@@ -27,10 +27,6 @@ const AUTHOR_NAME =
 const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
-const STATING_TAGS = new Set(['meta', 'html', 'title', 'h1', 'link', 'time']);
-const MAY_STATE = /author|byline|date|posted-on/i;
-const TRAIL_NAME = /breadcrumb/i;
-const MAX_TRAILS = 4;
 const AUTHOR_PAGE = /\/(?:auth?or(?:s|en|es)?|auteurs?)\/[^/]/;
 /** In elements after the headline. */
 const BYLINE_REACH = 80;
@@ -161,36 +157,24 @@ function noteAuthor(raw: RawMetadata, node: Element): void {
   else if (attribs.class && AUTHOR_NAME.test(attribs.class)) note(raw, '<byline>', () => authorIn(node));
 }
 
-function noteAuthorPage(raw: RawMetadata, link: Element): void {
-  if (AUTHOR_PAGE.test(link.attribs.href ?? '') && !isElsewhere(link))
-    note(raw, '<author-page>', () => linkedAuthorIn(link));
+function noteAuthorPage(raw: RawMetadata, { elements }: ParsedPage, isOwn: (element: Element) => boolean): void {
+  if (!raw.firstHeading) return;
+  const start = elements.indexOf(raw.firstHeading) + 1;
+  for (const link of elements.slice(start, start + BYLINE_REACH))
+    if (link.name === 'a' && AUTHOR_PAGE.test(link.attribs.href ?? '') && !isElsewhere(link) && isOwn(link))
+      note(raw, '<author-page>', () => linkedAuthorIn(link));
 }
 
-function isTrail({ name, attribs }: Element): boolean {
-  const label =
-    name === 'nav' ? `${attribs.class} ${attribs['aria-label']} ${attribs.id}` : (attribs.class ?? attribs.id);
-  return label !== undefined && name !== 'body' && TRAIL_NAME.test(label);
-}
-
-function mayState({ name, attribs }: Element): boolean {
-  for (const key in attribs) {
-    const value = attribs[key]!;
-    if (key === 'class' ? MAY_STATE.test(value) : key === 'rel' ? value === 'author' : key === 'itemprop') return true;
-  }
-  return STATING_TAGS.has(name);
-}
-
-export function readRawMetadata({ elements }: ParsedPage): RawMetadata {
-  const raw: RawMetadata = { values: new Map(), headings: [], firstHeading: undefined, trails: [], robots: [] };
-  for (let at = 0, bylineEnd = -1; at < elements.length; at++) {
-    const node = elements[at]!;
-    if (raw.trails.length < MAX_TRAILS && isTrail(node)) raw.trails.push(node);
-    if (at <= bylineEnd && node.name === 'a') noteAuthorPage(raw, node);
-    if (!mayState(node) || isElsewhere(node)) continue;
+export function readRawMetadata(page: ParsedPage): RawMetadata {
+  const raw: RawMetadata = { values: new Map(), headings: [], firstHeading: undefined, robots: [] };
+  const isInForeignPost = foreignPostTestOf(page);
+  for (const node of markedElementsOf(page).statements) {
+    if (isElsewhere(node)) continue;
     noteByTag(raw, node);
+    if (isInForeignPost(node)) continue;
     noteDates(raw, node);
     noteAuthor(raw, node);
-    if (raw.firstHeading === node) bylineEnd = at + BYLINE_REACH;
   }
+  noteAuthorPage(raw, page, (link) => !isInForeignPost(link));
   return raw;
 }

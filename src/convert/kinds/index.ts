@@ -56,16 +56,20 @@ export function readKind(
   return { evidence, readings, selection: whole };
 }
 
+/** A date of publication on a listing is that of one of its items, or of the empty page that holds them. */
+const undated = ({ publishedAt, ...rest }: Metadata): Metadata => rest;
+
 export function extractByKind(...page: Parameters<typeof readKind>): KindExtraction {
   const { evidence, readings, selection } = readKind(...page);
   const content: Element = readings.findLast(({ content }) => content)?.content ?? contentOf(evidence.selection);
   const appended = readings.flatMap((reading) => reading.appended ?? []);
   if (appended.length > 0) adopt(content, [...content.children, ...appended]);
   const isUsersChoice = evidence.rules.selector || selection.unwanted.size > 0;
+  const kind = readings.at(-1)?.kind ?? proseKindOf(evidence);
   return Object.assign(extractionOf(selection, content), {
-    kind: readings.at(-1)?.kind ?? proseKindOf(evidence),
+    kind,
     comments: readings.find(({ comments }) => comments)?.comments,
-    metadata: evidence.metadata,
+    metadata: kind === 'listing' ? undated(evidence.metadata) : evidence.metadata,
     findings: readings.flatMap(({ findings = [] }) => findings).concat(isUsersChoice ? [] : missingBodyOf(evidence)),
   });
 }

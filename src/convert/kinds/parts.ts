@@ -1,5 +1,6 @@
 import { isTag, isText, type ChildNode, type Element, type Text } from 'domhandler';
 import type { Selection } from '../extract/index.js';
+import { onceEach } from '../extract/once-each.js';
 import { isUnseen, Role, rolesOf } from '../extract/roles.js';
 import { oneLine } from '../text/spaces.js';
 import { shapeOf } from './shapes.js';
@@ -133,6 +134,9 @@ function partOf(element: Element, roles: number, parent: Part | undefined, at: n
   return part;
 }
 
+export const isLabel = (text: string): boolean =>
+  text.length <= MAX_LABEL_LENGTH || (text.includes('  ') && oneLine(text).length <= MAX_LABEL_LENGTH);
+
 function addText(part: Part, node: Text, cuts: Selection['cuts'], labels: Label[]): void {
   const text = node.data.trim();
   if (!text) return;
@@ -141,8 +145,7 @@ function addText(part: Part, node: Text, cuts: Selection['cuts'], labels: Label[
   part.size += size;
   part.prose += prose;
   if (prose && !part.isCut && !cuts.has(node)) part.kept += prose;
-  if (text.length <= MAX_LABEL_LENGTH || (text.includes('  ') && oneLine(text).length <= MAX_LABEL_LENGTH))
-    labels.push({ node, text, before: labels.at(-1)?.text ?? '', part, at: part.at });
+  if (isLabel(text)) labels.push({ node, text, before: labels.at(-1)?.text ?? '', part, at: part.at });
 }
 
 function readParts({ body, cuts, unwanted }: Selection): Parts {
@@ -179,12 +182,7 @@ function readParts({ body, cuts, unwanted }: Selection): Parts {
   return { all, labels: labels.sort(inOrder) };
 }
 
-const partsBySelection = new WeakMap<Selection, Parts>();
-
-export function partsOf(selection: Selection): Parts {
-  if (!partsBySelection.has(selection)) partsBySelection.set(selection, readParts(selection));
-  return partsBySelection.get(selection)!;
-}
+export const partsOf = onceEach(readParts);
 
 /** The address of the link that it is, or stands in. */
 export const hrefOf = ({ link }: Part): string => link?.element.attribs.href ?? '';

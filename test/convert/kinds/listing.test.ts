@@ -55,3 +55,34 @@ describe('a listing', () => {
     ).not.toBe('listing');
   });
 });
+
+describe("a blog's post", () => {
+  const text =
+    '<p>Die Fähre lag den ganzen Winter auf der Werft, und nun fährt sie wieder jede Stunde über den Fluss.</p>';
+  const post = (href: string, level = 2) =>
+    `<article><header><h${level}><a href="${href}">Die Fähre fährt wieder</a></h${level}><time class="published" datetime="2024-05-04">4. Mai</time> <span class="author">Mei Tanaka</span></header>${text.repeat(4)}</article>`;
+
+  it.each([1, 2])('lends an archive neither its date nor its author, under a heading of level %i', async (level) => {
+    const { kind, metadata, markdown } = await converted(page('Archiv', post('/faehre', level)), { url });
+    expect([kind, metadata.publishedAt, metadata.author]).toEqual(['listing', undefined, undefined]);
+    expect(markdown).toContain('jede Stunde');
+  });
+
+  it.each([
+    ['its heading links to itself', page('Blog', post('/list/'))],
+    ['its heading links to its source', page('Die Fähre fährt wieder – Blog', post('https://other.example/x'))],
+    ['its heading is its author', page('Forum', post('/members/mei.7/'))],
+  ])('keeps both on its own page, where %s', async (_, html) => {
+    expect((await converted(html, { url })).metadata).toMatchObject({
+      publishedAt: '2024-05-04',
+      author: 'Mei Tanaka',
+    });
+  });
+});
+
+it('a listing has no date of publication, whatever its head says', async () => {
+  const html = `<meta name="date" content="2020-01-02">${page('Czajniki', `<ul>${grid}</ul>`)}`;
+  const { kind, metadata } = await converted(html, { url });
+  expect(kind).toBe('listing');
+  expect(metadata).not.toHaveProperty('publishedAt');
+});

@@ -209,3 +209,14 @@ test('a description in a drawer is kept, once', async () => {
     expect(markdown.split(ABOUT)).toHaveLength(2);
   }
 });
+
+test('an order button with no name, and a menu that is no option, are left out', async () => {
+  const controls = `<button>In den Korb</button>${about}<select id="currency"><option>GBP<option>EUR</select>`;
+  const html = page('Kettle', `<h1>Kettle</h1><p class="price">$49.00</p>${controls}`, offer('Kettle', 49));
+  expect((await read(html)).markdown).toBe(`# Kettle\n\n$49.00\n\n${ABOUT}`);
+});
+
+test('a price with a direction mark before its sign is found with no structured data', async () => {
+  const html = page('קומקום נחושת', `<h1>קומקום נחושת</h1><p>\u200f149.00 \u200f₪</p>${BUY}${about}`);
+  expect((await read(html)).metadata.product).toEqual({ price: '149.00', currency: 'ILS' });
+});

@@ -160,10 +160,14 @@ function readOffer(found: ProductPage, evidence: Evidence): Reading {
     stated.find((source) => source.description)?.description?.replace(/<[^<>]*>/g, ' ') ?? '',
   );
   const details = findDetails(sheet, name, description).filter((at) => !inCards.has(at));
-  // Past the order form, a button is the label of a tab.
+  // A lone button right under the price orders the product, whatever its markup calls it.
+  const isLoneButton = (at: number): boolean => blocks[at]!.controls === 1 && !(blocks[at]!.context & Role.label);
+  const orderEnd = buy ?? ownIn(priceAt + 1, priceAt + MAX_NOTES).find(isLoneButton) ?? -1;
+  // Past the order form, a button is the label of a tab, but a menu is not.
   const isControl = (at: number): boolean => {
     const { controls, controlSize, size, context } = blocks[at]!;
-    return controls > 0 && controlSize >= size && (at <= (buy ?? -1) || (context & Role.form) !== 0);
+    if (controls === 0 || controlSize < size) return false;
+    return at <= orderEnd || (context & Role.form) !== 0 || sheet.elementsIn(at).some(({ name }) => name === 'select');
   };
   const repeatsName = (at: number): boolean => blocks[at]!.hash === blocks[name]!.hash;
   const otherSums = prices.filter(

@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import { hasType, isItem, listOf, stringOf, type Item } from '../../extract/linked-data.js';
+import { markedElementsOf } from '../../extract/marked-elements.js';
 import { nameIn, tidy } from '../../extract/raw-metadata.js';
 import { parentOf } from '../../html/markup.js';
 import type { ParsedPage } from '../../html/parse.js';
@@ -99,12 +100,13 @@ function scopeAbove(element: Element): Element | undefined {
   return scope;
 }
 
-function microdataProducts({ elements }: ParsedPage): StatedProduct[] {
-  const scopes = elements.filter(({ attribs: { itemtype } }) => itemtype && PRODUCT_TYPE.test(itemtype.trim()));
+function microdataProducts(page: ParsedPage): StatedProduct[] {
+  const marked = markedElementsOf(page);
+  const scopes = marked.scopes.filter(({ attribs }) => PRODUCT_TYPE.test(attribs.itemtype!.trim()));
   if (scopes.length === 0) return [];
   const properties = new Map<Element | undefined, Element[]>();
-  for (const element of elements) {
-    const scope = element.attribs.itemprop && scopeAbove(element);
+  for (const element of marked.properties) {
+    const scope = scopeAbove(element);
     if (scope && !properties.get(scope)?.push(element)) properties.set(scope, [element]);
   }
   const all = (scope: Element | undefined, name: string): Element[] =>

@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler';
 import { hasType, isItem, listOf, type Item } from '../../extract/linked-data.js';
+import { markedElementsOf } from '../../extract/marked-elements.js';
 import type { Evidence } from '../reading.js';
 
 /** What a page says of itself. */
@@ -37,8 +38,11 @@ function repliesOf(item: Item): number {
 }
 
 export function claimsOf({ page, items, selection }: Evidence): Claims {
-  const scopes = selection.layout.elements.concat(page.all('html')).filter(({ attribs }) => attribs.itemtype);
-  const types = scopes.map(({ attribs }) => attribs.itemtype!);
+  const { scopes, properties } = markedElementsOf(page);
+  const boxes = new Set(scopes.length > 0 ? selection.layout.elements : []);
+  const types = scopes
+    .filter((scope) => scope.name === 'html' || boxes.has(scope))
+    .map(({ attribs }) => attribs.itemtype!);
   const has = (type: RegExp): boolean =>
     items.some((item) => hasType(item, type)) || types.some((one) => type.test(one));
   const generator = page.all('meta').find(({ attribs }) => attribs.name === 'generator')?.attribs.content ?? '';
@@ -46,7 +50,7 @@ export function claimsOf({ page, items, selection }: Evidence): Claims {
   const isWork = has(WORK_TYPE);
   const isForum = FORUM_ADDRESS.test(page.url ?? '') || FORUM_GENERATOR.test(generator);
   const opening = items.find((item) => hasType(item, /DiscussionForumPosting|Question/));
-  const answers = isThread ? page.elements.find(({ attribs }) => attribs.itemprop === 'answerCount') : undefined;
+  const answers = isThread ? properties.find(({ attribs }) => attribs.itemprop === 'answerCount') : undefined;
   const replies = opening
     ? repliesOf(opening)
     : Number(answers?.attribs.content ?? answers?.attribs['data-answercount']) || 0;

@@ -4,6 +4,7 @@ import { isBlockTag, Role } from '../../extract/roles.js';
 import { TOKEN_SLOTS } from '../../extract/tokens.js';
 import { parentOf } from '../../html/markup.js';
 import { isDated, isStamp, TIME_TAGS } from '../dates.js';
+import { isLabel } from '../parts.js';
 import type { Evidence } from '../reading.js';
 import { isNamedForComments, type Claims } from './claims.js';
 
@@ -21,6 +22,10 @@ function boxAround(element: Element): Element | undefined {
   return box;
 }
 
+/** Neither code nor a long run of plain text is read for dates. */
+const mayHoldDate = ({ digits, size, codeSize, elements, text }: Block): boolean =>
+  digits > 0 && codeSize < size && (elements > 0 || isLabel(text.trim()));
+
 /** Spares most pages a closer look, by the blocks that extraction has already measured. */
 export function glanceAt(
   { page, selection, metadata }: Evidence,
@@ -37,10 +42,12 @@ export function glanceAt(
       .concat(page.all('a').filter(isStamp))
       .map(boxAround),
   );
-  blocks.forEach(({ digits, size, text, context, box }, at) => {
+  blocks.forEach((block, at) => {
+    const { size, text, context, box } = block;
     if (size > MAX_HEADER_SIZE || context & NO_POST) return;
     const isStamped =
-      digits > 0 && (isDated(text, metadata.language) || COMMENT_DATE_NAME.test(elements[box]!.attribs.class ?? ''));
+      mayHoldDate(block) &&
+      (isDated(text, metadata.language) || COMMENT_DATE_NAME.test(elements[box]!.attribs.class ?? ''));
     if (!isStamped && !timed.has(elements[box])) return;
     const { tokens } = boxes[box]!;
     const key = tokens[0]! * TOKEN_SLOTS + (tokens.length > 1 ? tokens[1]! : 0);
