@@ -1,20 +1,27 @@
-// Builds dist/. Types are checked by `npm run typecheck`.
-import { execFileSync } from 'node:child_process';
+// Builds the code in dist/. `npm run build` adds the declarations, and `npm run typecheck` checks the types.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** The libraries that every page or every command goes through. Joined to our code, they load and run faster. */
-const BUNDLED = /^(parse5|entities|domhandler|markdown-it|turndown|zod|p-queue|commander|picomatch|ipaddr|@exodus|@crawlee)\b/;
+const BUNDLED =
+  /^(parse5|entities|domhandler|markdown-it|turndown|zod|p-queue|commander|picomatch|ipaddr|@exodus|@crawlee)\b/;
 /** Crawlee loads these for what we never ask of it: parsing, cookies, storage. The bundle has them empty. */
 const UNUSED_BY_CRAWLEE =
   /^(cheerio|sax|robots-parser|whatwg-mimetype|file-type|got-scraping|tldts|tough-cookie|minimatch|csv-stringify|stream-json|stream-chain|json5|@apify\/ps-tree|@sapphire\/async-queue|@crawlee\/memory-storage)\b/;
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json', '--noCheck'], { stdio: 'inherit' });
+const target = 'node20.19';
+await build({
+  entryPoints: readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .filter((name) => /(?<!\.d)\.ts$|\.json$/.test(name))
+    .map((name) => join('src', name)),
+  outdir: 'dist',
+  format: 'esm',
+  target,
+  loader: { '.json': 'copy' },
+});
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const options = /** @type {const} */ ({
@@ -22,7 +29,7 @@ const options = /** @type {const} */ ({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20.19',
+  target,
   metafile: true,
   // CommonJS libraries call it for Node's own modules.
   banner: {

@@ -69,7 +69,7 @@ function sourceTimes() {
   const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' }).map((name) =>
     join('src', name),
   );
-  const files = [...sources, 'package.json', 'tsconfig.json', 'tsconfig.build.json', 'scripts/build.js'];
+  const files = [...sources, 'package.json', 'tsconfig.json', 'scripts/build.js'];
   return files.map((file) => `${file} ${statSync(join(root, file)).mtimeMs}`).join();
 }
 
@@ -107,6 +107,7 @@ function ensureRedis() {
 }
 
 once('node_modules/.sitemill-installed', readFileSync(join(root, 'package-lock.json'), 'utf8'), installDependencies);
-once('dist/.built', sourceTimes(), () => runOrExit('building', 'npm run --silent build'));
+// Running needs no declarations, and they take most of a build's time.
+once('dist/.built', sourceTimes(), () => runOrExit('building', 'node scripts/build.js'));
 await ensureBrowser();
 if (forTests) ensureRedis();
