@@ -31,6 +31,11 @@ export class Thread {
   private isReady = false;
   private deadline?: NodeJS.Timeout;
 
+  /** For a program that will soon convert, so that the thread loads its code while the program loads its own. */
+  static startSpare(): void {
+    Thread.spare ??= new Thread();
+  }
+
   static take(events: ThreadEvents): Thread {
     const thread = Thread.spare ?? new Thread();
     Thread.spare = undefined;

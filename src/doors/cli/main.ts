@@ -25,6 +25,8 @@ async function main(args: string[]): Promise<void> {
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary).showHelpAfterError(`See \`sitemill ${name} --help\`.`);
     if (name !== asked) continue;
+    if (name === 'convert' && !args.includes('--help'))
+      (await import('../../convert/pool/thread.js')).Thread.startSpare();
     (await load()).define(command);
     (await import('./flags.js')).acceptConfig(command);
   }
