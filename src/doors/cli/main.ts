@@ -35,6 +35,8 @@ async function main(args: string[]): Promise<void> {
 
 // A page's tree outlives a few collections, so V8 would take all later ones for long-lived, and collect them slowly.
 setFlagsFromString('--no-allocation-site-pretenuring');
+// V8 would optimise the HTTP parser's WebAssembly at the first response, which costs more than it ever saves.
+setFlagsFromString('--wasm-tiering-budget=2000000000');
 
 // A reader that stops early, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) {
