@@ -1,4 +1,4 @@
-import { load } from 'cheerio';
+import { parseFragment, serialize } from 'parse5';
 import { parseJson } from '../../json.js';
 import { readMarkdown } from '../documents/markdown.js';
 import { escapeHtml, linkHtml } from '../documents/markup.js';
@@ -23,7 +23,7 @@ export function prose(value: unknown, level = 5): string {
   // The empty line keeps a leading rule from being read as front matter.
   let html = Array.from(readMarkdown(`\n${text}`, 'markdown').pieces, (piece) => piece.html).join('');
   // A stray tag must not close or swallow what follows.
-  if (text.includes('<')) html = load(html, null, false).html();
+  if (text.includes('<')) html = serialize(parseFragment(html));
   const top = Math.min(...(html.match(/(?<=<h)[1-6]/g) ?? []).map(Number));
   return html.replace(/(?<=<\/?h)[1-6]/g, (own) => String(Math.min(Number(own) - top + level + 1, 6)));
 }
