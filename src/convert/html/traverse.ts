@@ -1,4 +1,5 @@
 import type { AnyNode } from 'domhandler';
+import { firstChildOf } from './walk.js';
 
 /** What to do once a node's children have been visited. */
 export type Leave = (() => void) | undefined;
@@ -12,7 +13,7 @@ export function traverse(root: AnyNode, visit: NodeHandler): void {
   let node = root;
   for (;;) {
     const leave = visit(node);
-    const child = leave !== false && 'children' in node ? node.children[0] : undefined;
+    const child = leave !== false && firstChildOf(node);
     if (child) {
       leavers.push(leave || undefined);
       node = child;

@@ -83,9 +83,10 @@ function isListingToolbar(element: Element): boolean {
 
 const hasTypesetClass = withClass(String.raw`MathJax(?:_\w+)? mjx-chtml katex(?:-display)?`);
 
+const isTypeset = (element: Element): boolean => element.name === 'mjx-container' || hasTypesetClass(element);
+
 /** What a typesetter drew, when the TeX that it was drawn from follows it. */
 function isTypesetCopy(element: Element): boolean {
-  const isTypeset = (node: Element): boolean => node.name === 'mjx-container' || hasTypesetClass(node);
   if (!isTypeset(element)) return false;
   let next = elementAfter(element);
   if (next && isTypeset(next) && element.attribs.class?.includes('Preview')) next = elementAfter(next);

@@ -1,4 +1,9 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { isTag, isText, type AnyNode, type Element, type ParentNode } from 'domhandler';
+
+export function firstChildOf(node: AnyNode): AnyNode | null {
+  const { children } = node as Partial<ParentNode>;
+  return children !== undefined && children.length > 0 ? children[0]! : null;
+}
 
 /** The node after `node` and all of its descendants, in document order, within `root`. */
 export function nextOutside(node: AnyNode, root: AnyNode): AnyNode | null {
@@ -11,11 +16,8 @@ export function nextOutside(node: AnyNode, root: AnyNode): AnyNode | null {
  * It uses no stack, because pages nest thousands of levels deep.
  */
 export function walk(root: AnyNode, visit: (node: AnyNode) => boolean | void): void {
-  let node: AnyNode | null = 'children' in root ? (root.children[0] ?? null) : null;
-  while (node) {
-    const firstChild: AnyNode | undefined = visit(node) !== false && 'children' in node ? node.children[0] : undefined;
-    node = firstChild ?? nextOutside(node, root);
-  }
+  let node = firstChildOf(root);
+  while (node) node = (visit(node) !== false && firstChildOf(node)) || (node.next ?? nextOutside(node, root));
 }
 
 export function findElements(root: AnyNode, matches: (element: Element) => boolean): Element[] {

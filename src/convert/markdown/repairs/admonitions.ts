@@ -1,6 +1,6 @@
 import { isText, type AnyNode, type Element } from 'domhandler';
 import { findNear, HEADING_TAGS, labelOf, tagSet, withClass } from '../../html/markup.js';
-import { nextOutside } from '../../html/walk.js';
+import { firstChildOf, nextOutside } from '../../html/walk.js';
 import { erase, labelLine, moveOut, rewrite } from './edit.js';
 
 const KINDS: readonly (readonly [kind: string, words: RegExp])[] = Object.entries({
@@ -46,7 +46,7 @@ function titleOf(box: Element, kind: string): Element | undefined {
   let node: AnyNode | null | undefined = box.children[0];
   while (title && node && node !== title) {
     if (isText(node) && node.data.trim()) return undefined;
-    node = ('children' in node && node.children[0]) || nextOutside(node, box);
+    node = firstChildOf(node) ?? nextOutside(node, box);
   }
   return title;
 }
