@@ -103,12 +103,12 @@ export function labelOf(element: Element): string | undefined {
 
 const CONTROLS = String.raw`\u0000-\u0008\u000e-\u001f\u007f-\u009f`;
 const CONTROL = new RegExp(`[${CONTROLS}]`, 'g');
-const INVISIBLE = new RegExp(`[${CONTROLS}\\u00ad\\u200b\\ufeff]`, 'g');
+const INVISIBLE = new RegExp(`[${CONTROLS}\\u00ad\\u200b\\u2060-\\u2064\\ufeff]`, 'g');
 
 /** Control characters show nothing on a page, but a terminal obeys them. */
 export const withoutControls = (text: string): string => text.replace(CONTROL, '');
 
-/** Also removes soft hyphens and zero-width spaces, which would split words for a search. */
+/** Also removes soft hyphens, zero-width spaces and word joiners, which would split words for a search. */
 export const withoutInvisibles = (text: string): string => text.replace(INVISIBLE, '');
 
 const CONTROL_TAGS = tagSet('button label option optgroup select');

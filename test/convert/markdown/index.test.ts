@@ -85,3 +85,15 @@ it('brings back at least 97% of the CommonMark examples', () => {
   expect(total).toBeGreaterThan(550);
   expect(passed / total).toBeGreaterThan(0.97);
 });
+
+it('sets a sublist that has an item to itself under the item before', () => {
+  const sublist = '<li style="list-style-type: none"><ul><li>Napa</li><li>Sonoma</li></ul></li>';
+  const html = `<ul><li>California</li>${sublist}<li>Chile</li></ul>`;
+  expect(write(html).markdown).toBe('- California\n  - Napa\n  - Sonoma\n- Chile');
+  expect(account(html).grade).toBe('A');
+  expect(write(`<ul>${sublist}${sublist}</ul>`).markdown).toBe('- - Napa\n  - Sonoma\n- - Napa\n  - Sonoma');
+});
+
+it('leaves no invisible joiner inside a word', () => {
+  expect(write('<p>Spon\u2063sored e\u2060mail').markdown).toBe('Sponsored email');
+});

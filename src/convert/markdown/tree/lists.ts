@@ -40,6 +40,7 @@ export class Lists {
     return () => {
       close();
       if (letter) openWith(item, letter(number));
+      else if (!list.ordered) joinSublist(list, item);
       this.#list = outerList;
       if (list.children.length === 0) this.#supplied.get(list)?.pop();
     };
@@ -72,6 +73,16 @@ export class Lists {
 }
 
 const isListPart = ({ type }: Node): boolean => type === 'list' || type === 'listItem';
+
+/** Editors wrap a sublist in an item of its own, which would show two bullets. It belongs to the item before. */
+function joinSublist({ children: items }: List, item: ListItem): void {
+  const [sublist] = item.children;
+  const before = items.at(-2);
+  if (sublist?.type !== 'list' || item.children.length > 1 || item.checked !== undefined) return;
+  if (before?.children.at(-1)?.type !== 'paragraph') return;
+  before.children.push(sublist);
+  items.pop();
+}
 
 function openWith({ children }: ListItem, label: string): void {
   const [first] = children;
