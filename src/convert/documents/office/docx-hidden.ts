@@ -3,7 +3,7 @@ import { isHiddenShape } from './drawing.js';
 import { child, children, descendants, prefixed, type Edit, type Xml } from './xml.js';
 
 /** What a hidden run keeps, so that the fields around it still open and close. */
-const RUN_FRAME = new Set(['rPr', 'fldChar', 'instrText']);
+const FIELD_PARTS = new Set(['rPr', 'fldChar', 'instrText']);
 const UNREAD_RUN_PARTS = new Set(['t', 'tab', 'br', 'cr', 'lastRenderedPageBreak', 'commentReference']);
 /** Deletion marks in these belong to a paragraph's end or a row, and hold no text. */
 const PROPERTIES = new Set(['pPr', 'rPr', 'trPr']);
@@ -53,7 +53,7 @@ export function findUnshown(story: Xml, styles: Xml | undefined): Unshown {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [element, around, inHiddenRun] = next;
     const { name, text } = element;
-    if (inHiddenRun ? !RUN_FRAME.has(name) : isHiddenObject(element)) {
+    if (inHiddenRun ? !FIELD_PARTS.has(name) : isHiddenObject(element)) {
       cut(element);
       unshown.hasHiddenText ||= !UNREAD_RUN_PARTS.has(name) || /\S/.test(text);
     } else if (name === 'del' || name === 'moveFrom' || (name === 'tr' && child(element, 'trPr', 'del'))) {

@@ -6,7 +6,7 @@ import { OfficePackage, targetsOf, type Part } from './package.js';
 import { child, descendants, prefixed, type Xml } from './xml.js';
 
 const TITLES = new Set(['title', 'ctrTitle']);
-const FURNITURE = new Set(['sldNum', 'dt', 'ftr', 'hdr']);
+const BOILERPLATE = new Set(['sldNum', 'dt', 'ftr', 'hdr']);
 const BULLETED = new Set(['body', 'obj']);
 
 /** Each slide becomes a section, in the order of the show. */
@@ -30,7 +30,7 @@ function roleOf(shape: Xml): string {
 }
 
 async function slideHtml(slide: Part, number: number, file: OfficePackage): Promise<string> {
-  const shapes = shapesOf(slide.xml, file).filter((shape) => !FURNITURE.has(roleOf(shape)));
+  const shapes = shapesOf(slide.xml, file).filter((shape) => !BOILERPLATE.has(roleOf(shape)));
   for (const shape of shapes) file.missEquations(shape);
   if (targetsOf(slide, 'comments').length > 0) file.warn("Reviewers' comments are left out", false);
   const title = shapes.find((shape) => TITLES.has(roleOf(shape)));
@@ -48,7 +48,7 @@ async function slideHtml(slide: Part, number: number, file: OfficePackage): Prom
 
   const notes = await file.related(slide, 'notesSlide');
   const spoken = shapesOf(notes?.xml, file)
-    .filter((shape) => !FURNITURE.has(roleOf(shape)))
+    .filter((shape) => !BOILERPLATE.has(roleOf(shape)))
     .map((shape) => textBodyHtml(child(shape, 'txBody'), notes!))
     .join('');
   return spoken ? `${html}<h3>Notes</h3>${spoken}` : html;

@@ -29,12 +29,12 @@ export interface Style {
   readonly join: JoinLines;
 }
 
-interface Passage {
+interface LineBlock {
   readonly kind: 'text' | 'code';
   readonly lines: Line[];
 }
 
-export type Block = Passage | { readonly kind: 'markup'; readonly html: string };
+export type Block = LineBlock | { readonly kind: 'markup'; readonly html: string };
 
 const isSameSize = (a: number, b: number): boolean => Math.abs(a - b) <= SIZE_TOLERANCE * Math.max(a, b);
 
@@ -44,7 +44,7 @@ export function blocksOf(regions: readonly (readonly Line[])[], style: Style): B
   for (const lines of regions) {
     const margin = marginOf(lines, style);
     // The paragraph that the line before went to, which need not be the last block.
-    let open: Passage | undefined;
+    let open: LineBlock | undefined;
     for (let at = 0; at < lines.length; at++) {
       const line = lines[at]!;
       const table = tableAt(lines, at, style.join);
@@ -102,7 +102,7 @@ function continues(paragraph: readonly Line[], line: Line, margin: number, style
 }
 
 /** The paragraph that the end of a column or page cut off, if `line` carries it on. */
-function unfinished(blocks: readonly Block[], line: Line): Passage | undefined {
+function unfinished(blocks: readonly Block[], line: Line): LineBlock | undefined {
   const block = blocks
     .slice(-MAX_INTERRUPTIONS)
     .findLast(

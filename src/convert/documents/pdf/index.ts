@@ -4,7 +4,7 @@ import { bufferOf, piecesIn, statedMetadata, type DocumentContent, type SaveImag
 import { blocksOf, type Style } from './blocks.js';
 import { regionsOf } from './columns.js';
 import type { Font } from './fonts.js';
-import { findFurniture } from './furniture.js';
+import { findRunningHeads } from './running-heads.js';
 import { ImageReader, isPainted, MAX_PIXELS } from './images.js';
 import { lineJoiner } from './join-lines.js';
 import { openPdf } from './open.js';
@@ -30,7 +30,7 @@ export async function readPdf(bytes: Uint8Array, saveImage?: SaveImage): Promise
     // Reading every page's drawing is slow, and an image's dictionary is never compressed.
     const images = saveImage && bufferOf(bytes).includes('/Image') ? new ImageReader(saveImage) : undefined;
     const { pages, warnings } = await readPages(pdf, images);
-    const html = layOut(pages, await bookmarksOf(pdf));
+    const html = pagesHtml(pages, await bookmarksOf(pdf));
     return { pieces: piecesIn(html), metadata: await metadataOf(pdf), warnings };
   } finally {
     await pdf.destroy();
@@ -79,18 +79,18 @@ function rangesOf(numbers: readonly number[]): string {
   return runs.map((run) => (run.length > 2 ? `${run[0]}-${run.at(-1)}` : run.join(', '))).join(', ');
 }
 
-function layOut(pages: readonly Span[][][], bookmarks: readonly string[]): string {
+function pagesHtml(pages: readonly Span[][][], bookmarks: readonly string[]): string {
   const spans = pages.flat(2);
   const lengthOf = (some: readonly Span[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
   const monospaceIsCode = lengthOf(spans.filter(({ monospace }) => monospace)) < MAX_CODE_SHARE * lengthOf(spans);
   const prose = spans.filter(({ monospace }) => !monospace || !monospaceIsCode);
   const [bodySize = 1] = commonest(prose.map(({ size, text }) => [size, text.length]));
 
-  const furniture = findFurniture(
+  const heads = findRunningHeads(
     pages.map(([main = []]) => main),
     bodySize,
   );
-  const regions = pages.flat().flatMap((direction) => regionsOf(direction.filter((span) => !furniture.has(span))));
+  const regions = pages.flat().flatMap((direction) => regionsOf(direction.filter((span) => !heads.has(span))));
   const join = lineJoiner(spans.map(({ text }) => text));
   const style: Style = { bodySize, pitch: usualPitch(regions, bodySize), monospaceIsCode, join };
   return blocksHtml(blocksOf(regions, style), style, bookmarks);

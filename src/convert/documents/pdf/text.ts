@@ -47,7 +47,7 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
     const left = isMirrored ? page.view[2]! - start - length : start;
     const size = Math.abs(isVertical ? b * cos - a * sin : d * cos - c * sin);
     const font = fonts.get(item.fontName);
-    const piece: Span = {
+    const next: Span = {
       text: item.str,
       html: linkedHtml(item, x, y, links),
       left,
@@ -63,7 +63,7 @@ export async function readText(page: PDFPageProxy, fonts: Map<string, Font>): Pr
     const degrees = Math.round((angle * 180) / Math.PI / 5) * 5 || 0;
     if (!byAngle.has(degrees)) byAngle.set(degrees, []);
     const spans = byAngle.get(degrees)!;
-    if (!extend(spans.at(-1), piece)) spans.push(piece);
+    if (!extend(spans.at(-1), next)) spans.push(next);
   }
   return byAngle;
 }
@@ -83,33 +83,33 @@ function fromTheRight(items: readonly Item[]): Item[] {
   );
 }
 
-/** Adds `piece` to the span if it goes on from there. */
-function extend(span: Span | undefined, piece: Span): boolean {
-  if (!span || span.tag?.cell !== piece.tag?.cell) return false;
-  const em = Math.max(span.size, piece.size);
-  const gap = (piece.left - span.right) / em;
-  const rise = (span.baseline - piece.baseline) / em;
-  const mayStartCell = /^[\p{Lu}\d]/u.test(piece.text) && /[\p{L}\d%)]/u.test(span.text.at(-1)!);
+/** Adds `next` to the span if it goes on from there. */
+function extend(span: Span | undefined, next: Span): boolean {
+  if (!span || span.tag?.cell !== next.tag?.cell) return false;
+  const em = Math.max(span.size, next.size);
+  const gap = (next.left - span.right) / em;
+  const rise = (span.baseline - next.baseline) / em;
+  const mayStartCell = /^[\p{Lu}\d]/u.test(next.text) && /[\p{L}\d%)]/u.test(span.text.at(-1)!);
   if (gap > (mayStartCell ? CELL_GAP : SPAN_GAP) || gap < -MAX_BACKSTEP || Math.abs(rise) > MAX_SHIFT) return false;
 
-  const accent = gap < -WORD_GAP && /^\p{L}/u.test(piece.html) ? COMBINING[span.html.at(-1)!] : undefined;
+  const accent = gap < -WORD_GAP && /^\p{L}/u.test(next.html) ? COMBINING[span.html.at(-1)!] : undefined;
   const accented = (before: string, after: string): string =>
     before.slice(0, -1) + (after[0]! + accent).normalize() + after.slice(1);
-  const isScript = Math.abs(rise) > SCRIPT_SHIFT && Math.min(span.size, piece.size) < SCRIPT_SIZE * em;
-  let { html } = piece;
-  if (isScript && piece.size < span.size) html = rise > 0 ? `<sup>${html}</sup>` : `<sub>${html}</sub>`;
+  const isScript = Math.abs(rise) > SCRIPT_SHIFT && Math.min(span.size, next.size) < SCRIPT_SIZE * em;
+  let { html } = next;
+  if (isScript && next.size < span.size) html = rise > 0 ? `<sup>${html}</sup>` : `<sub>${html}</sub>`;
   else if (isScript && rise < 0) span.html = `<sup>${span.html}</sup>`;
-  if (piece.size > span.size && (isScript || piece.text.length > span.text.length))
-    Object.assign(span, { size: piece.size, baseline: piece.baseline });
+  if (next.size > span.size && (isScript || next.text.length > span.text.length))
+    Object.assign(span, { size: next.size, baseline: next.baseline });
 
   const space = gap > WORD_GAP ? ' ' : '';
-  span.text = accent ? accented(span.text, piece.text) : span.text + space + piece.text;
+  span.text = accent ? accented(span.text, next.text) : span.text + space + next.text;
   span.html = accent ? accented(span.html, html) : span.html + space + html;
-  span.isFormula ||= piece.isFormula;
-  span.right = Math.max(span.right, piece.right);
-  if (/[\p{L}\p{N}]/u.test(piece.text) && !isScript) {
-    span.bold &&= piece.bold;
-    span.monospace &&= piece.monospace;
+  span.isFormula ||= next.isFormula;
+  span.right = Math.max(span.right, next.right);
+  if (/[\p{L}\p{N}]/u.test(next.text) && !isScript) {
+    span.bold &&= next.bold;
+    span.monospace &&= next.monospace;
   }
   return true;
 }

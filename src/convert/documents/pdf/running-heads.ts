@@ -21,7 +21,7 @@ interface Candidate {
 const placeOf = ({ baseline }: Line): number => Math.round(baseline / PLACE_POINTS);
 
 /** The spans of page numbers, and of heads and feet that repeat from page to page. */
-export function findFurniture(pages: readonly (readonly Span[])[], bodySize: number): Set<Span> {
+export function findRunningHeads(pages: readonly (readonly Span[])[], bodySize: number): Set<Span> {
   const pageLines = pages.map((spans) => linesOf(spans.filter(({ isImage }) => !isImage)));
   const candidates = pageLines.flatMap((lines, at) => candidatesOf(lines, at + 1, bodySize));
   const keyCounts = countsOf(candidates.flatMap(({ keys }) => keys));
@@ -29,7 +29,7 @@ export function findFurniture(pages: readonly (readonly Span[])[], bodySize: num
   const repeatsAt = countsOf(repeating.map(({ line }) => placeOf(line)));
   const linesAt = countsOf(pageLines.flat().map(placeOf));
 
-  const furniture = candidates.filter(({ line, page }) => isBareNumber(line, page));
+  const heads = candidates.filter(({ line, page }) => isBareNumber(line, page));
   const seen = new Set<string>();
   for (const candidate of repeating) {
     const { line, page, headsTable } = candidate;
@@ -37,9 +37,9 @@ export function findFurniture(pages: readonly (readonly Span[])[], bodySize: num
     // A letterhead or a table's header is content where it first stands.
     const isContent = (page === 1 || headsTable) && !seen.has(line.text) && keyCounts.get(candidate.keys[0]!)! > 1;
     seen.add(line.text);
-    if (!isContent) furniture.push(candidate);
+    if (!isContent) heads.push(candidate);
   }
-  return new Set(furniture.flatMap(({ line }) => line.spans));
+  return new Set(heads.flatMap(({ line }) => line.spans));
 }
 
 function isBareNumber({ text }: Line, page: number): boolean {
