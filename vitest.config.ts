@@ -13,23 +13,31 @@ class ConversionLast extends BaseSequencer {
   }
 }
 
+const COMMON = {
+  // Many tests start threads, processes and Chromium, which is slow on a busy two-core machine.
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  unstubEnvs: true,
+  restoreMocks: true,
+};
+
 export default defineConfig({
   test: {
-    // Many tests start threads, processes and Chromium, which is slow on a busy two-core machine.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
     // Tests often wait, for a pace or for a page to settle, and meanwhile others can use the core.
     maxWorkers: availableParallelism() + 4,
     sequence: { sequencer: ConversionLast },
-    unstubEnvs: true,
-    restoreMocks: true,
     projects: [
       // Loading sitemill and warming it up costs more than most files' tests do, so files share their processes.
       {
-        extends: true,
-        test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: NEED_A_NEW_PROCESS, isolate: false },
+        test: {
+          ...COMMON,
+          name: 'shared',
+          include: ['test/**/*.test.ts'],
+          exclude: NEED_A_NEW_PROCESS,
+          isolate: false,
+        },
       },
-      { extends: true, test: { name: 'alone', include: NEED_A_NEW_PROCESS } },
+      { test: { ...COMMON, name: 'alone', include: NEED_A_NEW_PROCESS } },
     ],
   },
 });
