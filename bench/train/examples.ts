@@ -28,7 +28,7 @@ export interface Example {
 const PAGES_PER_MANUAL = 30;
 const MAX_MANUAL_PAGE_LENGTH = 400_000;
 /** What a page weighs or, in the last two sets, a labelled block. The small sets are labelled with more care. */
-export const SET_WEIGHTS: Readonly<Record<string, number>> = {
+const SET_WEIGHTS: Readonly<Record<string, number>> = {
   wcxb: 1,
   articles: 3,
   news: 3,
@@ -44,7 +44,7 @@ const MIN_PASSAGE_SIZE = 10;
 const MAX_OMITTED_SHARE = 0.25;
 const OMITTED_WEIGHT = 0.2;
 
-export function trainingPages(): Page[] {
+function trainingPages(): Page[] {
   const isUsable = (page: Page): boolean => {
     const { length } = page.resource().bytes;
     return length >= MIN_PAGE_LENGTH && length <= MAX_MANUAL_PAGE_LENGTH;
@@ -92,7 +92,7 @@ function doubtOmissions({ blocks, boxes }: Layout, { labels, weights }: SparseLa
   blocks.forEach((block, at) => (weights[at]! *= isOmitted(block, at) ? OMITTED_WEIGHT : 1));
 }
 
-export function labelsOf({ set, truth }: Page, layout: Layout, head: Head): SparseLabels | undefined {
+function labelsOf({ set, truth }: Page, layout: Layout, head: Head): SparseLabels | undefined {
   const title = findTitle(layout, head);
   if (truth.with) return labelsFromPassages(layout, truth);
   if (truth.price) return title < 0 ? undefined : labelsFromPrice(layout, truth.price, title);

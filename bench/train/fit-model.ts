@@ -14,8 +14,8 @@ export const FOLDS = 5;
 export const foldOf = (group: string): number => createHash('sha256').update(group).digest().readUInt32BE() % FOLDS;
 
 const LEAVES = { minLeafWeight: 0.3, shrinkage: 2 };
-export const FIRST: Growth = { ...LEAVES, trees: 48, depth: 6, rate: 0.17, featureShare: 0.25, samples: 15_000 };
-export const REVIEW: Growth = { ...LEAVES, trees: 160, depth: 6, rate: 0.055, featureShare: 0.15, samples: 20_000 };
+const FIRST: Growth = { ...LEAVES, trees: 48, depth: 6, rate: 0.17, featureShare: 0.25, samples: 15_000 };
+const REVIEW: Growth = { ...LEAVES, trees: 160, depth: 6, rate: 0.055, featureShare: 0.15, samples: 20_000 };
 
 /** Lighter blocks are sampled, and stand for those left out. */
 const MIN_SAMPLE_WEIGHT = 0.025;
@@ -24,18 +24,18 @@ const FOREIGN_SHARE = 0.15;
 const NO_WORDS = new Int8Array(TOKEN_SLOTS);
 
 /** An example, with the statistics that a lexicon gives it. */
-export interface Lesson extends Example {
+interface Lesson extends Example {
   readonly fold: number;
   readonly page: PageStatistics;
 }
 
-export function lessonOf(example: Example, lexicon: Lexicon, random: () => number): Lesson {
+function lessonOf(example: Example, lexicon: Lexicon, random: () => number): Lesson {
   const known = random() < FOREIGN_SHARE ? { ...lexicon, words: NO_WORDS } : lexicon;
   return { ...example, fold: foldOf(example.group), page: new PageStatistics(example.layout, example.head, known) };
 }
 
 /** Samples for the first trees or, given those, for the trees that review them. */
-export function samplesOf({ page, labels, weights }: Lesson, random: () => number, first?: Trees): Sample[] {
+function samplesOf({ page, labels, weights }: Lesson, random: () => number, first?: Trees): Sample[] {
   const row = new Float32Array((first ? ALL_FEATURES : FEATURES).names.length);
   const features = new FeatureReader(page, row);
   const logOdds = first && firstOpinions(page, first, features);

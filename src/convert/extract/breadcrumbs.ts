@@ -2,7 +2,7 @@ import { isTag, isText, type Element } from 'domhandler';
 import { walk } from '../html/walk.js';
 import { hasWords } from '../text/words.js';
 import { hasType, isItem, listOf, stringOf, type Item } from './linked-data.js';
-import { nameIn, tidy } from './raw-metadata.js';
+import { nameIn, tidy } from './short-text.js';
 import { isUnseen } from './roles.js';
 
 const MAX_TRAILS = 4;

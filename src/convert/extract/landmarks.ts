@@ -1,10 +1,10 @@
 import type { Block } from './block.js';
 import type { Head } from './head.js';
 import type { Layout } from './layout.js';
-import { Role } from './roles.js';
+import { AROUND_CONTENT, Role } from './roles.js';
 import { ratio, type Totals } from './totals.js';
 
-const OFF_STAGE = Role.navigation | Role.footer | Role.aside | Role.dialog | Role.hidden;
+const OFF_STAGE = AROUND_CONTENT | Role.hidden;
 /** Text shorter than this is a label, not prose. */
 const PROSE_SIZE = 10;
 

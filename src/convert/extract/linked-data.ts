@@ -1,7 +1,7 @@
 import { parseHtml, type ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { onceEach } from './once-each.js';
-import { tidy } from './raw-metadata.js';
+import { tidy } from './short-text.js';
 
 export type Item = Readonly<Record<string, unknown>>;
 

@@ -5,7 +5,8 @@ import { breadcrumbsOf } from './breadcrumbs.js';
 import { headlineOf } from './headline.js';
 import { ARTICLE_TYPE, hasType, linkedItemsOf, readLinkedData, type LinkedData } from './linked-data.js';
 import { markedElementsOf } from './marked-elements.js';
-import { nameIn, readRawMetadata, type RawMetadata } from './raw-metadata.js';
+import { readRawMetadata, type RawMetadata } from './raw-metadata.js';
+import { nameIn } from './short-text.js';
 import { topicOf } from './topic.js';
 
 const DATE_KEYS = `article:published_time citation_publication_date citation_date dcterms.issued dc.date.issued

@@ -1,12 +1,11 @@
-import { isTag, isText, type AnyNode, type Element } from 'domhandler';
+import { isTag, type AnyNode, type Element } from 'domhandler';
 import type { ParsedPage } from '../html/parse.js';
-import { isUiControl } from '../html/ui-controls.js';
-import { findNear, HEADING_TAGS, parentOf } from '../html/markup.js';
-import { nextOutside, textOf } from '../html/walk.js';
+import { textOf } from '../html/walk.js';
 import { ELSEWHERE_NAME } from '../vocabulary.js';
+import { BYLINE_CLASS, AUTHOR_PAGE, authorIn, linkedAuthorIn } from './byline.js';
 import { foreignPostTestOf } from './foreign-posts.js';
 import { markedElementsOf } from './marked-elements.js';
-import { isUnseen } from './roles.js';
+import { nameIn, tidy } from './short-text.js';
 
 /** What a page's markup says about it, before one source is preferred to another. */
 export interface RawMetadata {
@@ -20,83 +19,15 @@ export interface RawMetadata {
 
 const MAX_HEADINGS = 5;
 const HEADER_REACH = 5;
-/** A title or name has no more nodes than this; an element that does wraps other things. */
-const MAX_LABEL_NODES = 60;
-const AUTHOR_NAME =
-  /(?:^|\s)(?:author|byline|(?:post|entry|article|byline)[-_]+author|(?:post|entry|article)[-_]+byline|author[-_]+(?:name|title)|p-author)(?:\s|$)/i;
-const DATE_NAME = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
+const DATE_CLASS = /(?:^|\s)(?:(?:post|entry|article|publish(?:ed)?)[-_]+date|date[-_]+published|posted-on)(?:\s|$)/i;
 /** Authors and dates in here belong to other pages, or to readers. */
 const ELSEWHERE_TAGS = new Set(['svg', 'template', 'nav', 'aside']);
-const AUTHOR_PAGE = /\/(?:auth?or(?:s|en|es)?|auteurs?)\/[^/]/;
 /** In elements after the headline. */
 const BYLINE_REACH = 80;
 const HOME = /^(?:https?:\/\/[^/]+)?[./]*(?:index\.html?)?$/;
 
-export const tidy = (text: string | undefined): string | undefined =>
-  text?.replace(/[\s\p{Cc}\u200b]+/gu, ' ').trim() || undefined;
-
 const isLogo = (heading: Element): boolean =>
   [heading.parent, ...heading.children].some((node) => node && isTag(node) && HOME.test(node.attribs.href ?? '#'));
-
-/** The text of a title or byline, without its permalink sign, icons and buttons. */
-export function nameIn(element: Element): string | undefined {
-  let text = '';
-  let node: AnyNode | null = element.firstChild;
-  for (let count = 0; node; count++) {
-    if (count > MAX_LABEL_NODES) return undefined;
-    if (isText(node)) text += node.data;
-    else if (isTag(node) && node.name === 'br') text += ' ';
-    const isShown: boolean =
-      isTag(node) && !isUnseen(node) && !isUiControl(node) && node.name !== 'svg' && node.name !== 'button';
-    node = (isShown && (node as Element).firstChild) || nextOutside(node, element);
-  }
-  return tidy(text);
-}
-
-/** The name in a byline, which a link or microdata may mark off from the words around it. */
-function authorIn(byline: Element): string | undefined {
-  const isName = ({ name, attribs }: Element): boolean =>
-    attribs.itemprop === 'name' || (name === 'a' && (attribs.rel === 'author' || AUTHOR_PAGE.test(attribs.href ?? '')));
-  const names = new Set<string | undefined>();
-  findNear(
-    byline,
-    MAX_LABEL_NODES,
-    (element) => isName(element) && !names.add(element.attribs.content ?? linkedAuthorIn(element)),
-  );
-  return [...names].filter(Boolean).join(', ') || linkedAuthorIn(byline);
-}
-
-/** Under "By Ana Li", a link may say "View all of Ana Li's posts". The name is what the two share, in any language. */
-function linkedAuthorIn(link: Element): string | undefined {
-  const text = nameIn(link);
-  const box = link.name === 'a' && parentOf(link);
-  const heading =
-    box &&
-    findNear(
-      box,
-      MAX_LABEL_NODES,
-      ({ name, attribs }) => HEADING_TAGS.has(name) && AUTHOR_NAME.test(attribs.class ?? ''),
-    );
-  const words = (heading && nameIn(heading)?.split(' ')) || [];
-  const ends = words
-    .flatMap((_, at) => [words.slice(at), words.slice(0, words.length - at)])
-    .map((part) => part.join(' '));
-  const isSentence = /(?: \p{Ll}\S+){2}.*[.→»]$/u.test(text ?? '');
-  const shared =
-    ends.find((end) => end.length > 1 && text?.includes(end)) ?? (box && text && nameBeside(link, box, text));
-  return shared || (isSentence ? undefined : text);
-}
-
-/** A full name in a link's longer text that also stands near the link. */
-function nameBeside(link: Element, box: Element, text: string): string | undefined {
-  const name = text
-    .match(/\p{Lu}[\p{L}.-]*(?: \p{Lu}[\p{L}-]*\.?)+/gu)
-    ?.at(-1)
-    ?.replace(/\.$/, '');
-  if (!name || text.split(' ').length - name.split(' ').length < 3) return undefined;
-  const near = [link.prev, link.prev?.prev, link.next, link.next?.next, box.prev, box.prev?.prev];
-  return near.some((node) => node && textOf(node).includes(name)) ? name : undefined;
-}
 
 /** A `<time>` dates the page only when it stands with the byline. Elsewhere it may be any event's. */
 function isInHeader(time: Element): boolean {
@@ -145,7 +76,7 @@ function noteDates(raw: RawMetadata, node: Element): void {
     note(raw, '<published>', read);
   else if (name === 'time' && raw.headings.length > 0 && !/update|modif/i.test(`${names} ${itemprop}`))
     note(raw, '<time>', () => (isInHeader(node) ? attribs.datetime : undefined));
-  else if (names && DATE_NAME.test(names)) note(raw, '<date>', () => nameIn(node));
+  else if (names && DATE_CLASS.test(names)) note(raw, '<date>', () => nameIn(node));
   if (itemprop === 'dateModified' || (name === 'time' && /updated|modified/i.test(names ?? '')))
     note(raw, '<modified>', read);
 }
@@ -154,7 +85,7 @@ function noteAuthor(raw: RawMetadata, node: Element): void {
   const { name, attribs } = node;
   if (attribs.itemprop === 'author' || (name === 'a' && attribs.rel === 'author'))
     note(raw, '<author>', () => attribs.content ?? authorIn(node));
-  else if (attribs.class && AUTHOR_NAME.test(attribs.class)) note(raw, '<byline>', () => authorIn(node));
+  else if (attribs.class && BYLINE_CLASS.test(attribs.class)) note(raw, '<byline>', () => authorIn(node));
 }
 
 function noteAuthorPage(raw: RawMetadata, { elements }: ParsedPage, isOwn: (element: Element) => boolean): void {

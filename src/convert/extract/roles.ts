@@ -47,6 +47,9 @@ export const Role = {
 export const BOILERPLATE =
   Role.navigation | Role.header | Role.footer | Role.aside | Role.dialog | Role.form | Role.namedBoilerplate;
 
+/** The regions that no content stands in, where a header or a form may be part of it. */
+export const AROUND_CONTENT = Role.navigation | Role.footer | Role.aside | Role.dialog;
+
 /** The roles with which a page marks its content. */
 export const LANDMARK = Role.main | Role.article;
 

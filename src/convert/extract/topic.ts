@@ -2,7 +2,7 @@ import { isTag, isText, type AnyNode, type Document, type Element } from 'domhan
 import type { ParsedPage } from '../html/parse.js';
 import { nextOutside } from '../html/walk.js';
 import { isUnseen } from './roles.js';
-import { nameIn } from './raw-metadata.js';
+import { nameIn } from './short-text.js';
 
 /** Stands in for an unknown address, so that only a link to the root of a site leads up from it. */
 const UNKNOWN_PAGE = 'https://unknown.invalid/page';

@@ -101,11 +101,11 @@ export class Verdicts {
   outermost(matches: (box: Box, index: number) => boolean | number): Box[] {
     const { boxes } = this.layout;
     const found: Box[] = [];
-    for (let at = 0, end = 0; at < boxes.length; at++) {
+    for (let at = 0; at < boxes.length; at++) {
       const box = boxes[at]!;
-      if (box.end <= end || box.start === box.end || !matches(box, at)) continue;
+      if (box.start === box.end || !matches(box, at)) continue;
       found.push(box);
-      end = box.end;
+      at = box.next - 1;
     }
     return found;
   }

@@ -1,7 +1,7 @@
 // Finds a listing's items as a family of like boxes, each of which leads to a page of its own.
 import type { AnyNode } from 'domhandler';
 import { hasType } from '../extract/linked-data.js';
-import { Role } from '../extract/roles.js';
+import { AROUND_CONTENT, Role } from '../extract/roles.js';
 import { textOf } from '../html/walk.js';
 import { oneLine } from '../text/spaces.js';
 import { isDated, TIME_TAGS } from './dates.js';
@@ -12,7 +12,7 @@ import { holdsPrice, mayHoldMoney } from './product/money.js';
 import { isFiledAsDocs } from './prose.js';
 import type { Evidence, Reading } from './reading.js';
 
-interface Item {
+interface Entry {
   readonly part: Part;
   /** Its link to its own page. */
   readonly link: Part;
@@ -35,7 +35,6 @@ const ITEM_SIZE = { min: 1.5, max: 150 };
 /** A longer block is a sentence that mentions a date or a price. */
 const MAX_LINE_SIZE = 30;
 const MAX_BUTTON_SIZE = 4;
-const AROUND_CONTENT = Role.navigation | Role.footer | Role.aside | Role.dialog | Role.header;
 const NO_PAGE = /^(?:#|javascript:|mailto:|tel:|$)/;
 
 const isPrice = (text: string): boolean => mayHoldMoney(text) && holdsPrice(oneLine(text));
@@ -91,7 +90,7 @@ function mayBeListing(
   return stamps >= (page.all('article').length > 1 ? MIN_ARTICLES : MIN_ITEMS) && kept <= 2 * stamps * ITEM_SIZE.max;
 }
 
-function itemOf(part: Part, links: readonly Part[], materials: Materials): Item {
+function itemOf(part: Part, links: readonly Part[], materials: Materials): Entry {
   const heading = within(materials.headings, part).at(0);
   const headed = heading && links.find((link) => contains(heading, link) || contains(link, heading));
   const likeFirst = (one: Part): boolean => hrefOf(one) === hrefOf(links[0]!);
@@ -111,12 +110,12 @@ function itemOf(part: Part, links: readonly Part[], materials: Materials): Item 
   };
 }
 
-function itemsOf(family: readonly Part[], materials: Materials): Item[] {
+function itemsOf(family: readonly Part[], materials: Materials): Entry[] {
   const members = family.filter((part, at) => at + 1 === family.length || family[at + 1]!.at >= part.end);
   const links = members.map((part) => (part.link ? [part.link].filter(leadsToPage) : within(materials.links, part)));
   const uses = new Map<string, number>();
   for (const own of links) for (const href of new Set(own.map(hrefOf))) uses.set(href, (uses.get(href) ?? 0) + 1);
-  const items: Item[] = [];
+  const items: Entry[] = [];
   members.forEach((part, at) => {
     // A link that many items have is a category's or a button's.
     const own = links[at]!.filter((link) => uses.get(hrefOf(link))! <= 2);
@@ -127,14 +126,14 @@ function itemsOf(family: readonly Part[], materials: Materials): Item[] {
   return items.filter((item) => isMost(countOf(usual, (trait) => trait(item)) + Number(!item.part.isCut), usual));
 }
 
-const TRAITS: readonly ((item: Item) => unknown)[] = [
+const TRAITS: readonly ((item: Entry) => unknown)[] = [
   ({ price }) => price,
   ({ date }) => date,
   ({ isHeaded }) => isHeaded,
   ({ isPictured }) => isPictured,
 ];
 
-function worthOf(items: readonly Item[]): number {
+function worthOf(items: readonly Entry[]): number {
   return sumOf(items, (item) => {
     const traits = Number(!!item.price) + countOf(TRAITS, (trait) => trait(item));
     return Math.sqrt(item.part.size) * traits * (item.part.isCut ? 1 : 2);
@@ -142,7 +141,7 @@ function worthOf(items: readonly Item[]): number {
 }
 
 /** Whether the items are what the page is for, and not teasers beside a text or a product. */
-function areContent(items: readonly Item[], all: readonly Part[], evidence: Evidence): boolean {
+function areContent(items: readonly Entry[], all: readonly Part[], evidence: Evidence): boolean {
   const { page, selection, metadata } = evidence;
   const isPriced = mostOf(items, ({ price }) => price);
   const hasDates = mostOf(items, ({ date }) => date);
@@ -151,7 +150,7 @@ function areContent(items: readonly Item[], all: readonly Part[], evidence: Evid
   const isManual = selection.verdicts.kind === 'manual' || isFiledAsDocs(page);
   if (isManual && !((isPriced || hasDates) && isMost(names.size, items))) return false;
   // An article on the ten best of something links to other sites.
-  const isOwn = ({ link }: Item): boolean =>
+  const isOwn = ({ link }: Entry): boolean =>
     !page.url || URL.parse(hrefOf(link), page.baseUrl)?.host === URL.parse(page.url)?.host;
   if (!isPriced && !hasDates && !mostOf(items, isOwn)) return false;
   const first = items[0]!.part;
@@ -178,7 +177,7 @@ function areContent(items: readonly Item[], all: readonly Part[], evidence: Evid
 }
 
 /** What names an item and leads to it, with its date and its price. The model decides on the rest. */
-function essentialsOf({ link, name, price, date }: Item, hasDates: boolean): AnyNode[] {
+function essentialsOf({ link, name, price, date }: Entry, hasDates: boolean): AnyNode[] {
   // A link around the whole item stays with its heading.
   const isWrapper = name !== link && contains(link, name);
   return [name.element, isWrapper ? undefined : link.element, price, hasDates ? date : undefined].filter(
@@ -187,7 +186,7 @@ function essentialsOf({ link, name, price, date }: Item, hasDates: boolean): Any
 }
 
 /** The same few words, as a link or a button on a line of its own in most items: "Add to basket", "Read more". */
-function buttonsOf(items: readonly Item[], { labels }: Materials): AnyNode[] {
+function buttonsOf(items: readonly Entry[], { labels }: Materials): AnyNode[] {
   const buttons = items.flatMap(({ part: item, link }) =>
     within(labels, item).filter(({ part }) => {
       const control = part.link ?? (part.context & Role.control ? part : undefined);
@@ -201,7 +200,7 @@ function buttonsOf(items: readonly Item[], { labels }: Materials): AnyNode[] {
 }
 
 const mayBeItem = ({ context, roles, size, children }: Part): boolean =>
-  !(context & AROUND_CONTENT) &&
+  !(context & (AROUND_CONTENT | Role.header)) &&
   !(roles & Role.paragraph) &&
   size >= ITEM_SIZE.min &&
   size <= ITEM_SIZE.max &&

@@ -137,7 +137,7 @@ function partOf(element: Element, roles: number, parent: Part | undefined, at: n
 export const isLabel = (text: string): boolean =>
   text.length <= MAX_LABEL_LENGTH || (text.includes('  ') && oneLine(text).length <= MAX_LABEL_LENGTH);
 
-function addText(part: Part, node: Text, cuts: Selection['cuts'], labels: Label[]): void {
+function measureText(part: Part, node: Text, cuts: Selection['cuts'], labels: Label[]): void {
   const text = node.data.trim();
   if (!text) return;
   const size = text.length / (WIDE.test(text) ? CHARACTERS_PER_WORD.wide : CHARACTERS_PER_WORD.narrow);
@@ -167,7 +167,7 @@ function readParts({ body, cuts, unwanted }: Selection): Parts {
       continue;
     }
     if (isText(node)) {
-      if (!unwanted.has(node)) addText(part, node, cuts, labels);
+      if (!unwanted.has(node)) measureText(part, node, cuts, labels);
     } else if (isTag(node) && !isUnseen(node) && !unwanted.has(node)) {
       const roles = rolesOf(node);
       if (!(roles & Role.hidden)) {

@@ -69,7 +69,7 @@ function isCard(box: Box, page: PageStatistics): boolean {
 const isOnePiece = ({ box, keptShare }: Inset, page: PageStatistics): boolean =>
   keptShare <= 1 / 2 || (page.texts.within(box) <= MAX_SHORT_TEXTS && page.linkSize.within(box) === 0);
 
-function isPlain(inset: Inset, page: PageStatistics): boolean {
+function looksAuthored(inset: Inset, page: PageStatistics): boolean {
   const { box, start, boilerplate, isUnderTitle } = inset;
   if (boilerplate & ~Role.aside || box.roles & Role.heading || page.controls.within(box) > 0) return false;
   // Under an article's title stand its byline, date and buttons.
@@ -129,14 +129,14 @@ export const judgeCard: Judge = (inset, page) => {
 export const judgeList: Judge = (inset, page) => {
   const { box, start, isBetween, score } = inset;
   if (!(box.roles & Role.list)) return undefined;
-  return isPlain(inset, page) && (isBetween || start < box.start) && score > LEAST_SCORE.list;
+  return looksAuthored(inset, page) && (isBetween || start < box.start) && score > LEAST_SCORE.list;
 };
 
 /** Opening hours, a notice or a download: too short or too linked for the model. */
 export const judgeLine: Judge = (inset, page) => {
   const { box, boilerplate, score } = inset;
   const isNamed = box.tokens.length > 1;
-  if (box.roles & Role.list || page.media.within(box) > 0 || !isPlain(inset, page)) return undefined;
+  if (box.roles & Role.list || page.media.within(box) > 0 || !looksAuthored(inset, page)) return undefined;
   if (isNamed && wordingOf(box, page) < SIGNUP_WORDING) return false;
   // The label of an advertisement comes back with each of them.
   if (
@@ -168,10 +168,14 @@ export function judgeInsets(rules: readonly InsetRule[], verdicts: Verdicts, pag
   let gapEnd = 0;
   for (let index = 1; index < boxes.length; index++) {
     const box = boxes[index]!;
-    if (box.end <= judgedEnd || box.start <= page.title || box.context & NEVER_INSET) continue;
     const size = page.size.within(box);
     const kept = keptSize.within(box);
-    if (size - kept < LEAST_WORD_SIZE) continue;
+    // What rules a box out here rules out all in it.
+    if (box.end <= judgedEnd || box.context & NEVER_INSET || size - kept < LEAST_WORD_SIZE) {
+      index = box.next - 1;
+      continue;
+    }
+    if (box.start <= page.title) continue;
     const isNamed =
       box.terms & Term.widget || opensWidget(box.start) || (box.start > page.title + 1 && opensWidget(box.start - 1));
     if (isNamed && kept < size / 2) widgetEnd = Math.max(widgetEnd, box.end);

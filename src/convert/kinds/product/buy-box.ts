@@ -1,5 +1,5 @@
 import type { Element } from 'domhandler';
-import { nameIn, tidy } from '../../extract/raw-metadata.js';
+import { nameIn, tidy } from '../../extract/short-text.js';
 import { Role } from '../../extract/roles.js';
 import type { Range } from '../../extract/totals.js';
 import { findElements, textOf } from '../../html/walk.js';

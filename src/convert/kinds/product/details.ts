@@ -12,7 +12,7 @@ const DETAILS_NAME =
 const SHOP_NAME =
   /related|recommend|upsell|cross-?sell|similar|cookie|consent|newsletter|shipping|deliver|mini-?cart|wishlist|breadcrumb/i;
 const REVIEWS_NAME = /(?<!p)review|testimonial/i;
-const ELSEWHERE_NAME = /(?<!p)review|footer|promo/i;
+const NO_DETAILS_NAME = /(?<!p)review|footer|promo/i;
 const GALLERY_NAME =
   /gallery|carousel|slide|swiper|slick|thumb|zoom|(?:product|main)[-_]*(?:im(?:a?ge?)|media|photo|picture)/i;
 const AROUND = Role.navigation | Role.footer | Role.aside | Role.namedComments;
@@ -95,7 +95,7 @@ export function findDetails(sheet: Sheet, name: number, description: string): nu
     return !(context & AROUND) && linkSize + controlSize < size / 2;
   };
   const isElsewhere = (at: number): boolean =>
-    sheet.nearBoxes(at, name, ELSEWHERE_LEVELS).some(({ element }) => ELSEWHERE_NAME.test(markupNamesOf(element)));
+    sheet.nearBoxes(at, name, ELSEWHERE_LEVELS).some(({ element }) => NO_DETAILS_NAME.test(markupNamesOf(element)));
   const isDetails = ({ start, end, tag }: Box, index: number): boolean =>
     start > name - MAX_LEAD_BLOCKS &&
     (name < start || name >= end) &&

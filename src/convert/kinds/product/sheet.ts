@@ -5,7 +5,7 @@ import type { Selection } from '../../extract/index.js';
 import type { MappedLayout } from '../../extract/layout.js';
 import { isUnseen, Role, rolesOf } from '../../extract/roles.js';
 import type { Range } from '../../extract/totals.js';
-import { tidy } from '../../extract/raw-metadata.js';
+import { tidy } from '../../extract/short-text.js';
 import { standsApart } from '../../html/markup.js';
 import { isUiControl } from '../../html/ui-controls.js';
 import { traverse } from '../../html/traverse.js';

@@ -1,7 +1,7 @@
 import type { Element } from 'domhandler';
 import { hasType, isItem, listOf, stringOf, type Item } from '../../extract/linked-data.js';
 import { markedElementsOf } from '../../extract/marked-elements.js';
-import { nameIn, tidy } from '../../extract/raw-metadata.js';
+import { nameIn, tidy } from '../../extract/short-text.js';
 import { parentOf } from '../../html/markup.js';
 import type { ParsedPage } from '../../html/parse.js';
 import { codeOf, statedAmountOf } from './money.js';

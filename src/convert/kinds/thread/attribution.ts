@@ -103,7 +103,7 @@ export function attribute(
 
 export const isBeside = ({ part }: Mark, { body, extras }: Place): boolean =>
   !contains(body, part) && !extras.some((extra) => contains(extra, part));
-export const isNamed = ({ author }: Pick<Post, 'author'>): boolean => (author?.weight ?? 0) >= NAMED_AUTHOR;
+export const hasNamedAuthor = ({ author }: Pick<Post, 'author'>): boolean => (author?.weight ?? 0) >= NAMED_AUTHOR;
 
 /** The shape that most of the marks have, if several do. */
 export function commonest(marks: readonly (Mark | undefined)[]): number | undefined {

@@ -18,7 +18,7 @@ export interface Claims {
 }
 
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
-const WORK_TYPE = /Article$|BlogPosting|Product$|Recipe$/;
+const ANSWERED_TYPE = /Article$|BlogPosting|Product$|Recipe$/;
 const FORUM_ADDRESS =
   /\/\/(?:bbs|boards?|discuss\w*|lists?)\.|\/\/[^/]*(?:forum|foro\b)|\/(?:forums?|foros?)[./]|viewtopic|showthread|showtopic|forumpost|\/threads?[/-]|viewthread|pipermail|\/msg\d+\.html|\/comments\/\w|[?&]topic=|\/topic\/\d/i;
 const FORUM_GENERATOR = /discourse|bulletin|phpbb|mybb|mhonarc|hypermail|discuz|forum/i;
@@ -47,7 +47,7 @@ export function claimsOf({ page, items, selection }: Evidence): Claims {
     items.some((item) => hasType(item, type)) || types.some((one) => type.test(one));
   const generator = page.all('meta').find(({ attribs }) => attribs.name === 'generator')?.attribs.content ?? '';
   const isThread = has(THREAD_TYPE);
-  const isWork = has(WORK_TYPE);
+  const isWork = has(ANSWERED_TYPE);
   const isForum = FORUM_ADDRESS.test(page.url ?? '') || FORUM_GENERATOR.test(generator);
   const opening = items.find((item) => hasType(item, /DiscussionForumPosting|Question/));
   const answers = isThread ? properties.find(({ attribs }) => attribs.itemprop === 'answerCount') : undefined;

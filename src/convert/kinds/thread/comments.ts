@@ -5,7 +5,7 @@ import { oneLine } from '../../text/spaces.js';
 import { countOf, isMost, mostOf, sumOf } from '../lists.js';
 import { contains, type Part } from '../parts.js';
 import type { Reading } from '../reading.js';
-import { isNamed, type Post } from './attribution.js';
+import { hasNamedAuthor, type Post } from './attribution.js';
 import { postFamilies } from './posts.js';
 import { merged, titlesOf } from './completion.js';
 import { keptBetween, leadsAway, MAX_PREAMBLE_SIZE, MIN_TEXT_SIZE, namesComments, type Survey } from './survey.js';
@@ -22,13 +22,13 @@ function commentsIn(section: Part, { all, marksIn }: Survey): Post[] {
   let families = postFamilies(all, scope, marks, 2);
   if (families.length === 0)
     families = postFamilies(all, section, marks, 1)
-      .filter(([post]) => isNamed(post!))
+      .filter(([post]) => hasNamedAuthor(post!))
       .slice(0, 1);
   const posts = families.length > 0 ? merged(families, all).filter(({ body }) => body.at >= section.at) : [];
   const areTeasers =
     isMost(countOf([...titlesOf(posts, all).values()], leadsAway), posts) && !/review/i.test(section.names);
   // Opening hours have times of day, and a bold word before them.
-  const isSigned = (post: Post): boolean => isNamed(post) || !/^\d\d?\D\d\d$/.test(post.date?.text ?? '');
+  const isSigned = (post: Post): boolean => hasNamedAuthor(post) || !/^\d\d?\D\d\d$/.test(post.date?.text ?? '');
   return areTeasers || !mostOf(posts, isSigned) ? [] : posts;
 }
 

@@ -5,8 +5,8 @@ import { oneLine } from '../../text/spaces.js';
 import { isMost } from '../lists.js';
 import { ancestry, commonAncestor, contains, type Part } from '../parts.js';
 import { NAMED_AUTHOR, type Marks } from './marks.js';
-import { attribute, isBeside, isNamed, type Post } from './attribution.js';
-import { proseOf } from './posts.js';
+import { attribute, isBeside, hasNamedAuthor, type Post } from './attribution.js';
+import { proseInBodies } from './posts.js';
 
 const MIN_TITLE_SIZE = 2.5;
 /** The least prose that a post has on average, in a family beside the main one. */
@@ -14,7 +14,7 @@ const MIN_REMARK_SIZE = 6;
 const MIN_OPENING_SIZE = 3;
 const MAX_BYLINE_SIZE = 8;
 /** A box stands for its parent when it has this share of the text. */
-const MAIN_SHARE = 0.85;
+const STAND_IN_SHARE = 0.85;
 
 /** The headings or long links that head the posts, if each has another: so have teasers, reviews and releases. */
 export function titlesOf(posts: readonly Post[], all: readonly Part[]): Map<Post, Part> {
@@ -40,10 +40,11 @@ export function titlesOf(posts: readonly Post[], all: readonly Part[]): Map<Post
 }
 
 /** The smallest box that holds a post's text and its marks. */
-export const coreOf = ({ body, author, date }: Post): Part =>
+export const boxAroundPost = ({ body, author, date }: Post): Part =>
   commonAncestor(commonAncestor(body, author?.part ?? body), date?.part ?? body);
 
-export const spanOf = (posts: readonly Post[]): Part => commonAncestor(coreOf(posts[0]!), coreOf(posts.at(-1)!));
+export const spanOf = (posts: readonly Post[]): Part =>
+  commonAncestor(boxAroundPost(posts[0]!), boxAroundPost(posts.at(-1)!));
 
 /** Adds the posts of another make that stand among the first family's, as remarks do under answers. */
 export function merged([main, ...others]: readonly (readonly Post[])[], all: readonly Part[]): Post[] {
@@ -57,15 +58,15 @@ export function merged([main, ...others]: readonly (readonly Post[])[], all: rea
   const span = spanOf(posts);
   for (const family of others) {
     const free = family.filter((post) => {
-      const { at, end } = coreOf(post);
-      return isNamed(post) && post.date && post.date.weight >= 0 && !taken.subarray(at, end).includes(1);
+      const { at, end } = boxAroundPost(post);
+      return hasNamedAuthor(post) && post.date && post.date.weight >= 0 && !taken.subarray(at, end).includes(1);
     });
-    if (!isMost(free.length, family) || proseOf(free) < MIN_REMARK_SIZE * free.length) continue;
+    if (!isMost(free.length, family) || proseInBodies(free) < MIN_REMARK_SIZE * free.length) continue;
     const isAmong = free.some(({ body }) => contains(span, body)) || contains(spanOf(free), span);
     if (!isAmong || titlesOf(free, all).size > 0) continue;
     const added = free.filter(({ body }) => !(body.context & ~span.context & (Role.aside | Role.navigation)));
     added.forEach(take);
-    posts = posts.concat(added.map((post) => ({ ...post, record: [coreOf(post)] })));
+    posts = posts.concat(added.map((post) => ({ ...post, record: [boxAroundPost(post)] })));
   }
   // A post may be shown twice: pinned or previewed, and then in its place.
   const keyOf = ({ author, date, body }: Post): string =>
@@ -106,7 +107,7 @@ export function lonePost(all: readonly Part[], marks: Marks, from: number, to: n
     const isText = inner.roles & (Role.paragraph | Role.quote | Role.list) || !(inner.roles & Role.block);
     const isMain = holdsMarks(body)
       ? inner.kept > body.kept / 2 || body.kept - inner.kept < 15
-      : inner.kept >= MAIN_SHARE * body.kept && inner.size >= MAIN_SHARE * body.size;
+      : inner.kept >= STAND_IN_SHARE * body.kept && inner.size >= STAND_IN_SHARE * body.size;
     if (!isMain || (isText && body.children.some((part) => part !== inner && part.element.name === inner.element.name)))
       break;
     body = inner;
@@ -122,5 +123,5 @@ export function lonePost(all: readonly Part[], marks: Marks, from: number, to: n
   const { author, date } = post!;
   // Markup that names nobody may still set a name and a date on a line of their own.
   const isByline = author && date && commonAncestor(author.part, date.part).size <= MAX_BYLINE_SIZE;
-  return isNamed(post!) || isByline ? post : place;
+  return hasNamedAuthor(post!) || isByline ? post : place;
 }

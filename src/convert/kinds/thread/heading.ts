@@ -1,13 +1,12 @@
 // Finds a thread's subject among the forum's name, its sections and its tags, which the page's title also has.
-import { nameIn } from '../../extract/raw-metadata.js';
-import { Role } from '../../extract/roles.js';
+import { nameIn } from '../../extract/short-text.js';
+import { AROUND_CONTENT, Role } from '../../extract/roles.js';
 import { bestOf } from '../lists.js';
 import type { Part } from '../parts.js';
 
 const SEPARATOR_BEFORE = /(?:^|[-|:/·•›»–—｜_\]] ?)$/;
 const SEPARATOR_AFTER = /^(?:$| ?[-|/·•›»–—｜_(]| :)/;
 const TAIL_LENGTH = 12;
-const AROUND_CONTENT = Role.navigation | Role.aside | Role.footer | Role.dialog;
 
 const titleIn = ({ element }: Part): string => nameIn(element) ?? '';
 

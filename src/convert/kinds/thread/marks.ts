@@ -53,7 +53,7 @@ const isTime = (part: Part | undefined): boolean => !!part && TIME_TAGS.includes
 const namesAround = ({ names, parent }: Part): string =>
   `${names} ${parent?.names ?? ''} ${parent?.parent?.names ?? ''}`;
 
-function dateMark(part: Part, node: ChildNode, shown: string): Mark {
+function asDateMark(part: Part, node: ChildNode, shown: string): Mark {
   const { datetime, content, title = part.parent?.element.attribs.title ?? '' } = part.element.attribs;
   // "3 hours ago" is wrong by tomorrow.
   const exact = /^\d{4}-\d\d-\d\d/.exec(datetime ?? content ?? title)?.[0] ?? (hasYear(title) ? dateIn(title) : '');
@@ -77,7 +77,7 @@ const spacedTextOf = ({ element }: Part): string =>
       .join(''),
   ).replace(/ ([,.])/g, '$1');
 
-function dateOf({ part, node, text }: Label, language: string | undefined): Mark | undefined {
+function dateMarkOf({ part, node, text }: Label, language: string | undefined): Mark | undefined {
   const hasDigit = /\p{Nd}/u.test(text);
   if (!hasDigit && text.length > MAX_DATE_LENGTH / 2) return undefined;
   // What follows in brackets is the date of an edit, or a time zone.
@@ -88,7 +88,7 @@ function dateOf({ part, node, text }: Label, language: string | undefined): Mark
     const isNamed =
       isShortNumber && /\p{L}|\d[-/]\d/u.test(line) && DATE_NAME.test(`${part.names} ${part.parent?.names}`);
     const isTitled = isShortNumber && isStamp(part.link?.element ?? part.element);
-    return relative || isNamed || isTitled ? dateMark(part, node, relative ?? line) : undefined;
+    return relative || isNamed || isTitled ? asDateMark(part, node, relative ?? line) : undefined;
   }
   // The day and the time may stand in elements of their own.
   const wholes = hasYear(line) && hasClock(line) ? [] : [part, part.parent ?? part];
@@ -97,7 +97,7 @@ function dateOf({ part, node, text }: Label, language: string | undefined): Mark
     .map(spacedTextOf)
     .find((one) => one.length <= MAX_DATE_LENGTH && hasYear(one) && hasClock(one));
   const date = dateIn(whole ?? line);
-  return date.length <= MAX_DATE_LENGTH ? dateMark(part, node, date) : undefined;
+  return date.length <= MAX_DATE_LENGTH ? asDateMark(part, node, date) : undefined;
 }
 
 /** A moderator's name has a wrapper for its colour, which the others' have not. */
@@ -114,7 +114,7 @@ const isName = (text: string): boolean =>
   /\p{L}.|.\p{L}|\p{Lo}/u.test(text) &&
   !/[:：?？。]$|:\/\/|^[#(]|^v?\d+[. ]/.test(text);
 
-function authorOf({ part, node, text, before }: Label): Mark | undefined {
+function authorMarkOf({ part, node, text, before }: Label): Mark | undefined {
   if (part.context & Role.control || (part.isTrimming && UNREAD_NAME.test(namesAround(part)))) return undefined;
   const isSender = SENDER.test(before);
   const name = oneLine(isSender ? text.replace(/<.*|^:/g, '') : text).replace(/^(?:by |[-–—] )| ?[,·•|]$/gi, '');
@@ -149,7 +149,7 @@ function datesByPlace(dates: readonly Mark[], others: readonly Label[]): Mark[] 
   );
   return [...groupsOf(rest, ({ part }) => shapeAround(part))]
     .filter(([shape, { length }]) => (byShape.get(shape)?.length ?? 0) > length)
-    .flatMap(([, labels]) => labels.map(({ part, node, text }) => dateMark(part, node, oneLine(text))));
+    .flatMap(([, labels]) => labels.map(({ part, node, text }) => asDateMark(part, node, oneLine(text))));
 }
 
 /** In lines such as "Posted by Ana on 3 May 2020", the name is what varies before the date. */
@@ -186,12 +186,12 @@ const isEmptyStamp = ({ size, names, element }: Part): boolean =>
 export function marksOf({ all, labels }: Parts, scope: Part, language: string | undefined): Marks {
   const dates = within(all, scope)
     .filter((part) => !(part.context & NO_MARK) && (isTime(part) || isEmptyStamp(part)))
-    .map((part) => dateMark(part, part.element, oneLine(labelOf(part.element) ?? '')))
+    .map((part) => asDateMark(part, part.element, oneLine(labelOf(part.element) ?? '')))
     .filter(({ text }) => text);
   const others = within(labels, scope).filter((label) => {
     const { part } = label;
     if (part.context & NO_MARK || isTime(part) || isTime(part.parent)) return false;
-    const date = dateOf(label, language);
+    const date = dateMarkOf(label, language);
     if (date) dates.push(date);
     return !date;
   });
@@ -199,7 +199,7 @@ export function marksOf({ all, labels }: Parts, scope: Part, language: string | 
   const taken = new Set(placed.map(({ node }) => node));
   const authors = others
     .filter(({ node }) => !taken.has(node))
-    .map(authorOf)
+    .map(authorMarkOf)
     .filter((mark) => mark !== undefined);
   return { authors: [...authors, ...authorsInLines(dates)].sort(inOrder), dates: [...dates, ...placed].sort(inOrder) };
 }

@@ -4,7 +4,7 @@ import { tagSet } from '../../html/markup.js';
 import { familiesOf, shapeAndIdOf } from '../families.js';
 import { bestOf, countOf, mostOf, ranked, sumOf } from '../lists.js';
 import { ancestry, closest, contains, countWithin, firstFrom, inOrder, within, type Part } from '../parts.js';
-import { attribute, commonest, isBeside, isNamed, type Place, type Post } from './attribution.js';
+import { attribute, commonest, isBeside, hasNamedAuthor, type Place, type Post } from './attribution.js';
 import { type Mark, type Marks } from './marks.js';
 
 const MAX_FAMILIES = 30;
@@ -14,7 +14,7 @@ const MAX_ROW_SIZE = 8;
 /** How far from its body a post's record may reach. */
 const MAX_CLIMB = 9;
 /** A box inside the body is the true body when it has this share of the prose. */
-const CORE_SHARE = 0.55;
+const TRUE_BODY_SHARE = 0.55;
 /** Selected prose of this size before the true body is part of the post. */
 const MIN_LEAD_SIZE = 12;
 const FULLER_WORTH = 0.6;
@@ -94,12 +94,13 @@ function marked(posts: readonly Post[]): Post[] {
   const authorShape = commonest(whole.map(({ author }) => author));
   const dateShape = commonest(whole.map(({ date }) => date));
   const isSure = (post: Post): boolean =>
-    isNamed(post) && post.body.prose > 1 && (post.date?.weight ?? 0) > 1 && BODY_NAME.test(post.body.names);
+    hasNamedAuthor(post) && post.body.prose > 1 && (post.date?.weight ?? 0) > 1 && BODY_NAME.test(post.body.names);
   const regular = posts.filter(
     ({ author, date }) =>
-      (date && date.shape === dateShape) || (author && author.shape === authorShape && (date ?? isNamed({ author }))),
+      (date && date.shape === dateShape) ||
+      (author && author.shape === authorShape && (date ?? hasNamedAuthor({ author }))),
   );
-  if (dateShape === undefined || (authorShape === undefined && !regular.every(isNamed)))
+  if (dateShape === undefined || (authorShape === undefined && !regular.every(hasNamedAuthor)))
     return whole.length === 2 && whole.every(isSure) ? whole : [];
   // The opening post may have a header of its own make.
   return whole[0] && !regular.includes(whole[0]) && isSure(whole[0]) && whole[0].body.at < regular[0]!.body.at
@@ -137,10 +138,10 @@ function narrowed(places: readonly Place[], { dates }: Marks): readonly Place[] 
         const isMarked = found.every(({ names }) => BODY_NAME.test(names) && !/quote(?!Container)/i.test(names));
         const least = isMarked
           ? bodies.length > 1
-            ? CORE_SHARE / 2
-            : CORE_SHARE
+            ? TRUE_BODY_SHARE / 2
+            : TRUE_BODY_SHARE
           : bodies.length > 2
-            ? CORE_SHARE + 0.2
+            ? TRUE_BODY_SHARE + 0.2
             : 0.99;
         return sumOf(shares, Number) >= least * shares.length && sumOf(found, ({ prose }) => prose) > 0;
       });
@@ -173,7 +174,7 @@ function mayBeBody({ roles, isTrimming, link, names, element: { name } }: Part):
   return names !== '' || ((roles & Role.block) !== 0 && !(roles & (Role.paragraph | Role.quote)));
 }
 
-export const proseOf = (posts: readonly Post[]): number => sumOf(posts, ({ body }) => body.prose);
+export const proseInBodies = (posts: readonly Post[]): number => sumOf(posts, ({ body }) => body.prose);
 
 /** Many posts count for more than one long one, and what the markup calls a text for more than an author's card. */
 function worthOf(posts: readonly Post[]): number {
@@ -185,7 +186,7 @@ function worthOf(posts: readonly Post[]): number {
     return (
       Math.sqrt(prose + kept) *
       byName *
-      (isNamed(post) ? 1 : (post.author?.weight ?? 0) > 0 ? 0.6 : 0.3) *
+      (hasNamedAuthor(post) ? 1 : (post.author?.weight ?? 0) > 0 ? 0.6 : 0.3) *
       ((post.date?.weight ?? 0) < 0 ? 0.5 : 1)
     );
   });
@@ -255,7 +256,7 @@ export function postFamilies(all: readonly Part[], scope: Part, marks: Marks, le
   ).slice(0, MAX_FAMILIES);
   const readBy = (read: (family: Part[]) => Post[]): Post[][] =>
     ranked(
-      families.map(read).filter((posts) => posts.length >= least && proseOf(posts) > 0),
+      families.map(read).filter((posts) => posts.length >= least && proseInBodies(posts) > 0),
       worthOf,
     );
   const boxed = fullestFirst(readBy((family) => withBodies(family, scope, marks)));

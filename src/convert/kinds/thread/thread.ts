@@ -9,10 +9,10 @@ import { countOf, mostOf, sumOf } from '../lists.js';
 import { closest, hrefOf, within, type Part } from '../parts.js';
 import { mayHoldMoney } from '../product/money.js';
 import type { Reading } from '../reading.js';
-import { isNamed, type Post } from './attribution.js';
+import { hasNamedAuthor, type Post } from './attribution.js';
 import { headingOf, subjectOf } from './heading.js';
-import { postFamilies, proseOf } from './posts.js';
-import { coreOf, lonePost, merged, spanOf, titlesOf } from './completion.js';
+import { postFamilies, proseInBodies } from './posts.js';
+import { boxAroundPost, lonePost, merged, spanOf, titlesOf } from './completion.js';
 import { keptBetween, leadsAway, MAX_PREAMBLE_SIZE, MIN_TEXT_SIZE, namesComments, type Survey } from './survey.js';
 import { writePosts } from './write.js';
 
@@ -100,8 +100,8 @@ function arePosts(posts: readonly Post[], isClaimed: boolean, all: readonly Part
     ({ date }) => hasClock(date?.text ?? '') && /\p{Nd}\P{Nd}+\p{Nd}+\P{Nd}+\p{Nd}/u.test(date!.text),
   );
   const isLinked = most(({ author }) => author?.part.link !== undefined);
-  if (proseOf(posts) < MIN_POST_SIZE * posts.length) return false;
-  if (most(isNamed)) return isTimed || (authors > 1 && (isLinked || posts.length > 2));
+  if (proseInBodies(posts) < MIN_POST_SIZE * posts.length) return false;
+  if (most(hasNamedAuthor)) return isTimed || (authors > 1 && (isLinked || posts.length > 2));
   // With no word from the markup, it takes two signs of a conversation.
   if (most((post) => isTeaser(post, all)) || (!isTimed && most(isPriced))) return false;
   const speaksTwice = authors < posts.length;
@@ -132,7 +132,7 @@ function openingOf(
     all,
     marksIn(all[0]!),
     from,
-    first.record[0]!.at > from ? first.record[0]!.at : coreOf(first).at,
+    first.record[0]!.at > from ? first.record[0]!.at : boxAroundPost(first).at,
   );
   if (!opening) return undefined;
   const { author, date, body } = opening;
@@ -140,7 +140,7 @@ function openingOf(
   if (author?.text === first.author?.text && (date?.text === first.date?.text || body.kept < MAX_PREAMBLE_SIZE / 4))
     return undefined;
   // The snippets in a sidebar are no replies to the text beside them.
-  if (!isClaimed && proseOf(posts) < MIN_TEXT_SIZE * posts.length && posts.every(({ body }) => body.kept === 0))
+  if (!isClaimed && proseInBodies(posts) < MIN_TEXT_SIZE * posts.length && posts.every(({ body }) => body.kept === 0))
     return undefined;
   if (!isClaimed)
     return (!claims.isWork || (claims.isForum && folderOf(first))) && areFellows(opening, first) ? opening : undefined;
@@ -169,7 +169,7 @@ export function readThread(survey: Survey): Reading | undefined {
       body.kept + MAX_CARD_SIZE,
     ),
   );
-  const prose = proseOf(posts);
+  const prose = proseInBodies(posts);
   if (all[0]!.kept - inside > MAX_PREAMBLE_SIZE + prose * (isClaimed ? 2 : 0.3))
     return isClaimed ? readLonePost(survey) : undefined;
   if (isClaimed) return threadOf(posts, heading, survey);
@@ -177,11 +177,11 @@ export function readThread(survey: Survey): Reading | undefined {
   const keptSize = evidence.selection.verdicts.keptSize().all;
   if (
     keptSize >
-    2 * sumOf(posts, (post) => post.body.size + MAX_CARD_SIZE / (isNamed(post) ? 2 : 4)) + MAX_PREAMBLE_SIZE
+    2 * sumOf(posts, (post) => post.body.size + MAX_CARD_SIZE / (hasNamedAuthor(post) ? 2 : 4)) + MAX_PREAMBLE_SIZE
   )
     return undefined;
   const areComments = isComment(replies.at(-1)!);
-  const before = keptBetween(all, heading?.end ?? 0, coreOf(posts[0]!).at);
+  const before = keptBetween(all, heading?.end ?? 0, boxAroundPost(posts[0]!).at);
   const isAnswer =
     areComments && (claims.isWork || evidence.metadata.publishedAt !== undefined || before > MAX_PREAMBLE_SIZE / 4);
   return before > MAX_PREAMBLE_SIZE || (isAnswer && !opening) ? undefined : threadOf(posts, heading, survey);
