@@ -58,7 +58,7 @@ export class Renderer {
     request.signal?.throwIfAborted();
     let tab: Tab;
     try {
-      tab = await pool.take();
+      tab = await pool.take(request);
     } catch (error) {
       return deliver(renderFailure(error));
     }

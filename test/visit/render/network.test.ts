@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { redirect, serveSite } from '../../support/site.js';
+import { redirect, serveSite, type Site } from '../../support/site.js';
 import { fileBrowser, pageOf, requestFor, scripted, startRenderer } from './support.js';
 
 const { render } = fileBrowser();
@@ -89,14 +89,55 @@ test('forgets a cookie that a style sheet set on a page that runs nothing', asyn
   expect(pageOf(await renderer.render(await requestFor(site.url('/next')))).text).toBe('Cookies:');
 });
 
-test('shares no cache between isolated pages', async () => {
+test('leaves an isolated page nothing of the one before: no cache, cookie, storage, address or password', async () => {
+  let user = 0;
+  const cached = (type: string, body: () => string) => () => ({
+    headers: {
+      'content-type': type,
+      'cache-control': 'private, max-age=600',
+      ...(type === 'text/plain' && { 'set-cookie': `user=${user}` }),
+    },
+    body: body(),
+  });
   const site = await serveSite({
-    '/': scripted('<main></main>', `main.append(await (await fetch('/me')).text())`),
-    '/me': () => ({ headers: { 'cache-control': 'private, max-age=600' }, body: `User ${site.hits('/me')}` }),
+    '/': scripted(
+      '<script>kept = [document.cookie, localStorage.user, sessionStorage.user, navigation.entries().length]</script><script src="/user.js"></script><link rel="stylesheet" href="/user.css"><main></main>',
+      `localStorage.user = sessionStorage.user = user;
+      const fromWorker = await new Promise((take) => (new Worker('/worker.js').onmessage = ({ data }) => take(data)));
+      add([kept.join(''), user, getComputedStyle(main).order, await (await fetch('/me')).text(), fromWorker].join(' '))`,
+    ),
+    '/plain': '<p>Text',
+    '/user.js': cached('text/javascript', () => `user = ${user}`),
+    '/user.css': cached('text/css', () => `main { order: ${user} }`),
+    '/worker.js': cached('text/javascript', () => `fetch('/me?worker').then((me) => me.text()).then(postMessage)`),
+    '/me': cached('text/plain', () => String(user)),
+    '/basic': scripted(
+      '<main></main>',
+      `const x = new XMLHttpRequest(); x.open('GET', '/guarded', true, ...location.search.slice(1).split(':').filter(Boolean));
+      x.onloadend = () => add(x.responseText); x.send()`,
+    ),
+    '/guarded': ({ headers }) =>
+      headers.authorization ? 'In' : { status: 401, headers: { 'www-authenticate': 'Basic' } },
   });
   const renderer = startRenderer({ concurrency: 1, isolated: true });
-  for (const user of ['User 1', 'User 2'])
-    expect(pageOf(await renderer.render(await requestFor(site.url()))).text).toBe(user);
+  const textOf = async (path: string) => pageOf(await renderer.render(await requestFor(site.url(path)))).text;
+  for (user = 1; user < 4; user++) {
+    expect(await textOf('/')).toBe(`1 ${user} ${user} ${user} ${user}`);
+    if (user === 2) await textOf('/plain');
+  }
+  expect(await textOf('/basic?ann:secret')).toBe('In');
+  expect(await textOf('/basic')).not.toBe('In');
+});
+
+test('shares a tab between isolated pages only within an origin, and without cookies', async () => {
+  const page = scripted('<main></main>', `add(history.length)`);
+  const [site, other] = [await serveSite({ '/': page }), await serveSite({ '/': page })];
+  const renderer = startRenderer({ concurrency: 1, isolated: true });
+  const signedIn = { cookies: [{ name: 'sid', value: 'x', domain: '127.0.0.1', path: '/' }] };
+  const lengths = [];
+  for (const [{ url }, more] of [[site], [site], [other], [other, signedIn], [other]] as [Site, object?][])
+    lengths.push(pageOf(await renderer.render(await requestFor(url(), more))).text);
+  expect(lengths.map((length) => length === lengths[0])).toEqual([true, false, true, true, true]);
 });
 
 test.each([
