@@ -81,7 +81,8 @@ export class Capture {
   private async copyApiReference(): Promise<Rendered> {
     await this.plan.onCaptured?.();
     const html = await ask(this.realm, 'documentHtml');
-    return { kind: 'rendered', html, warnings: [], sameViewLinks: [], failedRequests: this.loaded.traffic.failed };
+    const warnings = (await ask(this.realm, 'losses')).map(lossOf);
+    return { kind: 'rendered', html, warnings, sameViewLinks: [], failedRequests: this.loaded.traffic.failed };
   }
 
   private async explore(): Promise<Rendered> {

@@ -33,6 +33,10 @@ test('writes a viewer from its document however that came, leaves other pages al
     '/literal': scripted('<main></main>', `JSON.stringify(${JSON_TEXT}); ${OVERVIEW}`),
     '/data': scripted(`<main></main><script type="application/json">${JSON_TEXT}</script>`, PATHS),
     '/attribute': scripted(`<main></main><x-api spec='${JSON_TEXT}'></x-api>`, PATHS),
+    '/menu': scripted(
+      '<select><option value="api.json">Harbour<option value="/tides.json">Tides<option value="/lost.json">Lost</select><main></main>',
+      `await (await fetch('/api.json')).json(); ${OVERVIEW}`,
+    ),
     '/own/text': scripted(
       `<main><h1>Developers</h1><p>Ask us for a key.</p></main>`,
       `await (await fetch('/api.json')).text(); ${OVERVIEW}`,
@@ -53,6 +57,10 @@ test('writes a viewer from its document however that came, leaves other pages al
     '/': article('Home', Object.keys({ ...viewers, ...others })),
     '/api.json': file('application/json', JSON_TEXT),
     '/api.yaml': file('application/octet-stream', stringify(API)),
+    '/tides.json': file(
+      'application/json',
+      JSON.stringify({ ...API, info: { title: 'Tides' }, paths: { '/tides': get('List tides') } }),
+    ),
     '/berth.yaml': file('text/yaml', 'properties:\n  depth: {type: number}'),
     ...viewers,
     ...others,
@@ -64,7 +72,12 @@ test('writes a viewer from its document however that came, leaves other pages al
     );
   expect(result.text('/own/text')).toContain('# Developers\n\nAsk us for a key.');
   for (const path of Object.keys(others)) expect(result.text(path), path).not.toContain('Hidden by the viewer');
-  expect(result.exported).toHaveLength(10);
+  expect(result.exported).toHaveLength(11);
+  expect(result.text('/menu')).toContain('### `GET /tides` List tides');
+  expect(result.row('/menu')?.quality).toMatchObject({
+    partial: true,
+    warnings: ["Only 2 of the 3 documents in the viewer's menu were read"],
+  });
 
   site.close();
   await reconvert(result.out, { remove: ['h3'] });

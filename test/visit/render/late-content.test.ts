@@ -12,8 +12,8 @@ const POP_UP = `add('<div style="position: fixed; inset: 0">Get ten percent off<
 const SLIDES = `let slide = 0; const turn = () => (slot.textContent = ['Fine flour', 'Coarse meal'][slide++ % 2]);`;
 
 // The long timers of these pages are due after the deadline, so none can have run by being waited for.
-const renderWith = (script: string, routes = {}) =>
-  render({ '/': scripted(PAGE, script), '/data': after(200, PASSAGE), ...routes }, { timeoutMs: 24_000 });
+const renderWith = (script: string, timeoutMs = 24_000) =>
+  render({ '/': scripted(PAGE, script), '/data': after(200, PASSAGE) }, { timeoutMs });
 
 test.concurrent.each([
   ['a timer', `setTimeout(() => ${TABLE}, 25000)`],
@@ -123,7 +123,7 @@ test.concurrent.each([
   ['writes a new document', `await wait(25000); document.write('Gone')`],
   ['never returns', `await wait(25000); for (;;);`],
 ])('keeps a page whose timer %s', async (_, script) => {
-  const page = await renderWith(script);
+  const page = await renderWith(script, 10_000);
   expect(page.text).toBe(AS_SENT);
   expect(page.losses).toEqual([]);
 });

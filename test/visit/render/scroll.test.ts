@@ -102,3 +102,13 @@ test.concurrent('marks partial a list that recycles in a way it cannot follow', 
   const page = await render(recycling(`list.innerHTML = rows.map((index) => label(index)).join('<br>')`));
   expect(page.losses).toEqual(['Text left the page as it was scrolled']);
 });
+
+test.concurrent.each([
+  ['keeps only the columns in view', 5000, ['A grid shows only 2 of its 30 columns at a time']],
+  ['hides columns by choice', 100, []],
+])('says what is missing from a grid that %s', async (_, width, losses) => {
+  const cells =
+    '<span role="gridcell" aria-colindex="1">Rye</span> <span role="gridcell" aria-colindex="2">4.50</span>';
+  const grid = `<div role="grid" aria-colcount="30" style="overflow:auto"><div role="row" style="width:${width}px">${cells}</div></div>`;
+  expect((await render(scripted('<main></main>', `add('${grid}')`))).losses).toEqual(losses);
+});

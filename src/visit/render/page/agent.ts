@@ -16,6 +16,7 @@ import { followNavigation, hasUnlinkedRoutes } from './navigation.js';
 import { hasPager, turnPagers } from './pagers.js';
 import { dismissPlaceholders, shownNotice, showsPlaceholder } from './placeholders.js';
 import { hasRouteLinks, returnHome, routeFindings, testRoutes } from './routes.js';
+import { missingColumns } from './rows.js';
 import { scrollThrough } from './scroll.js';
 import { documentHtml, htmlInstead } from './serialize.js';
 import { doubts, losses, type Steps, type Wait } from './steps.js';
@@ -134,10 +135,12 @@ async function pulse(): Promise<Pulse> {
 function snapshot(): Snapshot {
   const notice = isScripted() && shownNotice();
   const more = isScripted() && forbiddenMore();
+  const columns = isScripted() && missingColumns();
   const warnings: Warning[] = [...losses].map((message) => ({ message, partial: true }));
   const withheld = { partial: true, withheld: true } as const;
   if (notice) warnings.push({ message: `The page still says "${notice}"`, ...withheld });
   if (more) warnings.push({ message: `More content lies behind "${more}", which is not safe to press`, ...withheld });
+  if (columns) warnings.push({ message: columns, ...withheld });
   const hiddenLinks = hasPager() ? 'pager' : isScripted() && hasUnlinkedRoutes() ? 'navigation' : undefined;
   return { html: documentHtml(), hasLateTimers: holdLateTimers(), hiddenLinks, warnings };
 }
@@ -171,6 +174,7 @@ const agent = {
   linksPushed: () => hiddenNav(pushedUrls),
   foundLinks,
   embed,
+  losses: () => [...losses],
   doubts: () => [...doubts],
 };
 

@@ -1,5 +1,7 @@
 // Notices the OpenAPI documents that pass through a page's scripts, whichever viewer they are for.
 import { redocDocumentIn, type ApiFile } from '../../../convert/api/embedded.js';
+import { losses } from './steps.js';
+import { findAll } from './tree.js';
 
 /** What is needed to know a document's viewer. YAML is only skimmed here, and parsed in the conversion. */
 export interface SeenApi extends ApiFile {
@@ -15,6 +17,7 @@ interface Outline {
 }
 
 const MAX_DOCUMENTS = 10;
+const MAX_OFFERED = 30;
 const MAX_REFERRED_FILES = 1000;
 const VERSION = /(?:^|["'])(?:openapi|swagger)["']?\s*:\s*["']?[23]\.\d/m;
 const YAML_TITLE =
@@ -111,21 +114,41 @@ export function apiDocuments(): SeenApi[] {
   return seen;
 }
 
+/** Nothing when the file does not come. */
+async function load(url: string): Promise<ApiFile[]> {
+  try {
+    const response = await ownFetch(url);
+    return response.ok ? [{ url, text: await readText.call(response) }] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The other documents of a menu that offers this one by its address. */
+export async function documentsBeside({ url }: ApiFile): Promise<ApiFile[]> {
+  const menus = (findAll('select') as HTMLSelectElement[]).map(({ options }) =>
+    Array.from(options, ({ value }) => (value ? URL.parse(value, baseUrl())?.href : undefined) ?? []).flat(),
+  );
+  const offered = url === baseUrl() ? [] : (menus.find((menu) => menu.includes(url)) ?? []);
+  const others = [...new Set(offered)].filter((address) => address !== url);
+  const files = (await Promise.all(others.slice(0, MAX_OFFERED).map(load))).flat();
+  const documents = files.filter(({ text }) => VERSION.test(text));
+  if (documents.length < others.length)
+    losses.add(`Only ${documents.length + 1} of the ${others.length + 1} documents in the viewer's menu were read`);
+  return documents;
+}
+
 /** The document and the files that it refers to, which a viewer may fetch only when a section is opened. */
 export async function filesOf({ url, text }: ApiFile): Promise<ApiFile[]> {
   const files = [{ url, text }];
   const asked = new Set([url]);
-  const load = async (address: string): Promise<ApiFile[]> => {
-    const response = await ownFetch(address);
-    return response.ok ? [{ url: address, text: await readText.call(response) }] : [];
-  };
   for (let level = files; level.length > 0; files.push(...level)) {
     const addresses = level
       .flatMap((file) =>
         (file.text.match(FILE_REF) ?? []).map((ref) => URL.parse(ref.replaceAll('\\/', '/'), file.url)?.href ?? url),
       )
       .filter((address) => asked.size <= MAX_REFERRED_FILES && !asked.has(address) && asked.add(address));
-    level = (await Promise.all(addresses.map((address) => load(address).catch(() => [])))).flat();
+    level = (await Promise.all(addresses.map((address) => load(address)))).flat();
   }
   return files;
 }

@@ -1,7 +1,7 @@
 // Finds the part of a page that shows a whole OpenAPI document, and has the document stand in its place in the copy.
 import { embedApi } from '../../../convert/api/embedded.js';
 import { wordsOf } from '../../../convert/text/words.js';
-import { apiDocuments, filesOf, type SeenApi } from './api-documents.js';
+import { apiDocuments, documentsBeside, filesOf, type SeenApi } from './api-documents.js';
 import { hiddenNav } from './markup.js';
 import { htmlInside, htmlWriter } from './serialize.js';
 import { closest, findAll, isShown, parentOf, textNodesOf, textOf } from './tree.js';
@@ -90,6 +90,7 @@ export async function replaceApiViewers(): Promise<boolean> {
   const apis = apiDocuments();
   const texts = apis.length > 0 ? textNodesOf(document.body) : [];
   const filled = new Map<Element, string>();
+  const written = new Set<string>();
   for (const api of apis) {
     const found = viewerOf(api, texts);
     if (!found) continue;
@@ -110,7 +111,12 @@ export async function replaceApiViewers(): Promise<boolean> {
           .map(({ href }) => href),
       ),
     );
-    filled.set(viewer, (filled.get(viewer) ?? own + links) + embedApi(await filesOf(api)));
+    let html = filled.get(viewer) ?? own + links;
+    for (const document of [api, ...(await documentsBeside(api))]) {
+      if (!written.has(document.text)) html += embedApi(await filesOf(document));
+      written.add(document.text);
+    }
+    filled.set(viewer, html);
   }
   for (const [viewer, html] of filled) htmlInside.set(viewer, html);
   const replaced = [...filled.keys()].flatMap(textNodesOf);

@@ -1,8 +1,9 @@
 // Collects the rows of a recycling list, which keeps in the page only those that are in view.
 import { showsPlaceholder } from './placeholders.js';
+import { isInContent } from './regions.js';
 import { htmlInside, htmlWriter } from './serialize.js';
 import { losses, type Steps } from './steps.js';
-import { childrenOf, closest, parentOf, textOf } from './tree.js';
+import { childrenOf, closest, findAll, isShown, parentOf, textOf } from './tree.js';
 
 interface Row {
   readonly element: Element;
@@ -122,4 +123,18 @@ export function* collectRows(list: Element, scroller: Element): Steps<boolean> {
   }
   if (collected.length >= MAX_ROWS) losses.add(`A scrolling list was cut at ${MAX_ROWS} rows`);
   return recycles;
+}
+
+/** Says what is missing from a grid that keeps only the columns in view, and states how many it has. */
+export function missingColumns(): string | undefined {
+  for (const grid of findAll('[aria-colcount]').filter((it) => isShown(it) && isInContent(it))) {
+    const all = Number(grid.ariaColCount);
+    const shown = new Set(findAll('[aria-colindex]', grid).map((cell) => cell.ariaColIndex)).size;
+    // Without a box that scrolls, the others are columns that the page chose to hide.
+    const scrolls = (box: Element): boolean =>
+      box.scrollWidth > box.clientWidth && /auto|scroll/.test(getComputedStyle(box).overflowX);
+    if (shown > 0 && shown < all && [grid, ...findAll('div', grid)].some(scrolls))
+      return `A grid shows only ${shown} of its ${all} columns at a time`;
+  }
+  return undefined;
 }
