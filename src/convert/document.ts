@@ -51,7 +51,7 @@ export async function convertDocument(
       async run(attempts, inTime) {
         const page = inTime(() => parseIndexed(`<body>${html}`, job.resource.url));
         // A document that looks like a sign-in page or an empty shell is neither.
-        const { signals, ...found } = inspection ?? inTime(() => inspect(page, job.resource));
+        const { signals, ...found } = inspection ?? inTime(() => inspect(page, job.resource, job.isSaved));
         inspection = { ...found, signals: { scripts: [], frames: [], refreshTo: signals.refreshTo } };
         const isWhole = name === 'whole-page';
         const extraction = inTime(() => keepAll(isWhole ? page.body : paragraphsOf(page.document)));

@@ -7,7 +7,9 @@ import { PNG } from '../convert/support.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { article, serveSite } from '../support/site.js';
+import { loadSaved } from '../../src/visit/saved/index.js';
 import { mayHoldSheets } from '../../src/visit/saved/parts.js';
+import { namedFileTask } from '../../src/visit/tasks.js';
 import { folderOf } from './support.js';
 
 async function exportOf(inputs: string | string[], options = {}, out = scratchFolder()) {
@@ -143,4 +145,20 @@ test('a folder is searched for style sheets under any name, and one of pages alo
   expect(mayHoldSheets(folderOf({ 'a.html': '', 'a.html.json': '', 'b/c.png': '' }))).toBe(false);
   for (const name of ['site.css', 'css2', 'load.php', 'a.css.download'])
     expect(mayHoldSheets(folderOf({ 'a.html': '', [`a_files/${name}`]: '' }))).toBe(true);
+});
+
+test('the sheets that a browser saved with a page come with it, and apply only if it links to them', async () => {
+  const page =
+    '<link rel=stylesheet href="./a b_files/site.css"><p>In stock today.<p class=x>Sold out.<p class=y>Ships soon.';
+  const [site, frame] = ['.x { display: none }', '.y { display: none }'];
+  const file = join(
+    folderOf({ 'a b.html': page, 'a b_files/site.css': site, 'a b_files/frame.css': frame }),
+    'a b.html',
+  );
+  const { sheets } = await loadSaved(namedFileTask(file), {});
+  expect(Object.keys(sheets.likely()).map((url) => new URL(url).pathname)).toEqual([
+    '/a%20b_files/frame.css',
+    '/a%20b_files/site.css',
+  ]);
+  expect((await convert(file, { wholePage: true })).markdown).toBe('In stock today.\n\nShips soon.\n');
 });

@@ -12,7 +12,7 @@ import { NO_SHEETS, SavedSheets } from '../styles/saved.js';
 import { convertStyled, type SheetSource } from '../styles/source.js';
 import type { PageOutcome, SavedTask } from '../tasks.js';
 import type { VisitContext } from '../context.js';
-import { savedFramesOf, savedImageOf } from './parts.js';
+import { savedFramesOf, savedImageOf, withOwnSheets } from './parts.js';
 import { provenanceOf, statedProvenance, type Provenance, type Stated } from './provenance.js';
 
 const MIB = 1024 * 1024;
@@ -65,8 +65,8 @@ export async function loadSaved(
     return {
       ...provenance,
       bytes: await readFile(task.file),
-      frames: await savedFramesOf(task, provenance.url),
-      sheets: sheets.sourceFor(task),
+      frames: savedFramesOf(task, provenance.url),
+      sheets: await withOwnSheets(sheets.sourceFor(task), task),
     };
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';

@@ -1,14 +1,16 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, posix, relative, sep } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Resource } from '../../model.js';
+import { MAX_LINKED_SHEETS, sheetKeyOf, type SheetAnswer } from '../../sheet.js';
+import type { SheetSource } from '../styles/source.js';
 import type { FileTask } from '../tasks.js';
 
 /** What browsers and Word add, in their several languages, to name the folder of a saved page's parts. */
 const PARTS_SUFFIXES = '_files .files .fld -Dateien _fichiers _archivos _arquivos _bestanden _file _pliki -filer';
 /** A saved sheet may have any name, such as `css2` or `load.php`, so only these rule a file out. */
-const NO_SHEET = /\.(x?html?|json|md|txt|[ct]sv|xml|js|pdf|(doc|xls|ppt)[xm]?|png|jpe?g|gif|webp|svg|ico|DS_Store)$/i;
+const NO_SHEET =
+  /\.(x?html?|jsonl?|md|txt|log|[ct]sv|xml|js|gz|zip|pdf|(doc|xls|ppt)[xm]?|png|jpe?g|gif|webp|svg|ico|DS_Store)$/i;
 /** A named file may lie at the top of a whole disk. */
 const MAX_SEARCHED_FOLDERS = 1000;
 
@@ -44,18 +46,31 @@ export function mayHoldSheets(root: string): boolean {
   }
 }
 
-/** The frames that a browser saved in the folder beside the page. */
-export async function savedFramesOf({ file, root }: FileTask, url: string | undefined): Promise<Resource[]> {
+/** The files of a kind that a browser saved in the folder beside the page, and how the page refers to each. */
+function savedPartsOf({ file, root }: FileTask, kind: RegExp): { reference: string; real: string }[] {
   const folder = partsFoldersOf(basename(file)).find((name) => existsSync(join(dirname(file), name, '/')));
-  const frames: Resource[] = [];
-  for (const name of folder ? await readdir(join(dirname(file), folder)) : []) {
-    const real = /\.html?$/i.test(name) && fileWithin(root, join(dirname(file), folder!, name));
-    if (!real) continue;
-    const reference = `./${folder}/${name}`.replace(/[%#?]/g, encodeURIComponent);
+  return (folder ? readdirSync(join(dirname(file), folder)) : []).flatMap((name) => {
+    const real = kind.test(name) && fileWithin(root, join(dirname(file), folder!, name));
+    return real ? { reference: `./${folder}/${name}`.replace(/[%#?]/g, encodeURIComponent), real } : [];
+  });
+}
+
+export function savedFramesOf(task: FileTask, url: string | undefined): Resource[] {
+  return savedPartsOf(task, /\.html?$/i).map(({ reference, real }) => {
     const absolute = new URL(reference, url ?? 'file:///').href;
-    frames.push({ name: absolute, url: url && absolute, bytes: await readFile(real) });
-  }
-  return frames;
+    return { name: absolute, url: url && absolute, bytes: readFileSync(real) };
+  });
+}
+
+/** A browser saves a copy of each sheet for each page, so those of other pages are of no use, and its own are sure to be. */
+export async function withOwnSheets(source: SheetSource, task: FileTask): Promise<SheetSource> {
+  const urls = savedPartsOf(task, /\.css(\.\p{L}+)?$|^css2?$/iu).map(
+    ({ reference }) => new URL(reference, source.base).href,
+  );
+  if (urls.length === 0) return source;
+  const own: Record<string, SheetAnswer> = {};
+  for (const url of urls.slice(0, MAX_LINKED_SHEETS)) own[sheetKeyOf(url)] = await source.get(url);
+  return { ...source, likely: () => own };
 }
 
 /** The file inside the input's folder that an image's source stands for. `url` is what the source was resolved against. */
