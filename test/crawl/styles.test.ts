@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { reconvert } from '../../src/index.js';
-import { sitemill, start } from '../support/cli.js';
+import { convert, reconvert } from '../../src/index.js';
+import { start } from '../support/cli.js';
 import { crawlSite } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { prose } from '../support/prose.js';
@@ -130,7 +130,7 @@ test.skipIf(lacksRedis)('workers share one reading of a sheet', async () => {
 
 test('convert reads the sheets of a URL, and those of a saved page inside its folder only', async () => {
   const shop = await serveShop({ '/main.css': css(RULES) });
-  expect((await sitemill(['convert', shop.url('/green')])).stdout).toMatch(/^(?!.*Sold out).*# Green/s);
+  expect((await convert(shop.url('/green'), { rate: 0 })).markdown).toMatch(/^(?!.*Sold out).*# Green/s);
 
   const root = scratchFolder();
   const files = {
@@ -146,7 +146,7 @@ test('convert reads the sheets of a URL, and those of a saved page inside its fo
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), text);
   }
-  await sitemill(['convert', join(root, 'site'), '--out', join(root, 'out')]);
+  await convert(join(root, 'site'), { out: join(root, 'out') });
   const hasBadge = (name: string) => readFileSync(join(root, `out/pages/tea/${name}.md`), 'utf8').includes('Sold out');
   expect(['relative', 'rooted', 'outside', 'remote'].filter(hasBadge)).toEqual(['outside', 'remote']);
   expect(shop.sheetRequests()).toBe(1);

@@ -5,7 +5,7 @@ import type { Declarations, Property, Style } from './rule.js';
 import { RuleSet, type Candidate, type Candidates, type PlacedSheet } from './rule-set.js';
 
 /** What could show an element that is hidden now. */
-export type Revealer =
+type Revealer =
   /** Another size of screen, or a layer whose rank is not known. */
   | 'screen'
   /** A state that a reader or a script switches. */

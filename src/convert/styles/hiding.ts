@@ -1,13 +1,5 @@
 import type { Element } from 'domhandler';
-import {
-  BLOCK_TAGS,
-  findNear,
-  HEADING_TAGS,
-  labelOf,
-  parentOf,
-  tagSet,
-  shownTextOf,
-} from '../html/markup.js';
+import { BLOCK_TAGS, findNear, HEADING_TAGS, labelOf, parentOf, tagSet, shownTextOf } from '../html/markup.js';
 import type { ParsedPage } from '../html/parse.js';
 import { textOf } from '../html/walk.js';
 import { isPanelName } from '../html/panel-names.js';
@@ -33,7 +25,7 @@ const SET_PIECES = tagSet('pre table');
 const PICTURES = tagSet('svg img i');
 const STANDS_ALONE = tagSet('td th li dd dt a button summary label');
 
-const namesOf = ({ attribs }: Element): string => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
+const classAndIdOf = ({ attribs }: Element): string => `${attribs.class ?? ''} ${attribs.id ?? ''}`;
 
 const isSetPiece = (element: Element): boolean => SET_PIECES.has(element.name) && labelOf(element) !== '';
 
@@ -61,11 +53,11 @@ export class HidingJudge {
     if (revealer === 'screen' || this.#isPanel(element) || isFormula(element)) return undefined;
     if (name === 'main' || findNear(element, NEAR, (inner) => inner.name === 'main')) return undefined;
     const words = wordsOf(shownTextOf(element)).length;
-    if (SKELETON_NAME.test(namesOf(element)) && words < SIZE.notice) return 'notice';
+    if (SKELETON_NAME.test(classAndIdOf(element)) && words < SIZE.notice) return 'notice';
     const [isPassage, folds] = [words >= SIZE.passage, this.#folds];
     const holdsSetPiece = isSetPiece(element) || !!findNear(element, NEAR, isSetPiece);
     const isAnnounced = attribs.role === 'alert' || attribs.role === 'status' || 'aria-live' in attribs;
-    if ((isAnnounced || NOTICE_NAME.test(namesOf(element))) && words < SIZE.notice) {
+    if ((isAnnounced || NOTICE_NAME.test(classAndIdOf(element))) && words < SIZE.notice) {
       // A section may be about errors, successes or templates.
       const isSection =
         siblingOf(element, 'prev')?.attribs['aria-expanded'] !== undefined ||
@@ -125,7 +117,7 @@ export class HidingJudge {
   }
 
   #isNamedInScript(element: Element): boolean {
-    const names = namesOf(element).match(/[\w-]{3,}/g) ?? [];
+    const names = classAndIdOf(element).match(/[\w-]{3,}/g) ?? [];
     const pattern = new RegExp(`['"\`.#](?:${names.join('|')})['"\`]`);
     return names.length > 0 && this.#scripts.some((script) => pattern.test(textOf(script)));
   }

@@ -7,7 +7,7 @@ import { MAX_LINKED_SHEETS, sheetKeyOf, type GivenStyles } from '../../sheet.js'
 import type { Digest, SheetLink } from './rule.js';
 
 /** The sheets of one page, in the order of the cascade. */
-export interface PageSheets {
+interface PageSheets {
   readonly placed: readonly PlacedSheet[];
   /** Those that it links to or imports, as far as is known. */
   readonly urls: readonly string[];

@@ -1,6 +1,6 @@
 import type { Range } from '../extract/totals.js';
-import { BoxTrait, Trait } from './imprint.js';
-import { isLink, isWithin, type PilotPage } from './pilot-page.js';
+import { BoxTrait, isLink, liesIn, Trait } from './imprint.js';
+import type { PilotPage } from './pilot-page.js';
 import { Counts, MIN_PAGES, type Recurrence } from './recurrence.js';
 
 /** The share of a place's text that has to differ from page to page. */
@@ -66,7 +66,7 @@ function proseIn(page: PilotPage, within: Range, barring: number): boolean[] {
     (block, at) => block.size >= MIN_PROSE_SIZE && !isLink(block) && at >= within.start && at < within.end,
   );
   for (const box of page.boxes) {
-    if (isWithin(page.container, box)) continue;
+    if (liesIn(page.container, box)) continue;
     const isTeaser = box.end - box.start > 1 && linkSizes.within(box) > sizes.within(box) * MAX_TEASER_LINK_SHARE;
     if (isTeaser || box.traits & barring) isProse.fill(false, box.start, box.end);
   }

@@ -1,8 +1,15 @@
-import { hash } from 'node:crypto';
 import type { Totals } from '../extract/totals.js';
-import { blockPrintOf, endPrintsOf, keptSizesOf, Trait, type BlockPrint, type Imprint } from './imprint.js';
+import {
+  blockPrintOf,
+  endPrintsOf,
+  isLink,
+  keptSizesOf,
+  shortDigestOf,
+  Trait,
+  type BlockPrint,
+  type Imprint,
+} from './imprint.js';
 import { FEW_WORDS } from './own-boxes.js';
-import { isLink } from './pilot-page.js';
 import type { TemplateProfile } from '../../template.js';
 
 /** The share of a box that has to be known where its place does not vouch for it. */
@@ -24,7 +31,7 @@ const NO_EFFECT: Effect = { drops: [], keeps: [], filledIn: [] };
 /** Two profiles give the same page when this is the same, so it tells without converting which pages to redo. */
 export function digestOfEffect({ drops, keeps, filledIn, siteName }: Effect): string {
   if (drops.length + keeps.length === 0 && siteName === undefined) return '';
-  return hash('sha1', JSON.stringify([drops, keeps, siteName, ...filledIn]), 'base64').slice(0, 12);
+  return shortDigestOf(JSON.stringify([drops, keeps, siteName, ...filledIn]));
 }
 
 export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { Totals, type Range } from '../extract/totals.js';
 
 /** A page's boxes and blocks as numbers: all that it takes to learn a template, and to tell what one does to the page. */
@@ -82,6 +83,13 @@ export const blockPrintOf = ({ place, text }: BlockPrint): number => fingerprint
 
 export const endPrintsOf = ({ place, head, tail }: BlockPrint): number[] =>
   head === 0 ? [] : [fingerprintOf(place, head), fingerprintOf(place, tail)];
+
+export const isLink = ({ size, linkSize }: BlockPrint): boolean => linkSize * 2 > size;
+
+export const liesIn = (inner: Range, outer: Range): boolean => inner.start >= outer.start && inner.end <= outer.end;
+
+/** Of an imprint, a profile or an effect. */
+export const shortDigestOf = (data: string | Uint8Array): string => hash('sha1', data, 'base64').slice(0, 12);
 
 export const keptSizesOf = (blocks: readonly BlockPrint[]): Totals =>
   Totals.of(blocks, ({ size, traits }) => (traits & Trait.kept ? size : 0));

@@ -1,6 +1,5 @@
-import { hash } from 'node:crypto';
 import { contentPlacesOf, solePlacesOf } from './content-places.js';
-import { blockPrintOf, endPrintsOf, type Imprint } from './imprint.js';
+import { blockPrintOf, endPrintsOf, shortDigestOf, type Imprint } from './imprint.js';
 import { ownBoxesOf } from './own-boxes.js';
 import { PilotPage } from './pilot-page.js';
 import { NO_TEMPLATE, type TemplateProfile } from '../../template.js';
@@ -55,7 +54,7 @@ export function learnTemplate(pilot: readonly Imprint[]): Lesson {
     siteNames: sorted(recurrence.siteNames),
   };
   return {
-    profile: { id: hash('sha1', JSON.stringify(learned), 'base64').slice(0, 12), ...learned },
+    profile: { id: shortDigestOf(JSON.stringify(learned)), ...learned },
     common: common.map((page) => page.filter((print) => recurrence.recurs(print))),
   };
 }

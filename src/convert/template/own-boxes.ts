@@ -1,6 +1,6 @@
 import type { Range, Totals } from '../extract/totals.js';
-import { BoxTrait, Trait, type BoxPrint } from './imprint.js';
-import { isLink, isWithin, type PilotPage } from './pilot-page.js';
+import { BoxTrait, isLink, liesIn, Trait, type BoxPrint } from './imprint.js';
+import type { PilotPage } from './pilot-page.js';
 import type { Likeness } from './recurrence.js';
 
 /** How much of a box may be the page's own words, links apart, if it is the site's. */
@@ -76,7 +76,7 @@ class Judge {
     const ownWords = this.sum('ownWords', this.page.container);
     if (ownWords < MIN_OWN_WORDS.forSentences && this.sum('keptSentences', box) > 0 && size > MAX_WIDGET_SIZE / 2)
       return false;
-    if (isWithin(box, this.page.container)) {
+    if (liesIn(box, this.page.container)) {
       // Such a page may be a form of words around its own figures or names.
       const isFilledIn = ownWords < MIN_OWN_WORDS.forSentences && this.sum('varying', box) > 0;
       return !(isFilledIn && this.sum('links', box) === 0) && this.isOwnInside(box);
@@ -186,7 +186,7 @@ export function ownBoxesOf(page: PilotPage): BoxPrint[] {
   const found: BoxPrint[] = [];
   let settled = 0;
   for (const box of boxes) {
-    const holdsContent = isWithin(container, box) || (title >= box.start && title < box.end);
+    const holdsContent = liesIn(container, box) || (title >= box.start && title < box.end);
     if (box.start < settled || holdsContent) continue;
     const isFold = judge.isFold(box);
     const isOwn = !isFold && judge.isOwn(box);

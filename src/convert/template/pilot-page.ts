@@ -1,14 +1,11 @@
 import { Totals, type Range } from '../extract/totals.js';
-import { BoxTrait, Trait, type BlockPrint, type BoxPrint, type Imprint } from './imprint.js';
+import { BoxTrait, isLink, Trait, type BlockPrint, type BoxPrint, type Imprint } from './imprint.js';
 import type { Likeness, Recurrence } from './recurrence.js';
 
 /** The container holds this share of what is the page's own. */
 const BULK = 0.85;
 /** How much a word counts in finding the container. */
 const WEIGHT = { link: 0.5, doubted: 0.3, similar: 0.3 };
-
-export const isLink = ({ size, linkSize }: BlockPrint): boolean => linkSize * 2 > size;
-export const isWithin = (inner: Range, outer: Range): boolean => inner.start >= outer.start && inner.end <= outer.end;
 
 /** A page of the pilot, seen against the others: where its own text lies. */
 export class PilotPage {

@@ -4,9 +4,8 @@ import { Role } from '../extract/roles.js';
 import { Totals, type Range } from '../extract/totals.js';
 import { oneLine } from '../text/spaces.js';
 import type { Effect } from './effect.js';
-import { BoxTrait, Trait, type BlockPrint, type BoxPrint, type Imprint } from './imprint.js';
+import { BoxTrait, isLink, liesIn, Trait, type BlockPrint, type BoxPrint, type Imprint } from './imprint.js';
 import { isAppeal, LinkTargets, MAX_ROW_LINKS } from './link-targets.js';
-import { isLink, isWithin } from './pilot-page.js';
 import { elementsIn } from './runs.js';
 
 const NOTE = { minSize: 5, maxLinks: 2 };
@@ -15,7 +14,7 @@ const QUESTION = /[?？؟]/;
 const blocksIn = ({ start, end }: Range): number[] => Array.from({ length: end - start }, (_, at) => start + at);
 
 /** Reads what an imprint does not hold, the words and the links' addresses, in a box that the profile would drop. */
-class Reader {
+class BoxReader {
   private readonly heading: string;
   private readonly targets: LinkTargets;
   /** The blocks whose markup says that they are no content. */
@@ -35,7 +34,7 @@ class Reader {
       (traits & Trait.kept) > 0 && size > 0 && !drops.has(at);
     const h1 = imprint.blocks.findIndex((block, at) => block.traits & Trait.h1 && stays(block, at));
     this.text = { start: imprint.blocks.findIndex(stays), end: imprint.blocks.findLastIndex(stays) + 1 };
-    const holders = imprint.boxes.filter((box) => isWithin(this.text, box));
+    const holders = imprint.boxes.filter((box) => liesIn(this.text, box));
     this.container =
       holders.findLast(({ traits }) => traits & BoxTrait.landmark) ?? holders.at(-1) ?? imprint.boxes[0]!;
     this.heading = oneLine(layout.blocks[h1]?.text ?? '');
@@ -91,13 +90,13 @@ class Reader {
         ((this.imprint.blocks[at]!.traits & Trait.sentence) > 0 || (stops > 0 && digits === 0) || isPhrase)
       );
     };
-    return isWithin(box, this.container) && kept.some(isStatement) && !this.mayBeFooter(box, isLink(last));
+    return liesIn(box, this.container) && kept.some(isStatement) && !this.mayBeFooter(box, isLink(last));
   }
 
   /** Where the container is the whole page, a closing sentence is the site's if it follows a rule or holds its link. */
   private mayBeFooter(box: BoxPrint, endsInLink: boolean): boolean {
     const { container, text, imprint } = this;
-    if (box.start < text.end || container.traits & BoxTrait.landmark || !isWithin(imprint.boxes[0]!, container))
+    if (box.start < text.end || container.traits & BoxTrait.landmark || !liesIn(imprint.boxes[0]!, container))
       return false;
     return !endsInLink || imprint.blocks.slice(text.end, box.end).some(({ traits }) => traits & Trait.afterRule);
   }
@@ -122,7 +121,7 @@ export function withoutSpared(
   const drops = new Set(effect.drops);
   const dropped = Totals.of(imprint.blocks, (_, at) => Number(drops.has(at)));
   const kept = Totals.of(imprint.blocks, ({ traits }) => traits & Trait.kept);
-  const reader = new Reader(effect, imprint, layout, url);
+  const reader = new BoxReader(effect, imprint, layout, url);
   let [settled, read] = [0, 0];
   for (const box of imprint.boxes) {
     if (box.start < settled || dropped.within(box) === 0 || dropped.within(box) < kept.within(box)) continue;

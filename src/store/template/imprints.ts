@@ -1,5 +1,4 @@
-import { hash } from 'node:crypto';
-import { unpackImprint, type Imprint } from '../../convert/template/imprint.js';
+import { shortDigestOf, unpackImprint, type Imprint } from '../../convert/template/imprint.js';
 import type { Conversion } from '../../model.js';
 import type { PageRecord } from '../record.js';
 import type { Sql } from '../sql.js';
@@ -35,8 +34,19 @@ export class Imprints {
     const { imprint, shape, profile, effect, size, sketch } = template;
     const site = siteOf(record);
     // Without the origin, so that a site has the same pilot wherever it is served.
-    const rank = digestOf(record.path ?? key.slice(site.length));
-    const values = [key, site, shape, rank, digestOf(imprint), profile, effect, kind, size, JSON.stringify(sketch)];
+    const rank = shortDigestOf(record.path ?? key.slice(site.length));
+    const values = [
+      key,
+      site,
+      shape,
+      rank,
+      shortDigestOf(imprint),
+      profile,
+      effect,
+      kind,
+      size,
+      JSON.stringify(sketch),
+    ];
     this.sql.run('INSERT OR REPLACE INTO imprints VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', ...values);
     this.sql.run('INSERT OR REPLACE INTO imprint_data VALUES (?, ?)', key, imprint);
   }
@@ -87,5 +97,3 @@ export class Imprints {
     return this.sql.value<number>(`SELECT count(*) FROM imprints WHERE effect != ''`)!;
   }
 }
-
-const digestOf = (data: string | Uint8Array): string => hash('sha1', data, 'base64').slice(0, 12);

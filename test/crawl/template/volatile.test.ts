@@ -108,6 +108,13 @@ test.each([
   ['It ships in 3 days.', 'It ships in 5 days.', 'real'],
   ['```\n12 views\n```', '```\n13 views\n```', 'real'],
   ['![Chart](https://a.test/img.php?id=3)', '![Chart](https://a.test/img.php?id=4)', 'real'],
+  ['![Plan](https://a.test/plan.png?floor=1&v=3)', '![Plan](https://a.test/plan.png?floor=2&v=3)', 'real'],
+  ['![Plan](https://a.test/plan.png?floor=1&v=3)', '![Plan](https://a.test/plan.png?floor=1&v=4)', 'idle'],
+  [
+    '![Plan](https://a.test/plan.png?w=9&sig=a%2Fb1c2d3)',
+    '![Plan](https://a.test/plan.png?w=9&sig=x%2Fy9z8w7)',
+    'idle',
+  ],
   ['Get: [1.2](https://a.test/1.2.zip)', 'Get: [1.3](https://a.test/1.3.zip)', 'real'],
   ['- [One](https://a.test/1)', '- [One](https://a.test/1)\n- [Two](https://a.test/2)', 'real'],
   ['Includes 3 visits', 'Includes 4 visits', 'suspect'],

@@ -6,6 +6,9 @@ const PAGE_LINK = /(?<!!)\[(?:[^\]\\]|\\.|\]\([^)]*\)(?=[^[]*\]\())*\]\((https?:
 const FILE_NAME = /\.(?!html?$|php$|aspx?$)\w{2,4}$/;
 const FENCE = /^[\s>]*(?:`{3,}|~{3,})/;
 const SEPARATOR = /\s[·•|/–—-]\s|[|｜，]|,\s|(?<=[.。])\s(?=\p{Lu})/u;
+/** A time, a hash or a signature is longer. */
+const SHORT_PAIR = /^[\w-]+=[^&]{1,7}$/;
+const CACHE_KEY = /^(?:_\w*|[vtr]|ver(?:sion)?|ts|time\w*|cb|rev|hash|rand\w*|rnd|\w*cache\w*|bust\w*|x-amz-[\w-]+)=/i;
 const TEASER = { leadWords: 4, words: 50, blurbLines: 2 };
 const MAX_LABEL_WORDS = 6;
 
@@ -31,7 +34,14 @@ function teasedBy(line: string, origin: string): string | undefined {
   return isSetOff && wordCountOf(line) <= TEASER.words ? link[1] : undefined;
 }
 
-/** Pictures lose their queries. */
+/** The part of a picture's query that chooses among pictures, as in `plan.png?floor=2`. */
+function choicesIn(query: string): string {
+  const pairs = query.slice(1).split(/&(?:amp;)?/);
+  const choices = pairs.filter((pair) => SHORT_PAIR.test(pair) && !CACHE_KEY.test(pair));
+  return choices.length > 0 ? `?${choices.join('&')}` : '';
+}
+
+/** Pictures lose the queries that keep them out of a cache, or sign them. */
 export function partsOf(markdown: string, origin: string): Part[] {
   const parts: Part[] = [];
   let [isCode, room] = [false, 0];
@@ -40,7 +50,7 @@ export function partsOf(markdown: string, origin: string): Part[] {
     if (!isCode && !/[^\s>]/.test(written)) continue;
     const line = isCode
       ? written
-      : written.replace(/(?<=\]\(|<img [^>]*src=")[^)\s"]+/g, (target) => target.replace(QUERY_OF_PICTURE, ''));
+      : written.replace(/(?<=\]\(|<img [^>]*src=")[^)\s"]+/g, (target) => target.replace(QUERY_OF_PICTURE, choicesIn));
     const target = isCode ? undefined : teasedBy(line, origin);
     const last = parts.at(-1);
     const isBlurb = !target && !isCode && room-- > 0 && !line.startsWith('#') && wordCountOf(line) <= TEASER.words;
