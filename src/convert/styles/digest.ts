@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Atrule, CssNode, List } from 'css-tree';
+import parse from 'css-tree/parser';
 import { readDeclarations, type Declaration } from './declarations.js';
-import { cssParser } from './libraries.js';
 import { readSelectors } from './selectors.js';
 import type { Sheet } from '../../sheet.js';
 import type { Digest, SheetLink, StyleRule } from './rule.js';
@@ -49,7 +49,7 @@ class SheetReader implements Digest {
   readonly rules: StyleRule[] = [];
 
   read(css: string, scope: Scope): void {
-    const sheet = cssParser()(css, STRUCTURE_ONLY);
+    const sheet = parse(css, STRUCTURE_ONLY);
     if (sheet.type === 'StyleSheet') this.readBlock(sheet.children, scope);
   }
 

@@ -1,6 +1,7 @@
-import type { Selector } from 'css-what';
+import { createRequire } from 'node:module';
+import type * as CssSelect from 'css-select';
+import { isTraversal, parse, stringify, type Selector } from 'css-what';
 import type { Element } from 'domhandler';
-import { cssSelect, cssWhat } from './libraries.js';
 import type { StyleRule } from './rule.js';
 
 type SelectorFacts = Pick<StyleRule, 'selector' | 'key' | 'needs' | 'specificity' | 'stateless'>;
@@ -39,7 +40,7 @@ function specificityOf(tokens: readonly Selector[]): number {
 }
 
 function keyOf(tokens: readonly Selector[]): string {
-  const subject = tokens.slice(tokens.findLastIndex(cssWhat().isTraversal) + 1);
+  const subject = tokens.slice(tokens.findLastIndex(isTraversal) + 1);
   const tag = subject.find((token) => typeOf(token) === 'tag') as { name: string } | undefined;
   const name = subject.map(nameOf).find(Boolean) ?? tag?.name.toLowerCase();
   if (name) return name;
@@ -55,7 +56,6 @@ function needOf(tokens: readonly Selector[]): string | undefined {
 }
 
 function withoutStates(tokens: readonly Selector[]): Selector[] {
-  const { isTraversal, parse } = cssWhat();
   const kept: Selector[] = [];
   const fill = (): unknown => (kept.length === 0 || isTraversal(kept.at(-1)!)) && kept.push(parse('*')[0]![0]!);
   for (const token of tokens) {
@@ -68,7 +68,6 @@ function withoutStates(tokens: readonly Selector[]): Selector[] {
 
 /** Each selector of a list that can match an element. A list that is not valid has none, as in a browser. */
 export function readSelectors(list: string): SelectorFacts[] {
-  const { parse, stringify } = cssWhat();
   let parsed: Selector[][];
   try {
     parsed = parse(list);
@@ -94,13 +93,16 @@ export function readSelectors(list: string): SelectorFacts[] {
 
 export type Matcher = (element: Element) => boolean;
 
+let cssSelect: typeof CssSelect | undefined;
 const NEVER: Matcher = () => false;
 const pseudos = Object.fromEntries(READER_STATES.map((name) => [name, NEVER]));
 
 /** A selector that the library does not know matches nothing. */
 export function matcherOf(selector: string): Matcher {
+  // Many pages need no more than their classes, and conversion cannot wait for an import.
+  cssSelect ??= createRequire(import.meta.url)('css-select') as typeof CssSelect;
   try {
-    return cssSelect().compile(selector, { pseudos, relativeSelector: false });
+    return cssSelect.compile(selector, { pseudos, relativeSelector: false });
   } catch {
     return NEVER;
   }

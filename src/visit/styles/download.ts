@@ -1,9 +1,8 @@
-import { sheetOf } from '../../convert/styles/digest.js';
 import type { SheetAnswer } from '../../sheet.js';
 import type { Problem } from '../../model.js';
 import type { HttpClient } from '../fetch/client.js';
 import { follow, isOutage, type FollowRequest } from '../fetch/follow.js';
-import { MAX_SHEET_BYTES } from './source.js';
+import { MAX_SHEET_BYTES, readSheet } from './source.js';
 
 /** Pages wait for their sheets, and can do without them. */
 const PATIENCE = { timeoutMs: 10_000, retries: 1 };
@@ -29,5 +28,5 @@ export async function downloadSheet(
   const start = bytes.toString('utf8', 0, 1024).trim();
   // A site that answers every address with a page, or with an error in words or JSON, has no such sheet.
   const isSheet = !/^(?:<[!?]?[a-z]|\{)/i.test(start) && (bytes.includes('{') || /[/@]/.test(start[0] ?? ''));
-  return isSheet ? sheetOf(bytes, landing) : 'absent';
+  return isSheet ? readSheet(bytes, landing) : 'absent';
 }

@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { relative, sep } from 'node:path';
-import { sheetOf } from '../../convert/styles/digest.js';
 import type { SheetAnswer } from '../../sheet.js';
 import { mayHoldSheets, savedImageOf } from '../saved/parts.js';
 import type { FileTask } from '../tasks.js';
 import { RecentSheets, SheetReads } from './recent.js';
-import { MAX_SHEET_BYTES, type SheetSource } from './source.js';
+import { MAX_SHEET_BYTES, readSheet, type SheetSource } from './source.js';
 
 export const NO_SHEETS: SheetSource = { isEmpty: true, likely: () => ({}), get: () => Promise.resolve('unread') };
 
@@ -24,7 +23,7 @@ export class SavedSheets {
     if (!this.#holdsSheets.get(task.root)) return { ...NO_SHEETS, base };
     const read = async (url: string): Promise<SheetAnswer> => {
       const file = savedImageOf(url, task, base);
-      return file && (await stat(file)).size <= MAX_SHEET_BYTES ? sheetOf(await readFile(file), url) : 'unread';
+      return file && (await stat(file)).size <= MAX_SHEET_BYTES ? readSheet(await readFile(file), url) : 'unread';
     };
     return { ...this.#recent.sourceFor(base, (url) => this.#reads.once(url, read).catch(() => 'unread')), base };
   }

@@ -1,7 +1,11 @@
 import type { ConversionJob, ConversionResult } from '../../convert/job.js';
-import { sheetKeyOf, type SheetAnswer, type Sheets } from '../../sheet.js';
+import { sheetKeyOf, type Sheet, type SheetAnswer, type Sheets } from '../../sheet.js';
 
 export const MAX_SHEET_BYTES = 5 * 1024 * 1024;
+
+/** The CSS parser loads with the first sheet. */
+export const readSheet = async (bytes: Uint8Array, url: string): Promise<Sheet> =>
+  (await import('../../convert/styles/digest.js')).sheetOf(bytes, url);
 
 /** Where a conversion's linked sheets come from: the site, a saved page's folder or an export. */
 export interface SheetSource {
