@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { sitemill } from '../support/cli.js';
 import { crawlSite, readExport } from '../support/exports.js';
-import { scratchFolder } from '../support/folders.js';
+import { everyByteOf, scratchFolder } from '../support/folders.js';
 import { serveProxy } from '../support/proxy.js';
 import { article, redirect, serveSite } from '../support/site.js';
 
@@ -39,9 +39,7 @@ test('headers and cookies reach the site by HTTP and from the browser, and nothi
     expect(headers).toMatchObject({ 'x-token': SECRET, cookie: `sid=${SECRET}`, authorization });
   }
   expect(other.requests.map(({ path }) => path).sort()).toEqual(['/landing', '/lib.js']);
-  const files = readdirSync(out, { recursive: true, encoding: 'utf8' }).map((name) => join(out, name));
-  const written = files.filter((file) => statSync(file).isFile()).map((file) => readFileSync(file, 'latin1'));
-  expect([stdout, stderr, JSON.stringify(other.requests), ...written].join()).not.toMatch(
+  expect([stdout, stderr, JSON.stringify(other.requests), everyByteOf(out)].join()).not.toMatch(
     new RegExp(`${SECRET}|${authorization}`),
   );
 });

@@ -3,10 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { crawlSite, fileOf } from '../support/exports.js';
 import { article, redirect, serveSite } from '../support/site.js';
-
-const urlset = (...urls: string[]) => `<urlset>${urls.map((url) => `<url><loc>${url}</loc></url>`).join('')}</urlset>`;
-const index = (...urls: string[]) =>
-  `<sitemapindex>${urls.map((url) => `<sitemap><loc>${url}</loc></sitemap>`).join('')}</sitemapindex>`;
+import { sitemapIndex, urlset } from '../support/sitemaps.js';
 
 describe('links', () => {
   test('resolve against the final URL, whose folder joins the scope', async () => {
@@ -142,7 +139,7 @@ describe('redirects', () => {
 describe('sitemaps', () => {
   test('an index that lists itself and a missing child gives the rest, and one warning', async () => {
     const site = await serveSite({ '/': article('Home'), '/orphan': article('Orphan') });
-    site.routes['/sitemap.xml'] = index(...['/sitemap.xml', '/missing.xml', '/s.xml.gz'].map(site.url));
+    site.routes['/sitemap.xml'] = sitemapIndex(...['/sitemap.xml', '/missing.xml', '/s.xml.gz'].map(site.url));
     site.routes['/s.xml.gz'] = { body: gzipSync(urlset(site.url('/orphan'))) };
     const result = await crawlSite(site.url());
     expect(result.row('/orphan')).toMatchObject({ status: 'ok', depth: 0, found_on: site.url('/s.xml.gz') });
@@ -162,7 +159,7 @@ describe('sitemaps', () => {
 
   test('nested without end, or unpacking past the limit, are refused by name', async () => {
     const site = await serveSite({ '/': article('Home'), '/robots.txt': 'Sitemap: /deep?1\nSitemap: /bomb.gz' });
-    site.routes['/deep'] = ({ url }) => index(site.url(`${url}1`));
+    site.routes['/deep'] = ({ url }) => sitemapIndex(site.url(`${url}1`));
     site.routes['/bomb.gz'] = { body: gzipSync(Buffer.alloc(51 * 2 ** 20, ' ')) };
     const { summary } = await crawlSite(site.url());
     expect(summary.warnings).toEqual([expect.stringContaining('nest more than 5'), expect.stringContaining('50 MB')]);

@@ -8,17 +8,14 @@ import { sitemill, start } from '../support/cli.js';
 import { crawlSite, readExport } from '../support/exports.js';
 import { scratchFolder } from '../support/folders.js';
 import { article, redirect, serveSite } from '../support/site.js';
+import { sitemapIndex, urlset } from '../support/sitemaps.js';
 import { certificates, listen } from '../support/tls.js';
-
-const urlset = (...urls: string[]) => `<urlset>${urls.map((url) => `<url><loc>${url}</loc></url>`).join('')}</urlset>`;
-const index = (...urls: string[]) =>
-  `<sitemapindex>${urls.map((url) => `<sitemap><loc>${url}</loc></sitemap>`).join('')}</sitemapindex>`;
 
 test.each(['robots.txt', 'a redirect'])('a sitemap on another host is read when %s names it', async (way) => {
   const third = await serveSite({});
   const cdn = await serveSite({});
   const site = await serveSite({ '/': article('Home'), '/orphan': article('Orphan') });
-  cdn.routes['/index.xml'] = index(cdn.url('/pages.xml'), third.url('/more.xml'));
+  cdn.routes['/index.xml'] = sitemapIndex(cdn.url('/pages.xml'), third.url('/more.xml'));
   cdn.routes['/pages.xml'] = urlset(site.url('/orphan'), cdn.url('/page'));
   if (way === 'robots.txt') site.routes['/robots.txt'] = `Sitemap: ${cdn.url('/index.xml')}`;
   else site.routes['/sitemap.xml'] = redirect(cdn.url('/index.xml'));
@@ -65,7 +62,7 @@ test("an https site's sitemaps and pages are found though it lists them as http"
     const plain = `http://${headers.host}`;
     const files: Record<string, string> = {
       '/robots.txt': `Sitemap: ${plain}/index.xml`,
-      '/index.xml': index(`${plain}/pages.xml`),
+      '/index.xml': sitemapIndex(`${plain}/pages.xml`),
       '/pages.xml': urlset(`${plain}/orphan`),
       '/': article('Home'),
       '/orphan': article('Orphan'),
@@ -85,7 +82,9 @@ async function siteWithSitemaps(count: number, robots = '') {
     '/robots.txt': robots,
     '/page': ({ url }) => article(`Page ${url}`),
   });
-  site.routes['/sitemap.xml'] = index(...Array.from({ length: count }, (_, number) => site.url(`/map?${number}`)));
+  site.routes['/sitemap.xml'] = sitemapIndex(
+    ...Array.from({ length: count }, (_, number) => site.url(`/map?${number}`)),
+  );
   site.routes['/map'] = ({ url }) => urlset(...['a', 'b', 'c'].map((id) => site.url(`/page?id=${url!.slice(5)}${id}`)));
   return { ...site, maps: () => site.requests.map(({ path }) => path).filter((path) => path.includes('map')) };
 }

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { crawl, reconvert, type CrawlInput } from '../../src/index.js';
 import { sitemill } from '../support/cli.js';
 import { readExport } from '../support/exports.js';
-import { scratchFolder } from '../support/folders.js';
+import { everyByteOf, scratchFolder } from '../support/folders.js';
 import { article, redirect, serveSite } from '../support/site.js';
 
 async function run(input: CrawlInput, urls: string[] = []) {
@@ -19,11 +19,6 @@ function serveTree(host?: string) {
   const links = ['/docs/a', '/docs/old/b', '/blog/c'];
   const routes = Object.fromEntries(links.map((path) => [path, page(path.slice(1), links)]));
   return serveSite({ '/docs/': page('Docs', links), '/blog/': page('Blog', links), ...routes }, host);
-}
-
-function everyByteOf(out: string) {
-  const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files.map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1')).join();
 }
 
 test('each site has its own scope and rules, and the export remembers them', async () => {

@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { sitemill, start } from '../support/cli.js';
 import { crawlSite } from '../support/exports.js';
-import { scratchFolder } from '../support/folders.js';
+import { everyByteOf, scratchFolder } from '../support/folders.js';
 import { prosePage } from '../support/prose.js';
 import { serveSite, type Route } from '../support/site.js';
 
@@ -117,9 +115,8 @@ test.each([
 
   expect(code).toBe(0);
   expect(JSON.parse(stdout)).toMatchObject({ pages: 1, warnings: [expect.stringContaining(cause)] });
-  const paths = readdirSync(out, { recursive: true, encoding: 'utf8' }).map((name) => join(out, name));
-  const files = paths.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, 'latin1'));
-  for (const secret of [SECRET, webhook.origin]) expect([stdout, stderr, ...files].join()).not.toContain(secret);
+  for (const secret of [SECRET, webhook.origin])
+    expect([stdout, stderr, everyByteOf(out)].join()).not.toContain(secret);
 });
 
 test('on a schedule, the webhook hears of a run that fails and of the one that recovers', async () => {

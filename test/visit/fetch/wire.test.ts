@@ -18,7 +18,7 @@ import { connectTo } from '../../../src/visit/fetch/connect.js';
 import { parseRobots } from '../../../src/visit/fetch/robots-rules.js';
 import { Routes } from '../../../src/visit/fetch/routes.js';
 import { sitemill } from '../../support/cli.js';
-import { crawlSite } from '../../support/exports.js';
+import { crawlSite, readExport } from '../../support/exports.js';
 import { scratchFolder } from '../../support/folders.js';
 import { serveProxy } from '../../support/proxy.js';
 import { article, serveSite, type Route } from '../../support/site.js';
@@ -100,22 +100,23 @@ describe('connections', () => {
 
   test('HTTP/2 is used only where HTTP/1.1 is refused', async () => {
     const { whole, env } = certificates();
-    const proxy = await serveProxy();
-    const cases = [
-      { allowHTTP1: true, version: '1.1' },
-      { allowHTTP1: false, version: '2.0' },
-      { allowHTTP1: false, version: '2.0', flags: ['--proxy', proxy.url] },
-      { allowHTTP1: true, version: '2.0', answers505: true },
-    ];
-    for (const { allowHTTP1, version, flags = [], answers505 } of cases) {
+    const serve = async (allowHTTP1: boolean, answers505 = false) => {
       const server = createSecureServer({ ...whole, allowHTTP1 }, ({ httpVersion }, response) => {
         response.writeHead(answers505 && httpVersion === '1.1' ? 505 : 200, { 'content-encoding': 'gzip' });
         response.end(gzipSync(article(`Version ${httpVersion}`)));
       });
-      const { host } = await listen(server);
-      const run = await sitemill(['convert', `https://${host}/`, '--retries', '0', ...flags], { env });
-      expect(run).toMatchObject({ code: 0, stdout: expect.stringContaining(`# Version ${version}`) });
-    }
+      return `https://${(await listen(server)).host}/`;
+    };
+    const [both, only2, refusing] = [await serve(true), await serve(false), await serve(true, true)];
+    const out = scratchFolder();
+    const direct = await sitemill(['convert', both, only2, refusing, '--retries', '0', '--rate', '0', '--out', out], {
+      env,
+    });
+    expect(direct.code).toBe(0);
+    const titles = [both, only2, refusing].map((url) => readExport(out).row(url)?.title);
+    expect(titles).toEqual(['Version 1.1', 'Version 2.0', 'Version 2.0']);
+    const proxied = await sitemill(['convert', only2, '--retries', '0', '--proxy', (await serveProxy()).url], { env });
+    expect(proxied).toMatchObject({ code: 0, stdout: expect.stringContaining('# Version 2.0') });
   });
 
   test('a missing intermediate certificate is named, after one try', async () => {
