@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 
 /** The libraries that every page or every command goes through. Joined to our code, they load and run faster. */
 const BUNDLED =
-  /^(parse5|entities|domhandler|css-tree|css-what|markdown-it|turndown|zod|p-queue|commander|picomatch|ipaddr|@exodus|@crawlee)\b/;
+  /^(parse5|entities|domhandler|css-tree|css-what|markdown-it|turndown|zod|p-queue|commander|picomatch|ipaddr|@exodus|encoding-sniffer|@crawlee)\b/;
 /** Crawlee loads these for what we never ask of it: parsing, cookies, storage. The bundle has them empty. */
 const UNUSED_BY_CRAWLEE =
   /^(cheerio|sax|robots-parser|whatwg-mimetype|file-type|got-scraping|tldts|tough-cookie|minimatch|csv-stringify|stream-json|stream-chain|json5|@apify\/ps-tree|@sapphire\/async-queue|@crawlee\/memory-storage)\b/;

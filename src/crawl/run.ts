@@ -191,8 +191,7 @@ class Run {
 
   private async connectWorkers(): Promise<Visitor | undefined> {
     const { access, client } = this.network;
-    // The webhook's URL is a secret that no worker needs.
-    const { redis, webhook, ...options } = this.state.options;
+    const { redis, ...options } = this.state.options;
     if (!redis) return undefined;
     const { Coordinator } = await import('./cluster/coordinator.js');
     const settings = { options, access, assetFolder: ASSET_FOLDER };

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { SitemillError } from '../../errors.js';
 import { version } from '../../version.js';
 import { COMMANDS } from './command-table.js';
+import { tuneEngine } from './engine.js';
 import { EXIT } from './exit.js';
 import { printable, say } from './terminal.js';
 
@@ -12,6 +12,14 @@ Examples:
   sitemill crawl https://example.com/docs/
   sitemill convert page.html
   sitemill crawl --help`;
+
+const FETCHING_COMMANDS = ['crawl', 'map', 'debug'];
+const CONVERTING_COMMANDS = [...FETCHING_COMMANDS, 'convert', 'reconvert'];
+
+async function prepareFor(command: string): Promise<void> {
+  tuneEngine(FETCHING_COMMANDS.includes(command) ? 'now' : 'unless-short');
+  if (CONVERTING_COMMANDS.includes(command)) (await import('../../convert/pool/thread.js')).Thread.startSpare();
+}
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('sitemill')
@@ -25,18 +33,12 @@ async function main(args: string[]): Promise<void> {
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary).showHelpAfterError(`See \`sitemill ${name} --help\`.`);
     if (name !== asked) continue;
-    if (name === 'convert' && !args.includes('--help'))
-      (await import('../../convert/pool/thread.js')).Thread.startSpare();
+    if (!args.includes('--help')) await prepareFor(name);
     (await load()).define(command);
     (await import('./flags.js')).acceptConfig(command);
   }
   await program.showHelpAfterError('See `sitemill --help`.').parseAsync(args, { from: 'user' });
 }
-
-// A page's tree outlives a few collections, so V8 would take all later ones for long-lived, and collect them slowly.
-setFlagsFromString('--no-allocation-site-pretenuring');
-// V8 would optimise the HTTP parser's WebAssembly at the first response, which costs more than it ever saves.
-setFlagsFromString('--wasm-tiering-budget=2000000000');
 
 // A reader that stops early, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) {
