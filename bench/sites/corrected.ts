@@ -11,7 +11,7 @@ const NAVIGATION: Readonly<Record<string, readonly string[]>> = { dokuwiki: ['#d
 function correctedPageOf(page: Page): Page {
   const $ = load(htmlOf(page));
   // A closed tab stands in the container, and its markers must not be lost.
-  $('[role=tabpanel]').removeAttr('hidden');
+  $('[role=tabpanel]').removeAttr('hidden style');
   // The labels of tabs are words of their own, though no space parts them.
   $('[role=tab]').after(' ');
   // No visitor sees text for screen readers, such as "Terminal window", so it is noise and not content.
