@@ -113,7 +113,7 @@ test('equations are reported as missing', async () => {
 });
 
 test('a long document keeps its lists whole, and its notes in order', async () => {
-  const count = 900;
+  const count = 1500;
   const each = (text: (at: number) => string, gap = '') =>
     Array.from({ length: count }, (_, at) => text(at + 1)).join(gap);
   const item = (text: string) => paragraph(run(text), '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>');

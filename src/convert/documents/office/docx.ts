@@ -27,7 +27,7 @@ const NOTES = /<ol>(<li id="(?:foot|end)note-\d+">.*)<\/ol>/s;
 /** "Page 1 of 9" has no more, in most languages. */
 const MAX_PAGE_NUMBER_LETTERS = 10;
 /** mammoth reads the styles and notes again for each batch of the text, so a batch is at least as long as they are. */
-const MIN_BATCH_LENGTH = 128 * 1024;
+const MIN_BATCH_LENGTH = 256 * 1024;
 
 export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promise<DocumentContent> {
   const file = await OfficePackage.open(bytes, saveImage);
@@ -39,19 +39,19 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
   const prepare = async (name: string, source: string, numbers: Numbering): Promise<string> =>
     prepareStory({ ...shownOf(source, file, styles), relations: await file.relations(name) }, file, numbers, graphics);
 
-  const stories = new Map<string, string>();
+  const texts = new Map<string, string>();
   const namesOf = (...kinds: string[]): string[] =>
     kinds.flatMap((kind) => targetsOf(main, kind)).filter((name) => file.archive.has(name));
   for (const name of namesOf('footnotes', 'endnotes'))
-    stories.set(name, await prepare(name, await file.text(name), new Numbering(numbering, styles)));
+    texts.set(name, await prepare(name, await file.text(name), new Numbering(numbering, styles)));
   const shared = namesOf('styles', 'numbering', 'footnotes', 'endnotes', 'comments');
   const length = shared.reduce((sum, name) => sum + file.archive.sizeOf(name), MIN_BATCH_LENGTH);
 
   const numbers = new Numbering(numbering, styles);
   let [text, notes] = ['', ''];
   for (const batch of batchesOf(await file.text(mainName), styles, length)) {
-    stories.set(mainName, await prepare(mainName, batch, numbers));
-    const [blocks = '', batchNotes = ''] = (await toHtml(file, stories, styles)).split(NOTES);
+    texts.set(mainName, await prepare(mainName, batch, numbers));
+    const [blocks = '', batchNotes = ''] = (await toHtml(file, texts, styles)).split(NOTES);
     text += blocks;
     notes += batchNotes;
   }
@@ -68,13 +68,16 @@ export async function readDocx(bytes: Uint8Array, saveImage?: SaveImage): Promis
   return file.content(notes ? [{ html }] : piecesIn(html));
 }
 
-/** @param stories stand in for the parts of their names. */
-async function toHtml(file: OfficePackage, stories: ReadonlyMap<string, string>, styles?: Xml): Promise<string> {
+/** @param texts stand in for the parts of their names, and keep the others for the next batch. */
+async function toHtml(file: OfficePackage, texts: Map<string, string>, styles?: Xml): Promise<string> {
   // mammoth reads through our archive, so that the size limits hold for it too.
   const archive = {
     exists: (name: string) => file.archive.has(name),
-    read: async (name: string, encoding?: string): Promise<string | Buffer> =>
-      encoding ? (stories.get(name) ?? file.text(name)) : file.archive.read(name),
+    async read(name: string, encoding?: string): Promise<string | Buffer> {
+      if (!encoding) return file.archive.read(name);
+      if (!texts.has(name)) texts.set(name, await file.text(name));
+      return texts.get(name)!;
+    },
   };
   const { value, messages } = await mammoth.convertToHtml({ file: archive } as never, {
     styleMap: styleMapOf(styles),
