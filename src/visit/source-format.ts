@@ -8,8 +8,8 @@ import type { RenderResult } from './render/index.js';
 import type { SheetPins } from './styles/pins.js';
 
 const SIGNATURE = Buffer.from('SMS\x01');
-/** Level 1 takes half the time, and level 2 is the first that finds the sent copy again in the rendered one. */
-const QUALITY = { sentOnly: 1, withRendered: 2 };
+/** Level 0 takes a third of the time, and level 2 is the first that finds the sent copy again in the rendered one. */
+const QUALITY = { sentOnly: 0, withRendered: 2 };
 /** Handing less to the threads of zlib costs as much as compressing it. */
 const THREAD_WORTHY_BYTES = 128 * 1024;
 

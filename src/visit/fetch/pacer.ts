@@ -34,10 +34,13 @@ export class Pacer {
   /** Returns when a request of ours to `url` may go. */
   async takeTurn(url: string, crawlDelayMs = 0, signal?: AbortSignal): Promise<Problem | undefined> {
     const host = this.paceOf(url);
+    const gapMs = Math.max(crawlDelayMs, this.gapAt(url));
+    const isUnpaced = gapMs + host.gapMs === 0 && Math.max(host.restUntil, host.paidAt) <= performance.now();
+    if (isUnpaced && host.waiting.pending === 0) return undefined;
     const wait = async (): Promise<Problem | undefined> => {
       const readyAt = (): number => Math.max(host.dueAt, host.lastTurnAt + host.gapMs);
       if (host.restUntil - performance.now() > MAX_REST_MS) return restRefusal(host);
-      host.gapMs = Math.max(crawlDelayMs, this.gapAt(url));
+      host.gapMs = gapMs;
       host.dueAt = host.paidAt;
       this.charge(host);
       const refusal = await waitUntil(readyAt, host, MAX_REST_MS, { signal });
