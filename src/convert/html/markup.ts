@@ -1,5 +1,4 @@
 import { isTag, isText, type AnyNode, type Element } from 'domhandler';
-import { remembered } from '../text/remembered.js';
 import { isBlank } from '../text/spaces.js';
 import { nextOutside, walk } from './walk.js';
 
@@ -22,21 +21,10 @@ export const UNSEEN_TAGS = tagSet(
   'audio canvas datalist head iframe noembed noframes noscript rp script style template title video xml',
 );
 
-// An element is put to some thirty tests of its classes, one after the other, and a site has few lists of classes.
-const answersTo = remembered((): (boolean | undefined)[] => new Array<undefined>(classTests).fill(undefined));
-let classTests = 0;
-let lastClasses = '';
-let lastAnswers = answersTo(lastClasses);
-
 /** Makes a test for any of the given class names. Each is a regular expression that must match a whole name. */
 export function withClass(names: string): (element: Element) => boolean {
   const pattern = new RegExp(`(?:^|\\s)(?:${names.trim().split(/\s+/).join('|')})(?:\\s|$)`);
-  const test = classTests++;
-  return ({ attribs: { class: classes } }) => {
-    if (classes === undefined) return false;
-    if (classes !== lastClasses) lastAnswers = answersTo((lastClasses = classes));
-    return (lastAnswers[test] ??= pattern.test(classes));
-  };
+  return ({ attribs }) => attribs.class !== undefined && pattern.test(attribs.class);
 }
 
 const hasTabListClass = withClass('tabbed-labels nav-tabs nav-pills tabs tab-list ui-tabs-nav');

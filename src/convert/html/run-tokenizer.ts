@@ -20,8 +20,8 @@ const { CHARACTER, WHITESPACE_CHARACTER } = Token.TokenType;
 /** In these, white space stays where it is and the words after it go elsewhere. */
 const HOLDS_NO_WORDS = new Set([TAG_ID.HEAD, TAG_ID.NOSCRIPT, TAG_ID.TEMPLATE, TAG_ID.COLGROUP, TAG_ID.FRAMESET]);
 
-/** V8 compares a text that is cut from the page letter by letter, and a remembered one by its address. */
-const shared = remembered((text) => text);
+/** V8 compares a name that is cut from the page letter by letter, and a remembered one by its address. */
+const sharedName = remembered((name) => name);
 /** The last name met with each small hash. Finding it here takes no copy from the source. */
 const lastNames = new Array<string>(1024).fill('');
 
@@ -30,7 +30,7 @@ const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x2
 
 /**
  * parse5 reads one character at a time, and makes a token of every word and every space. This takes plain runs whole,
- * leaves the rest to parse5, and gives the same tree in a quarter of the time.
+ * leaves the rest to parse5, and gives the same tree.
  */
 export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
   constructor(private readonly parser: Parser<Nodes>) {
@@ -131,8 +131,7 @@ export class RunTokenizer<Nodes extends TreeAdapterTypeMap> extends Tokenizer {
       const first = codeAt(source, nameEnd + 1);
       const quotes = first === QUOTE || first === APOSTROPHE ? 1 : 0;
       const value = source.slice(nameEnd + 1 + quotes, at - quotes);
-      if (Token.getTokenAttr(token, name) === null)
-        token.attrs.push({ name, value: name === 'class' ? shared(value) : value });
+      if (Token.getTokenAttr(token, name) === null) token.attrs.push({ name, value });
     }
   }
 
@@ -192,5 +191,5 @@ function nameAt(source: string, start: number, end: number): string {
   const last = lastNames[slot]!;
   let same = 0;
   if (last.length === length) while (same < length && codeAt(last, same) === codeAt(source, start + same)) same++;
-  return same === length ? last : (lastNames[slot] = shared(source.slice(start, end).toLowerCase()));
+  return same === length ? last : (lastNames[slot] = sharedName(source.slice(start, end).toLowerCase()));
 }

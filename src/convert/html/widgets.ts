@@ -1,5 +1,4 @@
 import { isTag, isText, type ChildNode, type Element } from 'domhandler';
-import { remembered } from '../text/remembered.js';
 import { isBlank } from '../text/spaces.js';
 import { BLOCK_TAGS, findNear, labelOf, parentOf, tagSet } from './markup.js';
 import { isPanelName } from './panel-names.js';
@@ -73,14 +72,12 @@ function standsAlone(element: Element): boolean {
   return BLOCK_TAGS.has(box.name) || !(beside('prev') || beside('next'));
 }
 
-const namesPanel = remembered(isPanelName);
-
 function widgetAround(action: Element): Element | undefined {
   let widget: Element | undefined;
   let box: Element | undefined = action;
   for (let up = 0; box && up <= MAX_CLIMB; up++, box = parentOf(box)) {
     if (labelOf(box) === undefined || findNear(box, NEAR, ({ name }) => CONTENT_TAGS.has(name))) break;
-    if (namesPanel(box.attribs.class ?? '') || /^(?:t[dh]|h\d)$/.test(box.name)) return undefined;
+    if (isPanelName(box.attribs.class) || /^(?:t[dh]|h\d)$/.test(box.name)) return undefined;
     if ((box === action || BOX_TAGS.has(box.name) || box.name === 'ul') && isWidget(box)) widget = box;
   }
   return widget;

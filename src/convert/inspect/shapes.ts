@@ -1,7 +1,6 @@
 // Finds the places in a page's content that a script may fill. Pages that have the same ones behave alike in the browser.
 import { isTag, isText, type Element } from 'domhandler';
 import { BLOCK_TAGS, tagSet } from '../html/markup.js';
-import { remembered } from '../text/remembered.js';
 import { hasWords } from '../text/words.js';
 import { isInBoilerplate, type Outline } from './outline.js';
 import { isLoadingMessage } from './shell.js';
@@ -81,8 +80,7 @@ function shortTextOf({ children }: Element): string | undefined {
   return text.length <= LONGEST_PLACEHOLDER ? text : undefined;
 }
 
-const isDirective = remembered((name) => DIRECTIVE.test(name));
-const directivesOf = ({ attribs }: Element): string[] => Object.keys(attribs).filter(isDirective);
+const directivesOf = ({ attribs }: Element): string[] => Object.keys(attribs).filter((key) => DIRECTIVE.test(key));
 
 /** An empty phrase with only an id, at the start of a heading or just before a block, is there to be linked to. */
 function isAnchor({ parent, next }: Element): boolean {

@@ -18,7 +18,7 @@ const GRAVE_NAME =
   /(?<![a-z])(log-?(out|off)|sign[-_]?out|right-from-bracket|(submit)?delete|trash|remove(?!-(?!item|link|btn|button|icon))|destructive|(btn|button|is)-+(outline-)?danger)(?![a-z])/;
 const VISITOR_NAME =
   /(?<![a-z])(add[-_]?to[-_]?(cart|basket|bag|wishlist)|cart-plus|(up|down)-?vote|vote-?(up|down|arrow))(?![a-z])/;
-const namesButton = remembered((classes) => /(?<![a-z])(btn|button)(?![a-z])/i.test(classes));
+const BUTTON_NAME = /(?<![a-z])(btn|button)(?![a-z])/i;
 const LETTER = /\p{L}/u;
 const CODE_TAGS = new Set(['code', 'tt', 'kbd', 'samp']);
 /** Anything longer is a title or a teaser. */
@@ -151,7 +151,7 @@ function lookOf(anchor: Element, heedsNofollow: boolean): Look {
   let names = attribs.class ?? '';
   let text = '';
   let isCode = anchor.parent !== null && isTag(anchor.parent) && CODE_TAGS.has(anchor.parent.name);
-  let isButton = attribs.role === 'button' || namesButton(names);
+  let isButton = attribs.role === 'button' || BUTTON_NAME.test(names);
   let nodes = 0;
   walk(anchor, (node) => {
     if (++nodes > MAX_LABEL_NODES) return false;
@@ -172,15 +172,14 @@ function lookOf(anchor: Element, heedsNofollow: boolean): Look {
     text,
     isNofollow: heedsNofollow && hasNofollow(anchor),
     label: labelAmong([text], isCode) ?? labelAmong(labels, isCode),
-    icon: iconOf(names) ?? undefined,
+    icon: names ? iconOf(names.toLowerCase()) : undefined,
   };
 }
 
-const iconOf = remembered((written): NonNullable<Look['icon']> | null => {
-  const names = written.toLowerCase();
+function iconOf(names: string): Look['icon'] {
   if (VISITOR_NAME.test(names)) return 'visitor';
-  return GRAVE_NAME.test(names) ? 'grave' : null;
-});
+  return GRAVE_NAME.test(names) ? 'grave' : undefined;
+}
 
 /** A site's menus have the same labels on every page. */
 const verbOfLabel = remembered((label) => verbIn(termsOf(label)) ?? null);
