@@ -45,7 +45,8 @@ export class Reshaper {
       return undefined;
     }
     const keptLines = this.#keepsLines;
-    if (style === NO_STYLE && !keptLines && !SHAPED_TAGS.has(name) && !attribs['data-as']) return undefined;
+    if (style === NO_STYLE && !keptLines && !SHAPED_TAGS.has(name) && !(name === 'span' && attribs['data-as']))
+      return undefined;
     const keepsLines = style.whiteSpace ? KEEPS_LINES.test(style.whiteSpace) : keptLines;
     const listing = CODE_TAGS.has(name) ? undefined : planListing(element, style, this.cascade);
     if (listing) this.#edits.push(listing);

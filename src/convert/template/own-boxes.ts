@@ -71,8 +71,8 @@ class Judge {
 
   isOwn(box: BoxPrint): boolean {
     const size = this.sum('size', box);
-    if (size === 0 || this.sum('vetoes', box) > 0) return false;
-    if (this.sum('ownWords', box) > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) return false;
+    if (size === 0 || this.sum('ownWords', box) > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) return false;
+    if (this.sum('vetoes', box) > 0) return false;
     const ownWords = this.sum('ownWords', this.page.container);
     if (ownWords < MIN_OWN_WORDS.forSentences && this.sum('keptSentences', box) > 0 && size > MAX_WIDGET_SIZE / 2)
       return false;
@@ -170,12 +170,15 @@ class Judge {
   }
 
   private sum(measure: keyof typeof MEASURES | number, range: Range): number {
-    if (!this.totals.has(measure))
-      this.totals.set(
-        measure,
-        this.page.totalsOf(typeof measure === 'number' ? ({ traits }) => traits & measure : MEASURES[measure]),
-      );
-    return this.totals.get(measure)!.within(range);
+    return (this.totals.get(measure) ?? this.measure(measure)).within(range);
+  }
+
+  private measure(measure: keyof typeof MEASURES | number): Totals {
+    const totals = this.page.totalsOf(
+      typeof measure === 'number' ? ({ traits }) => traits & measure : MEASURES[measure],
+    );
+    this.totals.set(measure, totals);
+    return totals;
   }
 }
 

@@ -25,12 +25,12 @@ export class Counts extends Map<number, number> {
 /** On how many pages each key stands, and which stand on most pages of the pilot or of one shape. */
 function recurrenceOf(
   pilot: readonly Imprint[],
-  keysOf: (block: BlockPrint) => readonly number[],
+  addKeys: (block: BlockPrint, keys: Set<number>) => unknown,
 ): { pages: Counts; onMost: Set<number> } {
   const pages = new Counts();
   const keys = pilot.map(({ blocks }) => {
     const found = new Set<number>();
-    for (const block of blocks) if (block.size > 0) for (const key of keysOf(block)) found.add(key);
+    for (const block of blocks) if (block.size > 0) addKeys(block, found);
     for (const key of found) pages.add(key);
     return found;
   });
@@ -49,15 +49,18 @@ export class Recurrence {
   private readonly prints: { pages: Counts; onMost: Set<number> };
 
   constructor(pilot: readonly Imprint[]) {
-    this.prints = recurrenceOf(pilot, (block) => [blockPrintOf(block), ...endPrintsOf(block)]);
-    this.usualPlaces = recurrenceOf(pilot, ({ place }) => [place]).onMost;
+    this.prints = recurrenceOf(pilot, (block, keys) => {
+      keys.add(blockPrintOf(block));
+      for (const end of endPrintsOf(block)) keys.add(end);
+    });
+    this.usualPlaces = recurrenceOf(pilot, ({ place }, keys) => keys.add(place)).onMost;
     // A manual page's first section may be an H1 too, as "NAME" is, but then others follow it in the same place.
     const lone = pilot.map((page) => {
       const h1s = page.blocks.filter(({ traits }) => traits & Trait.h1);
       const isFirstOfMany = h1s.filter(({ place }) => place === h1s[0]!.place).length > 2;
       return { ...page, blocks: isFirstOfMany || (h1s[0]?.traits ?? 0) & Trait.ownTitle ? [] : h1s.slice(0, 1) };
     });
-    this.siteNames = recurrenceOf(lone, ({ text }) => [text]).onMost;
+    this.siteNames = recurrenceOf(lone, ({ text }, keys) => keys.add(text)).onMost;
   }
 
   recurs(print: number): boolean {
