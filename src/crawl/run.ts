@@ -92,7 +92,7 @@ class Run {
     rememberProblems(store);
     const conclusion = await this.visitAll();
     const news = conclusion && newProblemsOf(conclusion, this.state);
-    if (store.hasOpenRun) {
+    if (store.hasOpenRun && !this.survey) {
       store.publish();
       const { skippedFamilies } = conclusion ?? {};
       await writeReports(store, { warnings: this.warnings, interrupted: !conclusion, skippedFamilies });

@@ -52,11 +52,16 @@ function withoutLogo(markdown: string, url: string, { starts }: CrawlState): str
   return markdown.replace(LINKED_PICTURE, (whole, target: string) => (homes.includes(target) ? '' : whole));
 }
 
+/** The pages of a round share their neighbours: the one that links to them, and their chain's first. */
+let lastNeighbours: readonly ComparedPage[] = [];
+
+const compared = (markdown: string): ComparedPage =>
+  lastNeighbours.find((page) => page.markdown === markdown) ?? { markdown, text: pageTextOf(markdown) };
+
 /** What an idle page adds to its neighbours. Undefined for a page that has something of its own. */
 export function idlenessOf(url: string, state: CrawlState, unstored?: string): Idleness | undefined {
   const { store, queue, profile } = state;
   const markdownAt = (at: string): string | undefined => store.records.get(at)?.page && store.records.body(at);
-  const compared = (markdown: string): ComparedPage => ({ markdown, text: pageTextOf(markdown) });
   const markdown = unstored ?? markdownAt(url);
   if (markdown === undefined)
     return ['empty', 'trap'].includes(store.records.get(url)?.reason ?? '') ? NO_PAGE : undefined;
@@ -66,6 +71,7 @@ export function idlenessOf(url: string, state: CrawlState, unstored?: string): I
   const others = new Set([foundOn, profile.chains.exampleFor(chainOf(url), url)]);
   const neighbours = [...others].flatMap((other) => (other && other !== url && markdownAt(other)) || []).map(compared);
   if (neighbours.length === 0) return undefined;
+  lastNeighbours = neighbours;
   const idleness = idlenessAmong(url, page, neighbours);
   if (idleness || !foundOn || !isRelisting(url, foundOn, page, unstored === undefined, state)) return idleness;
   return { ...NO_PAGE, isBlank: true };
