@@ -52,33 +52,6 @@ describe.concurrent("a page's own requests", () => {
     expect(timesOf(site, '/next')[0] - items[0]).toBeGreaterThan(4000);
   });
 
-  test.each([
-    ['the page', `add('<p>' + ${fetchAll(130)})`],
-    [
-      'an app that would rather use a shared worker',
-      `if (window.SharedWorker) new SharedWorker('/shared.js').port.onmessage = ({ data }) => add('<p>' + data);
-      else add('<p>' + ${fetchAll(130)})`,
-    ],
-    ['a worker', `new Worker('/worker.js', { type: 'module' }).onmessage = ({ data }) => add('<p>' + data)`],
-  ])('are slowed when %s makes many, at no cost to its time', async (_, script) => {
-    const run = await renderAt(
-      10,
-      {
-        '/': scripted(SHELL, script),
-        '/shared.js': {
-          headers: SCRIPT,
-          body: `onconnect = async ({ ports }) => ports[0].postMessage(${fetchAll(130)})`,
-        },
-        '/worker.js': { headers: SCRIPT, body: `postMessage(${fetchAll(130)})` },
-        '*': ({ url }) => (url!.startsWith('/item') ? item : { status: 404 }),
-      },
-      8000,
-    );
-    expect(mostAhead(run.site, 10)).toBeLessThan(BURST + 8);
-    expect(run.text).toContain(numbered('Item', 130).join(', '));
-    expect(run.losses).toEqual([]);
-  });
-
   test('are slowed when a timer polls, and the page still ends', async () => {
     const run = await renderAt(5, {
       '/': scripted(SHELL, `add('<p>The river is calm.'); let n = 0; setInterval(() => fetch('/poll?n=' + n++), 20)`),
@@ -168,5 +141,35 @@ describe.concurrent("a page's own requests", () => {
     const { markdown } = await convert(site.url(), { rate: 10 });
     expect(mostAhead(site, 10)).toBeLessThan(BURST + 8);
     expect(markdown).toContain('Item 60');
+  });
+});
+
+// These have little time of their own, so they do not run beside crawls that start browsers.
+describe("a page's many requests", () => {
+  test.concurrent.each([
+    ['the page', `add('<p>' + ${fetchAll(130)})`],
+    [
+      'an app that would rather use a shared worker',
+      `if (window.SharedWorker) new SharedWorker('/shared.js').port.onmessage = ({ data }) => add('<p>' + data);
+      else add('<p>' + ${fetchAll(130)})`,
+    ],
+    ['a worker', `new Worker('/worker.js', { type: 'module' }).onmessage = ({ data }) => add('<p>' + data)`],
+  ])('are slowed when %s makes many, at no cost to its time', async (_, script) => {
+    const run = await renderAt(
+      10,
+      {
+        '/': scripted(SHELL, script),
+        '/shared.js': {
+          headers: SCRIPT,
+          body: `onconnect = async ({ ports }) => ports[0].postMessage(${fetchAll(130)})`,
+        },
+        '/worker.js': { headers: SCRIPT, body: `postMessage(${fetchAll(130)})` },
+        '*': ({ url }) => (url!.startsWith('/item') ? item : { status: 404 }),
+      },
+      8000,
+    );
+    expect(run.warnings).toEqual([]);
+    expect(mostAhead(run.site, 10)).toBeLessThan(BURST + 8);
+    expect(run.text).toContain(numbered('Item', 130).join(', '));
   });
 });
