@@ -8,8 +8,8 @@ import type { Pace, PausedRequest } from './types.js';
 const DEFAULT_REST_MS = 2000;
 /** Further requests use up the page's time as they wait, so that every page ends. */
 const MAX_AWAITED_REQUESTS = 1000;
-/** A request that has waited this long is from an earlier burst than one that is made now. */
-const BURST_MS = 1000;
+/** A request that has waited this long is from an earlier burst. A busy page or machine takes seconds over one. */
+const BURST_MS = 4000;
 /** A request that comes this soon after an answer was prompted by it, and not by a timer. */
 const PROMPT_MS = 50;
 const UNPROMPTED_REQUESTS_OF_A_POLL = 5;

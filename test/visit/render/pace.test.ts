@@ -156,7 +156,7 @@ describe("a page's many requests", () => {
     ['a worker', `new Worker('/worker.js', { type: 'module' }).onmessage = ({ data }) => add('<p>' + data)`],
   ])('are slowed when %s makes many, at no cost to its time', async (_, script) => {
     const run = await renderAt(
-      10,
+      8,
       {
         '/': scripted(SHELL, script),
         '/shared.js': {
@@ -166,10 +166,17 @@ describe("a page's many requests", () => {
         '/worker.js': { headers: SCRIPT, body: `postMessage(${fetchAll(130)})` },
         '*': ({ url }) => (url!.startsWith('/item') ? item : { status: 404 }),
       },
-      8000,
+      12_000,
     );
     expect(run.warnings).toEqual([]);
-    expect(mostAhead(run.site, 10)).toBeLessThan(BURST + 8);
+    expect(mostAhead(run.site, 8)).toBeLessThan(BURST + 8);
     expect(run.text).toContain(numbered('Item', 130).join(', '));
+  });
+
+  test.concurrent('are not taken for a poll when the page works between them', async () => {
+    const slowly = `const ask = fetch;
+      window.fetch = (url) => { for (const end = Date.now() + 14; Date.now() < end; ); return ask(url); };`;
+    const run = await renderAt(10, { '/': scripted(SHELL, `${slowly} add('<p>' + ${fetchAll(130)})`), '*': item });
+    expect(run.text).toBe(numbered('Item', 130).join(', '));
   });
 });
