@@ -12,6 +12,7 @@ export type { BrowserCookie, Recorder, RenderRequest, RenderResult, RenderSettin
 export class Renderer {
   private readonly queue: PQueue;
   private pool?: Promise<TabPool>;
+  private isClosed = false;
 
   constructor(private readonly settings: RenderSettings) {
     this.queue = new PQueue({ concurrency: settings.concurrency });
@@ -24,7 +25,8 @@ export class Renderer {
 
   /** Starts the browser while a page that will probably need it is still being converted. */
   async warmUp(): Promise<void> {
-    (await this.findPool()).warmUp();
+    // Nobody waits for this, so a quick page can be done first.
+    if (!this.isClosed) (await this.findPool()).warmUp();
   }
 
   /** Rejects only on abort, and when the browser or `waitFor` setting is wrong. */
@@ -38,6 +40,7 @@ export class Renderer {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     // A recording is written as its context closes.
     if (this.settings.recorder) await this.queue.onIdle();
     await (await this.pool?.catch(() => undefined))?.close();

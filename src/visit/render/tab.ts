@@ -155,6 +155,8 @@ export class Tab {
       ...clearing,
       mayHaveCookies && this.page.context().clearCookies(),
       isolated && this.clearCache(),
+      // Going back would tell the next page's reader this one's address.
+      isolated && this.session.send('Page.resetNavigationHistory'),
     ]);
   }
 

@@ -1,7 +1,9 @@
 import { createSocket } from 'node:dgram';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { TabPool } from '../../../src/visit/render/pool.js';
+import { Tab } from '../../../src/visit/render/tab.js';
 import { redirect, serveSite, type Site } from '../../support/site.js';
 import { fileBrowser, pageOf, requestFor, scripted, startRenderer } from './support.js';
 
@@ -130,14 +132,45 @@ test('leaves an isolated page nothing of the one before: no cache, cookie, stora
 });
 
 test('shares a tab between isolated pages only within an origin, and without cookies', async () => {
-  const page = scripted('<main></main>', `add(history.length)`);
+  const page = scripted('<main></main>', `add('Text')`);
+  const open = vi.spyOn(Tab, 'open');
+  onTestFinished(() => open.mockRestore());
   const [site, other] = [await serveSite({ '/': page }), await serveSite({ '/': page })];
   const renderer = startRenderer({ concurrency: 1, isolated: true });
   const signedIn = { cookies: [{ name: 'sid', value: 'x', domain: '127.0.0.1', path: '/' }] };
-  const lengths = [];
-  for (const [{ url }, more] of [[site], [site], [other], [other, signedIn], [other]] as [Site, object?][])
-    lengths.push(pageOf(await renderer.render(await requestFor(url(), more))).text);
-  expect(lengths.map((length) => length === lengths[0])).toEqual([true, false, true, true, true]);
+  const opened = [];
+  for (const [{ url }, more] of [[site], [site], [other], [other, signedIn], [other]] as [Site, object?][]) {
+    await renderer.render(await requestFor(url(), more));
+    opened.push(open.mock.calls.length);
+  }
+  expect(opened).toEqual([1, 1, 2, 3, 4]);
+});
+
+test('gives an isolated page no way back to the one before, nor its name or storage buckets', async () => {
+  const site = await serveSite({
+    '/first': scripted('<main></main>', `name = 'secret'; await navigator.storageBuckets?.open('secret'); add('Text')`),
+    '/back': scripted('<main></main>', `history.go(-2); await wait(100); add('Stayed')`),
+    '/sandboxed': {
+      headers: { 'content-type': 'text/html', 'content-security-policy': 'sandbox allow-scripts' },
+      body: scripted('<main></main>', `add('Name:' + name)`),
+    },
+    '/buckets': scripted('<main></main>', `add('Buckets:' + ((await navigator.storageBuckets?.keys()) ?? ''))`),
+  });
+  const renderer = startRenderer({ concurrency: 1, isolated: true });
+  const textOf = async (path: string) => pageOf(await renderer.render(await requestFor(site.url(path)))).text;
+  for (const [path, text] of Object.entries({ '/back': 'Stayed', '/sandboxed': 'Name:', '/buckets': 'Buckets:' })) {
+    await textOf('/first?token=secret');
+    expect(await textOf(path)).toBe(text);
+  }
+});
+
+test('starts no browser ahead of a page once it is closed', async () => {
+  const renderer = startRenderer();
+  const warmUp = vi.spyOn(TabPool.prototype, 'warmUp');
+  onTestFinished(() => warmUp.mockRestore());
+  await renderer.close();
+  await renderer.warmUp();
+  expect(warmUp).not.toHaveBeenCalled();
 });
 
 test.each([

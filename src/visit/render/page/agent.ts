@@ -147,8 +147,9 @@ function snapshot(): Snapshot {
 
 /** Gives a new page the user's saved storage, and none of what belongs to the tab. */
 function resetStorage(saved: readonly OriginStorage[]): void {
-  if (isFrame || window.origin === 'null') return;
+  if (isFrame) return;
   window.name = '';
+  if (window.origin === 'null') return;
   sessionStorage.clear();
   for (const { origin, localStorage: items } of saved) {
     if (origin === window.origin) for (const { name, value } of items) localStorage.setItem(name, value);
