@@ -61,7 +61,7 @@ export class Renderer {
     request.signal?.throwIfAborted();
     let tab: Tab;
     try {
-      tab = await pool.take(request);
+      tab = await pool.take();
     } catch (error) {
       return deliver(renderFailure(error));
     }

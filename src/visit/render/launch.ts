@@ -97,8 +97,6 @@ function flagsFor({ proxyServer, complete }: LaunchSettings): string[] {
     `--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false,imagesEnabled=${complete === true}`,
     // A page served from our bytes counts as public, and would be cut off from its own private API. Our proxy is the guard.
     '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public',
-    // Clearing an origin's storage leaves the names of its buckets.
-    '--disable-blink-features=StorageBuckets',
     `--js-flags=${V8_FLAGS.join(' ')}`,
     ...(complete ? [] : ['--disable-remote-fonts', `--enable-features=${LEAN_FEATURES.join(',')}`]),
   ];

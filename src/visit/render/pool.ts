@@ -3,7 +3,7 @@ import { succeedsWithin } from '../../deadline.js';
 import { launchBrowser, type RunningBrowser } from './launch.js';
 import { Tab, VIEWPORT } from './tab.js';
 import { TabThrottle } from './tab-throttle.js';
-import type { RenderRequest, RenderSettings } from './types.js';
+import type { RenderSettings } from './types.js';
 
 /** A tab's process grows with every page that it loads, and so does its context's cache, which is held in memory. */
 const USES_OF_A_TAB = 50;
@@ -42,16 +42,16 @@ export class TabPool {
   /** Opens the first tab ahead of its page. A failure is left for that page to meet. */
   warmUp(): void {
     if (this.running || this.isClosed) return;
-    this.warming = this.newTab().then(
+    this.warming = this.idleOrNewTab().then(
       (tab) => this.idle.push(tab),
       () => undefined,
     );
   }
 
-  async take(request: RenderRequest): Promise<Tab> {
+  async take(): Promise<Tab> {
     await this.throttle.enter();
     await this.warming;
-    return this.tabFor(request).catch((error: unknown) => {
+    return this.idleOrNewTab().catch((error: unknown) => {
       this.throttle.leave();
       throw error;
     });
@@ -59,8 +59,10 @@ export class TabPool {
 
   /** @param isSound False for a tab whose page may still be running. */
   async giveBack(tab: Tab, isSound: boolean): Promise<void> {
-    if (isSound && !tab.isWornOut && (await succeedsWithin(CHORE_LIMIT_MS, tab.clear()))) this.idle.push(tab);
-    else await this.discard(tab);
+    const context = tab.page.context();
+    const isReusable = isSound && !tab.isWornOut && !this.settings.isolated && !this.settings.recorder;
+    if (isReusable && (await succeedsWithin(CHORE_LIMIT_MS, tab.clear()))) this.idle.push(tab);
+    else if (!(await succeedsWithin(CHORE_LIMIT_MS, context.close()))) await this.stop(context.browser());
     this.throttle.leave();
   }
 
@@ -71,24 +73,11 @@ export class TabPool {
     await Promise.all(this.stopping);
   }
 
-  private async tabFor(request: RenderRequest): Promise<Tab> {
+  private async idleOrNewTab(): Promise<Tab> {
     const { browser } = await this.start();
     this.idle = this.idle.filter((tab) => tab.page.context().browser() === browser);
-    const at = this.idle.findLastIndex((tab) => tab.suits(request));
-    // Where none suits, the oldest makes way, so that there are never more than were once in use.
-    const [tab] = this.idle.splice(Math.max(at, 0), 1);
-    if (at >= 0) return tab!;
-    if (tab) await this.discard(tab);
-    return this.newTab();
-  }
-
-  private async discard({ page }: Tab): Promise<void> {
-    const context = page.context();
-    if (!(await succeedsWithin(CHORE_LIMIT_MS, context.close()))) await this.stop(context.browser());
-  }
-
-  private async newTab(): Promise<Tab> {
-    const { browser } = await this.start();
+    const tab = this.idle.pop();
+    if (tab) return tab;
     const uses = this.usesOfNextTab();
     const opening = newContext(browser, this.settings).then((context) => Tab.open(context, this.settings, uses));
     if (!(await succeedsWithin(CHORE_LIMIT_MS * 3, opening))) await this.stop(browser);

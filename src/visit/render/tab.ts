@@ -31,8 +31,6 @@ export interface LoadedPage {
 export class Tab {
   private readonly dying = new AbortController();
   private loaded?: LoadedPage;
-  /** Where pages are isolated: the only origin that it may still show. */
-  private keptTo?: string;
   private isDrawn = true;
   private hasSocketRules = false;
   private readonly spentFrames = new WeakSet<Frame>();
@@ -47,7 +45,6 @@ export class Tab {
   ) {
     session.on('Fetch.requestPaused', (paused) => {
       const { requestId } = paused;
-      this.notePasswordIn(paused.request.url);
       const handling =
         this.loaded?.filter.handle(paused) ?? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
       // The page may have dropped the request, or be gone.
@@ -62,10 +59,7 @@ export class Tab {
     page.on('request', (request) => this.loaded?.traffic.started(request));
     page.on('requestfinished', (request) => this.loaded?.traffic.ended(request));
     page.on('requestfailed', (request) => this.loaded?.traffic.ended(request));
-    page.on('websocket', (socket) => {
-      this.notePasswordIn(socket.url());
-      this.loaded?.traffic.streamOpened();
-    });
+    page.on('websocket', () => this.loaded?.traffic.streamOpened());
     page.on('response', (response) => {
       this.loaded?.traffic.answered(response.request(), response.status(), response.headers()['content-type']);
       this.loaded?.waiting.answered(response.url(), response.status(), response.headers());
@@ -100,14 +94,8 @@ export class Tab {
     return this.usesLeft <= 0;
   }
 
-  suits({ url, cookies }: RenderRequest): boolean {
-    return this.keptTo === undefined || (this.keptTo === new URL(url).origin && cookies.length === 0);
-  }
-
   async load(request: RenderRequest, clock: PageClock): Promise<LoadedPage> {
-    const { isolated, recorder, headed } = this.settings;
-    if (isolated) this.keptTo = new URL(request.url).origin;
-    this.usesLeft = recorder || (isolated && request.cookies.length > 0) ? 0 : this.usesLeft - 1;
+    this.usesLeft--;
     // Going to another fragment of the same address would load nothing.
     if (unescape(withoutFragment(this.page.url())) === unescape(withoutFragment(request.url))) await this.leave();
     const traffic = new Traffic(request.url, clock);
@@ -125,7 +113,7 @@ export class Tab {
     };
     this.loaded = loaded;
     // A hook may point at the page, or take a picture of it.
-    await this.setDrawn(Boolean(request.steer ?? recorder ?? headed));
+    await this.setDrawn(Boolean(request.steer ?? this.settings.recorder ?? this.settings.headed));
     await this.setSocketRules(request.relay?.socketRules ?? []);
     if (request.cookies.length > 0) await this.addCookies(request.cookies);
     await this.page.goto(request.url, { waitUntil: 'commit', timeout: 0 });
@@ -135,14 +123,11 @@ export class Tab {
   /** Lets no more of the page's requests take a turn. */
   stopRequests(): void {
     this.loaded?.waiting.close();
-    // A request can outlive its page, and set a cookie for the next.
-    if (this.settings.isolated && this.loaded?.traffic.isBusy) this.usesLeft = 0;
   }
 
-  /** Stops the page and forgets what it stored. The cache stays, unless pages are isolated. */
+  /** Stops the page and forgets what it stored. The cache stays. */
   async clear(): Promise<void> {
-    const { isolated } = this.settings;
-    const isInert = this.loaded?.isInert && !isolated;
+    const isInert = this.loaded?.isInert;
     const mayHaveCookies = !isInert || this.loaded?.filter.mayHaveCookies;
     this.loaded = undefined;
     if (isInert) this.usesLeft += 1 - WEAR_OF_AN_INERT_PAGE;
@@ -151,24 +136,7 @@ export class Tab {
       this.session.send('Storage.clearDataForOrigin', { origin, storageTypes: STORED_DATA }),
     );
     this.origins.clear();
-    await Promise.all([
-      ...clearing,
-      mayHaveCookies && this.page.context().clearCookies(),
-      isolated && this.clearCache(),
-      // Going back would tell the next page's reader this one's address.
-      isolated && this.session.send('Page.resetNavigationHistory'),
-    ]);
-  }
-
-  /** The browser sends it unasked from then on, and cannot be made to forget it. */
-  private notePasswordIn(url: string): void {
-    if (/^\w+:\/\/[^/]*@/.test(url)) this.usesLeft = 0;
-  }
-
-  private async clearCache(): Promise<void> {
-    await this.session.send('Network.clearBrowserCache');
-    // This empties the second cache, which the page's process keeps in its memory.
-    for (const cacheDisabled of [true, false]) await this.session.send('Network.setCacheDisabled', { cacheDisabled });
+    await Promise.all([...clearing, mayHaveCookies && this.page.context().clearCookies()]);
   }
 
   private async setDrawn(isDrawn: boolean): Promise<void> {

@@ -10,10 +10,7 @@ export interface RenderSettings {
   readonly userAgent: string;
   readonly concurrency: number;
   readonly headed?: boolean;
-  /**
-   * For pages that belong to different users. They share not even the cache, and a process only with pages of their own
-   * origin, when none of them came with cookies.
-   */
+  /** Shares not even the cache between pages, for pages that belong to different users. */
   readonly isolated?: boolean;
   /** When set, all of the browser's traffic goes through it, to loopback too. */
   readonly proxyServer?: string;

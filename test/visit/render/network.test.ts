@@ -3,8 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { TabPool } from '../../../src/visit/render/pool.js';
-import { Tab } from '../../../src/visit/render/tab.js';
-import { redirect, serveSite, type Site } from '../../support/site.js';
+import { redirect, serveSite } from '../../support/site.js';
 import { fileBrowser, pageOf, requestFor, scripted, startRenderer } from './support.js';
 
 const { render } = fileBrowser();
@@ -129,21 +128,6 @@ test('leaves an isolated page nothing of the one before: no cache, cookie, stora
   }
   expect(await textOf('/basic?ann:secret')).toBe('In');
   expect(await textOf('/basic')).not.toBe('In');
-});
-
-test('shares a tab between isolated pages only within an origin, and without cookies', async () => {
-  const page = scripted('<main></main>', `add('Text')`);
-  const open = vi.spyOn(Tab, 'open');
-  onTestFinished(() => open.mockRestore());
-  const [site, other] = [await serveSite({ '/': page }), await serveSite({ '/': page })];
-  const renderer = startRenderer({ concurrency: 1, isolated: true });
-  const signedIn = { cookies: [{ name: 'sid', value: 'x', domain: '127.0.0.1', path: '/' }] };
-  const opened = [];
-  for (const [{ url }, more] of [[site], [site], [other], [other, signedIn], [other]] as [Site, object?][]) {
-    await renderer.render(await requestFor(url(), more));
-    opened.push(open.mock.calls.length);
-  }
-  expect(opened).toEqual([1, 1, 2, 3, 4]);
 });
 
 test('gives an isolated page no way back to the one before, nor its name or storage buckets', async () => {
