@@ -36,7 +36,13 @@ export function redactorFor(secrets: readonly string[]): Redact {
 /** For the page's own copies, which must stay true to it: removes only the secrets that could be no word of its text. */
 export function pageRedactorFor(secrets: readonly string[]): Redact {
   const tokens = secrets.filter((secret) => !PLAIN_WORD.test(secret));
-  const spellings = tokens.flatMap((token) => [token, escapeHtml(token), token.replaceAll('_', '\\_')]);
+  const spellings = tokens.flatMap((token) => [
+    token,
+    escapeHtml(token),
+    // Templates write a quotation mark by its number too.
+    token.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`),
+    token.replaceAll('_', '\\_'),
+  ]);
   return (text) => without(spellings, text);
 }
 

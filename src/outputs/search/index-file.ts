@@ -44,7 +44,7 @@ export function discardIndexFile(root: string): void {
   for (const ending of ['', '-journal']) rmSync(pathIn(root) + ending, { force: true });
 }
 
-/** All or nothing. It takes the lock first, since two searches that each began by stored could not both go on. */
+/** All or nothing. It takes the lock first, since two searches that each began by reading could not both go on. */
 export function writing(sql: Sql, work: () => void): void {
   sql.run('BEGIN IMMEDIATE');
   try {
