@@ -9,6 +9,8 @@ import { isAppeal, LinkTargets, MAX_ROW_LINKS } from './link-targets.js';
 import { elementsIn } from './runs.js';
 
 const NOTE = { minSize: 5, maxLinks: 2 };
+/** More digits than these make an address or opening hours. */
+const ADJOINING = { maxBlocks: 2, maxSize: 60, maxDigits: 2 };
 const QUESTION = /[?？؟]/;
 
 const blocksIn = ({ start, end }: Range): number[] => Array.from({ length: end - start }, (_, at) => start + at);
@@ -56,7 +58,7 @@ class BoxReader {
     if (links.some((link) => this.targets.isTurn(link))) return [];
     const facts = kept.filter((at) => this.isFact(at));
     const isContent = this.isOwnRow(links) || (links.length <= 1 && facts.length > 0) || this.isNote(box, kept, links);
-    if (isContent) return kept;
+    if (isContent || this.isAdjoiningNote(box, kept)) return kept;
     return kept.filter((at) => facts.includes(at) || this.isOwnRow(this.linksIn([at]), 2));
   }
 
@@ -91,6 +93,32 @@ class BoxReader {
       );
     };
     return liesIn(box, this.container) && kept.some(isStatement) && !this.mayBeFooter(box, isLink(last));
+  }
+
+  /** Plain sentences that touch the container. They are no header or footer, since the site has that beyond them. */
+  private isAdjoiningNote(box: BoxPrint, kept: readonly number[]): boolean {
+    const { container } = this;
+    const { boxes, blocks } = this.imprint;
+    const parent = boxes[box.parent];
+    if (!parent || !liesIn(container, parent) || kept.length < box.end - box.start) return false;
+    const shows = (start: number, end?: number): boolean => blocks.slice(start, end).some(({ size }) => size > 0);
+    // A motto stands above the container too, but shares its wrapper with the site's name or menu.
+    const isBefore = box.end === container.start && box.start === parent.start && shows(0, parent.start);
+    if (!isBefore && !(box.start === container.end && shows(box.end))) return false;
+    const isPlainSentence = (at: number): boolean => {
+      const { size, links, media, digits, text } = this.layout.blocks[at]!;
+      const telling = Trait.sentence | Trait.heading | Trait.copyright | Trait.echo | Trait.afterRule;
+      return (
+        (blocks[at]!.traits & telling) === Trait.sentence &&
+        size >= NOTE.minSize &&
+        size <= ADJOINING.maxSize &&
+        links + media === 0 &&
+        digits <= ADJOINING.maxDigits &&
+        !QUESTION.test(text) &&
+        !this.quotesTitle(at)
+      );
+    };
+    return kept.length <= ADJOINING.maxBlocks && kept.every(isPlainSentence);
   }
 
   /** Where the container is the whole page, a closing sentence is the site's if it follows a rule or holds its link. */

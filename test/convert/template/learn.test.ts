@@ -329,6 +329,33 @@ test.each([
   ).toEqual([]);
 });
 
+const HEADER = `<div class="h">${links('Werkzeug', 'Teile', 'Kurse').join(' ')}</div>`;
+const FOOTER = '<div class="z"><p>Werkhof GmbH, Hafenstraße 12, 20457 Hamburg</p><p>© 2026</p></div>';
+const said = (words: string) => `<div class="k"><p>${words}</p></div>`;
+
+test.each<[string, (container: string) => string, boolean]>([
+  ['between it and the footer stays', (inner) => `${HEADER}${inner}${said(`${UNPLUG}.`)}${FOOTER}`, true],
+  [
+    'in Japanese stays',
+    (inner) =>
+      `${HEADER}<div class="w">${inner}${said('Marke は3歳未満のお子様には与えないでください。')}</div>${FOOTER}`,
+    true,
+  ],
+  ['above it in one wrapper stays', (inner) => `${HEADER}<div class="w">${said(`${UNPLUG}.`)}${inner}</div>`, true],
+  ['in the header goes', (inner) => `${HEADER}${said(`${UNPLUG}.`)}${inner}${FOOTER}`, false],
+  ['that is the footer goes', (inner) => `${HEADER}${inner}${said(`${UNPLUG}.`)}`, false],
+  ['within the footer goes', (inner) => `${inner}<div class="y">${said(`${UNPLUG}.`)}${FOOTER}</div>`, false],
+  [
+    'with an address goes',
+    (inner) => `${inner}${said('Sie finden jede Marke in der Hafenstraße 12 in 20457 Hamburg.')}${FOOTER}`,
+    false,
+  ],
+])('a sentence beside the container %s', async (_, around, stays) => {
+  const body: Body = (page) => around(`<div class="c">${POSITIONS.last(page, '')}</div>`);
+  expect((await convertPage(body, 20)).markdown).toContain('Marke');
+  expect((await underProfile(body)).includes('Marke')).toBe(stays);
+});
+
 test('the same words and link go where they stand outside the container', async () => {
   const footer = `<div class="k"><p>${UNPLUG}.</p><a href="/s">Mehr dazu</a></div>`;
   expect(await underProfile((page) => `<div>${POSITIONS.last(page, '')}</div>${footer}`)).not.toContain('Marke');
