@@ -6,6 +6,7 @@ import { isPanelName } from '../html/panel-names.js';
 import { wordsOf } from '../text/words.js';
 import { hides, type Cascade } from './cascade.js';
 import { Folds, siblingOf } from './folds.js';
+import { hasHandler, onlyCounts } from './scripts.js';
 import type { Style } from './rule.js';
 
 /** `unshown` text may yet turn up in the browser, and is then content. The others are not, even there. */
@@ -32,7 +33,7 @@ const isSetPiece = (element: Element): boolean => SET_PIECES.has(element.name) &
 /** Tells what a page's sheets hide for good from what a reader can open. In doubt, the text stays. */
 export class HidingJudge {
   #words?: number;
-  #hasHandlers?: boolean;
+  #mayChange?: boolean;
   #named?: ReadonlySet<string>;
   readonly #scripts: readonly Element[];
   readonly #folds: Folds;
@@ -111,9 +112,7 @@ export class HidingJudge {
   }
 
   get #isScripted(): boolean {
-    return (
-      this.#scripts.length > 0 || (this.#hasHandlers ??= this.page.elements.some(({ attribs }) => attribs.onclick))
-    );
+    return (this.#mayChange ??= !this.#scripts.every(onlyCounts) || this.page.elements.some(hasHandler));
   }
 
   #isNamedInScript(element: Element): boolean {

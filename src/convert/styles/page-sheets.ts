@@ -20,7 +20,7 @@ const MAX_CACHED_ADDRESSES = 1000;
 const NO_BASE = 'https://base.invalid/';
 const FONT_SERVICE = /font|typekit/i;
 /** Text for screen readers goes by these names on most sites, so it is known even where no sheet can be had. */
-const CONVENTIONS: Digest = {
+const CONVENTIONS = new RuleIndex({
   imports: [],
   rules: ['.sr-only', '.visually-hidden', '.visuallyhidden', '.screen-reader-text'].map((key) => ({
     selector: key,
@@ -29,7 +29,7 @@ const CONVENTIONS: Digest = {
     layer: 'conventions',
     style: { clip: 'inset(50%)' },
   })),
-};
+});
 
 const indexes = new Map<string, RuleIndex>();
 let cachedCharacters = 0;
@@ -81,7 +81,7 @@ function linksToSheet({ attribs: { rel = '', as, onload, disabled } }: Element):
 
 export function sheetsOf(page: ParsedPage, given: GivenStyles | undefined): PageSheets {
   const base = given?.base ?? page.baseUrl ?? NO_BASE;
-  const placed: PlacedSheet[] = [{ index: indexOf('', 0, () => CONVENTIONS) }];
+  const placed: PlacedSheet[] = [{ index: CONVENTIONS }];
   const urls = new Map<string, string>();
   const count = { read: 0, lackingOwn: 0, lackingOther: 0 };
 

@@ -143,6 +143,28 @@ test.each([
   expect((await styled(css, body)).middle).toContain('Zebra');
 });
 
+const GTAG = `<script async src="https://tags.example/gtag/js?id=G-1"></script>
+  <script>window.dataLayer = []; function gtag() { dataLayer.push(arguments) } gtag('config', 'G-1')</script>`;
+
+test.each([
+  ['counters alone', GTAG, '', false],
+  ["a counter and the site's script", GTAG + SCRIPT, '', true],
+  ['a counter whose snippet does more', GTAG.replace('[];', '[]; onscroll = () => rest.classList.add("a");'), '', true],
+  ['a counter and a handler', GTAG, '<p onmouseover="rest.className = 0">Mehr.</p>', true],
+])('a long hidden passage on a page with %s', async (_, head, more, stays) => {
+  const { middle } = await styled(
+    '.x{display:none}',
+    `<div class="x">${`<p>${TEXT}</p>`.repeat(5)}</div>${more}`,
+    head,
+  );
+  expect(middle.includes('Zebra')).toBe(stays);
+});
+
+test('text for screen readers still goes after a page whose sheets fill the cache', async () => {
+  await styled(`/*${' '.repeat(8_000_000)}*/`, '', '<style></style>');
+  expect((await styled('', '<p>Tea <span class="sr-only">Zebra</span> is green.</p>')).middle).toBe('Tea is green.');
+});
+
 test("a sheet of the site's that was not read may show anything, but a font service's does not", async () => {
   const withLink = async (href: string) =>
     (await styled('.x{display:none}', box(), `<link rel="stylesheet" href="${href}">`)).middle;
