@@ -37,7 +37,7 @@ const MEASURES = {
   waysOut: (block, likeness) =>
     !recurs(likeness) && isLink(block) && (likeness === 'shared' || (block.traits & Trait.signpost) > 0) && block.size,
   /** As in "Package <a>": the link is what the line is there to say. */
-  labelled: (block, likeness) => likeness === 'similar' && block.links === 1 && isLink(block),
+  labelled: ({ size, linkSize, links }, likeness) => likeness === 'similar' && links === 1 && linkSize * 3 >= size,
   vetoes: ({ traits }, likeness) => traits & (likeness === 'same' ? Trait.protected : Trait.protected | Trait.money),
   /** What the page says for itself, if only by a figure or a name in a set phrase. */
   facts: ({ size, links, traits }, likeness) =>

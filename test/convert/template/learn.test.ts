@@ -207,6 +207,7 @@ test.each<[string, Body]>([
     'a label among values',
     (page) => `<div class="k">${row('Marke', 'Werkhof')}${row('Stoff', 'Stahl')}${row('Last', `${page} kg`)}</div>`,
   ],
+  ['a line that names a person', (page) => `<div class="k">Übersetzt für Marke: ${links(titleOf(page + 1))}</div>`],
   ['the label of a link', (page) => `<div class="k"><p>Marke</p><p>${links(titleOf(page + 1))}</p></div>`],
   [
     'a folded section',
@@ -408,4 +409,16 @@ test('"Read more" goes from the entries of a listing, unless it leads elsewhere'
     ).markdown;
   expect(await listing('e')).toMatch(/^(?!.*Weiterlesen).*\/e3\)/s);
   expect(await listing('teil')).toContain('Weiterlesen');
+});
+
+test.each([
+  ['differ', ['Ausverkauft', 'Ausverkauft', 'Auf Lager']],
+  ['few entries have', ['Ausverkauft', '', 'Ausverkauft', '', '']],
+])("a listing's linked labels stay that %s", async (_, labels) => {
+  const entries = labels.map(
+    (label, at) =>
+      `<div><h2><a href="/e${at}">${titleOf(at)}</a></h2>${text(at)}${label && `<p><a href="/e${at}">${label}</a></p>`}</div>`,
+  );
+  const { markdown } = await convertPage(() => `<main><h1>Tee</h1>${entries.join('')}<pre>ls</pre></main>`, 1);
+  expect(markdown.match(/Ausverkauft/g)).toHaveLength(2);
 });
