@@ -12,7 +12,10 @@ const BREAKS = tagSet('br hr');
 const OPERANDS = tagSet('input select textarea pre');
 const CONTROL_NAME = /btn|button|toggle|trigger|reveal|(?<![a-z])show/i;
 const ACTION_NAME = /copy|clipboard|cart|basket|buy|share|like|wish|vote|save|subscribe|submit|send/i;
-const QUESTION = /[?？؟]\W{0,3}$/;
+/** Said of a control while what it opens is closed. */
+const CLOSED_NAME = /(?:^|\s)(?:folded|collapsed)(?:\s|$)/;
+/** Greek asks with a semicolon. */
+const QUESTION = /(?:[?？؟፧]|\p{Script=Greek}[;\u037e])\W{0,3}$/u;
 
 const isSubheading = ({ name }: Element): boolean => /^h[2-6]$/.test(name);
 const isLike = (one: Element | undefined, other: Element): boolean =>
@@ -36,8 +39,8 @@ function isAction(control: Element): boolean {
   const { class: names, id, onclick, type } = control.attribs;
   if (ACTION_NAME.test(`${names} ${id} ${onclick} ${labelOf(control)}`)) return true;
   const parent = parentOf(control)!;
-  if (findNear(parent, NEAR, ({ name }) => OPERANDS.has(name)) || holdsPrice(oneLine(labelOf(parent) ?? '')))
-    return true;
+  const isOperand = (other: Element): boolean => other !== control && OPERANDS.has(other.name);
+  if (findNear(parent, NEAR, isOperand) || holdsPrice(oneLine(labelOf(parent) ?? ''))) return true;
   for (let at: Element | undefined = parent; at; at = parentOf(at))
     if (at.name === 'form') return control.name === 'button' && type !== 'button';
   return false;
@@ -53,6 +56,9 @@ export class Folds {
     if (!isPassage && !BLOCK_TAGS.has(element.name) && !/\d\d/.test(labelOf(element) ?? ''))
       return this.followsToggle(element) || this.#endsLine(element);
     if (QUESTION.test(textBeside(element, 'prev')) || (before && QUESTION.test(labelOf(before) ?? ''))) return true;
+    const wrapper = parentOf(element)!;
+    const isWrapped = !textBeside(element, 'prev') && !textBeside(element, 'next') && !before;
+    if (isWrapped && this.followsToggle(wrapper)) return true;
     const after = isPassage ? (siblingOf(element, 'next') ?? siblingOf(parentOf(element)!, 'next')) : undefined;
     return !!(this.#controlIn(before) ?? this.#controlIn(after)) || this.#endsLine(element);
   }
@@ -130,7 +136,7 @@ export class Folds {
   #controlIn(element: Element | undefined): Element | undefined {
     const isControl = (other: Element): boolean => {
       const { href, role, type, onclick, tabindex, class: names = '', 'aria-expanded': expanded } = other.attribs;
-      if (onclick || expanded) return true;
+      if (onclick || expanded || CLOSED_NAME.test(names)) return true;
       if (href !== undefined) return /^(?:#?$|#!|javascript:)/i.test(href);
       if (other.name === 'button' || other.name === 'input')
         return other.name === 'input' ? type === 'button' : type !== 'submit';

@@ -107,6 +107,13 @@ test.each([
     '.x{display:none}',
     '<p>Lösung <span class="btn">zeigen</span> <span class="x">Zebra</span></p>',
   ],
+  ['it answers a question in Greek', '.x{display:none}', '<div>Πότε;</div><div class="x">Zebra</div>'],
+  [
+    "its wrapper follows a forum's spoiler button",
+    '.x{display:none}',
+    '<div><div><input type="button" value="Показать"></div><div><div class="x">Zebra</div></div></div>',
+  ],
+  ['its head is folded', '.x{display:none}', '<div class="h folded"><b>Треки</b></div><div class="x">Zebra</div>'],
   ['it completes a line', '.x{display:none}', '<p>Das Tier heißt: <span class="x">Zebra</span></p>'],
   [
     'a script names its one word',
