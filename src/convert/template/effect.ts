@@ -1,12 +1,14 @@
 import type { Totals } from '../extract/totals.js';
 import {
   blockPrintOf,
+  BoxTrait,
   endPrintsOf,
   isLink,
   keptSizesOf,
   shortDigestOf,
   Trait,
   type BlockPrint,
+  type BoxPrint,
   type Imprint,
 } from './imprint.js';
 import { FEW_WORDS } from './own-boxes.js';
@@ -73,7 +75,17 @@ export function effectOf(imprint: Imprint, profile: TemplateProfile): Effect {
   return { drops, keeps, filledIn, siteName: hasTitle ? undefined : names[0] };
 }
 
-function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint8Array {
+/** A page may fill the place of the site's usual link with news of its own, such as a recall. */
+function isLinkInContent(box: BoxPrint, { boxes, blocks }: Imprint): boolean {
+  const { links, traits } = blocks[box.start]!;
+  if (box.end - box.start > 1 || links !== 1 || traits & Trait.signpost) return false;
+  let holder: BoxPrint | undefined = box;
+  while (holder && !(holder.traits & (BoxTrait.landmark | BoxTrait.boilerplate))) holder = boxes[holder.parent];
+  return !!holder && (holder.traits & BoxTrait.landmark) > 0;
+}
+
+function ownBlocksIn(imprint: Imprint, profile: TemplateProfile): Uint8Array {
+  const { boxes, blocks } = imprint;
   const isOwn = new Uint8Array(blocks.length);
   const [ownPlaces, mixedPlaces] = [new Set(profile.ownPlaces), new Set(profile.mixedPlaces)];
   const ownBlocks = new Set(profile.ownBlocks);
@@ -93,6 +105,7 @@ function ownBlocksIn({ boxes, blocks }: Imprint, profile: TemplateProfile): Uint
         ownWords += block.traits & (Trait.protected | Trait.h1 | Trait.money) ? Infinity : block.size - block.linkSize;
     }
     if (size === 0 || ownWords > Math.min(size * FEW_WORDS.share, FEW_WORDS.size)) continue;
+    if (known === 0 && isLinkInContent(box, imprint)) continue;
     keptSizes ??= keptSizesOf(blocks);
     const isBulk = keptSizes.within(box) * 2 > keptSizes.within(boxes[0]!);
     if (known < size * (!isVouchedFor ? KNOWN : isBulk ? FEW_WORDS.share : 0)) continue;

@@ -422,3 +422,12 @@ test.each([
   const { markdown } = await convertPage(() => `<main><h1>Tee</h1>${entries.join('')}<pre>ls</pre></main>`, 1);
   expect(markdown.match(/Ausverkauft/g)).toHaveLength(2);
 });
+
+test("a page's own link stays in the place where the others have the site's", async () => {
+  const under = (link: Body) =>
+    underProfile(
+      (page) => `<main>${POSITIONS.last(page, `<div class="k"><a href="/s">${link(page)}</a></div>`)}</main>`,
+    );
+  expect(await under(() => 'Versand und Zahlung')).not.toContain('Versand');
+  expect(await under((page) => (page === 20 ? 'Rückruf dieser Ware' : 'Versand und Zahlung'))).toContain('Rückruf');
+});
