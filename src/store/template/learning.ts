@@ -109,7 +109,10 @@ export class Learning {
     if (last?.build === build && JSON.stringify(last.pilot) === JSON.stringify(pilot)) return last;
     const { profile, common } = learnTemplate(pilot.map(({ key }) => imprints.get(key)));
     const showings = showingsAmong(common).map(({ page, quoted }) => ({ key: pilot[page]!.key, quoted }));
-    const isSame = last?.profile.id === profile.id && JSON.stringify(last.showings) === JSON.stringify(showings);
+    const isSame =
+      last?.build === build &&
+      last.profile.id === profile.id &&
+      JSON.stringify(last.showings) === JSON.stringify(showings);
     const learned = { profile, pilot, run, build, showings, quotes: isSame ? last.quotes : undefined };
     profiles.put(site, learned);
     return learned;
