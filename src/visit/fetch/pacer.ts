@@ -36,7 +36,7 @@ export class Pacer {
     const host = this.paceOf(url);
     const gapMs = Math.max(crawlDelayMs, this.gapAt(url));
     const isUnpaced = gapMs + host.gapMs === 0 && Math.max(host.restUntil, host.paidAt) <= performance.now();
-    if (isUnpaced && host.waiting.pending === 0) return undefined;
+    if (isUnpaced && host.waiting.pending === 0) return void (host.lastTurnAt = performance.now());
     const wait = async (): Promise<Problem | undefined> => {
       const readyAt = (): number => Math.max(host.dueAt, host.lastTurnAt + host.gapMs);
       if (host.restUntil - performance.now() > MAX_REST_MS) return restRefusal(host);
