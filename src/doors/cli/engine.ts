@@ -11,6 +11,8 @@ const FLAGS = [
   // A page passes through a thousand functions, and optimising them takes a third of a crawl's CPU. These halve that.
   '--max-inlined-bytecode-size=60',
   '--no-turbo-loop-peeling',
+  // The cores are taken, so a collection would only wait for its helpers.
+  '--no-parallel-scavenge',
   // Only the V8 of Node 20 has this one.
   ...(process.versions.v8.startsWith('11.3.') ? ['--interrupt-budget=200000'] : []),
 ];
