@@ -1,8 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** Setting any flag voids the code cache of Node's own modules, which would cost a short command a tenth of its time. */
-const SHORT_COMMAND_MS = 400;
-
 const FLAGS = [
   // A page's tree outlives a few collections, so V8 would take all later ones for long-lived, and collect them slowly.
   '--no-allocation-site-pretenuring',
@@ -17,9 +14,10 @@ const FLAGS = [
   ...(process.versions.v8.startsWith('11.3.') ? ['--interrupt-budget=200000'] : []),
 ];
 
-/** Sets V8 up for converting pages. The library leaves the flags to its host. */
-export function tuneEngine(when: 'now' | 'unless-short'): void {
-  const tune = (): void => FLAGS.forEach((flag) => setFlagsFromString(flag));
-  if (when === 'now') tune();
-  else setTimeout(tune, SHORT_COMMAND_MS).unref();
+/**
+ * Sets V8 up for converting pages. The library leaves the flags to its host.
+ * Call it first of all: V8 aborts when a flag changes while it is compiling.
+ */
+export function tuneEngine(): void {
+  for (const flag of FLAGS) setFlagsFromString(flag);
 }

@@ -13,13 +13,7 @@ Examples:
   sitemill convert page.html
   sitemill crawl --help`;
 
-const FETCHING_COMMANDS = ['crawl', 'map', 'debug'];
-const CONVERTING_COMMANDS = [...FETCHING_COMMANDS, 'convert', 'reconvert'];
-
-async function prepareFor(command: string): Promise<void> {
-  tuneEngine(FETCHING_COMMANDS.includes(command) ? 'now' : 'unless-short');
-  if (CONVERTING_COMMANDS.includes(command)) (await import('../../convert/pool/thread.js')).Thread.startSpare();
-}
+const CONVERTING_COMMANDS = ['crawl', 'map', 'debug', 'convert', 'reconvert'];
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('sitemill')
@@ -33,12 +27,15 @@ async function main(args: string[]): Promise<void> {
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary).showHelpAfterError(`See \`sitemill ${name} --help\`.`);
     if (name !== asked) continue;
-    if (!args.includes('--help')) await prepareFor(name);
+    if (CONVERTING_COMMANDS.includes(name) && !args.includes('--help'))
+      (await import('../../convert/pool/thread.js')).Thread.startSpare();
     (await load()).define(command);
     (await import('./flags.js')).acceptConfig(command);
   }
   await program.showHelpAfterError('See `sitemill --help`.').parseAsync(args, { from: 'user' });
 }
+
+tuneEngine();
 
 // A reader that stops early, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) {
