@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { hostOf } from './frontier/hosts.js';
 import type { Worklist } from './frontier/loop.js';
 import type { Entry } from './frontier/queue.js';
@@ -23,6 +24,7 @@ export class Dispatch implements Worklist {
 
   constructor(
     private readonly state: CrawlState,
+    private readonly signal: AbortSignal,
     private readonly visit: (task: Task) => Promise<Outcome>,
     private readonly announce: (record: PageRecord | undefined) => Promise<void>,
     /** Called when nothing of a host is in flight, before its round's pages are compared. */
@@ -82,7 +84,12 @@ export class Dispatch implements Worklist {
     if (state.queue.busyHosts.has(host) || advancing.has(host)) return;
     advancing.add(host);
     await this.endRound?.(host);
-    for (const record of nextRound(state, host)) await this.announce(record);
+    for (const stored of nextRound(state, host)) {
+      for (const record of stored) await this.announce(record);
+      // A round of many links takes minutes, in which other hosts' answers and Ctrl-C must be heard.
+      if (!state.queue.busyHosts.has(host)) await breathe();
+      this.signal.throwIfAborted();
+    }
     advancing.delete(host);
   }
 

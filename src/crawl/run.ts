@@ -143,7 +143,7 @@ class Run {
       const opening = { state, site, politeness, survey, visit, notify, announce: this.announce.bind(this) };
       revisitLoneProposals(state);
       const [{ runLoop }] = await Promise.all([import('./frontier/loop.js'), openRun(opening)]);
-      const dispatch = new Dispatch(state, visit, opening.announce, (host) => template.endRound(host));
+      const dispatch = new Dispatch(state, stop.signal, visit, opening.announce, (host) => template.endRound(host));
       if (survey) return void (await survey.take(dispatch, state, politeness, stop));
       // A page that the review believes may lead to more.
       do {

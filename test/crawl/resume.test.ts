@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { Sql } from '../../src/store/sql.js';
 import { MAIN, sitemill, start } from '../support/cli.js';
@@ -59,6 +60,27 @@ test.each([
   expect(resumed.stderr).toContain('Resuming run 1');
   expect(JSON.parse(resumed.stdout)).toMatchObject({ run: 1, pages: 50, added: 50 });
   expect(site.hits('/')).toBe(1);
+});
+
+test('a crawl can be interrupted while it sorts the links of a large round, and resumes there', async () => {
+  const links = Array.from({ length: 1200 }, (_, index) => `/${index + 1}`);
+  const site = await serveSite({
+    '*': ({ url }) => (/^\/\d*$/.test(url!) ? article(`Page ${url}`, url === '/' ? links : []) : { status: 404 }),
+  });
+  const options = { out: scratchFolder(), maxPages: 5 };
+  const stop = new AbortController();
+  const stopWhenHalfSorted = async () => {
+    const sql = new Sql(join(options.out, '.state/state.db'));
+    while (site.requests.filter(({ path }) => links.includes(path)).length === 0 && !stop.signal.aborted) {
+      if (sql.value('SELECT count(family) BETWEEN 1 AND count(*) - 1 FROM sightings')) stop.abort();
+      await breathe();
+    }
+    sql.close();
+  };
+  const watcher = { signal: stop.signal, onPage: () => void stopWhenHalfSorted() };
+  expect((await crawlSite(site.url(), options, watcher)).summary).toMatchObject({ interrupted: true, pages: 1 });
+  await crawlSite(site.url(), options);
+  expect(contentOf(options.out)).toEqual(contentOf((await crawlSite(site.url(), { maxPages: 5 })).out));
 });
 
 test('an unfinished run waits for a site that is down, instead of failing all that is left', async () => {

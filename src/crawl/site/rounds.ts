@@ -16,7 +16,7 @@ const LATER_TURNS = [Turn.pagers, Turn.views, Turn.untitledItems];
  *
  * Each step is one transaction, and gives the pages that it stored.
  */
-export function* nextRound(state: CrawlState, host: string): Generator<PageRecord> {
+export function* nextRound(state: CrawlState, host: string): Generator<PageRecord[]> {
   const { store, queue } = state;
   const release = (turn: number): boolean => releaseFamilies(turn, state, host);
   const steps = [
@@ -32,7 +32,7 @@ export function* nextRound(state: CrawlState, host: string): Generator<PageRecor
   while (!queue.busyHosts.has(host)) {
     const done = store.transaction(() => firstResultOf(steps));
     if (!done) return;
-    if (done !== true) yield* done;
+    yield done === true ? [] : done;
   }
 }
 
