@@ -30,6 +30,8 @@ const RECALLED = [
 export interface Description {
   readonly starts: readonly string[];
   readonly options: Partial<CrawlOptions>;
+  /** An agent asked for the crawl, and not the user. */
+  readonly isForGuest?: boolean;
 }
 
 export interface ResolvedCrawl {
@@ -48,7 +50,8 @@ export function descriptionOf(starts: readonly string[], options: CrawlOptions):
   const recalled = picked(options, RECALLED);
   // The default names the release, and has to follow it.
   const userAgent = /^sitemill\/\S+$/.test(options.userAgent) ? undefined : options.userAgent;
-  return { starts, options: { ...recalled, userAgent, sitemap: withoutPasswords(options.sitemap) } };
+  const { sitemap, isForGuest } = options;
+  return { starts, options: { ...recalled, userAgent, sitemap: withoutPasswords(sitemap) }, isForGuest };
 }
 
 export function withoutCredentials({ header, cookies, url, sitemap, ...site }: SiteOptions): SiteOptions {
@@ -165,6 +168,8 @@ interface Memory {
   readonly rules?: Partial<CrawlOptions>;
   readonly sites?: SiteOptions[];
   readonly hooks: readonly string[];
+  /** The start URLs that had credentials. */
+  readonly signedIn: readonly string[];
 }
 
 /** It takes no lock and changes nothing. Whatever is wrong with the folder, the run will say. */
@@ -182,6 +187,7 @@ export async function memoryOf(root: string): Promise<Memory | undefined> {
       rules: meta('rules'),
       sites: meta<Pick<CrawlOptions, 'sites'>>('rules')?.sites,
       hooks: meta<string[]>('hooks') ?? [],
+      signedIn: meta<string[]>('signedIn') ?? [],
     };
   } catch {
     return undefined;

@@ -149,7 +149,7 @@ export class Site {
     records.setMeta('rules', { ...rulesIn(options), sites: sites?.map(withoutCredentials) });
   }
 
-  /** A run that only refreshes a list of pages, or some of the sites, is not what `crawl --out` should repeat. */
+  /** A refresh of a list of pages, of some of the sites, or for an agent is not what `crawl --out` should repeat. */
   saveDescription(options: CrawlOptions): void {
     const { records } = this.store;
     const last = records.meta<Description>('description');
@@ -159,7 +159,8 @@ export class Site {
     records.setMeta('hooks', hookNamesIn(options));
   }
 
-  private isPartOf(last: Description, { urls, sites }: CrawlOptions): boolean {
+  private isPartOf(last: Description, { urls, sites, isForGuest }: CrawlOptions): boolean {
+    if (isForGuest && !last.isForGuest) return true;
     if (Array.isArray(urls)) {
       if (!Array.isArray(last.options.urls)) return true;
       const unlisted = new Set(last.options.urls);

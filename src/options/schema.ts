@@ -212,6 +212,6 @@ export type FetchOptions = z.output<typeof fetchOptions>;
 export type SiteOptions = z.output<typeof siteOptions> & { landsOn?: string };
 type Additions = { sites?: SiteOptions[] } & { -readonly [Name in keyof Hooks]: Hooks[Name] };
 export type PageOptions = Omit<z.output<typeof pageOptions>, 'sites'> & Additions;
-export type CrawlOptions = Omit<z.output<typeof crawlOptions>, 'sites'> & Additions;
+export type CrawlOptions = Omit<z.output<typeof crawlOptions>, 'sites'> & Additions & { isForGuest?: boolean };
 export type ReconvertOptions = z.output<typeof reconvertOptions> & Pick<Hooks, 'transform' | 'transformVersion'>;
 export type WorkerOptions = z.output<typeof workerOptions>;

@@ -1,10 +1,12 @@
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished, test } from 'vitest';
+import { defaultFolderFor } from '../../../src/crawl/description.js';
 import { writeExport } from '../../outputs/export/support.js';
 import { MAIN, sitemill } from '../../support/cli.js';
+import { crawlSite } from '../../support/exports.js';
 import { scratchFolder } from '../../support/folders.js';
 import { article, serveSite } from '../../support/site.js';
 
@@ -87,6 +89,37 @@ test('an agent crawls, searches and reads, and a new crawl is searched anew', as
   site.routes['/pets'] = String(site.routes['/pets']).replace('tortoise', 'parrot');
   await call('crawl_site', { url: site.url() });
   expect((await call('search_export', { query: 'tortoise' })).text).toContain('results: none');
+});
+
+test("an agent refreshes the user's export as the user made it, and leaves what `crawl --out` repeats", async () => {
+  const site = await serveSite({
+    '/': article('Home', ['/old', '/a', '/b'], '<p class="banner">Our shop opens on Sundays too.</p>'),
+    '/old': article('Old'),
+    '/a': article('First'),
+    '/b': article('Second'),
+  });
+  const { call, storage } = await connect('--allow-private', '--remove', 'h6');
+  const out = join(storage, basename(defaultFolderFor(site.url())));
+  await crawlSite(site.url(), { out, exclude: ['/old'], remove: ['.banner'], countTokens: true });
+  site.routes['/a'] = article('First', [], '<p>A parrot has moved in.</p>');
+  expect((await call('crawl_site', { url: site.url() })).text).toMatch(/pages: 3\n[^]*changes: 1 changed\n/);
+  expect(site.hits('/old')).toBe(0);
+
+  await call('crawl_site', { url: site.url(), maxPages: 1 });
+  site.routes['/b'] = article('Second', [], '<p>A tortoise has moved in.</p>');
+  const { stdout } = await sitemill(['crawl', '--out', out, '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ pages: 3, changed: 1 });
+});
+
+test("an agent does not put a guest's view in the place of the user's signed-in pages", async () => {
+  const site = await serveSite({
+    '/': ({ headers }) => article('Prices', [], `<p>A sack costs ${headers.authorization ? 4 : 9} shillings.</p>`),
+  });
+  const { call, storage } = await connect('--allow-private');
+  const out = join(storage, basename(defaultFolderFor(site.url())));
+  await crawlSite(site.url(), { out, header: ['Authorization: Bearer key'] });
+  expect(await call('crawl_site', { url: site.url() })).toEqual(refusal('made with credentials'));
+  expect((await call('read_page', { url: site.url() })).text).toContain('costs 4 shillings');
 });
 
 test('search finds words in any script, and takes no query for syntax', async () => {

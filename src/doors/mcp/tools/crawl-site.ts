@@ -1,5 +1,6 @@
 import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
+import { guestOptionsFor } from '../../../crawl/guest-options.js';
 import type { CrawlSummary, CrawlWatcher, Progress } from '../../../crawl/types.js';
 import { SitemillError } from '../../../errors.js';
 import { parseOptions } from '../../../options/parse.js';
@@ -47,10 +48,10 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
     const start = parseGuestUrl(url);
     if (!start) return WRONG_URL;
     const { name, root } = storage.folderFor(start.href);
-    const options = { ...parseOptions(crawlOptions, { ...limits, out: root }), ...reader.options };
+    const options = { ...parseOptions(crawlOptions, limits), ...reader.options };
     const { runCrawl } = await import('../../../crawl/index.js');
-    const crawl = (watcher: CrawlWatcher): Promise<CrawlSummary> =>
-      runCrawl([start], options, watcher, reader.crawlTrust);
+    const crawl = async (watcher: CrawlWatcher): Promise<CrawlSummary> =>
+      runCrawl([start], await guestOptionsFor(root, options), watcher, reader.crawlTrust);
     try {
       const { summary, progress } = await crawls.join(JSON.stringify([start, limits]), crawl, callerOf(context));
       return summary ? describe(name, summary) : describeUnfinished(name, progress);
