@@ -35,14 +35,16 @@ const indexes = new Map<string, RuleIndex>();
 let cachedCharacters = 0;
 
 /** The pages of a site repeat their sheets, linked or not, so a thread indexes each once. */
-function indexOf(key: string, size: number, digest: () => Digest): RuleIndex {
+function indexOf(key: string, size: number, digest: (key: string) => Digest): RuleIndex {
   let index = indexes.get(key);
   if (index) return index;
   if ((cachedCharacters += size) > MAX_CACHED_CHARACTERS) {
     indexes.clear();
     cachedCharacters = size;
   }
-  indexes.set(key, (index = new RuleIndex(digest())));
+  // An embedded sheet is a slice of its page, which it would keep in memory.
+  const copy = structuredClone(key);
+  indexes.set(copy, (index = new RuleIndex(digest(copy))));
   return index;
 }
 
@@ -104,10 +106,7 @@ export function sheetsOf(page: ParsedPage, given: GivenStyles | undefined): Page
     } else if (sheet !== 'absent') count[isOwn ? 'lackingOwn' : 'lackingOther']++;
   };
   const embed = (css: string, isConditional: boolean): void =>
-    place(
-      indexOf(css, css.length, () => digestOf(css)),
-      { isConditional },
-    );
+    place(indexOf(css, css.length, digestOf), { isConditional });
 
   // Only links and embedded sheets have an order among themselves.
   const sheets =
