@@ -98,11 +98,14 @@ test("an agent refreshes the user's export as the user made it, and leaves what 
     '/a': article('First'),
     '/b': article('Second'),
   });
-  const { call, storage } = await connect('--allow-private', '--remove', 'h6');
+  const config = join(scratchFolder(), 'server.json');
+  writeFileSync(config, JSON.stringify({ remove: 'h6', sites: [{ url: 'https://other.test/', remove: 'h5' }] }));
+  const { call, storage } = await connect('--allow-private', '--config', config);
   const out = join(storage, basename(defaultFolderFor(site.url())));
-  await crawlSite(site.url(), { out, exclude: ['/old'], remove: ['.banner'], countTokens: true });
+  await crawlSite(site.url(), { out, include: ['/a', '/b'], sites: [{ url: site.url(), remove: ['.banner'] }] });
   site.routes['/a'] = article('First', [], '<p>A parrot has moved in.</p>');
-  expect((await call('crawl_site', { url: site.url() })).text).toMatch(/pages: 3\n[^]*changes: 1 changed\n/);
+  const refreshed = await call('crawl_site', { url: site.url('/old.html'), include: ['/**'] });
+  expect(refreshed.text).toMatch(/pages: 3\n[^]*changes: 1 changed\n/);
   expect(site.hits('/old')).toBe(0);
 
   await call('crawl_site', { url: site.url(), maxPages: 1 });
@@ -115,7 +118,9 @@ test("an agent does not put a guest's view in the place of the user's signed-in 
   const site = await serveSite({
     '/': ({ headers }) => article('Prices', [], `<p>A sack costs ${headers.authorization ? 4 : 9} shillings.</p>`),
   });
-  const { call, storage } = await connect('--allow-private');
+  const cookies = join(scratchFolder(), 'cookies.txt');
+  writeFileSync(cookies, 'other.test\tFALSE\t/\tFALSE\t0\tsession\t1\n');
+  const { call, storage } = await connect('--allow-private', '--cookies', cookies);
   const out = join(storage, basename(defaultFolderFor(site.url())));
   await crawlSite(site.url(), { out, header: ['Authorization: Bearer key'] });
   expect(await call('crawl_site', { url: site.url() })).toEqual(refusal('made with credentials'));

@@ -1,6 +1,6 @@
 import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { guestOptionsFor } from '../../../crawl/guest-options.js';
+import { resolveGuestCrawl } from '../../../crawl/guest-crawl.js';
 import type { CrawlSummary, CrawlWatcher, Progress } from '../../../crawl/types.js';
 import { SitemillError } from '../../../errors.js';
 import { parseOptions } from '../../../options/parse.js';
@@ -42,7 +42,7 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
       .describe('Stop after this many pages'),
   });
   const description =
-    'Export a site to Markdown, for search_export and read_page. A long crawl answers before it has finished: call again with the same arguments. On a finished export, that refreshes it, replacing and removing pages.';
+    'Export a site to Markdown, for search_export and read_page. A long crawl answers before it has finished: call again with the same arguments. On a finished export, that refreshes it, replacing and removing pages. One that the user made keeps its own scope.';
   const annotations = { destructiveHint: true, idempotentHint: false, openWorldHint: true };
   server.registerTool('crawl_site', { description, inputSchema, annotations }, async ({ url, ...limits }, context) => {
     const start = parseGuestUrl(url);
@@ -50,8 +50,10 @@ export function addCrawlSite(server: McpServer, { reader, storage, crawls, maxPa
     const { name, root } = storage.folderFor(start.href);
     const options = { ...parseOptions(crawlOptions, limits), ...reader.options };
     const { runCrawl } = await import('../../../crawl/index.js');
-    const crawl = async (watcher: CrawlWatcher): Promise<CrawlSummary> =>
-      runCrawl([start], await guestOptionsFor(root, options), watcher, reader.crawlTrust);
+    const crawl = async (watcher: CrawlWatcher): Promise<CrawlSummary> => {
+      const resolved = await resolveGuestCrawl(start, options, root);
+      return runCrawl(resolved.starts, resolved.options, watcher, reader.crawlTrust);
+    };
     try {
       const { summary, progress } = await crawls.join(JSON.stringify([start, limits]), crawl, callerOf(context));
       return summary ? describe(name, summary) : describeUnfinished(name, progress);

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { SitemillError } from '../errors.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { picked } from '../options/sites.js';
-import { memoryOf, withoutRules } from './description.js';
+import { memoryOf, withoutRules, type ResolvedCrawl } from './description.js';
 
 /** What chose an export's pages and how they were made. The pace, robots.txt and the page cap stay the server's. */
 const OWNERS = [
@@ -10,14 +10,14 @@ const OWNERS = [
   ...(['render', 'waitFor', 'acceptMarkdown', 'assets', 'countTokens'] as const),
 ];
 
-/** The options for an agent's crawl into `root`. An export that the user made is refreshed as they made it, or not at all. */
-export async function guestOptionsFor(root: string, given: CrawlOptions): Promise<CrawlOptions> {
+/** The crawl that an agent gets in `root`. An export that the user made is refreshed as they made it, or not at all. */
+export async function resolveGuestCrawl(start: URL, given: CrawlOptions, root: string): Promise<ResolvedCrawl> {
   const options = { ...given, out: root, isForGuest: true };
   const memory = await memoryOf(root);
-  if (!memory?.description || memory.description.isForGuest) return options;
+  if (!memory?.description || memory.description.isForGuest) return { starts: [start], options };
   const { description, hooks, signedIn } = memory;
   const need =
-    (signedIn.length > 0 && !given.cookies && 'credentials') ||
+    (signedIn.length > 0 && 'credentials') ||
     (hooks.length > 0 && "a program's hooks") ||
     (description.options.urls && 'a list of URLs');
   if (need)
@@ -25,11 +25,10 @@ export async function guestOptionsFor(root: string, given: CrawlOptions): Promis
       'usage',
       `The export ${basename(root)} was made with ${need}, so only its owner can refresh it. It can be searched and read.`,
     );
-  const owned = { ...withoutRules(options), ...picked(description.options, OWNERS) };
+  // With no rules and no sites of its own, a run takes the remembered ones.
+  const unscoped = { ...withoutRules(options), sites: undefined, include: [], exclude: [], maxDepth: undefined };
   return {
-    ...owned,
-    include: given.include.length > 0 ? given.include : owned.include,
-    exclude: [...new Set([...owned.exclude, ...given.exclude])],
-    maxDepth: given.maxDepth ?? owned.maxDepth,
+    starts: description.starts.map((url) => new URL(url)),
+    options: { ...unscoped, ...picked(description.options, OWNERS) },
   };
 }
