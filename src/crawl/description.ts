@@ -20,12 +20,22 @@ export type Rules = Pick<SiteOptions, (typeof RULES)[number]>;
 
 export const rulesIn = (options: Rules): Rules => picked(options, RULES);
 
+/** What chooses a crawl's URLs. */
+export const SCOPING = ['include', 'exclude', 'maxDepth', 'sitemap', 'noSitemap', 'allUrls'] as const;
+/** How pages are fetched, and what is kept beside them. */
+export const CAPTURING = ['render', 'waitFor', 'acceptMarkdown', 'assets', 'countTokens'] as const;
+
 /** What `crawl --out DIR` takes from the last run, beside the rules that every run does. No secret is among them. */
 const RECALLED = [
-  ...(['include', 'exclude', 'maxDepth', 'maxPages', 'sitemap', 'noSitemap', 'allUrls', 'urls'] as const),
-  ...(['rate', 'timeout', 'ignoreRobots', 'userAgent'] as const),
-  ...(['render', 'waitFor', 'acceptMarkdown', 'assets', 'countTokens'] as const),
-];
+  ...SCOPING,
+  ...CAPTURING,
+  'maxPages',
+  'urls',
+  'rate',
+  'timeout',
+  'ignoreRobots',
+  'userAgent',
+] as const;
 
 export interface Description {
   readonly starts: readonly string[];

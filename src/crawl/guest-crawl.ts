@@ -2,13 +2,10 @@ import { basename } from 'node:path';
 import { SitemillError } from '../errors.js';
 import type { CrawlOptions } from '../options/schema.js';
 import { picked } from '../options/sites.js';
-import { memoryOf, withoutRules, type ResolvedCrawl } from './description.js';
+import { CAPTURING, memoryOf, SCOPING, withoutRules, type ResolvedCrawl } from './description.js';
 
 /** What chose an export's pages and how they were made. The pace, robots.txt and the page cap stay the server's. */
-const OWNERS = [
-  ...(['include', 'exclude', 'maxDepth', 'sitemap', 'noSitemap', 'allUrls'] as const),
-  ...(['render', 'waitFor', 'acceptMarkdown', 'assets', 'countTokens'] as const),
-];
+const OWNERS = [...SCOPING, ...CAPTURING];
 
 /** The crawl that an agent gets in `root`. An export that the user made is refreshed as they made it, or not at all. */
 export async function resolveGuestCrawl(start: URL, given: CrawlOptions, root: string): Promise<ResolvedCrawl> {

@@ -3,11 +3,12 @@ import { SitemillError } from '../errors.js';
 import type { Problem } from '../model.js';
 import { parseTypedUrl } from '../options/parse.js';
 import type { CrawlOptions, ReconvertOptions, SiteOptions } from '../options/schema.js';
-import { isInFolder, overruled, scopeFolderOf, siteAt } from '../options/sites.js';
+import { isInFolder, overruled, picked, scopeFolderOf, siteAt } from '../options/sites.js';
 import { hookNamesIn } from '../options/steering.js';
 import { isSameSite, pageUrl } from '../url.js';
 import type { Store } from '../store/index.js';
 import {
+  CAPTURING,
   descriptionOf,
   rulesIn,
   sitesAmong,
@@ -139,14 +140,13 @@ export class Site {
   }
 
   save(options: CrawlOptions): void {
-    const { render, waitFor, acceptMarkdown, assets, countTokens, sites } = options;
     const { records } = this.store;
-    records.setMeta('capture', { render, waitFor, acceptMarkdown, assets, countTokens });
+    records.setMeta('capture', picked(options, CAPTURING));
     // `reconvert` has no filter, and leaves that of the last crawl noted.
     const filter = this.hooks.filter((name) => name === 'filterUrl' && !options.resetRules);
     records.setMeta('hooks', [...new Set([...filter, ...hookNamesIn(options)])]);
     records.setMeta('journeys', this.journeys);
-    records.setMeta('rules', { ...rulesIn(options), sites: sites?.map(withoutCredentials) });
+    records.setMeta('rules', { ...rulesIn(options), sites: options.sites?.map(withoutCredentials) });
   }
 
   /** A refresh of a list of pages, of some of the sites, or for an agent is not what `crawl --out` should repeat. */
